@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.16)
+project(syscost VERSION 0.1.0 LANGUAGES C DESCRIPTION "What each Linux system call costs")
+
+option(SYSCOST_TESTS "Build the tests (needs cmocka)" OFF)
+option(SYSCOST_WERROR "Treat warnings as errors" OFF)
+option(SYSCOST_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  message(FATAL_ERROR "syscost measures Linux on x86_64 only")
+endif()
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -Wwrite-strings -Wcast-qual -Wformat=2 -Wundef -Wvla
+                    $<$<BOOL:${SYSCOST_WERROR}>:-Werror>)
+
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+
+# What everything but the embedded programs is built with.
+add_library(options INTERFACE)
+target_include_directories(options INTERFACE include)
+if(SYSCOST_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(options INTERFACE ${sanitizers} -O1 -fno-omit-frame-pointer)
+  target_link_options(options INTERFACE ${sanitizers})
+endif()
+
+add_subdirectory(bench)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.c$")
+add_library(harness OBJECT ${sources})
+target_include_directories(harness PUBLIC src ${JANSSON_INCLUDE_DIR} ${CPUID_INCLUDE_DIRS})
+target_compile_definitions(harness PUBLIC SYSCOST_VERSION="${PROJECT_VERSION}"
+                           HAVE_LIBCPUID=$<BOOL:${CPUID_INCLUDE_DIRS}>)
+target_link_libraries(harness PUBLIC options)
+
+file(GLOB plot_scripts CONFIGURE_DEPENDS scripts/gnuplot/*.gp)
+foreach(script ${plot_scripts})
+  get_filename_component(name ${script} NAME)
+  embed(harness gnuplot/${name} ${script})
+endforeach()
+
+# Benchmarks and commands register themselves, so they are linked as objects: an archive would
+# drop them as unreferenced.
+function(add_syscost_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE harness benches Threads::Threads m)
+endfunction()
+
+add_syscost_program(syscost src/cli/main.c)
+target_link_libraries(syscost PRIVATE ${SHARED_LIBRARIES})
+
+if(STATIC_LIBRARIES)
+  add_syscost_program(syscost-static src/cli/main.c)
+  target_link_libraries(syscost-static PRIVATE ${STATIC_LIBRARIES})
+  target_link_options(syscost-static PRIVATE -static)
+endif()
+
+if(SYSCOST_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,41 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+  message(FATAL_ERROR "cmocka is missing: install libcmocka-dev or libcmocka-devel")
+endif()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Exit status 77 means that this machine cannot run the test.
+function(add_syscost_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400 ENVIRONMENT
+    "SYSCOST_SOURCE=${PROJECT_SOURCE_DIR};SYSCOST_BUILD=${PROJECT_BINARY_DIR};SYSCOST_SANITIZE=$<BOOL:${SYSCOST_SANITIZE}>")
+endfunction()
+
+# syscost with extra benchmarks that misbehave on purpose.
+file(GLOB benches CONFIGURE_DEPENDS benches/*.c)
+add_syscost_program(syscost-test ${PROJECT_SOURCE_DIR}/src/cli/main.c ${benches})
+target_link_libraries(syscost-test PRIVATE ${SHARED_LIBRARIES})
+
+file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
+foreach(source ${tools})
+  get_filename_component(name ${source} NAME_WE)
+  add_syscost_program(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${SHARED_LIBRARIES})
+endforeach()
+
+file(GLOB units CONFIGURE_DEPENDS unit/*.c)
+foreach(source ${units})
+  get_filename_component(name ${source} NAME_WE)
+  add_syscost_program(unit-${name} ${source})
+  target_include_directories(unit-${name} PRIVATE ${CMOCKA_INCLUDE_DIR})
+  target_link_libraries(unit-${name} PRIVATE ${SHARED_LIBRARIES} ${CMOCKA_LIBRARY})
+  add_syscost_test(unit/${name} unit-${name})
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS cli/*.sh)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_syscost_test(cli/${name} bash ${script})
+endforeach()

@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Shared by the tests in cli/. Each runs in an empty directory of its own.
+set -euo pipefail
+
+SYSCOST_SOURCE=${SYSCOST_SOURCE:-$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)}
+SYSCOST_BUILD=${SYSCOST_BUILD:-$SYSCOST_SOURCE/build}
+export SHARED_DATA=$SYSCOST_SOURCE/../shared/data
+export PATH=$SYSCOST_BUILD:$SYSCOST_BUILD/tests:$PATH
+
+WORK=$(mktemp -d /var/tmp/syscost-test.XXXXXX)
+trap 'rm -rf "$WORK"' EXIT
+cd "$WORK"
+
+fail() {
+	echo "FAIL (line ${BASH_LINENO[-2]}): $*" >&2
+	tail -n 40 out err >&2 2>/dev/null || true
+	exit 1
+}
+
+skip() {
+	echo "skipped: $*"
+	exit 77
+}
+
+sanitized() {
+	[[ ${SYSCOST_SANITIZE:-0} == 1 ]]
+}
+
+# expect STATUS COMMAND...: leaves the command's output in the files out and err.
+expect() {
+	local want=$1 got=0
+	shift
+	"$@" >out 2>err || got=$?
+	[[ $got == "$want" ]] || fail "$* exited $got, not $want"
+	! grep -qE 'runtime error:|(Address|Leak)Sanitizer' err || fail "$* upset a sanitizer"
+}
+
+# has FILE TEXT: line breaks count as spaces, since messages are wrapped.
+has() {
+	[[ $(tr -s ' \n' ' ' <"$1") == *"$(tr -s ' ' <<<"$2")"* ]] || fail "$1 lacks '$2'"
+}
+
+lacks() {
+	[[ -f $1 && $(tr -s ' \n' ' ' <"$1") != *"$(tr -s ' ' <<<"$2")"* ]] || fail "$1 has '$2'"
+}
+
+# holds FILE FILTER: the jq filter is true of the file.
+holds() {
+	[[ $(jq "$2" "$1") == true ]] || fail "not true of $1: $2"
+}
+
+# Tables must paste into a commit message.
+fits() {
+	! LC_ALL=C grep -nE '^.{73}|[^ -~]' "$1" || fail "$1 is not 72 columns of ASCII"
+}

@@ -1,0 +1,24 @@
+/* cmocka, with the headers that it expects to be included before it. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <math.h>
+#include <string.h>
+
+#define assert_close(got, want, tolerance)                                     \
+	do {                                                                   \
+		const double got_ = (got), want_ = (want);                     \
+		if (!(fabs(got_ - want_) <= (tolerance)))                      \
+			fail_msg("%s is %.12g, not %.12g", #got, got_, want_); \
+	} while (0)
+
+#define assert_contains(text, part)                                      \
+	do {                                                             \
+		if (!strstr(text, part))                                 \
+			fail_msg("\"%s\" lacks \"%s\"", (text), (part)); \
+	} while (0)
