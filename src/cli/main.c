@@ -1,0 +1,104 @@
+#include "cli/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct command *find_command(const char *name)
+{
+	struct words names = { 0 };
+	const struct command *const *at;
+
+	for (at = commands_all(); *at && strcmp((*at)->name, name); at++)
+		if ((*at)->summary)
+			words_add(&names, "%s", (*at)->name);
+
+	const char *nearest = words_nearest(&names, name);
+
+	if (!*at && nearest)
+		say("there is no command '%s'; did you mean '%s'?", name, nearest);
+	else if (!*at)
+		say("there is no command '%s'; see 'syscost --help'", name);
+	words_free(&names);
+	return *at;
+}
+
+static bool is_help(const char *word)
+{
+	return !strcmp(word, "--help") || !strcmp(word, "-h");
+}
+
+static bool asks_for_help(int argc, char *const *argv)
+{
+	for (int i = 0; i < argc && strcmp(argv[i], "--"); i++)
+		if (is_help(argv[i]))
+			return true;
+	return false;
+}
+
+static int run_command(const char *name, bool help, int argc, char *const *argv)
+{
+	const struct command *command = find_command(name);
+	struct error err;
+	struct args args;
+
+	if (!command)
+		return EXIT_USAGE;
+	if (help) {
+		help_print_command(stdout, command);
+		return EXIT_DONE;
+	}
+
+	const int status = args_parse(&args, command, argc, argv, &err)
+				   ? exit_with(EXIT_USAGE, &err)
+				   : command->run(&args);
+
+	args_free(&args);
+	return status;
+}
+
+static int dispatch(int argc, char *const *argv)
+{
+	if (argc < 2) {
+		help_print_overview(stderr);
+		return EXIT_USAGE;
+	}
+	if (!strcmp(argv[1], "--version")) {
+		puts("syscost " SYSCOST_VERSION);
+		return EXIT_DONE;
+	}
+	if (!is_help(argv[1]) && strcmp(argv[1], "help"))
+		return run_command(argv[1], asks_for_help(argc - 2, argv + 2), argc - 2, argv + 2);
+	if (argc > 2)
+		return run_command(argv[2], true, 0, NULL);
+	help_print_overview(stdout);
+	return EXIT_DONE;
+}
+
+/* A closed 0, 1 or 2 would be taken by a pipe, and an ignored SIGCHLD loses exit statuses. */
+static void undo_inheritance(void)
+{
+	int fd;
+
+	do
+		fd = open("/dev/null", O_RDONLY);
+	while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+	signal(SIGCHLD, SIG_DFL);
+}
+
+int main(int argc, char **argv)
+{
+	undo_inheritance();
+
+	const int status = dispatch(argc, argv);
+
+	if (fflush(stdout) || ferror(stdout)) {
+		say("cannot write the output: %s", strerror(errno));
+		return status ? status : EXIT_FAILED;
+	}
+	return status;
+}

@@ -1,0 +1,10 @@
+/* Files that travel inside the program, so that it works when copied alone. */
+#pragma once
+
+struct embedded {
+	const char *name; /* "gnuplot/cost.gp", "programs/minimal" */
+	const char *start;
+	const char *end; /* points at a NUL after the contents */
+};
+
+const struct embedded *embedded_find(const char *name);

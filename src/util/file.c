@@ -1,0 +1,244 @@
+#include "util/file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ATTRIBUTE_LIMIT ((size_t)1 << 20)
+
+char *read_all(int fd, size_t limit, size_t *length)
+{
+	size_t used = 0, room = 4096;
+	struct stat st;
+
+	if (!fstat(fd, &st) && S_ISREG(st.st_mode) && (size_t)st.st_size > limit &&
+	    (size_t)st.st_size > room) {
+		errno = EFBIG;
+		return NULL;
+	}
+
+	char *data = xrealloc(NULL, room + 1);
+	ssize_t got;
+
+	while ((got = TEMP_FAILURE_RETRY(read(fd, data + used, room - used))) > 0) {
+		used += (size_t)got;
+		if (used > limit)
+			break;
+		if (used == room)
+			data = xrealloc(data, (room *= 2) + 1);
+	}
+	if (got) {
+		const int cause = got < 0 ? errno : EFBIG;
+
+		free(data);
+		errno = cause;
+		return NULL;
+	}
+	data[used] = '\0';
+	if (length)
+		*length = used;
+	return data;
+}
+
+char *read_file(const char *path, size_t limit, size_t *length)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return NULL;
+
+	char *data = read_all(fd, limit, length);
+	const int cause = errno;
+
+	close(fd);
+	errno = cause;
+	return data;
+}
+
+char *read_attribute(const char *format, ...)
+{
+	size_t length = 0;
+	va_list args;
+
+	va_start(args, format);
+	char *path = xvasprintf(format, args);
+	va_end(args);
+
+	char *text = read_file(path, ATTRIBUTE_LIMIT, &length);
+
+	while (text && length && isspace((unsigned char)text[length - 1]))
+		text[--length] = '\0';
+	free(path);
+	return text;
+}
+
+int write_all(int fd, const void *data, size_t length)
+{
+	for (const char *at = data; length;) {
+		const ssize_t done = TEMP_FAILURE_RETRY(write(fd, at, length));
+
+		if (done < 0)
+			return -errno;
+		at += done;
+		length -= (size_t)done;
+	}
+	return 0;
+}
+
+/* A file on its way to replacing another. */
+struct draft {
+	char *target;
+	char *path;
+	int fd;
+};
+
+static bool is_stream(const char *path)
+{
+	struct stat st;
+
+	return !stat(path, &st) && !S_ISREG(st.st_mode) && !S_ISDIR(st.st_mode);
+}
+
+static int draft_open(struct draft *draft, const char *path)
+{
+	const mode_t mask = umask(0);
+	struct stat st = { .st_mode = 0666 & ~mask };
+	char *real = realpath(path, NULL);
+
+	umask(mask);
+	/* Renaming onto a link would replace the link and leave its file stale. */
+	draft->target = real ? real : xstrdup(path);
+	draft->path = xasprintf("%s.XXXXXX", draft->target);
+	draft->fd = -1;
+	if (!*path)
+		return -ENOENT;
+	if (!stat(path, &st) && S_ISDIR(st.st_mode))
+		return -EISDIR;
+	if (real && access(path, W_OK))
+		return -errno;
+	draft->fd = mkostemp(draft->path, O_CLOEXEC);
+	if (draft->fd < 0)
+		return -errno;
+	/* Some file systems have no modes; the contents matter more. */
+	(void)fchmod(draft->fd, st.st_mode & 0777);
+	return 0;
+}
+
+static void draft_close(struct draft *draft, bool renamed)
+{
+	if (draft->fd >= 0) {
+		close(draft->fd);
+		if (!renamed)
+			unlink(draft->path);
+	}
+	free(draft->path);
+	free(draft->target);
+}
+
+static int outcome(int ret, const char *path, struct error *err)
+{
+	return ret ? error_set(err, "cannot write %s: %s", path, strerror(-ret)) : 0;
+}
+
+int check_writable(const char *path, struct error *err)
+{
+	struct draft draft;
+
+	if (is_stream(path))
+		return outcome(access(path, W_OK) ? -errno : 0, path, err);
+
+	const int ret = draft_open(&draft, path);
+
+	draft_close(&draft, false);
+	return outcome(ret, path, err);
+}
+
+static int write_stream(const char *path, const void *data, size_t length)
+{
+	const int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return -errno;
+
+	const int ret = write_all(fd, data, length);
+
+	close(fd);
+	return ret;
+}
+
+int replace_file(const char *path, const void *data, size_t length, struct error *err)
+{
+	struct draft draft;
+
+	if (is_stream(path))
+		return outcome(write_stream(path, data, length), path, err);
+
+	int ret = draft_open(&draft, path);
+
+	if (!ret)
+		ret = write_all(draft.fd, data, length);
+	if (!ret && (fsync(draft.fd) || rename(draft.path, draft.target)))
+		ret = -errno;
+	draft_close(&draft, !ret);
+	return outcome(ret, path, err);
+}
+
+bool is_directory(const char *path)
+{
+	struct stat st;
+
+	return !stat(path, &st) && S_ISDIR(st.st_mode);
+}
+
+static int remove_entry(const char *path, const struct stat *st, int type, struct FTW *walk)
+{
+	(void)st;
+	(void)type;
+	(void)walk;
+	/* Carry on past a failure: what is left shows when the top cannot be removed. */
+	(void)remove(path);
+	return 0;
+}
+
+int remove_tree(const char *path)
+{
+	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+	return remove(path) && errno != ENOENT ? -errno : 0;
+}
+
+static bool is_program(const char *path)
+{
+	return !access(path, X_OK) && !is_directory(path);
+}
+
+char *find_program(const char *name)
+{
+	if (strchr(name, '/'))
+		return is_program(name) ? xstrdup(name) : NULL;
+
+	const char *search = getenv("PATH");
+	char *list = xasprintf("%s:/usr/sbin:/sbin", search ? search : "/usr/bin:/bin");
+	char *rest = list, *path = NULL;
+
+	for (const char *dir; !path && (dir = strsep(&rest, ":"));) {
+		path = xasprintf("%s/%s", *dir ? dir : ".", name);
+		if (!is_program(path)) {
+			free(path);
+			path = NULL;
+		}
+	}
+	free(list);
+	return path;
+}
+
+char *own_path(void)
+{
+	char *path = realpath("/proc/self/exe", NULL);
+
+	return path ? path : find_program(program_invocation_name);
+}

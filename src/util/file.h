@@ -1,0 +1,29 @@
+/* Whole files in, whole files out. */
+#pragma once
+
+#include "util/error.h"
+
+#include <stdbool.h>
+
+/* All that fd holds, with a NUL added; NULL and errno otherwise, EFBIG past the limit. */
+char *read_all(int fd, size_t limit, size_t *length);
+/* The same for a path. length may be NULL. */
+char *read_file(const char *path, size_t limit, size_t *length);
+/* A small file such as a sysfs attribute, without trailing white space; NULL if unreadable. */
+PRINTF(1) char *read_attribute(const char *format, ...);
+
+/* Returns 0 or -errno. */
+int write_all(int fd, const void *data, size_t length);
+
+/* Finds out now, leaving no trace, whether replace_file() would be able to write here. */
+int check_writable(const char *path, struct error *err);
+/* Readers see the old contents or the new, never a part. Devices and pipes are written to. */
+int replace_file(const char *path, const void *data, size_t length, struct error *err);
+
+bool is_directory(const char *path);
+/* Follows no link and stays on one file system. Returns 0 or -errno. */
+int remove_tree(const char *path);
+/* Where the shell would find the program, also trying the sbin directories; NULL if nowhere. */
+char *find_program(const char *name);
+/* The path of the running program. */
+char *own_path(void);

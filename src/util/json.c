@@ -1,0 +1,107 @@
+#include "util/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+json_t *json_at(const json_t *root, const char *path)
+{
+	const char *dot = strchr(path, '.');
+
+	for (; dot; dot = strchr(path, '.')) {
+		char *key = xstrndup(path, (size_t)(dot - path));
+
+		root = json_object_get(root, key);
+		free(key);
+		path = dot + 1;
+	}
+
+	json_t *value = json_object_get(root, path);
+
+	return json_is_null(value) ? NULL : value;
+}
+
+const char *json_text_at(const json_t *root, const char *path)
+{
+	return json_string_value(json_at(root, path));
+}
+
+double json_number_at(const json_t *root, const char *path)
+{
+	const json_t *value = json_at(root, path);
+
+	return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+bool json_true_at(const json_t *root, const char *path)
+{
+	const json_t *value = json_at(root, path);
+
+	return json_is_true(value);
+}
+
+void json_words_at(const json_t *root, const char *path, struct words *words)
+{
+	const json_t *array = json_at(root, path);
+
+	for (size_t i = 0; i < json_array_size(array); i++) {
+		const char *text = json_string_value(json_array_get(array, i));
+
+		if (text)
+			words_add_once(words, text);
+	}
+}
+
+json_t *json_text(const char *text)
+{
+	if (!text)
+		return json_null();
+
+	json_t *value = json_string(text);
+
+	if (value)
+		return value;
+
+	char *plain = xstrndup(text, strlen(text));
+
+	for (char *c = plain; *c; c++)
+		if (*c & 0x80)
+			*c = '?';
+	value = json_string(plain);
+	free(plain);
+	return value;
+}
+
+json_t *json_number(double value)
+{
+	if (!isfinite(value))
+		return json_null();
+	if (fabs(value) < 0x1p53 && value == floor(value))
+		return json_integer((json_int_t)value);
+	return json_real(value);
+}
+
+json_t *json_words(const struct words *words)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < words->count; i++)
+		json_array_append_new(array, json_text(words->at[i]));
+	return array;
+}
+
+void json_set_text(json_t *object, const char *key, const char *text)
+{
+	json_object_set_new(object, key, json_text(text));
+}
+
+void json_set_number(json_t *object, const char *key, double value)
+{
+	json_object_set_new(object, key, json_number(value));
+}
+
+void json_print(FILE *out, const json_t *root)
+{
+	json_dumpf(root, out, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+	fputc('\n', out);
+}

@@ -1,0 +1,26 @@
+/* Jansson, with look-ups that tolerate absent keys and values that tolerate the unknown. */
+#pragma once
+
+#include "util/words.h"
+
+#include <jansson.h>
+
+/* Paths have dots: "cpu.name". Absent, null or of another type gives NULL, NAN or false. */
+json_t *json_at(const json_t *root, const char *path);
+const char *json_text_at(const json_t *root, const char *path);
+double json_number_at(const json_t *root, const char *path);
+bool json_true_at(const json_t *root, const char *path);
+/* Adds the strings of an array, each once. */
+void json_words_at(const json_t *root, const char *path, struct words *words);
+
+/* NULL gives null; bytes that are not UTF-8 become '?'. */
+json_t *json_text(const char *text);
+/* NAN and infinity give null, and a whole number has no decimal point. */
+json_t *json_number(double value);
+json_t *json_words(const struct words *words);
+
+void json_set_text(json_t *object, const char *key, const char *text);
+void json_set_number(json_t *object, const char *key, double value);
+
+/* Indented, with a final newline. */
+void json_print(FILE *out, const json_t *root);

@@ -1,0 +1,27 @@
+/* Allocation that ends the program when memory runs out, so that callers need not check. */
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#define VPRINTF(at) __attribute__((format(printf, at, 0)))
+#define NONNULL __attribute__((returns_nonnull))
+
+NONNULL void *xcalloc(size_t count, size_t size);
+NONNULL void *xrealloc(void *old, size_t size);
+NONNULL char *xstrndup(const char *text, size_t length);
+NONNULL PRINTF(1) char *xasprintf(const char *format, ...);
+NONNULL VPRINTF(1) char *xvasprintf(const char *format, va_list args);
+/* NULL gives NULL. */
+char *xstrdup(const char *text);
+/* A stream that builds a string; *text is complete after fclose(). */
+NONNULL FILE *xmemstream(char **text, size_t *length);
+
+NONNULL void *array_grow(void *array, size_t count, size_t size);
+
+/* Appends a zeroed element to an array that only PUSH has allocated, and gives its address. */
+#define PUSH(array, count) \
+	((array) = array_grow(array, count, sizeof(__typeof__(*(array)))), &(array)[(count)++])

@@ -1,0 +1,27 @@
+/* Starting other programs, never through a shell, and ending them. */
+#pragma once
+
+#include "util/error.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct spawn {
+	char *const *argv; /* argv[0] is looked up in PATH */
+	int in, out, err;  /* descriptors for the child's 0, 1 and 2; 0 leaves it ours */
+	const char *dir;   /* its working directory, or NULL */
+	bool own_group;	   /* out of reach of Ctrl-C, and spawn_kill() takes its children too */
+	int death_signal;  /* sent to it when this process dies, or 0 */
+};
+
+/* The child starts with no signal blocked or ignored. Returns its pid. */
+pid_t spawn_start(const struct spawn *how, struct error *err);
+/* Waits until the child has ended, without reaping it. False if the time ran out. */
+bool spawn_ended(pid_t pid, int64_t timeout_ns);
+/* Reaps the child, and returns its wait status. */
+int spawn_wait(pid_t pid);
+/* Kills the child and the group that it leads, if any; then as spawn_wait(). */
+int spawn_kill(pid_t pid);
+/* For a child just forked: asks for the signal when the parent dies, or exits if it has. */
+void die_with_parent(pid_t parent, int signal);

@@ -1,0 +1,138 @@
+#include "util/words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+void words_add(struct words *words, const char *format, ...)
+{
+	va_list args;
+
+	words->at = xrealloc(words->at, (words->count + 2) * sizeof(*words->at));
+	va_start(args, format);
+	words->at[words->count++] = xvasprintf(format, args);
+	va_end(args);
+	words->at[words->count] = NULL;
+}
+
+void words_add_once(struct words *words, const char *word)
+{
+	if (!words_have(words, word))
+		words_add(words, "%s", word);
+}
+
+bool words_have(const struct words *words, const char *word)
+{
+	for (size_t i = 0; i < words->count; i++)
+		if (!strcmp(words->at[i], word))
+			return true;
+	return false;
+}
+
+char *words_join(const struct words *words, const char *separator)
+{
+	char *text;
+	size_t length;
+	FILE *out = xmemstream(&text, &length);
+
+	for (size_t i = 0; i < words->count; i++)
+		fprintf(out, "%s%s", i ? separator : "", words->at[i]);
+	fclose(out);
+	return text;
+}
+
+void words_free(struct words *words)
+{
+	for (size_t i = 0; i < words->count; i++)
+		free(words->at[i]);
+	free(words->at);
+	*words = (struct words){ 0 };
+}
+
+void words_split(struct words *words, const char *text, const char *separators)
+{
+	while (*(text += strspn(text, separators))) {
+		const size_t length = strcspn(text, separators);
+
+		words_add(words, "%.*s", (int)length, text);
+		text += length;
+	}
+}
+
+/* Copies one word without its quoting. Returns where it ended, or NULL inside a quote. */
+static const char *unquote(const char *at, char *word)
+{
+	char quote = 0;
+
+	for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+		if (*at == quote)
+			quote = 0;
+		else if (!quote && (*at == '\'' || *at == '"'))
+			quote = *at;
+		else if (*at == '\\' && at[1] &&
+			 (!quote || (quote == '"' && strchr("\"\\$`", at[1]))))
+			*word++ = *++at;
+		else
+			*word++ = *at;
+	}
+	*word = '\0';
+	return quote ? NULL : at;
+}
+
+int words_split_shell(struct words *words, const char *text, struct error *err)
+{
+	char *word = xcalloc(strlen(text) + 1, 1);
+	const char *at = text;
+
+	while (at && *at) {
+		if (isspace((unsigned char)*at))
+			at++;
+		else if ((at = unquote(at, word)))
+			words_add(words, "%s", word);
+	}
+	free(word);
+	return at ? 0 : error_set(err, "a quote is not closed in: %s", text);
+}
+
+static size_t edit_distance(const char *a, const char *b)
+{
+	const size_t length = strlen(b);
+	size_t *cost = xcalloc(length + 1, sizeof(*cost));
+
+	for (size_t j = 0; j <= length; j++)
+		cost[j] = j;
+	for (; *a; a++) {
+		size_t diagonal = cost[0]++;
+
+		for (size_t j = 1; j <= length; j++) {
+			const size_t change = diagonal + (tolower(*a) != tolower(b[j - 1]));
+			const size_t gap = (cost[j] < cost[j - 1] ? cost[j] : cost[j - 1]) + 1;
+
+			diagonal = cost[j];
+			cost[j] = change < gap ? change : gap;
+		}
+	}
+
+	const size_t distance = cost[length];
+
+	free(cost);
+	return distance;
+}
+
+const char *words_nearest(const struct words *candidates, const char *word)
+{
+	size_t best = strlen(word) / 3 + 2;
+	const char *nearest = NULL;
+
+	for (size_t i = 0; i < candidates->count; i++) {
+		/* A word without a slash may be a name whose group was left out. */
+		const char *slash = strchr(word, '/') ? NULL : strchr(candidates->at[i], '/');
+		const size_t distance = edit_distance(word, slash ? slash + 1 : candidates->at[i]);
+
+		if (distance < best) {
+			best = distance;
+			nearest = candidates->at[i];
+		}
+	}
+	return nearest;
+}

@@ -1,0 +1,27 @@
+/* Lists of strings, and splitting a command as a shell would. */
+#pragma once
+
+#include "util/error.h"
+
+#include <stdbool.h>
+
+/* Owns its strings. Once one is added, at[count] is NULL, so that it can serve as an argv. */
+struct words {
+	char **at;
+	size_t count;
+};
+
+PRINTF(2) void words_add(struct words *words, const char *format, ...);
+/* Adds the word unless the list has it. */
+void words_add_once(struct words *words, const char *word);
+bool words_have(const struct words *words, const char *word);
+char *words_join(const struct words *words, const char *separator);
+void words_free(struct words *words);
+
+/* Adds the non-empty pieces between any of the separators. */
+void words_split(struct words *words, const char *text, const char *separators);
+/* Adds the words of a command. Quotes and backslashes work; nothing is expanded. */
+int words_split_shell(struct words *words, const char *text, struct error *err);
+
+/* The candidate that the word is most likely a slip for, or NULL. */
+const char *words_nearest(const struct words *candidates, const char *word);
