@@ -1,0 +1,24 @@
+/* What machine this is. Facts are JSON, as in the result format; the unknown is null. */
+#pragma once
+
+#include "util/json.h"
+
+/*
+ * CPU, kernel, platform, mitigations, the boot's hash, and "warnings" about what would disturb a
+ * measurement. With a sysroot, everything is read below it and nothing from the live machine.
+ */
+json_t *host_describe(const char *sysroot);
+
+/*
+ * The file system that holds dir: "type", "options", "rotational", "write_cache", and
+ * "fsync_free", which is true where fsync reaches no device.
+ */
+json_t *host_filesystem(const char *sysroot, const char *dir);
+
+struct host_ticks {
+	unsigned long long busy; /* steal included */
+	unsigned long long steal;
+};
+
+/* CPU time since boot; two readings give the share stolen between them. */
+bool host_read_ticks(const char *sysroot, struct host_ticks *ticks);

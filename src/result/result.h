@@ -1,0 +1,103 @@
+/* The result model. Numbers that are not known are NAN, strings and JSON values NULL. */
+#pragma once
+
+#include "util/json.h"
+
+#define RESULT_VERSION 1
+
+enum row_status {
+	ROW_MEASURED,
+	ROW_SKIPPED,
+	ROW_FAILED,
+};
+
+/* With copies, a batch is one shared window, and ops is their sum inside it. */
+struct batch {
+	double ops;
+	double elapsed_ns;
+};
+
+/* What one fresh process measured. */
+struct round {
+	struct batch *batches;
+	size_t nr_batches;
+	json_t *counters; /* {"cycles": N, ...}: totals over these batches */
+};
+
+struct row {
+	char *name;
+	unsigned int copies; /* 0 where an imported report does not say */
+	unsigned int run;    /* which run of an imported report, from 1; else 0 */
+	enum row_status status;
+	char *reason;
+
+	/* Set by row_summarise(); a row without rounds keeps what it was given. */
+	double ns_per_op; /* as one copy sees it */
+	double low, high; /* 95% interval of ns_per_op; NAN below 6 rounds */
+	double ops_per_s; /* summed over copies */
+
+	struct round *rounds;
+	size_t nr_rounds;
+	bool deferred; /* a round counts total time over total work, not its median batch */
+
+	char *calls; /* as in struct bench, like the next five */
+	char *unit;
+	double work;
+	char *part;
+	unsigned int parts;
+	char *twin; /* that row's rounds and batches pair with this one's */
+
+	char *cpus;		  /* "1", "0-3" */
+	bool uses_files;	  /* so the result's file system bears on it */
+	double tsc_ghz;		  /* set where the row is to be shown in cycles or TSC ticks */
+	json_t *facts;		  /* {"switches_per_op": 2.0, "version": "3.40.1"} */
+	json_t *counters_missing; /* {"cycles": "why there is no such counter"} */
+	/* {"timer_ns": N, "max_ns": N, "histogram": [[from_ns, to_ns, count], ...]}, ascending */
+	json_t *latency;
+	struct words warnings;
+};
+
+struct result {
+	char *label;
+	char *started;	    /* "2018-01-04T09:00:00Z" */
+	json_t *tool;	    /* {"version", "compiler", "libc"} */
+	json_t *host;	    /* from host_describe() */
+	json_t *filesystem; /* from host_filesystem() */
+	json_t *side; /* how the workers were started: {"wrap", "with", "kernel", "append", ...} */
+	double seed;
+	bool partial;	       /* interrupted: it holds the rounds that finished */
+	bool emulated;	       /* measured under TCG: the times show direction only */
+	struct words warnings; /* about this measurement; the host has its own */
+	struct row *rows;
+	size_t nr_rows;
+};
+
+/*
+ * What a file holds: one result, or the sides of an interleaved comparison. Sides have the same
+ * rows in the same order, and where both measured a row, its rounds and batches pair by position.
+ */
+struct document {
+	struct result *results;
+	size_t nr_results;
+	bool paired;
+	double threshold; /* of a comparison, as a fraction: 0.01 */
+};
+
+/* Each returns a new, empty element, valid until the next is added beside it. */
+struct result *document_add_result(struct document *doc);
+struct row *result_add_row(struct result *result, const char *name, unsigned int copies);
+struct round *row_add_round(struct row *row);
+void round_add_batch(struct round *round, double ops, double elapsed_ns);
+
+/* Marks the row skipped or failed, and drops its rounds and figures. */
+void row_abandon(struct row *row, enum row_status status, const char *reason);
+/* Computes the row's figures from its rounds. */
+void row_summarise(struct row *row);
+double round_ns_per_op(const struct row *row, const struct round *round);
+
+const struct row *result_find_row(const struct result *result, const char *name,
+				  unsigned int copies);
+const char *row_status_name(enum row_status status);
+
+void round_free(struct round *round);
+void document_free(struct document *doc);

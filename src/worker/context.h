@@ -1,0 +1,35 @@
+/* The harness's half of struct bench_ctx: what a benchmark has said, and where it runs. */
+#pragma once
+
+#include "util/json.h"
+
+#include <syscost/bench.h>
+
+/* Plain data, so that copies can hand it over in shared memory. */
+struct outcome {
+	bool skipped;
+	char reason[512]; /* empty while all is well */
+};
+
+struct context {
+	struct bench_ctx public; /* first, so that each can be had from the other */
+	const struct bench *bench;
+	const char *dir; /* the absolute working directory; NULL if there is none to write in */
+	struct outcome outcome;
+	json_t *facts;
+	struct words warnings;
+	struct words programs; /* paths given out by bench_program() */
+};
+
+/* Runs the benchmark's setup in the current directory, which dir names. */
+int context_open(struct context *context, const struct bench *bench, const char *dir, int peer_cpu,
+		 unsigned int copies);
+
+/* The benchmark's optional steps. A negative return always leaves a reason in the outcome. */
+int context_prepare(struct context *context, uint64_t n);
+int context_reset(struct context *context);
+int context_finish(struct context *context);
+/* Gives a reason to a step that returned ret without one. */
+int context_check(struct context *context, int ret);
+
+void context_free(struct context *context);

@@ -1,0 +1,170 @@
+#include "worker/registry.h"
+
+#include "util/calls.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CALL_PREFIX "syscall/"
+
+extern const struct bench *const __start_syscost_benches[];
+extern const struct bench *const __stop_syscost_benches[];
+
+static int by_name(const void *a, const void *b)
+{
+	return strverscmp((*(const struct bench *const *)a)->name,
+			  (*(const struct bench *const *)b)->name);
+}
+
+const struct selection *registry_all(void)
+{
+	static struct selection all;
+
+	if (all.count)
+		return &all;
+	for (const struct bench *const *at = __start_syscost_benches; at != __stop_syscost_benches;
+	     at++)
+		*PUSH(all.at, all.count) = *at;
+	if (all.count)
+		qsort(all.at, all.count, sizeof(const struct bench *), by_name);
+	return &all;
+}
+
+const struct bench *registry_find(const char *name)
+{
+	for (const struct bench *const *at = __start_syscost_benches; at != __stop_syscost_benches;
+	     at++)
+		if (!strcmp((*at)->name, name))
+			return *at;
+	return NULL;
+}
+
+static bool in_group(const struct bench *bench, const char *group)
+{
+	const size_t length = strlen(group);
+
+	return length && !strncmp(bench->name, group, length) &&
+	       (bench->name[length] == '/' || group[length - 1] == '/');
+}
+
+static void suites_of(const struct bench *bench, struct words *suites)
+{
+	words_add(suites, "all");
+	words_split(suites, bench->suites ? bench->suites : "", " ");
+	if (in_group(bench, "syscall") || in_group(bench, "entry"))
+		words_add(suites, "syscalls");
+}
+
+bool bench_in_suite(const struct bench *bench, const char *suite)
+{
+	struct words suites = { 0 };
+
+	suites_of(bench, &suites);
+
+	const bool member = words_have(&suites, suite);
+
+	words_free(&suites);
+	return member;
+}
+
+/* The fewer other calls it makes, the closer a benchmark comes to the cost of this one. */
+static size_t company(const struct bench *bench, const char *call)
+{
+	struct calls calls;
+
+	calls_parse(&calls, bench->calls);
+
+	const size_t count = calls_find(&calls, call) ? calls.count : SIZE_MAX;
+
+	calls_free(&calls);
+	return count;
+}
+
+const struct bench *registry_covering(const char *call)
+{
+	const struct selection *all = registry_all();
+	const struct bench *best = NULL;
+	size_t fewest = SIZE_MAX;
+
+	for (size_t i = 0; i < all->count; i++) {
+		const struct bench *bench = all->at[i];
+
+		if (!in_group(bench, CALL_PREFIX))
+			continue;
+		if (!strcmp(bench->name + strlen(CALL_PREFIX), call))
+			return bench;
+
+		const size_t count = company(bench, call);
+
+		if (count < fewest) {
+			fewest = count;
+			best = bench;
+		}
+	}
+	return best;
+}
+
+static void add_once(struct selection *selection, const struct bench *bench)
+{
+	for (size_t i = 0; i < selection->count; i++)
+		if (selection->at[i] == bench)
+			return;
+	*PUSH(selection->at, selection->count) = bench;
+}
+
+static int no_match(const char *pattern, struct error *err)
+{
+	const struct selection *all = registry_all();
+	struct words names = { 0 };
+
+	for (size_t i = 0; i < all->count; i++) {
+		const char *name = all->at[i]->name;
+
+		words_add(&names, "%s", name);
+		for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
+			words_add(&names, "%.*s", (int)(slash - name), name);
+		suites_of(all->at[i], &names);
+	}
+
+	const char *nearest = words_nearest(&names, pattern);
+
+	if (nearest)
+		error_format(err, "no benchmark matches '%s'; did you mean '%s'?", pattern,
+			     nearest);
+	else
+		error_format(err, "no benchmark matches '%s'; see 'syscost list'", pattern);
+	words_free(&names);
+	return -1;
+}
+
+int selection_add(struct selection *selection, const char *pattern, struct error *err)
+{
+	const struct selection *all = registry_all();
+	const struct bench *exact = registry_find(pattern);
+	bool matched = false;
+
+	for (size_t i = 0; !exact && i < all->count; i++) {
+		const struct bench *bench = all->at[i];
+
+		if (in_group(bench, pattern) || bench_in_suite(bench, pattern) ||
+		    !fnmatch(pattern, bench->name, 0)) {
+			add_once(selection, bench);
+			matched = true;
+		}
+	}
+	if (matched)
+		return 0;
+	if (!exact && !strncmp(pattern, CALL_PREFIX, strlen(CALL_PREFIX)))
+		exact = registry_covering(pattern + strlen(CALL_PREFIX));
+	if (!exact)
+		return no_match(pattern, err);
+	add_once(selection, exact);
+	return 0;
+}
+
+void selection_free(struct selection *selection)
+{
+	free(selection->at);
+	*selection = (struct selection){ 0 };
+}

@@ -1,0 +1,27 @@
+/* The benchmarks linked into this program, and choosing among them. */
+#pragma once
+
+#include "util/words.h"
+
+#include <syscost/bench.h>
+
+struct selection {
+	const struct bench **at;
+	size_t count;
+};
+
+/* Sorted by name, with numbers in their natural order. */
+const struct selection *registry_all(void);
+const struct bench *registry_find(const char *name);
+
+bool bench_in_suite(const struct bench *bench, const char *suite);
+
+/*
+ * Adds, once each, what a name, a group, a glob or a suite stands for. syscall/NAME also finds the
+ * benchmark that times NAME with a partner. A pattern that matches nothing is an error.
+ */
+int selection_add(struct selection *selection, const char *pattern, struct error *err);
+void selection_free(struct selection *selection);
+
+/* The benchmark that best tells the cost of a system call, or NULL. */
+const struct bench *registry_covering(const char *call);
