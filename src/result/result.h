@@ -11,7 +11,7 @@ enum row_status {
 	ROW_FAILED,
 };
 
-/* With copies, a batch is one shared window, and ops is their sum inside it. */
+/* With copies, a batch is one shared window, and ops is their sum inside it. Both are > 0. */
 struct batch {
 	double ops;
 	double elapsed_ns;
@@ -94,6 +94,12 @@ void row_abandon(struct row *row, enum row_status status, const char *reason);
 /* Computes the row's figures from its rounds. */
 void row_summarise(struct row *row);
 double round_ns_per_op(const struct row *row, const struct round *round);
+double batch_ns_per_op(const struct row *row, struct batch batch);
+struct batch round_total(const struct round *round);
+/* For arithmetic: 1 where the number is not known. */
+double row_copies(const struct row *row);
+/* False for NULL, and for a row that was skipped, failed or never reached. */
+bool row_has_time(const struct row *row);
 
 const struct row *result_find_row(const struct result *result, const char *name,
 				  unsigned int copies);

@@ -1,0 +1,13 @@
+/* The --format option. */
+#pragma once
+
+#include "cli/command.h"
+#include "report/format.h"
+
+/* table, markdown, csv and json */
+extern const struct cli_option format_options[];
+/* In its place, for commands that print a result: also the formats of other tools. */
+extern const struct cli_option export_options[];
+
+/* The default is FORMAT_TABLE. */
+int output_format(const struct args *args, enum format *format, struct error *err);

@@ -1,0 +1,11 @@
+#pragma once
+
+enum format {
+	FORMAT_TABLE,
+	FORMAT_MARKDOWN,
+	FORMAT_CSV,
+	FORMAT_JSON,
+	/* Only results can be written in the rest. */
+	FORMAT_GO,
+	FORMAT_GBENCH,
+};

@@ -1,0 +1,215 @@
+/* Fits a table into TEXT_WIDTH columns of ASCII. */
+#include "report/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define GAP 2
+#define LEAST_NAME_WIDTH 12
+#define LEAST_PROSE_WIDTH 30
+#define TITLE_WORD_WIDTH 16
+#define WIDEST_CELL 40
+
+/* A column that is shown. */
+struct slot {
+	size_t column;
+	unsigned int flags;
+	size_t least;  /* what it cannot do without */
+	size_t cells;  /* what keeps every cell on one line */
+	size_t titled; /* and the title too */
+	size_t width;
+};
+
+/* Columns that are printed together; the first holds the names. */
+struct panel {
+	struct slot *slots;
+	size_t count;
+};
+
+static size_t ascii_width(const char *text)
+{
+	char *plain = text_ascii(text);
+	const size_t width = strlen(plain);
+
+	free(plain);
+	return width;
+}
+
+static size_t longest_word(const char *text)
+{
+	struct words words = { 0 };
+	size_t longest = 1;
+
+	words_split(&words, text, " ");
+	for (size_t i = 0; i < words.count; i++)
+		longest = MAX(longest, ascii_width(words.at[i]));
+	words_free(&words);
+	return longest;
+}
+
+static struct slot measure(const struct table *table, size_t column, bool is_first)
+{
+	const char *title = table->columns[column].title;
+	const size_t word = longest_word(title);
+	struct slot slot = { column, table->columns[column].flags,
+			     .cells = MIN(word, TITLE_WORD_WIDTH) };
+
+	for (size_t row = 0; row < table->nr_rows; row++) {
+		const size_t width = ascii_width(table_text_at(table, row, column));
+
+		/* One outsize name should not push every figure to the right. */
+		if (!is_first || width <= WIDEST_CELL)
+			slot.cells = MAX(slot.cells, width);
+	}
+	slot.titled = MAX(slot.cells, ascii_width(title));
+	if (is_first && !(slot.flags & COLUMN_PROSE))
+		slot.least = MIN(slot.cells, LEAST_NAME_WIDTH);
+	else
+		slot.least = MIN(slot.cells,
+				 slot.flags & COLUMN_PROSE ? LEAST_PROSE_WIDTH : WIDEST_CELL);
+	slot.width = slot.least;
+	return slot;
+}
+
+static size_t panel_width(const struct panel *panel)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; i < panel->count; i++)
+		width += panel->slots[i].width + (i ? GAP : 0);
+	return width;
+}
+
+static void widen(struct panel *panel, struct slot *slot, size_t wanted)
+{
+	const size_t used = panel_width(panel);
+
+	if (used < TEXT_WIDTH && wanted > slot->width)
+		slot->width += MIN(wanted - slot->width, TEXT_WIDTH - used);
+}
+
+/* Spare room goes to the names, then evenly to the other cells, then to the titles. */
+static void share_room(struct panel *panel)
+{
+	struct slot *slots = panel->slots;
+
+	widen(panel, &slots[0], slots[0].cells);
+	for (size_t width = 1; width <= TEXT_WIDTH; width++)
+		for (size_t i = 1; i < panel->count; i++)
+			widen(panel, &slots[i], MIN(width, slots[i].cells));
+	for (size_t i = 0; i < panel->count; i++)
+		if (slots[i].titled - slots[i].width + panel_width(panel) <= TEXT_WIDTH)
+			slots[i].width = slots[i].titled;
+}
+
+static void print_line(FILE *out, const struct panel *panel, const struct words *cells, size_t line)
+{
+	size_t owed = 0;
+
+	for (size_t i = 0; i < panel->count; i++) {
+		const struct slot *slot = &panel->slots[i];
+		const char *text = line < cells[i].count ? cells[i].at[line] : "";
+		const size_t spare = slot->width - strlen(text);
+		const size_t before = slot->flags & COLUMN_RIGHT ? spare : 0;
+
+		owed += before;
+		if (*text) {
+			fprintf(out, "%*s%s", (int)owed, "", text);
+			owed = 0;
+		}
+		owed += spare - before + GAP;
+	}
+	fputc('\n', out);
+}
+
+/* A row past the last stands for the titles. */
+static void print_row(FILE *out, const struct table *table, const struct panel *panel, size_t row)
+{
+	struct words *cells = xcalloc(panel->count, sizeof(*cells));
+	size_t nr_lines = 0;
+
+	for (size_t i = 0; i < panel->count; i++) {
+		const struct slot *slot = &panel->slots[i];
+		const bool is_title = row == table->nr_rows;
+		char *text = text_ascii(is_title ? table->columns[slot->column].title
+						 : table_text_at(table, row, slot->column));
+
+		if (!i && !is_title && !(slot->flags & COLUMN_PROSE) && strlen(text) > slot->width)
+			text_print_hanging(out, "", text);
+		else
+			text_wrap(&cells[i], text, slot->width);
+		nr_lines = MAX(nr_lines, cells[i].count);
+		free(text);
+	}
+	for (size_t line = 0; line < nr_lines; line++)
+		print_line(out, panel, cells, line);
+	for (size_t i = 0; i < panel->count; i++)
+		words_free(&cells[i]);
+	free(cells);
+}
+
+static void print_panel(FILE *out, const struct table *table, struct panel *panel, bool details)
+{
+	share_room(panel);
+	print_row(out, table, panel, table->nr_rows);
+	for (size_t row = 0; row < table->nr_rows; row++) {
+		const struct table_row *at = &table->rows[row];
+
+		if (at->gap_before && row)
+			fputc('\n', out);
+		print_row(out, table, panel, row);
+		for (size_t i = 0; details && i < at->details.count; i++)
+			text_print_hanging(out, "    ", at->details.at[i]);
+	}
+}
+
+static bool try_slot(struct panel *panel, struct slot slot)
+{
+	*PUSH(panel->slots, panel->count) = slot;
+	if (panel_width(panel) <= TEXT_WIDTH)
+		return true;
+	panel->count--;
+	return false;
+}
+
+/* Takes the names, the keys that there is room for, and columns from *next on while they fit. */
+static struct panel next_panel(const struct panel *all, size_t *next)
+{
+	const size_t reserved = *next < all->count ? GAP + all->slots[*next].least : 0;
+	struct panel panel = { 0 };
+
+	try_slot(&panel, all->slots[0]);
+	for (size_t i = 1; i < *next; i++)
+		if (all->slots[i].flags & COLUMN_KEY &&
+		    panel_width(&panel) + GAP + all->slots[i].least + reserved <= TEXT_WIDTH)
+			try_slot(&panel, all->slots[i]);
+	while (*next < all->count && try_slot(&panel, all->slots[*next]))
+		++*next;
+	return panel;
+}
+
+_Static_assert(LEAST_PROSE_WIDTH + GAP + WIDEST_CELL <= TEXT_WIDTH, "any two columns must fit");
+
+void table_print_text(FILE *out, const struct table *table)
+{
+	struct panel all = { 0 };
+	size_t next = 1;
+
+	for (size_t column = 0; column < table->nr_columns; column++) {
+		if (table_shows(table, column)) {
+			const struct slot slot = measure(table, column, !all.count);
+
+			*PUSH(all.slots, all.count) = slot;
+		}
+	}
+	for (bool first = true; all.count && (first || next < all.count); first = false) {
+		struct panel panel = next_panel(&all, &next);
+
+		if (!first)
+			fputc('\n', out);
+		print_panel(out, table, &panel, first);
+		free(panel.slots);
+	}
+	free(all.slots);
+}

@@ -1,0 +1,21 @@
+/* Other people's text, made safe for each format, and paragraphs. */
+#pragma once
+
+#include "report/format.h"
+#include "util/words.h"
+
+#define TEXT_WIDTH 72
+
+/* Printable ASCII: the rest becomes \x1b or \u00e9. Like the next two, it returns a new string. */
+char *text_ascii(const char *text);
+char *text_markdown(const char *text);
+/* One field, quoted if need be, that a spreadsheet will not take for a formula. */
+char *text_csv(const char *text);
+
+/* Adds lines of at most this width, broken at spaces where there are any. */
+void text_wrap(struct words *lines, const char *text, size_t width);
+/* Prints the prefix and the text in ASCII, with later lines indented to match. */
+void text_print_hanging(FILE *out, const char *prefix, const char *text);
+
+/* A paragraph: wrapped beside a table, escaped and set apart in Markdown, absent from the rest. */
+PRINTF(3) void note_print(FILE *out, enum format format, const char *text, ...);

@@ -1,0 +1,191 @@
+#include "result/result.h"
+
+#include "stats/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct result *document_add_result(struct document *doc)
+{
+	struct result *result = PUSH(doc->results, doc->nr_results);
+
+	result->seed = NAN;
+	return result;
+}
+
+static void forget_figures(struct row *row)
+{
+	row->ns_per_op = row->low = row->high = row->ops_per_s = NAN;
+}
+
+struct row *result_add_row(struct result *result, const char *name, unsigned int copies)
+{
+	struct row *row = PUSH(result->rows, result->nr_rows);
+
+	row->name = xstrdup(name);
+	row->copies = copies;
+	row->work = row->tsc_ghz = NAN;
+	forget_figures(row);
+	return row;
+}
+
+struct round *row_add_round(struct row *row)
+{
+	return PUSH(row->rounds, row->nr_rounds);
+}
+
+void round_add_batch(struct round *round, double ops, double elapsed_ns)
+{
+	*PUSH(round->batches, round->nr_batches) = (struct batch){ ops, elapsed_ns };
+}
+
+void round_free(struct round *round)
+{
+	free(round->batches);
+	json_decref(round->counters);
+	*round = (struct round){ 0 };
+}
+
+static void drop_rounds(struct row *row)
+{
+	for (size_t i = 0; i < row->nr_rounds; i++)
+		round_free(&row->rounds[i]);
+	free(row->rounds);
+	row->rounds = NULL;
+	row->nr_rounds = 0;
+}
+
+void row_abandon(struct row *row, enum row_status status, const char *reason)
+{
+	char *copy = xstrdup(reason);
+
+	free(row->reason);
+	row->reason = copy;
+	row->status = status;
+	json_decref(row->latency);
+	row->latency = NULL;
+	drop_rounds(row);
+	forget_figures(row);
+}
+
+double row_copies(const struct row *row)
+{
+	return row->copies ? row->copies : 1;
+}
+
+struct batch round_total(const struct round *round)
+{
+	struct batch total = { 0, 0 };
+
+	for (size_t i = 0; i < round->nr_batches; i++) {
+		total.ops += round->batches[i].ops;
+		total.elapsed_ns += round->batches[i].elapsed_ns;
+	}
+	return total;
+}
+
+double batch_ns_per_op(const struct row *row, struct batch batch)
+{
+	return batch.elapsed_ns * row_copies(row) / batch.ops;
+}
+
+double round_ns_per_op(const struct row *row, const struct round *round)
+{
+	if (row->deferred)
+		return batch_ns_per_op(row, round_total(round));
+
+	double *times_ns = xcalloc(round->nr_batches, sizeof(*times_ns));
+
+	for (size_t i = 0; i < round->nr_batches; i++)
+		times_ns[i] = batch_ns_per_op(row, round->batches[i]);
+
+	const double middle_ns = median(times_ns, round->nr_batches);
+
+	free(times_ns);
+	return middle_ns;
+}
+
+void row_summarise(struct row *row)
+{
+	if (!row->nr_rounds)
+		return;
+
+	double *times_ns = xcalloc(row->nr_rounds, sizeof(*times_ns));
+	size_t count = 0;
+
+	for (size_t i = 0; i < row->nr_rounds; i++)
+		if (row->rounds[i].nr_batches)
+			times_ns[count++] = round_ns_per_op(row, &row->rounds[i]);
+
+	const struct estimate time_ns = median_estimate(times_ns, count, ALPHA);
+
+	row->ns_per_op = time_ns.value;
+	row->low = time_ns.low;
+	row->high = time_ns.high;
+	row->ops_per_s = row_copies(row) * 1e9 / time_ns.value;
+	free(times_ns);
+}
+
+bool row_has_time(const struct row *row)
+{
+	return row && row->status == ROW_MEASURED && isfinite(row->ns_per_op);
+}
+
+const struct row *result_find_row(const struct result *result, const char *name,
+				  unsigned int copies)
+{
+	for (size_t i = 0; i < result->nr_rows; i++)
+		if (result->rows[i].copies == copies && !strcmp(result->rows[i].name, name))
+			return &result->rows[i];
+	return NULL;
+}
+
+const char *row_status_name(enum row_status status)
+{
+	static const char *const names[] = {
+		[ROW_MEASURED] = "measured",
+		[ROW_SKIPPED] = "skipped",
+		[ROW_FAILED] = "failed",
+	};
+
+	return names[status];
+}
+
+static void row_free(struct row *row)
+{
+	drop_rounds(row);
+	free(row->name);
+	free(row->reason);
+	free(row->calls);
+	free(row->unit);
+	free(row->part);
+	free(row->twin);
+	free(row->cpus);
+	json_decref(row->facts);
+	json_decref(row->counters_missing);
+	json_decref(row->latency);
+	words_free(&row->warnings);
+}
+
+static void result_free(struct result *result)
+{
+	for (size_t i = 0; i < result->nr_rows; i++)
+		row_free(&result->rows[i]);
+	free(result->rows);
+	free(result->label);
+	free(result->started);
+	json_decref(result->tool);
+	json_decref(result->host);
+	json_decref(result->filesystem);
+	json_decref(result->side);
+	words_free(&result->warnings);
+}
+
+void document_free(struct document *doc)
+{
+	for (size_t i = 0; i < doc->nr_results; i++)
+		result_free(&doc->results[i]);
+	free(doc->results);
+	*doc = (struct document){ 0 };
+}

@@ -1,0 +1,69 @@
+#include "stats/stats.h"
+
+#include "util/mem.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int ascending(const void *a, const void *b)
+{
+	const double x = *(const double *)a, y = *(const double *)b;
+
+	return (x > y) - (x < y);
+}
+
+void sort_values(double *values, size_t count)
+{
+	qsort(values, count, sizeof(*values), ascending);
+}
+
+/* The largest k with P(fewer than k heads in n tosses) <= alpha / 2. */
+static size_t sign_rank(size_t n, double alpha)
+{
+	/* In logarithms, since 2^-n underflows. */
+	double log_chance = -(double)n * M_LN2, tail = 0;
+	size_t k = 0;
+
+	while (2 * k < n && (tail += exp(log_chance)) <= alpha / 2) {
+		log_chance += log((double)(n - k) / (double)(k + 1));
+		k++;
+	}
+	return k;
+}
+
+struct estimate median_estimate(const double *values, size_t count, double alpha)
+{
+	struct estimate estimate = { NAN, NAN, NAN };
+
+	if (!count)
+		return estimate;
+
+	const size_t rank = sign_rank(count, alpha);
+	double *sorted = xcalloc(count, sizeof(*sorted));
+
+	for (size_t i = 0; i < count; i++)
+		sorted[i] = values[i];
+	sort_values(sorted, count);
+	estimate.value = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+	if (rank) {
+		estimate.low = sorted[rank - 1];
+		estimate.high = sorted[count - rank];
+	}
+	free(sorted);
+	return estimate;
+}
+
+double median(const double *values, size_t count)
+{
+	return median_estimate(values, count, 0).value;
+}
+
+size_t pairs_needed(size_t nr_comparisons)
+{
+	const double alpha = ALPHA / (double)(nr_comparisons ? nr_comparisons : 1);
+	size_t pairs = 1;
+
+	while (!sign_rank(pairs, alpha))
+		pairs++;
+	return pairs;
+}

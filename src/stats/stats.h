@@ -1,0 +1,22 @@
+/* Estimates and distribution-free intervals. No function changes its input. */
+#pragma once
+
+#include <stddef.h>
+
+/* The chance that any interval of a table misses. */
+#define ALPHA 0.05
+
+/* The bounds are NAN where there are too few values, and the estimate too where there are none. */
+struct estimate {
+	double value;
+	double low, high;
+};
+
+double median(const double *values, size_t count);
+/* The median of independent values, with an interval that misses with a chance of at most alpha. */
+struct estimate median_estimate(const double *values, size_t count, double alpha);
+
+/* The fewest pairs, or runs a side, that give a table of so many comparisons its intervals. */
+size_t pairs_needed(size_t nr_comparisons);
+
+void sort_values(double *values, size_t count);
