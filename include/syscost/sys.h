@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include <sys/syscall.h>
+#include <syscost/numbers.h>
 
 #define SYS_INLINE static inline __attribute__((always_inline))
 
