@@ -1,0 +1,133 @@
+#include "audit.h"
+
+#include "util/clock.h"
+#include "util/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define MAX_OPS 256
+#define CHEAP_NS (2 * NS_PER_MS)
+
+VPRINTF(3) static int give_up(struct audit *audit, bool skipped, const char *format, va_list args)
+{
+	if (!*audit->outcome.reason) {
+		audit->outcome.skipped = skipped;
+		vsnprintf(audit->outcome.reason, sizeof(audit->outcome.reason), format, args);
+	}
+	return -1;
+}
+
+int audit_fail(struct audit *audit, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	const int ret = give_up(audit, false, format, args);
+	va_end(args);
+	return ret;
+}
+
+int audit_skip(struct audit *audit, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	const int ret = give_up(audit, true, format, args);
+	va_end(args);
+	return ret;
+}
+
+static int check_stop(struct audit *audit, enum stop stop)
+{
+	if (stop == STOP_BREAKPOINT)
+		return 0;
+	if (stop == STOP_LIMIT)
+		audit->cut_short = true;
+	else if (stop == STOP_HUNG)
+		audit_fail(audit, "it hangs");
+	else if (!audit->orders->finished)
+		audit_fail(audit, "it %s", wait_status_text(audit->tasks.status));
+	else if (!*audit->outcome.reason)
+		audit->outcome = audit->orders->outcome;
+	return -1;
+}
+
+static int step(struct audit *audit)
+{
+	return check_stop(audit, tasks_resume(&audit->tasks));
+}
+
+int audit_begin(struct audit *audit, const struct bench *bench, bool see_calls)
+{
+	char name[] = "audit.XXXXXX";
+	void *shared = mmap(NULL, sizeof(*audit->orders), PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	if (shared == MAP_FAILED)
+		return audit_fail(audit, "mmap: %s", strerror(errno));
+	audit->orders = shared;
+	audit->bench = bench;
+	audit->dir = mkdtemp(name) ? realpath(name, NULL) : NULL;
+	if (!audit->dir)
+		return audit_fail(audit, "cannot make a directory: %s", strerror(errno));
+	audit->tasks.see_calls = see_calls;
+
+	const pid_t pid = tasks_fork(&audit->tasks);
+
+	if (!pid)
+		subject_main(bench, audit->dir, audit->orders);
+	if (pid < 0)
+		return audit_skip(audit, "cannot trace here: %s", strerror(-pid));
+	return check_stop(audit, tasks_run(&audit->tasks));
+}
+
+int audit_batch(struct audit *audit, uint64_t n, struct tally *tally)
+{
+	const int64_t start_ns = now_ns();
+
+	audit->orders->ops = n;
+	TRY(step(audit));
+	audit->tasks.tally = tally;
+
+	const int ret = step(audit);
+
+	audit->tasks.tally = NULL;
+	TRY(ret);
+	TRY(step(audit));
+	audit->batch_ns = now_ns() - start_ns;
+	return 0;
+}
+
+int audit_finish(struct audit *audit)
+{
+	audit->orders->ops = 0;
+	step(audit);
+	return *audit->outcome.reason ? -1 : 0;
+}
+
+void audit_end(struct audit *audit)
+{
+	tasks_kill(&audit->tasks);
+	if (audit->dir)
+		remove_tree(audit->dir);
+	if (audit->orders)
+		munmap(audit->orders, sizeof(*audit->orders));
+	free(audit->dir);
+}
+
+bool audit_can_double(const struct audit *audit, uint64_t n)
+{
+	const uint64_t max_ops = audit->bench->max_ops;
+
+	if (2 * n > MAX_OPS || (max_ops && 2 * n > max_ops))
+		return false;
+	return n < 4 || audit->batch_ns < CHEAP_NS;
+}
+
+bool is_job(const struct bench *bench)
+{
+	return bench->flags & BENCH_LONG || !strncmp(bench->name, "workload/", strlen("workload/"));
+}

@@ -1,0 +1,36 @@
+/* One benchmark under examination. Functions return 0, or -1 once the examination is over. */
+#pragma once
+
+#include "subject.h"
+#include "tasks.h"
+
+struct audit {
+	const struct bench *bench;
+	char *dir;
+	struct tasks tasks;
+	struct orders *orders;
+	int64_t batch_ns; /* how long the last batch took; it decides sizes, never the verdict */
+	bool cut_short;	  /* by the limit of a tally, which is no fault */
+	struct outcome outcome;
+};
+
+/* Up to the end of the benchmark's setup, in a new directory below the current one. */
+int audit_begin(struct audit *audit, const struct bench *bench, bool see_calls);
+/* Prepares, runs and resets. The calls of the timed region go to the tally, if there is one. */
+int audit_batch(struct audit *audit, uint64_t n, struct tally *tally);
+int audit_finish(struct audit *audit);
+/* Leaves no process and no file. */
+void audit_end(struct audit *audit);
+
+/* Only the first reason is kept. */
+PRINTF(2) int audit_fail(struct audit *audit, const char *format, ...);
+PRINTF(2) int audit_skip(struct audit *audit, const char *format, ...);
+
+/* Whether a batch of 2n is allowed and cheap, given that the last one was of n. */
+bool audit_can_double(const struct audit *audit, uint64_t n);
+/* Whether a single operation is a whole job, too long to repeat in a test. */
+bool is_job(const struct bench *bench);
+
+/* The two examinations. */
+int audit_calls(struct audit *audit, const struct bench *bench);
+int audit_growth(struct audit *audit, const struct bench *bench);

@@ -1,0 +1,84 @@
+#include "tally.h"
+
+#include "util/mem.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <syscost/sys.h>
+
+#define IA32_GETPID 20
+
+static const char *const names[] = {
+#include "call_names.inc"
+};
+
+/* Where the error is the work that was asked for, or a part of waiting for a partner. */
+static const struct {
+	const char *call;
+	int error;
+} expected[] = {
+	{ "invalid", ENOSYS },
+	{ "futex", EAGAIN },
+};
+
+static const char *name_of(bool ia32, uint64_t number)
+{
+	if (ia32)
+		return number == IA32_GETPID ? "getpid" : "ia32";
+	return number < ARRAY_SIZE(names) && names[number] ? names[number] : "invalid";
+}
+
+static struct tally_entry *find(const struct tally *tally, const char *name)
+{
+	for (size_t i = 0; i < tally->count; i++)
+		if (!strcmp(tally->at[i].name, name))
+			return &tally->at[i];
+	return NULL;
+}
+
+static struct tally_entry *entry_for(struct tally *tally, const char *name)
+{
+	struct tally_entry *entry = find(tally, name);
+
+	if (!entry) {
+		entry = PUSH(tally->at, tally->count);
+		snprintf(entry->name, sizeof(entry->name), "%s", name);
+	}
+	return entry;
+}
+
+void tally_call(struct tally *tally, bool ia32, uint64_t number)
+{
+	entry_for(tally, name_of(ia32, number))->count++;
+	tally->total++;
+}
+
+void tally_error(struct tally *tally, bool ia32, uint64_t number, int error, bool own)
+{
+	const char *name = name_of(ia32, number);
+
+	for (size_t i = 0; i < ARRAY_SIZE(expected); i++)
+		if (!strcmp(expected[i].call, name) && expected[i].error == error)
+			return;
+
+	struct tally_entry *entry = entry_for(tally, name);
+
+	if (!entry->error)
+		entry->error = error;
+	if (own && !entry->own_error)
+		entry->own_error = error;
+}
+
+long tally_count(const struct tally *tally, const char *name)
+{
+	const struct tally_entry *entry = find(tally, name);
+
+	return entry ? entry->count : 0;
+}
+
+void tally_free(struct tally *tally)
+{
+	free(tally->at);
+	*tally = (struct tally){ 0 };
+}
