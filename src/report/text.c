@@ -22,11 +22,12 @@ static size_t decode(const char *text, unsigned int *code)
 	return *code >= smallest[length] ? length : 0;
 }
 
-/* C1 controls, line separators, and marks that reorder what follows. */
+/* C1 controls, line separators, marks that reorder what follows, and what XML forbids. */
 static bool is_control(unsigned int code)
 {
 	return code < 0xa0 || (code >= 0x2028 && code <= 0x202e) ||
-	       (code >= 0x2066 && code <= 0x2069);
+	       (code >= 0x2066 && code <= 0x2069) || (code >= 0xd800 && code <= 0xdfff) ||
+	       code == 0xfffe || code == 0xffff || code > 0x10ffff;
 }
 
 static char *visible(const char *text, bool keep_unicode)
@@ -58,6 +59,27 @@ static char *visible(const char *text, bool keep_unicode)
 char *text_ascii(const char *text)
 {
 	return visible(text, false);
+}
+
+char *text_unicode(const char *text)
+{
+	return visible(text, true);
+}
+
+char *text_html(const char *text)
+{
+	char *plain = visible(text, true), *escaped;
+	size_t size;
+	FILE *out = xmemstream(&escaped, &size);
+
+	for (const char *c = plain; *c; c++)
+		if (strchr("<>&\"'", *c))
+			fprintf(out, "&#%d;", *c);
+		else
+			fputc(*c, out);
+	fclose(out);
+	free(plain);
+	return escaped;
 }
 
 static bool is_markup(const char *text, size_t at)
@@ -119,6 +141,8 @@ void text_wrap(struct words *lines, const char *text, size_t width)
 			const char *space = memrchr(text, ' ', length);
 
 			length = space ? (size_t)(space - text) : width;
+			while (length > 1 && (text[length] & 0xc0) == 0x80)
+				length--;
 		}
 		while (text[length - 1] == ' ')
 			length--;

@@ -6,8 +6,11 @@
 
 #define TEXT_WIDTH 72
 
-/* Printable ASCII: the rest becomes \x1b or \u00e9. Like the next two, it returns a new string. */
+/* Printable ASCII: the rest becomes \x1b or \u00e9. Like the next four, it returns a new string. */
 char *text_ascii(const char *text);
+/* The same, but printable characters beyond ASCII are kept. */
+char *text_unicode(const char *text);
+char *text_html(const char *text);
 char *text_markdown(const char *text);
 /* One field, quoted if need be, that a spreadsheet will not take for a formula. */
 char *text_csv(const char *text);
