@@ -1,0 +1,83 @@
+# Lays out named rows beside the first axis, with a note after each line. Not a picture itself.
+#
+# rows:  name
+# lines: row, place in the row (from 1), note, remark (in place of a mark, if there is none)
+#
+# The caller then draws at column row_x(value) of line row_y(row, place).
+
+nr_rows = count("rows")
+array row_name[nr_rows]
+stats data index block("rows") using (row_name[record(0)] = strcol(1), 0) nooutput
+
+nr_lines = count("lines")
+array line_row[nr_lines]
+array line_place[nr_lines]
+array line_note[nr_lines]
+array line_remark[nr_lines]
+stats data index block("lines") using (i = record(0), line_row[i] = int(column(1)), \
+	line_place[i] = int(column(2)), line_note[i] = strcol(3), line_remark[i] = strcol(4), 0) nooutput
+
+name_columns = 0
+note_columns = 0
+places = 1
+do for [r = 1:nr_rows] { name_columns = max(name_columns, strlen(row_name[r])) }
+do for [i = 1:nr_lines] {
+	note_columns = max(note_columns, strlen(line_note[i]))
+	places = max(places, line_place[i])
+}
+
+margin = is_text ? 3 : 10
+page_columns = max(is_text ? 72 : 124, name_columns + note_columns + margin + (is_text ? 24 : 60))
+plot_left = name_columns + (is_text ? 1 : 5)
+plot_columns = page_columns - name_columns - note_columns - margin
+
+# A long list repeats the scale, so that one is always in sight.
+place_lines = is_text ? 1 : 0.85
+row_lines = places * place_lines + (is_text ? 0 : 0.35)
+nr_sections = ceil(nr_rows * row_lines / 45.)
+section_rows = ceil(real(nr_rows) / nr_sections)
+nr_sections = ceil(real(nr_rows) / section_rows)
+scale_lines = is_text ? 1 : 1.3
+body_lines = nr_rows * row_lines + nr_sections * scale_lines + 1
+
+call here."page.gp"
+
+row_top(r) = body_top - 0.5 + (r - 1) * row_lines + (int(r) - 1) / section_rows * scale_lines
+row_y(r, place) = row_top(r) + row_lines / 2. + (place - (places + 1) / 2.) * place_lines
+row_x(v) = (at_ = along(1, v), known(at_) ? snap(plot_left + plot_columns * max(0, min(1, at_))) : NaN)
+
+do for [r = 1:nr_rows] {
+	set label row_name[r] at edge, row_y(r, is_text ? 1 : (places + 1) / 2.) textcolor rgb ink
+	if (!is_text && r % 2) {
+		set object rectangle from edge - 1, row_top(r) to page_columns - edge + 1, \
+			row_top(r) + row_lines behind fillcolor rgb 0xf4f5f7 fillstyle solid noborder
+	}
+}
+do for [i = 1:nr_lines] {
+	y = row_y(line_row[i], line_place[i])
+	set label line_note[i] at page_columns - edge, y right textcolor rgb ink
+	if (line_remark[i] ne "") {
+		room = page_columns - edge - plot_left - strlen(line_note[i]) - 1
+		set label clip(line_remark[i], floor(room)) at plot_left, y front textcolor rgb alarm
+	}
+}
+do for [section = 0:nr_sections - 1] {
+	from = row_top(section * section_rows + 1)
+	to = row_top(min((section + 1) * section_rows, nr_rows)) + row_lines
+	free = 0
+	do for [t = axis_first[1]:axis_last[1]] {
+		x = row_x(tick_at[t])
+		if (!is_text) { set arrow from x, from to x, to nohead back linecolor rgb rule }
+		if (x - strlen(tick_label[t]) / 2. >= free) {
+			set label tick_label[t] at x, to + scale_lines / 2. center textcolor rgb faint
+			free = x + strlen(tick_label[t]) / 2. + 1
+		}
+	}
+}
+set label axis_title[1] at plot_left + plot_columns / 2, body_top + body_lines - 1 center textcolor rgb ink
+
+# Draws a line down all the rows at the value in 'reference'.
+draw_reference = 'do for [r = 1:nr_rows] { \
+	if (is_text) { set label "|" at row_x(reference), row_y(r, 1) back } else { \
+	set arrow from row_x(reference), row_top(r) to row_x(reference), row_top(r) + row_lines \
+		nohead back linecolor rgb faint } }'

@@ -1,0 +1,251 @@
+#include "report/plot/gnuplot.h"
+
+#include "util/clock.h"
+#include "util/embedded.h"
+#include "util/file.h"
+#include "util/spawn.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEADLINE_S 120
+#define MAX_PICTURE_BYTES ((size_t)256 << 20)
+
+/* How one script uses another, up to the file's name. */
+#define CALL "\ncall here.\""
+
+static const char *medium_of(const char *path)
+{
+	static const char *const media[] = { "svg", "png", "pdf", "txt", "dat", "gp" };
+	const char *dot = path ? strrchr(path, '.') : ".txt";
+
+	for (size_t i = 0; dot && i < ARRAY_SIZE(media); i++)
+		if (!strcasecmp(dot + 1, media[i]))
+			return media[i];
+	return NULL;
+}
+
+static bool is_export(const char *medium)
+{
+	return !strcmp(medium, "dat") || !strcmp(medium, "gp");
+}
+
+int chart_check_path(const char *path, struct error *err)
+{
+	if (!medium_of(path))
+		return error_set(err,
+				 "cannot tell the format of '%s': end the name with .svg, .png, "
+				 ".pdf, .txt, .dat or .gp",
+				 path);
+	return path ? check_writable(path, err) : 0;
+}
+
+static char *find_gnuplot(struct error *err)
+{
+	char *program = find_program("gnuplot");
+
+	if (!program)
+		error_format(err, "plots need gnuplot: install gnuplot-nox (apt) or gnuplot (dnf)");
+	return program;
+}
+
+int chart_check_gnuplot(const char *path, struct error *err)
+{
+	const char *medium = medium_of(path);
+
+	if (medium && is_export(medium))
+		return 0;
+
+	char *program = find_gnuplot(err);
+	const int ret = program ? 0 : -1;
+
+	free(program);
+	return ret;
+}
+
+/* The script, with each one that it calls put in place of the call. */
+static char *whole_script(const char *name, struct error *err)
+{
+	char *text = xasprintf(CALL "%s\"\n", name);
+
+	for (const char *call; text && (call = strstr(text, CALL));) {
+		const char *callee = call + strlen(CALL);
+		char *path = xasprintf("gnuplot/%.*s", (int)strcspn(callee, "\""), callee);
+		const struct embedded *file = embedded_find(path);
+		char *old = text;
+
+		text = file ? xasprintf("%.*s\n%s%s", (int)(call - old), old, file->start,
+					strchrnul(callee, '\n'))
+			    : NULL;
+		if (!file)
+			error_format(err, "this program was built without scripts/%s", path);
+		free(path);
+		free(old);
+	}
+	return text;
+}
+
+/* gnuplot substitutes nothing in a data block, and no line of a data file is a bare word. */
+static int print_program(FILE *out, const struct chart *chart, const char *medium,
+			 struct error *err)
+{
+	char *script = whole_script(chart->script, err);
+
+	if (!script)
+		return -1;
+	fprintf(out, "# To draw this: gnuplot THIS_FILE >OUT.%s\nmedium = \"%s\"\n", medium,
+		medium);
+	fputs("set encoding utf8\ndata = \"$data\"\n$data << END\n", out);
+	chart_print_data(out, chart, !strcmp(medium, "txt"));
+	fprintf(out, "END\n%s", script);
+	free(script);
+	return 0;
+}
+
+static char *read_back(FILE *file, size_t *length)
+{
+	lseek(fileno(file), 0, SEEK_SET);
+	return read_all(fileno(file), MAX_PICTURE_BYTES, length);
+}
+
+static int explain_failure(int status, FILE *messages, struct error *err)
+{
+	char *text = read_back(messages, NULL);
+	struct words lines = { 0 };
+
+	words_split(&lines, text ? text : "", "\n");
+
+	const char *last = lines.count ? lines.at[lines.count - 1] : "it gave no reason";
+
+	error_format(err, "gnuplot %s: %s%s", wait_status_text(status), last + strspn(last, " \t"),
+		     strstr(last, "terminal type")
+			     ? " (PNG and PDF need a gnuplot built with cairo; SVG does not)"
+			     : "");
+	words_free(&lines);
+	free(text);
+	return -1;
+}
+
+/* files are its 0, 1 and 2. Default settings keep the user's ~/.gnuplot out of the picture. */
+static int run_gnuplot(FILE *const files[3], struct error *err)
+{
+	char *program = find_gnuplot(err), defaults[] = "--default-settings";
+
+	if (!program)
+		return -1;
+
+	const pid_t pid =
+		spawn_start(&(struct spawn){ .argv = (char *[]){ program, defaults, NULL },
+					     .in = fileno(files[0]),
+					     .out = fileno(files[1]),
+					     .err = fileno(files[2]),
+					     .death_signal = SIGKILL },
+			    err);
+
+	free(program);
+	if (pid < 0)
+		return -1;
+	if (!spawn_ended(pid, DEADLINE_S * NS_PER_S)) {
+		spawn_kill(pid);
+		return error_set(err, "gnuplot did not finish in %d s", DEADLINE_S);
+	}
+
+	const int status = spawn_wait(pid);
+
+	return status ? explain_failure(status, files[2], err) : 0;
+}
+
+/* A text terminal pads every line to the full width, and feeds a form. */
+static size_t trim_lines(char *text)
+{
+	size_t length = 0;
+
+	for (const char *c = text; *c; c++) {
+		if (*c != '\f')
+			text[length++] = *c;
+		if (c[1] == '\n' || !c[1])
+			while (length && text[length - 1] == ' ')
+				length--;
+	}
+	text[length] = '\0';
+	return length;
+}
+
+static char *draw_through(FILE *const files[3], const struct chart *chart, const char *medium,
+			  size_t *length, struct error *err)
+{
+	if (print_program(files[0], chart, medium, err))
+		return NULL;
+	if (fflush(files[0]) || ferror(files[0]) || lseek(fileno(files[0]), 0, SEEK_SET)) {
+		error_format(err, "cannot write a temporary file: %s", strerror(errno));
+		return NULL;
+	}
+	if (run_gnuplot(files, err))
+		return NULL;
+
+	char *picture = read_back(files[1], length);
+
+	if (!picture || !*length) {
+		error_format(err, "gnuplot drew nothing");
+		free(picture);
+		return NULL;
+	}
+	if (!strcmp(medium, "txt"))
+		*length = trim_lines(picture);
+	return picture;
+}
+
+char *chart_draw(const struct chart *chart, const char *medium, size_t *length, struct error *err)
+{
+	/* Files without names leave nothing behind, however this process ends. */
+	FILE *const files[3] = { tmpfile(), tmpfile(), tmpfile() };
+	char *picture = NULL;
+
+	if (files[0] && files[1] && files[2])
+		picture = draw_through(files, chart, medium, length, err);
+	else
+		error_format(err, "cannot make a temporary file: %s", strerror(errno));
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		if (files[i])
+			fclose(files[i]);
+	return picture;
+}
+
+static char *export(const struct chart *chart, const char *medium, size_t *length,
+		    struct error *err)
+{
+	char *text;
+	FILE *out = xmemstream(&text, length);
+	int ret = 0;
+
+	if (!strcmp(medium, "dat"))
+		chart_print_data(out, chart, false);
+	else
+		ret = print_program(out, chart, "svg", err);
+	fclose(out);
+	if (!ret)
+		return text;
+	free(text);
+	return NULL;
+}
+
+int chart_save(const struct chart *chart, const char *path, struct error *err)
+{
+	if (chart_check_path(path, err))
+		return -1;
+
+	const char *medium = medium_of(path);
+	size_t length;
+	char *made = (is_export(medium) ? export : chart_draw)(chart, medium, &length, err);
+	int ret = made ? 0 : -1;
+
+	if (made && path)
+		ret = replace_file(path, made, length, err);
+	else if (made)
+		fwrite(made, 1, length, stdout);
+	free(made);
+	return ret;
+}
