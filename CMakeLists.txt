@@ -37,9 +37,11 @@ add_subdirectory(bench)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.c$")
 add_library(harness OBJECT ${sources})
-target_include_directories(harness PUBLIC src ${JANSSON_INCLUDE_DIR} ${CPUID_INCLUDE_DIRS})
+target_include_directories(harness PUBLIC src ${JANSSON_INCLUDE_DIR} ${CPUID_INCLUDE_DIRS}
+                           ${ZLIB_INCLUDE_DIRS})
 target_compile_definitions(harness PUBLIC SYSCOST_VERSION="${PROJECT_VERSION}"
-                           HAVE_LIBCPUID=$<BOOL:${CPUID_INCLUDE_DIRS}>)
+                           HAVE_LIBCPUID=$<BOOL:${CPUID_INCLUDE_DIRS}>
+                           HAVE_ZLIB=$<BOOL:${ZLIB_INCLUDE_DIRS}>)
 target_link_libraries(harness PUBLIC options)
 
 file(GLOB plot_scripts CONFIGURE_DEPENDS scripts/gnuplot/*.gp)

@@ -5,13 +5,15 @@
 
 /*
  * CPU, kernel, platform, mitigations, the boot's hash, and "warnings" about what would disturb a
- * measurement. With a sysroot, everything is read below it and nothing from the live machine.
+ * measurement; docs/host.md lists the keys. With a sysroot, everything is read below it and
+ * nothing from the live machine. Without one (NULL), /proc and /sys should be mounted.
  */
 json_t *host_describe(const char *sysroot);
 
 /*
- * The file system that holds dir: "type", "options", "rotational", "write_cache", and
- * "fsync_free", which is true where fsync reaches no device.
+ * The file system that holds dir: "type", "options" (one string), "rotational" (a boolean),
+ * "write_cache" ("write back" or "write through"), and "fsync_free", which is true where fsync
+ * reaches no device.
  */
 json_t *host_filesystem(const char *sysroot, const char *dir);
 

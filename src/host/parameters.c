@@ -1,0 +1,91 @@
+/* Boot parameters. Only listed ones are kept: the rest can name disks, hosts and secrets. */
+#include "host/probe.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char kept[] =
+	/* Mitigations. */
+	"mitigations pti nopti kpti nokaiser spectre_v2 nospectre_v2 spectre_v2_user spectre_bhi "
+	"nospectre_v1 noibrs noibpb spec_store_bypass_disable nospec_store_bypass_disable l1tf "
+	"l1d_flush mds tsx tsx_async_abort mmio_stale_data srbds retbleed spec_rstack_overflow "
+	"gather_data_sampling reg_file_data_sampling indirect_target_selection tsa vmscape "
+	"kvm.nx_huge_pages "
+	/* CPU features. */
+	"nosmt nosmp maxcpus nr_cpus nopcid noinvpcid clearcpuid setcpuid dis_ucode_ldr nosmap "
+	"nosmep nopku nofsgsbase no5lvl fred ibt cfi split_lock_detect "
+	/* Entry, time and scheduling. */
+	"vdso vsyscall clocksource tsc notsc no_kvmclock audit isolcpus nohz nohz_full rcu_nocbs "
+	"preempt threadirqs schedstats psi nowatchdog nmi_watchdog numa_balancing "
+	/* Idle and frequency. */
+	"idle cpuidle.off cpuidle.governor intel_idle.max_cstate processor.max_cstate "
+	"intel_pstate amd_pstate cpufreq.default_governor "
+	/* Memory, hardening and debugging. */
+	"transparent_hugepage init_on_alloc init_on_free randomize_kstack_offset "
+	"hardened_usercopy nokaslr norandmaps slub_debug slab_debug slab_nomerge page_poison "
+	"page_owner debug_pagealloc kfence.sample_interval kmemleak cgroup_disable iommu "
+	"intel_iommu amd_iommu mem_encrypt selinux apparmor security lsm ftrace";
+
+/* As the kernel splits them: only double quotes group, and an open one runs to the end. */
+static char *next_word(const char **at)
+{
+	char *word = xcalloc(strlen(*at) + 1, 1), *end = word;
+	bool quoted = false;
+
+	for (; **at && (quoted || !isspace((unsigned char)**at)); ++*at) {
+		if (**at == '"')
+			quoted = !quoted;
+		else
+			*end++ = **at;
+	}
+	while (isspace((unsigned char)**at))
+		++*at;
+	return word;
+}
+
+/* The kernel treats '-' and '_' alike in names. */
+static char *name_of(const char *word)
+{
+	char *name = xstrndup(word, strcspn(word, "="));
+
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return name;
+}
+
+json_t *parameters_read(const char *root)
+{
+	char *line = sysroot_text(root, "/proc/cmdline", (size_t)16 << 10);
+	json_t *parameters = line ? json_array() : json_null();
+	bool for_init = false;
+
+	for (const char *at = line; at && *at && !for_init;) {
+		char *word = next_word(&at), *name = name_of(word);
+		char *spelled = xasprintf("%s%s", name, word + strlen(name));
+
+		for_init = text_is(word, "--");
+		/* No listed value has a blank, so a stray quote has swallowed other parameters. */
+		spelled[strcspn(spelled, " \t\r\n")] = '\0';
+		if (text_lists(kept, name))
+			json_array_append_new(parameters, json_text(spelled));
+		free(spelled);
+		free(name);
+		free(word);
+	}
+	free(line);
+	return parameters;
+}
+
+const char *parameter_value(const json_t *parameters, const char *name)
+{
+	const size_t length = strlen(name);
+
+	for (size_t i = json_array_size(parameters); i--;) {
+		const char *word = json_string_value(json_array_get(parameters, i));
+
+		if (text_starts(word, name) && (!word[length] || word[length] == '='))
+			return word + length + (word[length] == '=');
+	}
+	return NULL;
+}

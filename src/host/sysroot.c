@@ -1,0 +1,223 @@
+#include "host/sysroot.h"
+
+#include "util/file.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ATTRIBUTE_LIMIT ((size_t)16 << 10)
+#define LIST_LIMIT 16384
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* A copied tree may hold absolute links, which would lead into the live machine. */
+static char *resolve(const char *root, const char *path)
+{
+	if (!root)
+		return xstrdup(path);
+
+	char *joined = xasprintf("%s%s", root, path);
+	char *top = realpath(root, NULL), *real = realpath(joined, NULL);
+	const bool inside = top && text_starts(real, top) && (!top[1] || real[strlen(top)] == '/');
+
+	free(joined);
+	free(top);
+	if (inside)
+		return real;
+	free(real);
+	return NULL;
+}
+
+int sysroot_open(const char *root, const char *path)
+{
+	char *real = resolve(root, path);
+	struct stat st;
+	int fd = -1;
+
+	/* Checked first, since merely opening a device can act on it. */
+	if (real && !stat(real, &st) && S_ISREG(st.st_mode))
+		fd = open(real, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	free(real);
+	return fd;
+}
+
+static char *trimmed(const char *text, size_t length)
+{
+	while (length && isspace((unsigned char)text[length - 1]))
+		length--;
+	for (; length && isspace((unsigned char)*text); length--)
+		text++;
+	return xstrndup(text, length);
+}
+
+/* A NUL would hide the rest of a line, and so change what it says. */
+static char *as_text(const char *data, size_t length)
+{
+	const size_t mark = text_starts(data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+
+	return data && strlen(data) == length ? trimmed(data + mark, length - mark) : NULL;
+}
+
+char *sysroot_text(const char *root, const char *path, size_t limit)
+{
+	const int fd = sysroot_open(root, path);
+	size_t length = 0;
+
+	if (fd < 0)
+		return NULL;
+
+	char *data = read_all(fd, limit, &length);
+	char *text = as_text(data, length);
+
+	close(fd);
+	free(data);
+	return text;
+}
+
+char *sysroot_head(const char *root, const char *path, size_t limit)
+{
+	const int fd = sysroot_open(root, path);
+	size_t used = 0;
+	ssize_t got = 0;
+
+	if (fd < 0)
+		return NULL;
+
+	char *data = xcalloc(limit + 1, 1);
+
+	while (used < limit && (got = TEMP_FAILURE_RETRY(read(fd, data + used, limit - used))) > 0)
+		used += (size_t)got;
+	close(fd);
+	if (used == limit)
+		while (used && data[used - 1] != '\n')
+			data[--used] = '\0';
+
+	char *text = got < 0 ? NULL : as_text(data, used);
+
+	free(data);
+	return text;
+}
+
+VPRINTF(2) static char *read_small(const char *root, const char *format, va_list args)
+{
+	char *path = xvasprintf(format, args);
+	char *text = sysroot_text(root, path, ATTRIBUTE_LIMIT);
+
+	free(path);
+	if (text && *text)
+		return text;
+	free(text);
+	return NULL;
+}
+
+char *sysroot_read(const char *root, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *text = read_small(root, format, args);
+	va_end(args);
+	return text;
+}
+
+/* Frees the text. */
+static double to_number(char *text)
+{
+	char *end = text;
+	const double value = text ? strtod(text, &end) : NAN;
+	const bool good = end != text && (!*end || isspace((unsigned char)*end)) && isfinite(value);
+
+	free(text);
+	return good ? value : NAN;
+}
+
+double sysroot_number(const char *root, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *text = read_small(root, format, args);
+	va_end(args);
+	return to_number(text);
+}
+
+bool sysroot_has(const char *root, const char *path)
+{
+	char *real = resolve(root, path);
+	const bool exists = real && !access(real, F_OK);
+
+	free(real);
+	return exists;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void sysroot_list(const char *root, const char *path, struct words *names)
+{
+	char *real = resolve(root, path);
+	DIR *dir = real ? opendir(real) : NULL;
+
+	free(real);
+	if (!dir)
+		return;
+	for (const struct dirent *entry; names->count < LIST_LIMIT && (entry = readdir(dir));)
+		if (entry->d_name[0] != '.')
+			words_add(names, "%s", entry->d_name);
+	closedir(dir);
+	if (names->count)
+		qsort(names->at, names->count, sizeof(*names->at), by_name);
+}
+
+char *field_text(const char *text, const char *key)
+{
+	for (const char *line = text; line && *line; line += strcspn(line, "\r\n")) {
+		line += strspn(line, " \t\r\n");
+		if (!text_starts(line, key))
+			continue;
+
+		const char *colon = line + strlen(key);
+
+		colon += strspn(colon, " \t");
+		if (*colon == ':')
+			return trimmed(colon + 1, strcspn(colon + 1, "\r\n"));
+	}
+	return NULL;
+}
+
+double field_number(const char *text, const char *key)
+{
+	return to_number(field_text(text, key));
+}
+
+bool text_is(const char *text, const char *other)
+{
+	return text && !strcmp(text, other);
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+	return text && !strncmp(text, prefix, strlen(prefix));
+}
+
+bool text_lists(const char *text, const char *word)
+{
+	static const char separators[] = " \t,";
+
+	while (text && *(text += strspn(text, separators))) {
+		const size_t length = strcspn(text, separators);
+
+		if (length == strlen(word) && text_starts(text, word))
+			return true;
+		text += length;
+	}
+	return false;
+}
