@@ -17,6 +17,9 @@ json_t *host_describe(const char *sysroot);
  */
 json_t *host_filesystem(const char *sysroot, const char *dir);
 
+/* Whether a vulnerability's line, which may be NULL, is this text and then only suffixes. */
+bool host_line_has_head(const char *line, const char *head);
+
 struct host_ticks {
 	unsigned long long busy; /* steal included */
 	unsigned long long steal;

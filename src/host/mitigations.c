@@ -1,4 +1,5 @@
 /* The kernel's vulnerability lines, and what they say about KPTI and retpolines. */
+#include "host/host.h"
 #include "host/probe.h"
 
 #include <math.h>
@@ -100,17 +101,21 @@ static const char *kpti_state(const struct probe *probe, const char *line)
 	return unaffected && !kpti_may_be_forced(probe) ? "not-needed" : UNKNOWN;
 }
 
+bool host_line_has_head(const char *line, const char *head)
+{
+	if (!text_starts(line, head))
+		return false;
+
+	const char *rest = line + strlen(head);
+
+	return !*rest || *rest == ',' || *rest == ';' || text_starts(rest, " - ");
+}
+
 static struct spectre_v2 spectre_v2_from_line(const char *line)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(heads); i++) {
-		if (!text_starts(line, heads[i].head))
-			continue;
-
-		const char *rest = line + strlen(heads[i].head);
-
-		if (!*rest || *rest == ',' || *rest == ';' || text_starts(rest, " - "))
+	for (size_t i = 0; i < ARRAY_SIZE(heads); i++)
+		if (host_line_has_head(line, heads[i].head))
 			return heads[i];
-	}
 	return (struct spectre_v2){ NULL, UNKNOWN, UNKNOWN };
 }
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "report/format.h"
 #include "util/json.h"
 
 /*
@@ -12,14 +13,16 @@
  * Warnings are left to the caller.
  */
 void host_head(struct words *lines, const json_t *host, const json_t *filesystem);
-void host_print_head(FILE *out, const json_t *host, const json_t *filesystem);
+/* Those lines, or a list in Markdown, and an empty line; nothing in the other formats. */
+void host_print_head(FILE *out, const json_t *host, const json_t *filesystem, enum format format);
 
 /* For a plot: CPU and kernel, a newline, then mitigations. ASCII, but not yet quoted. */
 char *host_caption(const json_t *host);
 
 struct host_fact {
 	const char *section; /* "CPU", "Kernel", "Platform", "Mitigations", ... */
-	char *name;	     /* "microcode", "spectre_v2"; unique */
+	char *name;	     /* for people, and clear without the section: "kernel build" */
+	char *key;	     /* its path in the JSON: "kernel.build" */
 	char *value;	     /* not yet made safe to print; NULL if not known */
 };
 
@@ -31,11 +34,13 @@ struct host_facts {
 /* The full description, without the warnings. */
 void host_facts(struct host_facts *facts, const json_t *host, const json_t *filesystem);
 void host_facts_free(struct host_facts *facts);
+/* As a table, Markdown or CSV. */
+void host_print(FILE *out, const json_t *host, enum format format);
 
 struct host_difference {
 	const char *section;
 	char *name;
-	struct words values; /* one for each host, not yet made safe to print; may be "unknown" */
+	struct words values; /* one for each host, not yet made safe to print; or "unknown" */
 };
 
 struct host_differences {
@@ -50,7 +55,6 @@ struct host_differences {
 void host_differences(struct host_differences *differences, const json_t *const *hosts,
 		      const json_t *const *filesystems, size_t count);
 void host_differences_free(struct host_differences *differences);
-
-/* Adds, for each difference, its name and then "  LABEL: value" for each host; as host_head(). */
-void host_difference_lines(struct words *lines, const struct host_differences *differences,
-			   const char *const *labels);
+/* A column for each label, then an empty line; nothing if none differ, or in CSV or JSON. */
+void host_print_differences(FILE *out, const struct host_differences *differences,
+			    const char *const *labels, enum format format);
