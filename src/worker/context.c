@@ -11,11 +11,6 @@
 
 #define MAX_ERRNO 4095
 
-static struct context *context_of(struct bench_ctx *ctx)
-{
-	return (struct context *)ctx;
-}
-
 /* The first reason is the cause; later ones are its consequences. */
 VPRINTF(3) static int give_up(struct bench_ctx *ctx, bool skipped, const char *format, va_list args)
 {

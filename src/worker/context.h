@@ -21,6 +21,11 @@ struct context {
 	struct words programs; /* paths given out by bench_program() */
 };
 
+static inline struct context *context_of(struct bench_ctx *ctx)
+{
+	return (struct context *)ctx;
+}
+
 /* Runs the benchmark's setup in the current directory, which dir names. */
 int context_open(struct context *context, const struct bench *bench, const char *dir, int peer_cpu,
 		 unsigned int copies);

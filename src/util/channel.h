@@ -1,0 +1,36 @@
+/* Messages over a byte stream: one JSON object to a line. */
+#pragma once
+
+#include "util/json.h"
+
+#include <stdint.h>
+
+#define CHANNEL_LINE_LIMIT ((size_t)1 << 20)
+#define NO_TIMEOUT INT64_C(-1)
+
+struct channel {
+	int in, out;
+	char *buffer;
+	size_t used, room;
+};
+
+enum channel_failure {
+	CHANNEL_CLOSED = -1,
+	CHANNEL_TIMEOUT = -2,
+	CHANNEL_GARBAGE = -3, /* not a message; the error quotes it */
+	CHANNEL_INTERRUPTED = -4,
+};
+
+/* Takes the caller's reference to the message. Returns 0 or CHANNEL_CLOSED. */
+int channel_send(struct channel *channel, json_t *message);
+/* Returns 0 or a failure. Gives up as interrupted if watch_fd, unless -1, becomes readable. */
+int channel_receive(struct channel *channel, json_t **message, int64_t timeout_ns, int watch_fd,
+		    struct error *err);
+void channel_close(struct channel *channel);
+
+/* A request says what to "do", and a reply what it "is". */
+bool message_is(const json_t *message, const char *key, const char *kind);
+/* A number from 0 to limit; anything else gives 0. */
+int64_t message_count(const json_t *message, const char *key, int64_t limit);
+/* The reply "skipped" or "failed", with its reason. */
+PRINTF(2) json_t *message_refusal(bool skipped, const char *format, ...);

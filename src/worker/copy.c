@@ -1,0 +1,144 @@
+#include "worker/copy.h"
+
+#include "util/clock.h"
+#include "util/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Runs are short, so that little straddles the window's edges, yet dwarf what lies between. */
+#define RUN_NS 250e3
+#define REMOTE_RUN_NS 4e6
+
+struct copy {
+	const struct job *job;
+	struct window_memory *memory;
+	struct copy_state *state;
+	struct subject subject;
+	uint64_t n;
+	int done_fd;
+};
+
+double share_inside(int64_t start_ns, int64_t end_ns, int64_t window_start_ns,
+		    int64_t window_end_ns)
+{
+	const int64_t from_ns = start_ns > window_start_ns ? start_ns : window_start_ns;
+	const int64_t to_ns = end_ns < window_end_ns ? end_ns : window_end_ns;
+
+	if (from_ns > to_ns)
+		return 0;
+	return end_ns > start_ns ? (double)(to_ns - from_ns) / (double)(end_ns - start_ns) : 1;
+}
+
+static void report(const struct copy *copy)
+{
+	if (write_all(copy->done_fd, "", 1))
+		_exit(EXIT_FAILURE);
+}
+
+/* One run, which also lengthens the next if it was short. */
+static int step(struct copy *copy, struct sample *run)
+{
+	const struct bench *bench = copy->job->bench;
+	const double wanted_ns = bench->flags & BENCH_REMOTE ? REMOTE_RUN_NS : RUN_NS;
+	const int64_t start_ns = now_ns();
+
+	*run = (struct sample){ 0 };
+	TRY(time_run(&copy->subject, copy->n, run));
+	if (pauses_in_window(bench))
+		TRY(context_reset(&copy->subject.context));
+	run->wall_ns = (double)(now_ns() - start_ns);
+	if (run->wall_ns < wanted_ns)
+		copy->n *= 2;
+	if (bench->max_ops && copy->n > bench->max_ops)
+		copy->n = bench->max_ops;
+	return 0;
+}
+
+static void count(struct copy *copy, const struct sample *run)
+{
+	struct sample *inside = &copy->state->inside;
+	const int64_t start_ns = copy->memory->start_ns;
+	const double share =
+		share_inside(run->start_ns, run->end_ns, start_ns, copy->memory->end_ns);
+
+	if (share == 0)
+		return;
+	inside->ops += share * run->ops;
+	inside->elapsed_ns += share * run->elapsed_ns;
+	for (size_t i = 0; i < NR_COUNTERS; i++)
+		inside->counts[i] += share * run->counts[i];
+}
+
+static int run_window(struct copy *copy)
+{
+	struct window_memory *memory = copy->memory;
+	struct sample run;
+	bool past_end = false;
+
+	copy->subject.body = job_body(copy->job, memory->request.twin);
+	copy->state->inside = (struct sample){ 0 };
+	copy->n = 1;
+	do
+		TRY(step(copy, &run));
+	while ((double)copy->n > run.ops);
+	copy->state->op_wall_ns = run.wall_ns / run.ops;
+	report(copy);
+
+	/* The first to finish keep going, or the last would finish on an idle machine. */
+	while (memory->past_end < copy->job->copies) {
+		TRY(step(copy, &run));
+		count(copy, &run);
+		if (!past_end && run.end_ns >= memory->end_ns) {
+			past_end = true;
+			memory->past_end++;
+		}
+	}
+	if (!pauses_in_window(copy->job->bench))
+		TRY(context_reset(&copy->subject.context));
+	return drain(&copy->subject, memory->request.drain_rcu);
+}
+
+static int finish(struct copy *copy)
+{
+	json_t *words = job_finish(&copy->subject);
+
+	if (!words)
+		return -1;
+
+	char *text = json_dumps(words, JSON_COMPACT);
+	const size_t room = sizeof(copy->state->last_words);
+	const bool fits =
+		text && (size_t)snprintf(copy->state->last_words, room, "%s", text) < room;
+
+	free(text);
+	json_decref(words);
+	return fits ? 0 : bench_fail(&copy->subject.context.public, "its facts are too long");
+}
+
+void copy_serve(const struct job *job, unsigned int index, struct window_memory *memory, int go_fd,
+		int done_fd)
+{
+	struct copy copy = {
+		.job = job,
+		.memory = memory,
+		.state = &memory->copies[index],
+		.done_fd = done_fd,
+	};
+	int ret = job_start(job, index, &copy.subject);
+	char go;
+
+	copy.state->counters = copy.subject.counters;
+	for (bool finished = false; !ret; finished = memory->finishing) {
+		report(&copy);
+		/* Once finished, it must not take the byte that is meant for another. */
+		while (finished)
+			pause();
+		if (read(go_fd, &go, 1) != 1)
+			_exit(EXIT_FAILURE);
+		ret = memory->finishing ? finish(&copy) : run_window(&copy);
+	}
+	copy.state->outcome = copy.subject.context.outcome;
+	_exit(EXIT_FAILURE);
+}

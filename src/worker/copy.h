@@ -1,0 +1,36 @@
+/* One copy's part in a shared window, and the memory that the copies share. */
+#pragma once
+
+#include "worker/window.h"
+
+#include <stdatomic.h>
+
+#define WINDOW_NOT_SET INT64_MAX
+
+/* On lines of its own, so that copies do not slow each other down by counting. */
+struct copy_state {
+	_Alignas(128) struct sample inside; /* the part of its work that fell inside the window */
+	double op_wall_ns;
+	struct counters counters;
+	struct outcome outcome;
+	char last_words[2048]; /* the reply of job_finish(), as text */
+};
+
+struct window_memory {
+	struct window_request request;
+	bool finishing;
+	_Atomic int64_t start_ns, end_ns;
+	_Atomic unsigned int past_end; /* how many copies have seen the window close */
+	struct copy_state copies[];
+};
+
+/*
+ * Sets up, then serves a window or finishes for each byte on go_fd. Writes a byte to done_fd when
+ * it is set up, when it is running and when it has stopped.
+ */
+__attribute__((noreturn)) void copy_serve(const struct job *job, unsigned int index,
+					  struct window_memory *memory, int go_fd, int done_fd);
+
+/* The share of a run that lies inside the window, from 0 to 1. */
+double share_inside(int64_t start_ns, int64_t end_ns, int64_t window_start_ns,
+		    int64_t window_end_ns);

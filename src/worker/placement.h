@@ -1,0 +1,25 @@
+/* Which CPUs the copies of a benchmark run on. */
+#pragma once
+
+#include "util/cpus.h"
+
+struct topology {
+	const char *root; /* what /sys is below: "" for this machine */
+	int *order; /* a thread of every core, then their siblings; CPU 0 last among the former */
+	unsigned int count;
+};
+
+struct seat {
+	int cpu;
+	int peer; /* -1 unless asked for */
+};
+
+void topology_read(struct topology *topology, const char *root, const struct cpus *allowed);
+void topology_free(struct topology *topology);
+
+/*
+ * Fills a seat for each copy. Copies beyond the number of CPUs share them. A peer is another core
+ * with the same last-level cache, and is never shared: without enough of them this fails.
+ */
+int topology_seat(const struct topology *topology, unsigned int copies, bool with_peers,
+		  struct seat *seats, struct error *err);

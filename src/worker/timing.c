@@ -1,0 +1,101 @@
+#include "worker/timing.h"
+
+#include "util/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define CALIBRATION_NS 100e3
+#define LONG_OPERATION_NS 20e6
+#define MAX_CALIBRATION_OPS (UINT64_C(1) << 32)
+#define SYS_MEMBARRIER 324
+#define MEMBARRIER_GLOBAL 1
+
+int time_run(struct subject *subject, uint64_t n, struct sample *sample)
+{
+	struct counter_readings before;
+
+	TRY(context_prepare(&subject->context, n));
+	counters_read(&subject->counters, &before);
+
+	const int64_t start_ns = now_ns();
+	const int ret = subject->body->run(&subject->context.public, n);
+	const int64_t end_ns = now_ns();
+
+	counters_add_since(&subject->counters, &before, sample->counts);
+	sample->ops += (double)n;
+	sample->elapsed_ns += (double)(end_ns - start_ns);
+	sample->start_ns = start_ns;
+	sample->end_ns = end_ns;
+	return context_check(&subject->context, ret);
+}
+
+int time_batch(struct subject *subject, uint64_t n, struct sample *sample)
+{
+	const uint64_t most = subject->context.bench->max_ops;
+	const int64_t start_ns = now_ns();
+
+	*sample = (struct sample){ 0 };
+	/* Equal runs, since a short last one would weigh the clock reads more. */
+	for (uint64_t runs = most ? (n + most - 1) / most : 1; runs && n; runs--) {
+		const uint64_t share = n / runs;
+
+		TRY(time_run(subject, share, sample));
+		TRY(context_reset(&subject->context));
+		n -= share;
+	}
+	sample->wall_ns = (double)(now_ns() - start_ns);
+	return 0;
+}
+
+int time_calibration(struct subject *subject, struct sample *sample)
+{
+	for (uint64_t n = 1; n <= MAX_CALIBRATION_OPS; n *= 4) {
+		TRY(time_batch(subject, n, sample));
+		if (n == 1 && sample->elapsed_ns > LONG_OPERATION_NS)
+			return 0;
+		/* It may have been cold or interrupted: believe it if it happens twice. */
+		if (sample->wall_ns > CALIBRATION_NS)
+			TRY(time_batch(subject, n, sample));
+		if (sample->wall_ns > CALIBRATION_NS)
+			return 0;
+	}
+	return bench_fail(&subject->context.public,
+			  "its operations take no time: has the compiler dropped them?");
+}
+
+static int sync_files(struct context *context)
+{
+	const int fd = open(context->dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	const int ret = fd < 0 || syncfs(fd) ? bench_error(&context->public, "syncfs", -errno) : 0;
+
+	if (fd >= 0)
+		close(fd);
+	return ret;
+}
+
+int drain(struct subject *subject, bool with_rcu)
+{
+	const unsigned int flags = subject->context.bench->flags;
+
+	if (!(flags & BENCH_DEFERRED))
+		return 0;
+	if (flags & BENCH_FILES)
+		TRY(sync_files(&subject->context));
+	/* A global barrier waits for an RCU grace period. Without one, wait about as long. */
+	if (with_rcu && sys2(SYS_MEMBARRIER, MEMBARRIER_GLOBAL, 0) < 0)
+		sleep_ns(10 * NS_PER_MS);
+	return 0;
+}
+
+json_t *sample_message(const struct sample *sample, const struct counters *counters)
+{
+	json_t *message = json_pack("{ss}", "is", "batch");
+
+	json_set_number(message, "ops", sample->ops);
+	json_set_number(message, "elapsed_ns", sample->elapsed_ns);
+	json_set_number(message, "wall_ns", sample->wall_ns);
+	counters_describe(counters, sample->counts, message);
+	return message;
+}

@@ -1,0 +1,220 @@
+#include "worker/window.h"
+
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/spawn.h"
+#include "worker/copy.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/select.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MIN_OPS_PER_WINDOW 3
+#define MAX_ATTEMPTS 6
+
+struct window {
+	const struct job *job;
+	struct window_memory *memory;
+	struct outcome *outcome;
+	pid_t *pids;
+	int go[2], done[2];
+};
+
+PRINTF(2) static int fail(struct window *window, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(window->outcome->reason, sizeof(window->outcome->reason), format, args);
+	va_end(args);
+	return -1;
+}
+
+static int check_copies(struct window *window)
+{
+	int status;
+	const pid_t pid = waitpid(-1, &status, WNOHANG);
+
+	for (unsigned int i = 0; pid > 0 && i < window->job->copies; i++) {
+		if (window->pids[i] != pid)
+			continue;
+		*window->outcome = window->memory->copies[i].outcome;
+		if (!*window->outcome->reason)
+			return fail(window, "a copy %s", wait_status_text(status));
+		return -1;
+	}
+	return 0;
+}
+
+static void wake(int signal)
+{
+	(void)signal;
+}
+
+/* SIGCHLD is let in only while asleep, so that a copy's death ends the wait at once. */
+static int await_copies(struct window *window)
+{
+	char bytes[256];
+	sigset_t none;
+	fd_set fds;
+
+	sigemptyset(&none);
+	for (size_t missing = window->job->copies; missing;) {
+		TRY(check_copies(window));
+		FD_ZERO(&fds);
+		FD_SET(window->done[0], &fds);
+		if (pselect(window->done[0] + 1, &fds, NULL, NULL, NULL, &none) <= 0)
+			continue;
+
+		const ssize_t got = read(window->done[0], bytes,
+					 missing < sizeof(bytes) ? missing : sizeof(bytes));
+
+		missing -= got > 0 ? (size_t)got : 0;
+	}
+	return 0;
+}
+
+static int command_copies(struct window *window)
+{
+	static const char bytes[MAX_COPIES];
+
+	if (write_all(window->go[1], bytes, window->job->copies))
+		return fail(window, "the copies cannot be reached");
+	return await_copies(window);
+}
+
+static int start_copies(struct window *window)
+{
+	const pid_t parent = getpid();
+	sigset_t child;
+
+	for (unsigned int i = 0; i < window->job->copies; i++) {
+		window->pids[i] = fork();
+		if (window->pids[i] < 0)
+			return fail(window, "cannot start copy %u: %s (ulimit -u, pids.max)", i + 1,
+				    strerror(errno));
+		if (!window->pids[i]) {
+			die_with_parent(parent, SIGKILL);
+			copy_serve(window->job, i, window->memory, window->go[0], window->done[1]);
+		}
+	}
+	sigemptyset(&child);
+	sigaddset(&child, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &child, NULL);
+	signal(SIGCHLD, wake);
+	return await_copies(window);
+}
+
+struct window *window_open(const struct job *job, struct outcome *outcome)
+{
+	static struct window window;
+	const size_t size = sizeof(struct window_memory) + job->copies * sizeof(struct copy_state);
+
+	window = (struct window){
+		.job = job,
+		.memory =
+			mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
+		.outcome = outcome,
+		.pids = xcalloc(job->copies, sizeof(pid_t)),
+	};
+	if (window.memory == MAP_FAILED || pipe2(window.go, O_CLOEXEC) ||
+	    pipe2(window.done, O_CLOEXEC)) {
+		fail(&window, "cannot connect the copies: %s", strerror(errno));
+		return NULL;
+	}
+	return start_copies(&window) ? NULL : &window;
+}
+
+static int64_t stretched_length_ns(const struct window *window)
+{
+	double length_ns = (double)window->memory->request.length_ns;
+
+	for (unsigned int i = 0; i < window->job->copies; i++)
+		length_ns =
+			fmax(length_ns, MIN_OPS_PER_WINDOW * window->memory->copies[i].op_wall_ns);
+	return (int64_t)length_ns;
+}
+
+/* False if a copy that pauses was not timed at all inside the window. */
+static bool add_up(const struct window *window, struct sample *total)
+{
+	for (unsigned int i = 0; i < window->job->copies; i++) {
+		const struct sample *inside = &window->memory->copies[i].inside;
+		const double scale = pauses_in_window(window->job->bench)
+					     ? total->elapsed_ns / inside->elapsed_ns
+					     : 1;
+
+		if (!isfinite(scale))
+			return false;
+		total->ops += scale * inside->ops;
+		for (size_t j = 0; j < NR_COUNTERS; j++)
+			total->counts[j] += scale * inside->counts[j];
+	}
+	return total->ops > 0;
+}
+
+/* Returns 1 if the window is not to be trusted. */
+static int run_once(struct window *window, struct sample *total)
+{
+	struct window_memory *memory = window->memory;
+
+	memory->start_ns = memory->end_ns = WINDOW_NOT_SET;
+	memory->past_end = 0;
+	TRY(command_copies(window));
+
+	const int64_t length_ns = stretched_length_ns(window);
+	const int64_t start_ns = now_ns() + memory->request.settle_ns;
+
+	memory->end_ns = start_ns + length_ns;
+	memory->start_ns = start_ns;
+
+	/* If this process lost the CPU just then, the copies have missed the opening. */
+	const bool in_time = now_ns() < start_ns;
+
+	TRY(await_copies(window));
+	*total = (struct sample){ .elapsed_ns = (double)length_ns, .wall_ns = (double)length_ns };
+	return in_time && add_up(window, total) ? 0 : 1;
+}
+
+json_t *window_measure(struct window *window, const struct window_request *request)
+{
+	struct sample total;
+
+	window->memory->request = *request;
+	for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+		const int ret = run_once(window, &total);
+
+		if (ret <= 0)
+			return ret ? NULL
+				   : sample_message(&total, &window->memory->copies[0].counters);
+		window->memory->request.settle_ns *= 2;
+		window->memory->request.length_ns *= 2;
+	}
+	fail(window, "the machine is too busy for the copies to share a window");
+	return NULL;
+}
+
+json_t *window_finish(struct window *window)
+{
+	struct words warnings = { 0 };
+	json_t *reply = NULL;
+
+	window->memory->finishing = true;
+	if (command_copies(window))
+		return NULL;
+	for (unsigned int i = 0; i < window->job->copies; i++) {
+		json_decref(reply);
+		reply = json_loads(window->memory->copies[i].last_words, 0, NULL);
+		json_words_at(reply, "warnings", &warnings);
+	}
+	json_object_set_new(reply, "warnings", json_words(&warnings));
+	words_free(&warnings);
+	return reply;
+}

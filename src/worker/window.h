@@ -1,0 +1,23 @@
+/*
+ * Copies of a benchmark that run without pause through one shared window. This process only
+ * starts them and adds up, and sleeps while they run.
+ */
+#pragma once
+
+#include "worker/job.h"
+
+struct window;
+
+/* After a failure, here or below, *outcome says why. */
+struct window *window_open(const struct job *job, struct outcome *outcome);
+
+struct window_request {
+	int64_t settle_ns; /* from when all are running until the window opens */
+	int64_t length_ns; /* stretched if it would hold only a few operations */
+	bool twin;
+	bool drain_rcu;
+};
+
+/* Both give the reply, or NULL. */
+json_t *window_measure(struct window *window, const struct window_request *request);
+json_t *window_finish(struct window *window);

@@ -1,0 +1,149 @@
+#include "worker/worker.h"
+
+#include "util/channel.h"
+#include "util/clock.h"
+#include "worker/latency.h"
+#include "worker/window.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define MAX_OPS (INT64_C(1) << 40)
+#define MAX_DURATION_NS (3600 * NS_PER_S)
+
+struct worker {
+	struct job job;
+	struct subject subject; /* in a window, only its outcome is used */
+	struct window *window;
+};
+
+static json_t *open_job(struct worker *worker, const json_t *request)
+{
+	const struct job *job = &worker->job;
+	struct error err;
+
+	if (job_from_json(&worker->job, request, &err))
+		return message_refusal(false, "%s", err.text);
+	if (needs_window(job->bench, job->copies)) {
+		/* Unconfined, so that it never waits behind one particular copy. */
+		cpus_confine(0, &job->allowed);
+		worker->window = window_open(job, &worker->subject.context.outcome);
+		if (!worker->window)
+			return NULL;
+	} else if (job_start(job, 0, &worker->subject)) {
+		return NULL;
+	}
+	return json_pack("{ss}", "is", "open");
+}
+
+static json_t *batch(struct subject *subject, const json_t *request)
+{
+	struct sample sample;
+
+	if (time_batch(subject, (uint64_t)message_count(request, "warm", MAX_OPS), &sample) ||
+	    time_batch(subject, (uint64_t)message_count(request, "ops", MAX_OPS), &sample) ||
+	    drain(subject, json_true_at(request, "drain_rcu")))
+		return NULL;
+	return sample_message(&sample, &subject->counters);
+}
+
+static json_t *calibrate(struct subject *subject)
+{
+	struct sample sample;
+
+	if (time_calibration(subject, &sample) || drain(subject, false))
+		return NULL;
+	return sample_message(&sample, &subject->counters);
+}
+
+static json_t *window(struct worker *worker, const json_t *request)
+{
+	const struct window_request wanted = {
+		.settle_ns = message_count(request, "settle_ns", MAX_DURATION_NS),
+		.length_ns = message_count(request, "length_ns", MAX_DURATION_NS),
+		.twin = json_true_at(request, "twin"),
+		.drain_rcu = json_true_at(request, "drain_rcu"),
+	};
+
+	return window_measure(worker->window, &wanted);
+}
+
+static json_t *close_job(struct worker *worker)
+{
+	json_t *reply =
+		worker->window ? window_finish(worker->window) : job_finish(&worker->subject);
+
+	if (reply && (worker->job.bench->flags & BENCH_CYCLES))
+		json_set_number(reply, "tsc_ghz", tsc_ghz());
+	return reply;
+}
+
+/* NULL leaves it to the outcome to say what went wrong. */
+static json_t *answer(struct worker *worker, const json_t *request)
+{
+	struct subject *subject = &worker->subject;
+
+	if (!worker->job.bench)
+		return open_job(worker, request);
+	if (message_is(request, "do", "close"))
+		return close_job(worker);
+	if (worker->window && message_is(request, "do", "window"))
+		return window(worker, request);
+
+	subject->body = job_body(&worker->job, json_true_at(request, "twin"));
+	/* Whoever asked may share this CPU, and has yet to go to sleep. */
+	sched_yield();
+	if (!worker->window && message_is(request, "do", "batch"))
+		return batch(subject, request);
+	if (!worker->window && message_is(request, "do", "calibrate"))
+		return calibrate(subject);
+	if (!worker->window && message_is(request, "do", "latency"))
+		return latency_measure(subject,
+				       message_count(request, "length_ns", MAX_DURATION_NS));
+	return message_refusal(false, "the worker does not know this request");
+}
+
+/* Nothing that a benchmark or its programs print may pass for a reply. */
+static int hide_channel(struct channel *channel)
+{
+	const struct rlimit no_core = { 0, 0 };
+
+	setrlimit(RLIMIT_CORE, &no_core);
+	channel->in = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+	channel->out = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+
+	const int null = open("/dev/null", O_RDWR);
+
+	if (null < 0 || channel->in < 0 || channel->out < 0)
+		return -1;
+	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+		dup2(null, fd);
+	return close(null);
+}
+
+int worker_serve(void)
+{
+	static struct worker worker;
+	const struct outcome *outcome = &worker.subject.context.outcome;
+	struct channel channel = { 0 };
+	struct error err;
+	json_t *request;
+
+	if (hide_channel(&channel))
+		return EXIT_FAILURE;
+	for (bool more = true;
+	     more && !channel_receive(&channel, &request, NO_TIMEOUT, -1, &err);) {
+		json_t *reply = answer(&worker, request);
+
+		if (!reply)
+			reply = message_refusal(outcome->skipped, "%s", outcome->reason);
+		more = !json_at(reply, "reason") && !message_is(reply, "is", "closed");
+		json_decref(request);
+		channel_send(&channel, reply);
+	}
+	channel_close(&channel);
+	return EXIT_SUCCESS;
+}
