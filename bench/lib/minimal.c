@@ -1,0 +1,53 @@
+#include <syscost/minimal.h>
+
+#include <fcntl.h>
+#include <stddef.h>
+
+static int requests[2], replies[2];
+
+__attribute__((noreturn)) static void become(const char *path)
+{
+	const char *const argv[] = { path, NULL };
+	struct minimal_reply reply = { .call = "execve" };
+
+	sys2(SYS_dup2, requests[0], 0);
+	sys2(SYS_dup2, replies[1], 1);
+	/* No environment: exec copies it, and its size differs from one shell to the next. */
+	reply.error = sys3(SYS_execve, path, argv, argv + 1);
+	sys3(SYS_write, 1, &reply, sizeof(reply));
+	for (;;)
+		sys1(SYS_exit_group, 1);
+}
+
+static int await_reply(struct bench_ctx *ctx)
+{
+	struct minimal_reply reply = { 0 };
+
+	if (CHECK(sys3(SYS_read, replies[0], &reply, sizeof(reply))) != sizeof(reply))
+		return bench_fail(ctx, "the helper program has died");
+	if (reply.error > 0)
+		return bench_fail(ctx, "a child ended with wait status %#lx", reply.error);
+	return reply.error ? bench_error(ctx, reply.call, reply.error) : 0;
+}
+
+int minimal_setup(struct bench_ctx *ctx)
+{
+	const char *path;
+
+	TRY(bench_program(ctx, "minimal", &path));
+	CHECK(sys2(SYS_pipe2, requests, O_CLOEXEC));
+	CHECK(sys2(SYS_pipe2, replies, O_CLOEXEC));
+	if (!TRY(bench_fork(ctx)))
+		become(path);
+	CHECK(sys1(SYS_close, requests[0]));
+	CHECK(sys1(SYS_close, replies[1]));
+	return await_reply(ctx);
+}
+
+int minimal_run(struct bench_ctx *ctx, uint64_t n)
+{
+	const struct minimal_request request = { ctx->variant, ctx->arg, n };
+
+	EXPECT(sys3(SYS_write, requests[1], &request, sizeof(request)), sizeof(request));
+	return await_reply(ctx);
+}

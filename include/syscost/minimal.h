@@ -1,0 +1,34 @@
+/*
+ * fork and exec cost more the larger their caller is. Benchmarks of them therefore run in a fixed
+ * program of a few pages (bench/programs/bare/minimal.c), whatever else syscost grows to hold.
+ */
+#pragma once
+
+#include <syscost/bench.h>
+
+enum minimal_op {
+	MINIMAL_FORK,
+	MINIMAL_EXEC,
+	MINIMAL_FORK_EXEC,
+};
+
+/* On the program's stdin. */
+struct minimal_request {
+	long op;
+	long arg;
+	uint64_t n;
+};
+
+/* On its stdout, once all n are done or one has failed. */
+struct minimal_reply {
+	long error; /* 0, -errno, or the wait status of a child that did not exit cleanly */
+	char call[16];
+};
+
+/* The setup and the body of a benchmark whose variant is a minimal_op. */
+int minimal_setup(struct bench_ctx *ctx);
+int minimal_run(struct bench_ctx *ctx, uint64_t n);
+
+#define MINIMAL(op)                                                                      \
+	.variant = (op), .flags = BENCH_DEFERRED | BENCH_REMOTE, .setup = minimal_setup, \
+	.run = minimal_run
