@@ -23,7 +23,7 @@ static int run_job(struct bench_ctx *ctx, uint64_t n)
 	return run_getpid(ctx, n * 100000);
 }
 
-MISCALLED(job, .calls = "getppid*100000", .flags = BENCH_LONG, .run = run_job);
+MISCALLED(job, .calls = "getppid*100000", .flags = BENCH_LONG, .max_ops = 1, .run = run_job);
 
 static int run_once(struct bench_ctx *ctx, uint64_t n)
 {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Every benchmark makes the system calls that its .calls lists, and they succeed.
-# Whole jobs (BENCH_LONG, workload/) are followed for their first 1,000 calls only.
+# Whole jobs (see is_job()) are followed for their first 1,000 calls only.
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 

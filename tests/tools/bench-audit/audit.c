@@ -129,5 +129,5 @@ bool audit_can_double(const struct audit *audit, uint64_t n)
 
 bool is_job(const struct bench *bench)
 {
-	return bench->flags & BENCH_LONG || !strncmp(bench->name, "workload/", strlen("workload/"));
+	return (bench->flags & BENCH_LONG && bench->max_ops == 1) || !strncmp(bench->name, "workload/", strlen("workload/"));
 }

@@ -10,8 +10,9 @@
 static int check_errors(struct audit *audit, const struct calls *listed, const struct tally *seen)
 {
 	for (size_t i = 0; i < seen->count; i++) {
-		/* Other programs probe for files and features as they like. */
-		const int error = listed->open_ended ? seen->at[i].own_error : seen->at[i].error;
+		/* Other programs, and the search for them, probe for files and features as they like. */
+		const int error = !listed->open_ended ? seen->at[i].error
+			: calls_find(listed, seen->at[i].name) ? seen->at[i].own_error : 0;
 
 		if (error)
 			return audit_fail(audit, "%s failed in the timed region: %s",
