@@ -1,0 +1,94 @@
+/* A byte goes round a ring of pipes. All members share one CPU, so each hop needs a switch. */
+#include <pthread.h>
+#include <syscost/fixture.h>
+
+#define MAX_MEMBERS 64
+#define STACK_BYTES (256 * 1024L)
+
+static struct member {
+	long in, out;
+} members[MAX_MEMBERS];
+
+static void *pass_on(void *argument)
+{
+	const struct member member = *(struct member *)argument;
+	char token;
+
+	while (sys3(SYS_read, member.in, &token, 1) == 1 &&
+	       sys3(SYS_write, member.out, &token, 1) == 1)
+		;
+	return NULL;
+}
+
+static int start_process(struct bench_ctx *ctx, struct member *member)
+{
+	if (!TRY(bench_fork(ctx))) {
+		pass_on(member);
+		sys1(SYS_exit_group, 1);
+	}
+	/* With the only writer in the child, its death is an end of file and not a hang. */
+	CHECK(sys1(SYS_close, member->in));
+	CHECK(sys1(SYS_close, member->out));
+	return 0;
+}
+
+static int start_thread(struct bench_ctx *ctx, struct member *member)
+{
+	pthread_attr_t attributes;
+	pthread_t thread;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_BYTES);
+
+	const int error = pthread_create(&thread, &attributes, pass_on, member);
+
+	pthread_attr_destroy(&attributes);
+	return error ? bench_error(ctx, "clone", -error) : 0;
+}
+
+static int run(struct bench_ctx *ctx, uint64_t n)
+{
+	char token = 0;
+
+	while (n--) {
+		EXPECT(sys3(SYS_write, members[0].out, &token, 1), 1);
+		EXPECT(sys3(SYS_read, members[0].in, &token, 1), 1);
+	}
+	return 0;
+}
+
+enum { BY_processes, BY_threads };
+
+static int setup(struct bench_ctx *ctx)
+{
+	TRY(fixture_descriptors(ctx, 2 * MAX_MEMBERS));
+	for (long i = 0; i < ctx->arg; i++) {
+		int ends[2] = { 0 };
+
+		TRY(fixture_pipe(ctx, ends));
+		members[i].out = ends[1];
+		members[(i + 1) % ctx->arg].in = ends[0];
+		if (i)
+			TRY(ctx->variant == BY_threads ? start_thread(ctx, &members[i])
+						       : start_process(ctx, &members[i]));
+	}
+	/* After one lap everybody has started. */
+	return run(ctx, 1);
+}
+
+#define ROW(kind, count)                                                                      \
+	BENCH(kind##_##count, .name = "sched/ring/" #kind "=" #count,                         \
+	      .summary = "One lap of a byte round " #count " " #kind " on one CPU",           \
+	      .calls = "write*" #count " read*" #count, .suites = "sweeps", .arg = (count),   \
+	      .variant = BY_##kind, .part = "hop", .parts = (count), .setup = setup, .run = run)
+
+#define COUNT(count)           \
+	ROW(processes, count); \
+	ROW(threads, count)
+
+COUNT(2);
+COUNT(4);
+COUNT(8);
+COUNT(16);
+COUNT(32);
+COUNT(64);
