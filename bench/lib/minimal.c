@@ -44,10 +44,15 @@ int minimal_setup(struct bench_ctx *ctx)
 	return await_reply(ctx);
 }
 
-int minimal_run(struct bench_ctx *ctx, uint64_t n)
+int minimal_ask(struct bench_ctx *ctx, enum minimal_op op, uint64_t n)
 {
-	const struct minimal_request request = { ctx->variant, ctx->arg, n };
+	const struct minimal_request request = { op, ctx->arg, n };
 
 	EXPECT(sys3(SYS_write, requests[1], &request, sizeof(request)), sizeof(request));
 	return await_reply(ctx);
+}
+
+int minimal_run(struct bench_ctx *ctx, uint64_t n)
+{
+	return minimal_ask(ctx, (enum minimal_op)ctx->variant, n);
 }

@@ -10,7 +10,17 @@ enum minimal_op {
 	MINIMAL_FORK,
 	MINIMAL_EXEC,
 	MINIMAL_FORK_EXEC,
+	MINIMAL_VFORK,
+	MINIMAL_EXECVEAT,
+	/* Start arg threads that exit at once, then wait for all. */
+	MINIMAL_CLONE,
+	MINIMAL_CLONE3,
+	/* Grow for good: by n shared mappings of a page, or by n pages of written memory. */
+	MINIMAL_ADD_MAPPINGS,
+	MINIMAL_ADD_PAGES,
 };
+
+#define MINIMAL_MAX_THREADS 64
 
 /* On the program's stdin. */
 struct minimal_request {
@@ -28,7 +38,10 @@ struct minimal_reply {
 /* The setup and the body of a benchmark whose variant is a minimal_op. */
 int minimal_setup(struct bench_ctx *ctx);
 int minimal_run(struct bench_ctx *ctx, uint64_t n);
+/* For TRY, after minimal_setup(): any request. */
+int minimal_ask(struct bench_ctx *ctx, enum minimal_op op, uint64_t n);
 
-#define MINIMAL(op)                                                                      \
-	.variant = (op), .flags = BENCH_DEFERRED | BENCH_REMOTE, .setup = minimal_setup, \
+#define MINIMAL_WITH(op, first)                                                    \
+	.variant = (op), .flags = BENCH_DEFERRED | BENCH_REMOTE, .setup = (first), \
 	.run = minimal_run
+#define MINIMAL(op) MINIMAL_WITH(op, minimal_setup)
