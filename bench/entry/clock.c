@@ -10,7 +10,11 @@
 
 #define CLOCK_SOURCE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
 
-enum { STAYED_OUTSIDE, ENTERED, CANNOT_TELL };
+enum {
+	STAYED_OUTSIDE,
+	ENTERED,
+	CANNOT_TELL
+};
 
 /* With the real call forbidden, only a vDSO that needs no help can succeed. */
 static int attempt(void)
@@ -54,8 +58,10 @@ static int check_vdso(struct bench_ctx *ctx)
 		return bench_skip(ctx, "clock_gettime makes a real call here (clock source %s)",
 				  source);
 	if (found != STAYED_OUTSIDE && strcmp(source, "tsc"))
-		return bench_skip(ctx, "without seccomp, cannot tell whether clock source %s "
-				       "forces a real call", source);
+		return bench_skip(ctx,
+				  "without seccomp, cannot tell whether clock source %s "
+				  "forces a real call",
+				  source);
 	return 0;
 }
 

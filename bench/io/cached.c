@@ -28,12 +28,12 @@ static int run_write(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-#define ROW(verb, bytes, text)                                                                  \
-	BENCH(verb##_##bytes, .name = "io/" #verb "/size=" #bytes, .summary = (text),           \
+#define ROW(verb, bytes, text)                                                                   \
+	BENCH(verb##_##bytes, .name = "io/" #verb "/size=" #bytes, .summary = (text),            \
 	      .calls = "p" #verb "64", .suites = "sweeps", .flags = BENCH_FILES, .arg = (bytes), \
 	      .unit = "MB/s", .work = (bytes) / 1e6, .setup = setup, .run = run_##verb)
 
-#define SIZE(bytes)                                            \
+#define SIZE(bytes)                                                \
 	ROW(read, bytes, "Read a whole file from the page cache"); \
 	ROW(write, bytes, "Overwrite a whole file in the page cache")
 

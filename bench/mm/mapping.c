@@ -5,8 +5,8 @@
 /* Few enough that the last of a batch costs what the first did. */
 #define MAX_REGIONS 128
 #define MAX_TOUCHED_BYTES (1024 * PAGE_BYTES)
-#define REGIONS_TO_TOUCH(bytes)                    \
-	((bytes) > MAX_TOUCHED_BYTES		     ? 1 \
+#define REGIONS_TO_TOUCH(bytes)                                    \
+	((bytes) > MAX_TOUCHED_BYTES		     ? 1           \
 	 : MAX_TOUCHED_BYTES / (bytes) > MAX_REGIONS ? MAX_REGIONS \
 						     : MAX_TOUCHED_BYTES / (bytes))
 
@@ -23,7 +23,8 @@ static int make_file(struct bench_ctx *ctx)
 static int map_file(struct bench_ctx *ctx, uint64_t n)
 {
 	while (n--) {
-		const long address = CHECK(sys6(SYS_mmap, NULL, ctx->arg, ctx->variant, MAP_PRIVATE, fd, 0));
+		const long address =
+			CHECK(sys6(SYS_mmap, NULL, ctx->arg, ctx->variant, MAP_PRIVATE, fd, 0));
 
 		regions[mapped++] = (char *)address;
 	}
@@ -83,7 +84,7 @@ static int empty_slices(struct bench_ctx *ctx)
 	return 0;
 }
 
-#define ROW(id, stage, bytes, ...)                                                 \
+#define ROW(id, stage, bytes, ...)                                                   \
 	BENCH(id##_##bytes, .name = "mm/" stage "/size=" #bytes, .suites = "sweeps", \
 	      .arg = (bytes), __VA_ARGS__)
 

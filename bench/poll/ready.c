@@ -73,13 +73,13 @@ static int run_epoll(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-#define ROW(way, call, count, first)                                                         \
-	BENCH(way##_##count, .name = "poll/" #way "/fds=" #count,                            \
-	      .summary = "One " call " that finds every socket readable", .calls = (call),   \
-	      .suites = "sweeps", .arg = (count), .part = "descriptor", .parts = (count), \
+#define ROW(way, call, count, first)                                                       \
+	BENCH(way##_##count, .name = "poll/" #way "/fds=" #count,                          \
+	      .summary = "One " call " that finds every socket readable", .calls = (call), \
+	      .suites = "sweeps", .arg = (count), .part = "descriptor", .parts = (count),  \
 	      .setup = (first), .run = run_##way)
 
-#define COUNT(count)                               \
+#define COUNT(count)                                \
 	ROW(select, "select", count, setup_select); \
 	ROW(poll, "poll", count, make_sockets);     \
 	ROW(epoll, "epoll_wait", count, setup_epoll)

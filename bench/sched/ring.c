@@ -57,7 +57,10 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-enum { BY_processes, BY_threads };
+enum {
+	BY_processes,
+	BY_threads
+};
 
 static int setup(struct bench_ctx *ctx)
 {
@@ -76,10 +79,10 @@ static int setup(struct bench_ctx *ctx)
 	return run(ctx, 1);
 }
 
-#define ROW(kind, count)                                                                      \
-	BENCH(kind##_##count, .name = "sched/ring/" #kind "=" #count,                         \
-	      .summary = "One lap of a byte round " #count " " #kind " on one CPU",           \
-	      .calls = "write*" #count " read*" #count, .suites = "sweeps", .arg = (count),   \
+#define ROW(kind, count)                                                                    \
+	BENCH(kind##_##count, .name = "sched/ring/" #kind "=" #count,                       \
+	      .summary = "One lap of a byte round " #count " " #kind " on one CPU",         \
+	      .calls = "write*" #count " read*" #count, .suites = "sweeps", .arg = (count), \
 	      .variant = BY_##kind, .part = "hop", .parts = (count), .setup = setup, .run = run)
 
 #define COUNT(count)           \

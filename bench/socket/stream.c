@@ -47,15 +47,15 @@ static int drain(struct bench_ctx *ctx)
 	return receive_messages(ctx, queued);
 }
 
-#define ROW(verb, bytes, most, ...)                                                         \
+#define ROW(verb, bytes, most, ...)                                                        \
 	BENCH(verb##_##bytes, .name = "socket/" #verb "/size=" #bytes, .suites = "sweeps", \
 	      .arg = (bytes), .max_ops = (most), .setup = setup, .reset = drain, __VA_ARGS__)
 
 /* So many messages fit the usual buffer of 208 kB, with the kernel's overhead for each. */
-#define SIZE(bytes, most)                                                                    \
-	ROW(send, bytes, most, .summary = "Send on a Unix stream, with nobody waiting",      \
-	    .calls = "sendto", .run = send_messages);                                        \
-	ROW(recv, bytes, most, .summary = "Receive what already waits on a Unix stream",     \
+#define SIZE(bytes, most)                                                                \
+	ROW(send, bytes, most, .summary = "Send on a Unix stream, with nobody waiting",  \
+	    .calls = "sendto", .run = send_messages);                                    \
+	ROW(recv, bytes, most, .summary = "Receive what already waits on a Unix stream", \
 	    .calls = "recvfrom", .prepare = send_messages, .run = receive_messages)
 
 SIZE(1, 64);

@@ -27,9 +27,9 @@ static int run_enter(struct bench_ctx *ctx, uint64_t n)
 BENCH(enter, .name = "syscall/io_uring_enter", .summary = "Submit one no-op and reap it",
       .calls = "io_uring_enter", .arg = 1, .setup = setup, .run = run_enter);
 
-#define BATCH(count)                                                                     \
-	BENCH(batch_##count, .name = "entry/io_uring/batch=" #count,                     \
-	      .summary = "Submit and reap io_uring no-ops, " #count " in one call",      \
+#define BATCH(count)                                                                        \
+	BENCH(batch_##count, .name = "entry/io_uring/batch=" #count,                        \
+	      .summary = "Submit and reap io_uring no-ops, " #count " in one call",         \
 	      .calls = "io_uring_enter", .arg = (count), .part = "no-op", .parts = (count), \
 	      .setup = setup, .run = run_enter)
 
@@ -78,7 +78,8 @@ static int close_rings(struct bench_ctx *ctx)
 
 	TRY(fixture_pipe(ctx, held));
 	while (ring_count) {
-		CHECK(sys4(SYS_io_uring_register, rings[--ring_count], REGISTER_FILES, &held[1], 1));
+		CHECK(sys4(SYS_io_uring_register, rings[--ring_count], REGISTER_FILES, &held[1],
+			   1));
 		CHECK(sys1(SYS_close, rings[ring_count]));
 	}
 	CHECK(sys1(SYS_close, held[1]));

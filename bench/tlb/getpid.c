@@ -14,7 +14,10 @@
 #define MAX_STEPS 4096
 #define ADVICE_COLLAPSE 25 /* Linux 6.1 */
 
-enum { PAGES_4k, PAGES_2m };
+enum {
+	PAGES_4k,
+	PAGES_2m
+};
 
 static char *memory;
 static long mapped_bytes, steps;
@@ -54,7 +57,8 @@ static int confirm_pages(struct bench_ctx *ctx)
 	if (bytes < 0)
 		return bench_skip(ctx, "cannot confirm huge pages without /proc/self/smaps");
 	if (bytes < mapped_bytes)
-		return bench_skip(ctx, "got %ld of %ld huge pages: they are switched off "
+		return bench_skip(ctx,
+				  "got %ld of %ld huge pages: they are switched off "
 				  "(/sys/kernel/mm/transparent_hugepage) or memory is fragmented",
 				  bytes / HUGE_BYTES, mapped_bytes / HUGE_BYTES);
 	bench_number(ctx, "huge_pages", (double)bytes / HUGE_BYTES);
@@ -127,14 +131,14 @@ static int run_walk(struct bench_ctx *ctx, uint64_t n)
 
 #define NAME(what, pages, bytes) "tlb/" #what "/pages=" #pages "/size=" #bytes
 
-#define ROW(what, pages, bytes, ...)                                                        \
+#define ROW(what, pages, bytes, ...)                                                          \
 	BENCH(what##_##pages##_##bytes, .name = NAME(what, pages, bytes), .suites = "sweeps", \
-	      .arg = (bytes), .variant = PAGES_##pages, .setup = setup, .run = run_##what,  \
+	      .arg = (bytes), .variant = PAGES_##pages, .setup = setup, .run = run_##what,    \
 	      .finish = confirm_pages, __VA_ARGS__)
 
-#define TWINS(pages, bytes)                                                                     \
-	ROW(getpid, pages, bytes, .summary = "getpid, then touch up to 4,096 pages",            \
-	    .calls = "getpid", .twin = NAME(walk, pages, bytes));                               \
+#define TWINS(pages, bytes)                                                          \
+	ROW(getpid, pages, bytes, .summary = "getpid, then touch up to 4,096 pages", \
+	    .calls = "getpid", .twin = NAME(walk, pages, bytes));                    \
 	ROW(walk, pages, bytes, .summary = "Touch up to 4,096 pages, with no call", .calls = "")
 
 #define SIZE(bytes)       \

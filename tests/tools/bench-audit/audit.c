@@ -1,7 +1,7 @@
 #include "audit.h"
 
 #include "util/clock.h"
-#include "util/file.h"
+#include "worker/scratch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -112,7 +112,7 @@ void audit_end(struct audit *audit)
 {
 	tasks_kill(&audit->tasks);
 	if (audit->dir)
-		remove_tree(audit->dir);
+		scratch_remove(audit->dir);
 	if (audit->orders)
 		munmap(audit->orders, sizeof(*audit->orders));
 	free(audit->dir);
@@ -129,5 +129,6 @@ bool audit_can_double(const struct audit *audit, uint64_t n)
 
 bool is_job(const struct bench *bench)
 {
-	return (bench->flags & BENCH_LONG && bench->max_ops == 1) || !strncmp(bench->name, "workload/", strlen("workload/"));
+	return (bench->flags & BENCH_LONG && bench->max_ops == 1) ||
+	       !strncmp(bench->name, "workload/", strlen("workload/"));
 }

@@ -10,13 +10,15 @@
 static int check_errors(struct audit *audit, const struct calls *listed, const struct tally *seen)
 {
 	for (size_t i = 0; i < seen->count; i++) {
-		/* Other programs, and the search for them, probe for files and features as they like. */
-		const int error = !listed->open_ended ? seen->at[i].error
-			: calls_find(listed, seen->at[i].name) ? seen->at[i].own_error : 0;
+		const struct tally_entry *entry = &seen->at[i];
+		int error = entry->error;
 
+		/* Other programs, and the search for them, probe for files as they like. */
+		if (listed->open_ended)
+			error = calls_find(listed, entry->name) ? entry->own_error : 0;
 		if (error)
-			return audit_fail(audit, "%s failed in the timed region: %s",
-					  seen->at[i].name, strerror(error));
+			return audit_fail(audit, "%s failed in the timed region: %s", entry->name,
+					  strerror(error));
 	}
 	return 0;
 }
