@@ -20,6 +20,8 @@ static const struct {
 } expected[] = {
 	{ "invalid", ENOSYS },
 	{ "futex", EAGAIN },
+	{ "futex_wait", EAGAIN },
+	{ "futex_waitv", EAGAIN },
 };
 
 static const char *name_of(bool ia32, uint64_t number)
