@@ -36,3 +36,10 @@ int fixture_buffer(struct bench_ctx *ctx, size_t bytes, char **memory);
 
 /* A copy of this process that is asleep for good. Gives its pid. */
 int fixture_idle_child(struct bench_ctx *ctx);
+
+struct owner {
+	long uid, gid;
+};
+
+/* This process's user and group. Skips in a user namespace that has no mapping for them. */
+int fixture_owner(struct bench_ctx *ctx, struct owner *owner);

@@ -1,0 +1,28 @@
+/* Asking who and where this process is. */
+#include "row.h"
+
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+
+static unsigned int ids[3];
+static unsigned int groups[65536];
+static struct utsname names;
+static struct sysinfo statistics;
+
+SYSCALL(getppid, "Get the parent's process ID", CHECK(sys0(SYS_getppid)));
+SYSCALL(gettid, "Get the thread ID", CHECK(sys0(SYS_gettid)));
+SYSCALL(getpgrp, "Get the process group", CHECK(sys0(SYS_getpgrp)));
+SYSCALL(getpgid, "Get the caller's process group", CHECK(sys1(SYS_getpgid, 0)));
+SYSCALL(getsid, "Get the caller's session", CHECK(sys1(SYS_getsid, 0)));
+SYSCALL(getuid, "Get the real user ID", CHECK(sys0(SYS_getuid)));
+SYSCALL(geteuid, "Get the effective user ID", CHECK(sys0(SYS_geteuid)));
+SYSCALL(getgid, "Get the real group ID", CHECK(sys0(SYS_getgid)));
+SYSCALL(getegid, "Get the effective group ID", CHECK(sys0(SYS_getegid)));
+SYSCALL(getresuid, "Get all three user IDs", CHECK(sys3(SYS_getresuid, ids, ids + 1, ids + 2)));
+SYSCALL(getresgid, "Get all three group IDs", CHECK(sys3(SYS_getresgid, ids, ids + 1, ids + 2)));
+SYSCALL(getgroups, "Get the user's supplementary groups",
+	CHECK(sys2(SYS_getgroups, sizeof(groups) / sizeof(*groups), groups)));
+SYSCALL(getcpu, "Get the CPU and node, without the vDSO",
+	CHECK(sys3(SYS_getcpu, ids, ids + 1, NULL)));
+SYSCALL(uname, "Get the kernel's name and release", CHECK(sys1(SYS_uname, &names)));
+SYSCALL(sysinfo, "Get memory and load statistics", CHECK(sys1(SYS_sysinfo, &statistics)));

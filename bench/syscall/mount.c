@@ -1,0 +1,39 @@
+/* What the mount interface allows without privilege: looking. */
+#include "row.h"
+
+#define UNIQUE_MOUNT_ID 0x4000 /* STATX_MNT_ID_UNIQUE */
+#define MOUNT_BASICS 3	       /* STATMOUNT_SB_BASIC | STATMOUNT_MNT_BASIC */
+
+/* The first version of struct mnt_id_req. */
+static struct {
+	uint32_t size, spare;
+	uint64_t mount_id, what;
+} request = { .size = sizeof(request), .mount_id = UINT64_MAX /* the root */ };
+
+static uint64_t buffer[128];
+
+static int find_mount(struct bench_ctx *ctx)
+{
+	struct {
+		uint32_t mask;
+		char unused[140];
+		uint64_t mount_id;
+		char rest[104];
+	} status = { 0 };
+
+	CHECK(sys5(SYS_statx, AT_FDCWD, "/", 0, UNIQUE_MOUNT_ID, &status));
+	if (!(status.mask & UNIQUE_MOUNT_ID))
+		return bench_skip(ctx, "needs the unique mount IDs of Linux 6.8");
+	request.mount_id = status.mount_id;
+	request.what = MOUNT_BASICS;
+	return 0;
+}
+
+SYSCALL(statmount, "Get the basic facts of the root mount",
+	CHECK(sys4(SYS_statmount, &request, buffer, sizeof(buffer), 0)), .setup = find_mount);
+SYSCALL(listmount, "List the first mount", CHECK(sys4(SYS_listmount, &request, buffer, 1, 0)));
+SYSCALL_WITH(open_tree, "open_tree close", "Open the root mount, without cloning, and close it",
+	     AND_CLOSE(sys3(SYS_open_tree, AT_FDCWD, "/", 0)));
+SYSCALL_WITH(open_tree_attr, "open_tree_attr close",
+	     "Open the root mount, without cloning, and close it",
+	     AND_CLOSE(sys5(SYS_open_tree_attr, AT_FDCWD, "/", 0, NULL, 0)));

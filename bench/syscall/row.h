@@ -1,0 +1,67 @@
+/* Shorthand for the rows of this directory, most of which are a single statement in a loop. */
+#pragma once
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <syscost/fixture.h>
+
+/* syscall/CALL, whose operation makes the calls listed. Further members of struct bench follow. */
+#define SYSCALL_WITH(call, list, what, operation, ...)                                             \
+	static int run_##call(struct bench_ctx *ctx, uint64_t n)                                   \
+	{                                                                                          \
+		while (n--) {                                                                      \
+			operation;                                                                 \
+		}                                                                                  \
+		return 0;                                                                          \
+	}                                                                                          \
+	BENCH(call, .name = "syscall/" #call, .summary = what, .calls = (list), .run = run_##call, \
+	      __VA_ARGS__)
+
+/* The same for a call that is timed alone. */
+#define SYSCALL(call, what, operation, ...) SYSCALL_WITH(call, #call, what, operation, __VA_ARGS__)
+
+/*
+ * Gives a and b in turn, starting with a. Many calls take a shortcut when asked to set what is
+ * already set. A row can use this only once in an operation.
+ */
+#define IN_TURN(a, b) (next_turn() ? (a) : (b))
+
+SYS_INLINE bool next_turn(void)
+{
+	static bool first;
+
+	first = !first;
+	return first;
+}
+
+/* Checks a call that gives a descriptor, and closes that. */
+#define AND_CLOSE(call) TRY(close_result(ctx, #call, call))
+
+SYS_INLINE int close_result(struct bench_ctx *ctx, const char *call, long fd)
+{
+	if (fd < 0)
+		return bench_error(ctx, call, fd);
+	CHECK(sys1(SYS_close, fd));
+	return 0;
+}
+
+SYS_INLINE int close_both(struct bench_ctx *ctx, const int fds[2])
+{
+	CHECK(sys1(SYS_close, fds[0]));
+	return (int)CHECK(sys1(SYS_close, fds[1]));
+}
+
+/*
+ * CHECK for a trial in setup, with arguments that are known to be good. A kernel too old for a
+ * flag, a policy or a full quota is then something that this machine lacks.
+ */
+#define NEED(call, what) TRY(need(ctx, #call, call, what))
+
+static inline long need(struct bench_ctx *ctx, const char *call, long ret, const char *what)
+{
+	if (ret == -EINVAL || ret == -EACCES || ret == -ENOTTY || ret == -ENODEV ||
+	    ret == -EDQUOT || ret == -EMFILE || ret == -ENOSPC || ret == -ENOMEM || ret == -EXDEV)
+		return bench_skip(ctx, "needs %s (%s)", what, strerror((int)-ret));
+	return ret < 0 ? bench_error(ctx, call, ret) : ret;
+}
