@@ -1,0 +1,173 @@
+#include "cli/sides.h"
+
+#include "run/setting.h"
+#include "util/cpus.h"
+#include "worker/scratch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_SIDES 32
+
+const struct cli_option side_options[] = {
+	{ "wrap", "CMD", "start the workers behind this command, such as 'unshare -n'", 0 },
+	{ "with", "SETTING", "none, seccomp, seccomp-args, ssbd or stibp", 0 },
+	{ "dir", "DIR", "where file benchmarks write (default " DEFAULT_SCRATCH_PARENT ")", 0 },
+	{ "cpu", "LIST", "the CPUs to use, such as 2,4-7 (default: any allowed)", 0 },
+	{ 0 },
+};
+
+/* The options that can differ between sides, besides --label. */
+static const char *const per_side[] = { "wrap", "with", "dir", "cpu" };
+
+const char *side_value(const struct args *args, const char *name, size_t side)
+{
+	return arg_nth(args, name, arg_count(args, name) > 1 ? side : 0);
+}
+
+static int count_sides(const struct args *args, bool comparison, size_t *count, struct error *err)
+{
+	const char *first = NULL;
+
+	*count = comparison ? 2 : 1;
+	for (size_t i = 0; i <= ARRAY_SIZE(per_side); i++) {
+		const char *name = i < ARRAY_SIZE(per_side) ? per_side[i] : "label";
+		const size_t given = arg_count(args, name);
+
+		if (given <= 1)
+			continue;
+		if (!comparison)
+			return error_set(err, "%s takes --%s once; 'syscost ab' compares several",
+					 args->command->name, name);
+		if (first && given != *count)
+			return error_set(err,
+					 "--%s is given %zu times and --%s %zu times; give each "
+					 "once, or once for every side",
+					 first, *count, name, given);
+		first = name;
+		*count = given;
+	}
+	return *count > MAX_SIDES ? error_set(err, "there can be %d sides at most", MAX_SIDES) : 0;
+}
+
+/* A side is called by what sets it apart. */
+static char *default_label(const struct args *args, size_t side)
+{
+	struct words parts = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(per_side); i++) {
+		const char *value = side_value(args, per_side[i], side);
+
+		if (arg_count(args, per_side[i]) > 1 && value && *value)
+			words_add(&parts, "%s", value);
+	}
+	if (!parts.count)
+		words_add(&parts, "%c", 'A' + (int)side % 26);
+
+	char *label = words_join(&parts, " ");
+
+	words_free(&parts);
+	return label;
+}
+
+static char *choose_label(const struct plan *plan, const struct args *args, size_t side)
+{
+	const char *given = side_value(args, "label", side);
+	char *label = given ? xstrdup(given) : default_label(args, side);
+
+	for (size_t i = 0; i < side; i++) {
+		if (strcmp(plan->sides[i].label, label))
+			continue;
+
+		char *unique = xasprintf("%s #%zu", label, side + 1);
+
+		free(label);
+		return unique;
+	}
+	return label;
+}
+
+static int check_cpus(const char *list, struct error *err)
+{
+	struct cpus wanted, allowed;
+
+	if (cpus_parse(&wanted, list, err))
+		return error_set(err, "--cpu: %s", err->text);
+	cpus_allowed(&allowed);
+	for (int cpu = 0; (cpu = cpus_next(&wanted, cpu)) >= 0; cpu++) {
+		if (cpus_have(&allowed, cpu))
+			continue;
+
+		char *usable = cpus_format(&allowed);
+
+		error_format(err, "--cpu: CPU %d is not among those that may be used (%s)", cpu,
+			     usable);
+		free(usable);
+		return -1;
+	}
+	return 0;
+}
+
+static int check_wrapper(const char *wrap, struct error *err)
+{
+	struct words words = { 0 };
+	const int ret = words_split_shell(&words, wrap, err);
+
+	words_free(&words);
+	return ret ? error_set(err, "--wrap: %s", err->text) : 0;
+}
+
+static int check_dir(const char *dir, struct error *err)
+{
+	struct scratch scratch;
+	const int ret = scratch_create(&scratch, dir, err);
+
+	scratch_destroy(&scratch);
+	return ret;
+}
+
+static int fill_side(struct side *side, const struct args *args, size_t at, struct error *err)
+{
+	const char *dir = side_value(args, "dir", at), *wrap = side_value(args, "wrap", at);
+
+	side->launcher = &local_launcher;
+	side->wrap = wrap && *wrap ? wrap : NULL;
+	side->with = side_value(args, "with", at);
+	side->dir = dir ? dir : DEFAULT_SCRATCH_PARENT;
+	side->cpus = side_value(args, "cpu", at);
+	side->description =
+		json_pack("{so so}", "wrap", json_text(side->wrap), "with", json_text(side->with));
+	if ((side->wrap && check_wrapper(side->wrap, err)) ||
+	    (side->with && setting_check_name(side->with, err)) ||
+	    (side->cpus && check_cpus(side->cpus, err)))
+		return -1;
+	/* A wrapper may see other directories than we do. */
+	return dir && !side->wrap ? check_dir(dir, err) : 0;
+}
+
+int sides_from_args(struct plan *plan, const struct args *args, bool comparison, struct error *err)
+{
+	size_t count;
+
+	if (count_sides(args, comparison, &count, err))
+		return -1;
+	for (size_t i = 0; i < count; i++) {
+		struct side *side = PUSH(plan->sides, plan->nr_sides);
+
+		side->label = comparison ? choose_label(plan, args, i)
+					 : xstrdup(arg_value(args, "label"));
+		if (fill_side(side, args, i, err))
+			return -1;
+	}
+	return 0;
+}
+
+unsigned int side_cpu_count(const struct side *side)
+{
+	struct error ignored;
+	struct cpus cpus;
+
+	if (!side->cpus || cpus_parse(&cpus, side->cpus, &ignored))
+		cpus_allowed(&cpus);
+	return cpus_count(&cpus);
+}

@@ -1,0 +1,17 @@
+/*
+ * The far end of a side. It lives for one round, starts a fresh worker for each benchmark, passes
+ * requests on to it, and owns its deadline and its clean-up. docs/architecture.md has the protocol.
+ */
+#pragma once
+
+#define PROTOCOL_VERSION 1
+
+struct agent_options {
+	const char *dir;     /* where scratch space goes */
+	const char *no_disk; /* why file benchmarks cannot run here, or NULL */
+	const char *cpus;    /* NULL for all that are allowed */
+	const char *with;    /* NULL for none */
+};
+
+/* Serves stdin and stdout until the stream ends. Returns an exit status. */
+int agent_serve(const struct agent_options *options);

@@ -1,0 +1,106 @@
+#include "run/greeting.h"
+
+#include "run/agent.h"
+#include "run/setting.h"
+#include "util/clock.h"
+
+#include <stdlib.h>
+
+static json_t *object_at(const json_t *reply, const char *key)
+{
+	json_t *value = json_at(reply, key);
+
+	return json_is_object(value) ? json_incref(value) : NULL;
+}
+
+static void record_description(struct result *result, const json_t *reply)
+{
+	const json_t *mitigations = json_at(reply, "host.mitigations");
+
+	if (!result->host && !result->tool && !result->filesystem) {
+		result->host = object_at(reply, "host");
+		result->tool = object_at(reply, "tool");
+		result->filesystem = object_at(reply, "filesystem");
+	} else if (mitigations && !json_equal(mitigations, json_at(result->host, "mitigations"))) {
+		words_add_once(
+			&result->warnings,
+			"the mitigations were not the same in every round; those of the first "
+			"are shown");
+	}
+}
+
+static int check_baseline(const struct plan *plan, const json_t *reply, struct error *err)
+{
+	struct words inherited = { 0 };
+	int ret = 0;
+
+	json_words_at(reply, "inherited", &inherited);
+	for (size_t i = 1; !ret && i < plan->nr_sides; i++) {
+		const char *with = plan->sides[i].with;
+		const char *effect = with ? setting_effect(with) : NULL;
+
+		if (effect && words_have(&inherited, effect))
+			ret = error_set(err, "--with %s: the baseline has %s in force already",
+					with, effect);
+	}
+	words_free(&inherited);
+	return ret;
+}
+
+static int64_t start_timeout_ns(const struct plan *plan, size_t side)
+{
+	/* Sides start together, and compete for the CPUs while they do. */
+	return plan->timeout_ns * plan->sides[side].launcher->patience *
+	       (int64_t)(plan->nr_sides + 1) / 3;
+}
+
+static int greet(struct schedule *schedule, size_t side, size_t round, struct error *err)
+{
+	const struct plan *plan = schedule->plan;
+	const int64_t timeout_ns = start_timeout_ns(plan, side);
+	const bool describe =
+		!round || round == plan->pace.rounds - 1 || plan->sides[side].launcher->boots;
+	struct link *link = &schedule->links[side];
+	json_t *reply = link_ask(link, NULL, "ready", timeout_ns, err);
+
+	if (!reply)
+		return SCHEDULE_BROKEN;
+
+	const bool understood = json_number_at(reply, "protocol") == PROTOCOL_VERSION;
+
+	json_decref(reply);
+	if (!understood) {
+		error_format(err, "the agent is from another version of syscost");
+		return side_blame(link->side, err);
+	}
+	reply = link_ask(link, json_pack("{ss sb}", "do", "hello", "describe", describe), "hello",
+			 timeout_ns, err);
+	if (!reply)
+		return SCHEDULE_BROKEN;
+
+	const char *reason = json_text_at(reply, "reason");
+	int ret = reason ? error_set(err, "%s", reason) : 0;
+
+	if (!ret && !side)
+		ret = check_baseline(plan, reply, err);
+	if (!ret)
+		record_description(&schedule->doc->results[side], reply);
+	json_decref(reply);
+	return ret ? SCHEDULE_REFUSED : 0;
+}
+
+int greet_sides(struct schedule *schedule, size_t round, struct error *err)
+{
+	const struct plan *plan = schedule->plan;
+	size_t *order = xcalloc(plan->nr_sides, sizeof(*order));
+	int ret = 0;
+
+	/* Even the order of starting is shuffled, so that no side is always the newer process. */
+	rng_order(&schedule->rng, order, plan->nr_sides);
+	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
+		ret = link_start(&schedule->links[order[i]], &plan->sides[order[i]], err);
+	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
+		ret = greet(schedule, order[i], round, err);
+	free(order);
+	return ret;
+}

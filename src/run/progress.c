@@ -1,0 +1,57 @@
+#include "run/progress.h"
+
+#include "util/clock.h"
+
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define INTERVAL_NS (NS_PER_S / 2)
+
+void progress_start(struct progress *progress, size_t rounds, size_t steps_per_round,
+		    const char *noun)
+{
+	*progress = (struct progress){
+		.rounds = rounds,
+		.steps_per_round = steps_per_round,
+		.noun = noun,
+		.start_ns = now_ns(),
+		.on_terminal = isatty(STDERR_FILENO),
+	};
+}
+
+/* A line that wrapped could not be overwritten. */
+static int line_width(void)
+{
+	struct winsize size;
+
+	return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) || !size.ws_col ? 72 : size.ws_col - 1;
+}
+
+void progress_step(struct progress *progress, const char *name)
+{
+	const size_t done = progress->steps_done++;
+	const size_t steps = progress->rounds * progress->steps_per_round;
+	const int64_t now = now_ns();
+	char line[160];
+
+	if (!progress->on_terminal || !done ||
+	    now - (progress->shown_ns ? progress->shown_ns : progress->start_ns) < INTERVAL_NS)
+		return;
+
+	const double step_s = (double)(now - progress->start_ns) / NS_PER_S / (double)done;
+	const long left_s = (long)(step_s * (double)(steps - done)) + 1;
+
+	snprintf(line, sizeof(line), "%s %zu of %zu, %ld:%02ld left: %s", progress->noun,
+		 done / progress->steps_per_round + 1, progress->rounds, left_s / 60, left_s % 60,
+		 name);
+	fprintf(stderr, "\r%.*s\033[K", line_width(), line);
+	progress->shown_ns = now;
+}
+
+void progress_clear(struct progress *progress)
+{
+	if (progress->shown_ns)
+		fputs("\r\033[K", stderr);
+	progress->shown_ns = 0;
+}

@@ -1,0 +1,164 @@
+#include "run/record.h"
+
+#include "worker/latency.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define MAX_PLAUSIBLE 1e15
+
+static void start_row(struct result *result, const struct task *task)
+{
+	const struct bench *bench = task->bench;
+	struct row *row = result_add_row(result, bench->name, task->copies);
+
+	row->deferred = bench->flags & BENCH_DEFERRED;
+	row->uses_files = bench->flags & BENCH_FILES;
+	row->calls = xstrdup(bench->calls);
+	row->unit = xstrdup(bench->unit);
+	row->part = xstrdup(bench->part);
+	row->parts = bench->parts;
+	row->twin = xstrdup(bench->twin);
+	if (bench->unit)
+		row->work = bench->work;
+}
+
+void record_start(struct document *doc, const struct plan *plan)
+{
+	const time_t now = time(NULL);
+	char started[32];
+	struct tm utc;
+
+	strftime(started, sizeof(started), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+	doc->paired = plan->nr_sides > 1;
+	for (size_t i = 0; i < plan->nr_sides; i++) {
+		struct result *result = document_add_result(doc);
+
+		result->label = xstrdup(plan->sides[i].label);
+		result->started = xstrdup(started);
+		result->seed = (double)plan->seed;
+		result->emulated = plan->sides[i].emulated;
+		result->side = json_incref(plan->sides[i].description);
+		for (size_t j = 0; j < plan->nr_tasks; j++)
+			start_row(result, &plan->tasks[j]);
+	}
+}
+
+static bool plausible(double value)
+{
+	return value > 0 && value < MAX_PLAUSIBLE;
+}
+
+/* Copies the members that are text, and if asked those that are numbers. */
+static void merge_plain(json_t **into, json_t *from, bool numbers_too)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(from, key, value) {
+		if (!json_is_string(value) && !(numbers_too && json_is_number(value)))
+			continue;
+		if (!*into)
+			*into = json_object();
+		json_object_set(*into, key, value);
+	}
+}
+
+/* A total is kept only if every batch of the round has its part. */
+static void add_counters(struct round *round, json_t *counters)
+{
+	json_t *totals = json_object(), *value;
+	const char *key;
+
+	json_object_foreach(counters, key, value) {
+		const double before = round->nr_batches ? json_number_at(round->counters, key) : 0;
+		const double total =
+			before + (json_is_number(value) ? json_number_value(value) : NAN);
+
+		if (total == 0 || plausible(total))
+			json_set_number(totals, key, total);
+	}
+	json_decref(round->counters);
+	round->counters = json_object_size(totals) ? json_incref(totals) : NULL;
+	json_decref(totals);
+}
+
+int record_batch(struct row *row, struct round *round, const json_t *reply)
+{
+	const double ops = json_number_at(reply, "ops");
+	const double elapsed_ns = json_number_at(reply, "elapsed_ns");
+
+	if (!plausible(ops) || !plausible(elapsed_ns))
+		return -1;
+	add_counters(round, json_at(reply, "counters"));
+	merge_plain(&row->counters_missing, json_at(reply, "counters_missing"), false);
+	round_add_batch(round, ops, elapsed_ns);
+	return 0;
+}
+
+int record_latency(struct tally *tally, const json_t *reply)
+{
+	const json_t *buckets = json_at(reply, "buckets");
+	const double tsc_ghz = json_number_at(reply, "tsc_ghz");
+
+	if (!plausible(tsc_ghz) || !json_array_size(buckets))
+		return -1;
+	if (!tally->counts)
+		tally->counts = xcalloc(LATENCY_BUCKETS, sizeof(*tally->counts));
+	for (size_t i = 0; i < json_array_size(buckets); i++) {
+		int bucket;
+		double count;
+
+		if (json_unpack(json_array_get(buckets, i), "[iF]", &bucket, &count) ||
+		    bucket < 0 || bucket >= LATENCY_BUCKETS || !plausible(count))
+			return -1;
+		tally->counts[bucket] += count;
+	}
+	tally->max_ticks =
+		fmax(tally->max_ticks, (double)message_count(reply, "max_ticks", 1L << 50));
+	tally->timer_ticks += (double)message_count(reply, "timer_ticks", 1L << 50);
+	tally->tsc_ghz += tsc_ghz;
+	tally->rounds++;
+	return 0;
+}
+
+void record_tally(struct row *row, struct tally *tally)
+{
+	if (tally->rounds && row->status == ROW_MEASURED) {
+		const double tick_ns = tally->rounds / tally->tsc_ghz;
+		json_t *histogram = json_array();
+
+		for (size_t i = 0; i < LATENCY_BUCKETS; i++) {
+			const double from_ns = (double)latency_bucket_start(i) * tick_ns;
+			const double to_ns = (double)latency_bucket_start(i + 1) * tick_ns;
+
+			if (tally->counts[i] > 0)
+				json_array_append_new(histogram,
+						      json_pack("[ffo]", from_ns, to_ns,
+								json_number(tally->counts[i])));
+		}
+		row->latency = json_pack("{sf sf so}", "timer_ns",
+					 tally->timer_ticks / tally->rounds * tick_ns, "max_ns",
+					 tally->max_ticks * tick_ns, "histogram", histogram);
+	}
+	free(tally->counts);
+	*tally = (struct tally){ 0 };
+}
+
+void record_opening(struct row *row, const json_t *reply)
+{
+	if (!row->cpus)
+		row->cpus = xstrdup(json_text_at(reply, "cpus"));
+}
+
+void record_closing(struct row *row, const json_t *reply)
+{
+	const double tsc_ghz = json_number_at(reply, "tsc_ghz");
+
+	merge_plain(&row->facts, json_at(reply, "facts"), true);
+	json_words_at(reply, "warnings", &row->warnings);
+	if (plausible(tsc_ghz))
+		row->tsc_ghz = tsc_ghz;
+}

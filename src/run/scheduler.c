@@ -1,0 +1,133 @@
+#include "run/scheduler.h"
+
+#include "run/progress.h"
+#include "util/interrupt.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define STEAL_WORTH_A_WARNING 0.02
+#define FEWEST_TICKS 100
+
+struct steal {
+	double busy, stolen;
+};
+
+/* Called with -1 before a round and 1 after it, since a guest's counts start anew each boot. */
+static int add_ticks(struct schedule *schedule, struct steal *steal, int sign, struct error *err)
+{
+	json_t *reply = link_ask(&schedule->links[0], json_pack("{ss}", "do", "ticks"), "ticks",
+				 schedule->plan->timeout_ns, err);
+
+	if (!reply)
+		return -1;
+	steal->busy += sign * (double)message_count(reply, "busy", 1L << 52);
+	steal->stolen += sign * (double)message_count(reply, "steal", 1L << 52);
+	json_decref(reply);
+	return 0;
+}
+
+static int visit_all(struct schedule *schedule, struct progress *progress, struct error *err)
+{
+	const struct plan *plan = schedule->plan;
+	size_t *order = xcalloc(plan->nr_tasks, sizeof(*order));
+	int ret = 0;
+
+	rng_order(&schedule->rng, order, plan->nr_tasks);
+	for (size_t i = 0; !ret && i < plan->nr_tasks; i++) {
+		progress_step(progress, plan->tasks[order[i]].bench->name);
+		if (!plan->tasks[order[i]].follows)
+			ret = visit_task(schedule, order[i], err);
+	}
+	free(order);
+	return ret;
+}
+
+static int run_round(struct schedule *schedule, size_t round, struct progress *progress,
+		     struct steal *steal, struct error *err)
+{
+	struct steal total = *steal;
+	int ret = greet_sides(schedule, round, err);
+
+	if (!ret && (add_ticks(schedule, &total, -1, err) || visit_all(schedule, progress, err) ||
+		     add_ticks(schedule, &total, 1, err)))
+		ret = SCHEDULE_BROKEN;
+	if (!ret)
+		*steal = total;
+	for (size_t i = 0; i < schedule->plan->nr_sides; i++)
+		link_stop(&schedule->links[i]);
+	return ret;
+}
+
+static bool anything_left(const struct document *doc)
+{
+	for (size_t i = 0; i < doc->nr_results; i++)
+		for (size_t j = 0; j < doc->results[i].nr_rows; j++)
+			if (doc->results[i].rows[j].status == ROW_MEASURED)
+				return true;
+	return false;
+}
+
+static void finish_row(struct schedule *schedule, size_t side, size_t task)
+{
+	struct result *result = &schedule->doc->results[side];
+	struct row *row = &result->rows[task];
+	const char *baseline_cpus = schedule->doc->results[0].rows[task].cpus;
+
+	if (row->status == ROW_MEASURED && !row->nr_rounds)
+		row_abandon(row, ROW_SKIPPED, "the run ended before its first round");
+	record_tally(row, &schedule->states[task].tallies[side]);
+	row_summarise(row);
+	if (row->status != ROW_MEASURED)
+		return;
+	if ((schedule->plan->tasks[task].bench->flags & BENCH_DURABLE) &&
+	    json_true_at(result->filesystem, "fsync_free"))
+		words_add_once(&row->warnings, "fsync reaches no device on this file system, so it "
+					       "is free; choose another with --dir");
+	if (row->cpus && baseline_cpus && strcmp(row->cpus, baseline_cpus))
+		words_add_once(&result->warnings, "this side ran on other CPUs than the baseline");
+}
+
+static void finish(struct schedule *schedule, const struct steal *steal, bool partial)
+{
+	const struct plan *plan = schedule->plan;
+
+	for (size_t side = 0; side < plan->nr_sides; side++) {
+		schedule->doc->results[side].partial = partial;
+		for (size_t task = 0; task < plan->nr_tasks; task++)
+			finish_row(schedule, side, task);
+	}
+	if (steal->busy >= FEWEST_TICKS && steal->stolen > STEAL_WORTH_A_WARNING * steal->busy)
+		words_add(&schedule->doc->results[0].warnings,
+			  "the hypervisor stole %.0f%% of the CPU time during this run",
+			  100 * steal->stolen / steal->busy);
+}
+
+int schedule_run(const struct plan *plan, struct document *doc, struct error *err)
+{
+	struct schedule schedule = {
+		.plan = plan,
+		.doc = doc,
+		.links = xcalloc(plan->nr_sides, sizeof(struct link)),
+		.states = xcalloc(plan->nr_tasks, sizeof(struct task_state)),
+		.rng = { plan->seed },
+	};
+	struct tally *tallies = xcalloc(plan->nr_tasks * plan->nr_sides, sizeof(*tallies));
+	struct steal steal = { 0 };
+	struct progress progress;
+	int ret = 0;
+
+	for (size_t i = 0; i < plan->nr_tasks; i++)
+		schedule.states[i].tallies = &tallies[i * plan->nr_sides];
+	record_start(doc, plan);
+	progress_start(&progress, plan->pace.rounds, plan->nr_tasks,
+		       doc->paired ? "pair" : "round");
+	for (size_t round = 0; !ret && round < plan->pace.rounds && anything_left(doc); round++)
+		ret = run_round(&schedule, round, &progress, &steal, err);
+	progress_clear(&progress);
+	finish(&schedule, &steal, ret);
+	free(tallies);
+	free(schedule.states);
+	free(schedule.links);
+	return interrupted() ? 0 : ret;
+}

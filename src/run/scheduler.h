@@ -1,0 +1,10 @@
+/* The one scheduler: rounds of fresh processes, tasks in shuffled order, sides taking turns. */
+#pragma once
+
+#include "run/greeting.h"
+
+/*
+ * Carries out the plan, and returns 0 or a schedule_failure. Whatever happens, doc holds the rounds
+ * that finished, marked partial unless all did. An interruption is not a failure.
+ */
+int schedule_run(const struct plan *plan, struct document *doc, struct error *err);

@@ -1,0 +1,128 @@
+#include "run/supervisor.h"
+
+#include "util/clock.h"
+#include "util/spawn.h"
+#include "worker/scratch.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Not even root can create a file there. */
+#define NOWHERE "/proc"
+
+int supervisor_stop(struct supervisor *supervisor)
+{
+	int status = 0;
+
+	if (supervisor->pid > 0) {
+		status = spawn_kill(supervisor->pid);
+		/* Its orphans have come to us, and the next worker must not start while they die.
+		 */
+		while (waitpid(-supervisor->pid, NULL, __WALL) > 0)
+			;
+		while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)
+			;
+		channel_close(&supervisor->channel);
+	}
+	if (supervisor->dir)
+		scratch_remove(supervisor->dir);
+	free(supervisor->dir);
+	supervisor->dir = NULL;
+	supervisor->pid = 0;
+	return status;
+}
+
+static json_t *obituary(int status)
+{
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS)
+		return message_refusal(true, "a seccomp filter forbids one of its system calls");
+	return message_refusal(false, "the worker %s", wait_status_text(status));
+}
+
+json_t *supervisor_ask(struct supervisor *supervisor, json_t *request, int64_t timeout_ns)
+{
+	struct error err;
+	json_t *reply;
+
+	channel_send(&supervisor->channel, json_incref(request));
+
+	const int ret = channel_receive(&supervisor->channel, &reply, timeout_ns,
+					supervisor->watch_fd, &err);
+
+	if (!ret && !json_at(reply, "reason") && !message_is(reply, "is", "closed"))
+		return reply;
+
+	const int status = supervisor_stop(supervisor);
+
+	switch (ret) {
+	case CHANNEL_CLOSED:
+		return obituary(status);
+	case CHANNEL_TIMEOUT:
+		return message_refusal(false, "it hung: no answer within %.3g s (see --timeout)",
+				       (double)timeout_ns / NS_PER_S);
+	case CHANNEL_GARBAGE:
+		return message_refusal(false, "the worker said '%s'", err.text);
+	default:
+		return reply;
+	}
+}
+
+static int start_worker(struct supervisor *supervisor, struct error *err)
+{
+	struct words argv = { 0 };
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return error_set(err, "cannot connect a worker: %s", strerror(errno));
+	words_add(&argv, "%s", supervisor->program);
+	words_add(&argv, "worker");
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+	const struct spawn how = {
+		.argv = argv.at,
+		.in = ends[1],
+		.out = ends[1],
+		.dir = supervisor->dir ? supervisor->dir : NOWHERE,
+		.own_group = true,
+		.death_signal = SIGKILL,
+	};
+
+	supervisor->pid = spawn_start(&how, err);
+	supervisor->channel = (struct channel){ .in = ends[0], .out = ends[0] };
+	close(ends[1]);
+	words_free(&argv);
+	if (supervisor->pid < 0)
+		channel_close(&supervisor->channel);
+	return supervisor->pid < 0 ? -1 : 0;
+}
+
+json_t *supervisor_open(struct supervisor *supervisor, const struct job *job, int64_t timeout_ns)
+{
+	struct job placed = *job;
+	struct error err;
+
+	if (job->dir && mkdir(job->dir, 0700)) {
+		if (job->bench->flags & BENCH_FILES)
+			return message_refusal(false, "cannot make its directory: %s",
+					       strerror(errno));
+		placed.dir = NULL;
+	}
+	supervisor->dir = xstrdup(placed.dir);
+	if (start_worker(supervisor, &err)) {
+		supervisor_stop(supervisor);
+		return message_refusal(false, "%s", err.text);
+	}
+
+	json_t *request = job_to_json(&placed);
+	json_t *reply = supervisor_ask(supervisor, request, timeout_ns);
+
+	json_decref(request);
+	return reply;
+}

@@ -1,0 +1,25 @@
+/* One round of one task: a fresh worker on every side, taking turns. */
+#pragma once
+
+#include "run/record.h"
+#include "util/rng.h"
+
+/* What is carried from one round of a task to the next. */
+struct task_state {
+	double op_ns; /* how long an operation takes on the fastest side; 0 before calibration */
+	struct tally *tallies; /* one for each side */
+};
+
+struct schedule {
+	const struct plan *plan;
+	struct document *doc;
+	struct link *links;	   /* one for each side */
+	struct task_state *states; /* one for each task */
+	struct rng rng;
+};
+
+/*
+ * A benchmark that is skipped or fails is recorded as such. This fails only if a link broke or the
+ * wait was interrupted, and then no side gains a round.
+ */
+int visit_task(struct schedule *schedule, size_t task, struct error *err);
