@@ -1,19 +1,18 @@
 #include <syscost/minimal.h>
 
+#include <errno.h>
 #include <fcntl.h>
-#include <stddef.h>
+#include <string.h>
 
 static int requests[2], replies[2];
 
-__attribute__((noreturn)) static void become(const char *path)
+__attribute__((noreturn)) static void become(const char *const *argv, const char *const *envp)
 {
-	const char *const argv[] = { path, NULL };
 	struct minimal_reply reply = { .call = "execve" };
 
 	sys2(SYS_dup2, requests[0], 0);
 	sys2(SYS_dup2, replies[1], 1);
-	/* No environment: exec copies it, and its size differs from one shell to the next. */
-	reply.error = sys3(SYS_execve, path, argv, argv + 1);
+	reply.error = sys3(SYS_execve, argv[0], argv, envp);
 	sys3(SYS_write, 1, &reply, sizeof(reply));
 	for (;;)
 		sys1(SYS_exit_group, 1);
@@ -25,23 +24,32 @@ static int await_reply(struct bench_ctx *ctx)
 
 	if (CHECK(sys3(SYS_read, replies[0], &reply, sizeof(reply))) != sizeof(reply))
 		return bench_fail(ctx, "the helper program has died");
+	if (reply.error == -ENOENT && !strcmp(reply.call, "execve"))
+		return bench_skip(ctx,
+				  "a program, or the dynamic loader that it needs, is missing");
 	if (reply.error > 0)
 		return bench_fail(ctx, "a child ended with wait status %#lx", reply.error);
 	return reply.error ? bench_error(ctx, reply.call, reply.error) : 0;
 }
 
-int minimal_setup(struct bench_ctx *ctx)
+int minimal_start(struct bench_ctx *ctx, const char **argv, const char *const *envp)
 {
-	const char *path;
-
-	TRY(bench_program(ctx, "minimal", &path));
+	TRY(bench_program(ctx, argv[0], &argv[0]));
 	CHECK(sys2(SYS_pipe2, requests, O_CLOEXEC));
 	CHECK(sys2(SYS_pipe2, replies, O_CLOEXEC));
 	if (!TRY(bench_fork(ctx)))
-		become(path);
+		become(argv, envp);
 	CHECK(sys1(SYS_close, requests[0]));
 	CHECK(sys1(SYS_close, replies[1]));
 	return await_reply(ctx);
+}
+
+int minimal_setup(struct bench_ctx *ctx)
+{
+	const char *argv[] = { "minimal", NULL };
+
+	/* No environment: exec copies it, and its size differs from one shell to the next. */
+	return minimal_start(ctx, argv, argv + 1);
 }
 
 int minimal_ask(struct bench_ctx *ctx, enum minimal_op op, uint64_t n)

@@ -38,6 +38,11 @@ struct minimal_reply {
 /* The setup and the body of a benchmark whose variant is a minimal_op. */
 int minimal_setup(struct bench_ctx *ctx);
 int minimal_run(struct bench_ctx *ctx, uint64_t n);
+/*
+ * In place of minimal_setup(): starts another program from bench/programs that answers in the same
+ * way, first once unasked. argv[0] names it, and is replaced by its path.
+ */
+int minimal_start(struct bench_ctx *ctx, const char **argv, const char *const *envp);
 /* For TRY, after minimal_setup(): any request. */
 int minimal_ask(struct bench_ctx *ctx, enum minimal_op op, uint64_t n);
 
