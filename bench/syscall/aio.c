@@ -11,16 +11,22 @@ static struct iocb request = { .aio_lio_opcode = IOCB_CMD_PREAD, .aio_nbytes = s
 static struct iocb *const requests[] = { &request };
 static struct io_event event;
 
-static int make_queue(struct bench_ctx *ctx)
+SYS_INLINE int open_queue(struct bench_ctx *ctx)
 {
-	request.aio_fildes = (uint32_t)TRY(fixture_file(ctx, "file", sizeof(chunk)));
-	request.aio_buf = (uintptr_t)chunk;
+	queue = 0;
 
 	const long ret = sys2(SYS_io_setup, MAX_EVENTS, &queue);
 
 	if (ret == -EAGAIN)
 		return bench_skip(ctx, "fs.aio-max-nr is used up");
 	return ret ? bench_error(ctx, "io_setup", ret) : 0;
+}
+
+static int make_queue(struct bench_ctx *ctx)
+{
+	request.aio_fildes = (uint32_t)TRY(fixture_file(ctx, "file", sizeof(chunk)));
+	request.aio_buf = (uintptr_t)chunk;
+	return open_queue(ctx);
 }
 
 static int submit(struct bench_ctx *ctx, uint64_t n)
@@ -49,3 +55,6 @@ SYSCALL(io_getevents, "Take the event of a finished read",
 SYSCALL(io_pgetevents, "Take the event of a finished read",
 	EXPECT(sys6(SYS_io_pgetevents, queue, 1, 1, &event, NULL, NULL), 1), ON_QUEUE,
 	.prepare = submit);
+SYSCALL_WITH(io_setup, "io_setup io_destroy", "Create a queue and destroy it, which waits for RCU",
+	     TRY(open_queue(ctx));
+	     CHECK(sys1(SYS_io_destroy, queue)));

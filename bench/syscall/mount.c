@@ -1,4 +1,4 @@
-/* What the mount interface allows without privilege: looking. */
+/* What mounts and namespaces allow without privilege: looking. */
 #include "row.h"
 
 #define UNIQUE_MOUNT_ID 0x4000 /* STATX_MNT_ID_UNIQUE */
@@ -10,6 +10,7 @@ static struct {
 	uint64_t mount_id, what;
 } request = { .size = sizeof(request), .mount_id = UINT64_MAX /* the root */ };
 
+static const uint64_t any_namespace[4] = { sizeof(any_namespace) }; /* struct ns_id_req */
 static uint64_t buffer[128];
 
 static int find_mount(struct bench_ctx *ctx)
@@ -37,3 +38,5 @@ SYSCALL_WITH(open_tree, "open_tree close", "Open the root mount, without cloning
 SYSCALL_WITH(open_tree_attr, "open_tree_attr close",
 	     "Open the root mount, without cloning, and close it",
 	     AND_CLOSE(sys5(SYS_open_tree_attr, AT_FDCWD, "/", 0, NULL, 0)));
+SYSCALL(listns, "List the first namespace",
+	EXPECT(sys4(SYS_listns, any_namespace, buffer, 1, 0), 1));
