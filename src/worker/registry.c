@@ -1,12 +1,11 @@
 #include "worker/registry.h"
 
 #include "util/calls.h"
+#include "util/syscalls.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define CALL_PREFIX "syscall/"
 
 extern const struct bench *const __start_syscost_benches[];
 extern const struct bench *const __stop_syscost_benches[];
@@ -48,7 +47,7 @@ static bool in_group(const struct bench *bench, const char *group)
 	       (bench->name[length] == '/' || group[length - 1] == '/');
 }
 
-static void suites_of(const struct bench *bench, struct words *suites)
+void bench_suites(const struct bench *bench, struct words *suites)
 {
 	words_add(suites, "all");
 	words_split(suites, bench->suites ? bench->suites : "", " ");
@@ -60,7 +59,7 @@ bool bench_in_suite(const struct bench *bench, const char *suite)
 {
 	struct words suites = { 0 };
 
-	suites_of(bench, &suites);
+	bench_suites(bench, &suites);
 
 	const bool member = words_have(&suites, suite);
 
@@ -124,7 +123,7 @@ static int no_match(const char *pattern, struct error *err)
 		words_add(&names, "%s", name);
 		for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
 			words_add(&names, "%.*s", (int)(slash - name), name);
-		suites_of(all->at[i], &names);
+		bench_suites(all->at[i], &names);
 	}
 
 	const char *nearest = words_nearest(&names, pattern);
@@ -155,8 +154,15 @@ int selection_add(struct selection *selection, const char *pattern, struct error
 	}
 	if (matched)
 		return 0;
-	if (!exact && !strncmp(pattern, CALL_PREFIX, strlen(CALL_PREFIX)))
-		exact = registry_covering(pattern + strlen(CALL_PREFIX));
+	if (!exact && !strncmp(pattern, CALL_PREFIX, strlen(CALL_PREFIX))) {
+		const char *call = pattern + strlen(CALL_PREFIX);
+		const struct omission *omission = syscall_omission(call);
+
+		exact = registry_covering(call);
+		if (!exact && omission)
+			return error_set(err, "%s has no benchmark (%s: %s)", call, omission->kind,
+					 omission->reason);
+	}
 	if (!exact)
 		return no_match(pattern, err);
 	add_once(selection, exact);

@@ -5,6 +5,8 @@
 
 #include <syscost/bench.h>
 
+#define CALL_PREFIX "syscall/"
+
 struct selection {
 	const struct bench **at;
 	size_t count;
@@ -14,6 +16,8 @@ struct selection {
 const struct selection *registry_all(void);
 const struct bench *registry_find(const char *name);
 
+/* Adds the suites that it belongs to. */
+void bench_suites(const struct bench *bench, struct words *suites);
 bool bench_in_suite(const struct bench *bench, const char *suite);
 
 /*
