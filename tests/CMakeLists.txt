@@ -25,16 +25,9 @@ foreach(source ${tools})
   target_link_libraries(${name} PRIVATE ${SHARED_LIBRARIES})
 endforeach()
 
-# Too large for one file. It takes the names of calls from the headers that the benchmarks use.
-set(sys_h ${PROJECT_SOURCE_DIR}/include/syscost/sys.h)
-execute_process(COMMAND ${CMAKE_C_COMPILER} -dM -E -I${PROJECT_SOURCE_DIR}/include ${sys_h}
-                OUTPUT_VARIABLE macros)
-string(REGEX MATCHALL "#define SYS_[a-z_][a-z0-9_]* " macros "${macros}")
-string(REGEX REPLACE "#define SYS_([a-z0-9_]+) ;?" "[SYS_\\1] = \"\\1\",\n" names "${macros}")
-file(GENERATE OUTPUT call_names.inc CONTENT "${names}")
+# Too large for one file.
 file(GLOB audit CONFIGURE_DEPENDS tools/bench-audit/*.c)
 add_syscost_program(bench-audit ${audit} ${benches})
-target_include_directories(bench-audit PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(bench-audit PRIVATE ${SHARED_LIBRARIES})
 
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)

@@ -1,17 +1,13 @@
 #include "tally.h"
 
 #include "util/mem.h"
+#include "util/syscalls.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <syscost/sys.h>
 
 #define IA32_GETPID 20
-
-static const char *const names[] = {
-#include "call_names.inc"
-};
 
 /* Where the error is the work that was asked for, or a part of waiting for a partner. */
 static const struct {
@@ -28,7 +24,7 @@ static const char *name_of(bool ia32, uint64_t number)
 {
 	if (ia32)
 		return number == IA32_GETPID ? "getpid" : "ia32";
-	return number < ARRAY_SIZE(names) && names[number] ? names[number] : "invalid";
+	return syscall_name(number) ? syscall_name(number) : "invalid";
 }
 
 static struct tally_entry *find(const struct tally *tally, const char *name)
