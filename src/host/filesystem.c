@@ -3,8 +3,10 @@
 #include "host/probe.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 static const char memory_types[] = "tmpfs ramfs rootfs devtmpfs hugetlbfs";
@@ -89,6 +91,17 @@ static const struct mount *mount_by_path(const struct mounts *mounts, const char
 	return found;
 }
 
+/* A chroot may have no /proc, or hide the mount that it is in; memory is still worth telling. */
+static const struct mount *mount_by_magic(const char *dir)
+{
+	static const struct mount tmpfs = {
+		.type = "tmpfs", .device = "0:0", .source = "", .options = "", .super_options = ""
+	};
+	struct statfs fs;
+
+	return !statfs(dir, &fs) && fs.f_type == TMPFS_MAGIC ? &tmpfs : NULL;
+}
+
 static const struct mount *find_mount(const struct mounts *mounts, const char *root,
 				      const char *dir)
 {
@@ -101,7 +114,7 @@ static const struct mount *find_mount(const struct mounts *mounts, const char *r
 	if (!found)
 		found = mount_by_path(mounts, real);
 	free(real);
-	return found;
+	return found ? found : mount_by_magic(dir);
 }
 
 /* The device's directory in sysfs. btrfs makes up a number, so its source has to do. */

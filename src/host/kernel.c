@@ -136,22 +136,14 @@ static char *switched_preemption(const char *root)
 	return model;
 }
 
-/* The kernel ignores a model that it lacks: lazy came in 6.13, none and voluntary went in 7.0. */
-static const char *requested_preemption(const struct probe *probe, const json_t *kernel)
+/* Mainline gained lazy in 6.13 and lost none and voluntary in 7.0; other trees differ. */
+static bool surely_offers(const char *release, const char *model)
 {
-	const char *model = parameter_value(json_at(kernel, "parameters"), "preempt");
-	const char *release = json_text_at(kernel, "release");
-
-	if (!model || !release)
-		return NULL;
 	if (text_is(model, "lazy"))
-		return strverscmp(release, "6.13") >= 0 ||
-				       config_enabled(probe->config, "ARCH_HAS_PREEMPT_LAZY")
-			       ? model
-			       : NULL;
+		return release && strverscmp(release, "6.13") >= 0;
 	if (text_lists("none voluntary", model))
-		return strverscmp(release, "7.0") < 0 ? model : NULL;
-	return text_is(model, "full") ? model : NULL;
+		return release && strverscmp(release, "7.0") < 0;
+	return text_is(model, "full");
 }
 
 static const char *booted_preemption(const struct probe *probe, const json_t *kernel)
@@ -163,12 +155,13 @@ static const char *booted_preemption(const struct probe *probe, const json_t *ke
 		{ "PREEMPT", "full" },
 	};
 	const char *build = json_text_at(kernel, "build");
-	const char *requested = requested_preemption(probe, kernel);
+	const char *requested = parameter_value(json_at(kernel, "parameters"), "preempt");
 	const bool dynamic = text_lists(build, "PREEMPT_DYNAMIC") ||
 			     config_enabled(probe->config, "PREEMPT_DYNAMIC");
 
 	if (dynamic && requested)
-		return requested;
+		return surely_offers(json_text_at(kernel, "release"), requested) ? requested
+										 : "dynamic";
 	for (size_t i = 0; i < ARRAY_SIZE(models); i++)
 		if (config_enabled(probe->config, models[i][0]))
 			return models[i][1];

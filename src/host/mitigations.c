@@ -71,22 +71,27 @@ static json_t *read_vulnerabilities(const char *root)
 	return lines;
 }
 
-/* Asked for at boot, where no CPU flag would show whether the kernel obeyed. */
-static bool kpti_may_be_forced(const struct probe *probe)
+/* RHEL 6 and 7 keep the state in a variable that can be switched, so their flag can be stale. */
+static bool flag_is_reliable(const struct probe *probe)
+{
+	const char *release = json_text_at(probe->host, "kernel.release");
+
+	return probe->flags && !text_starts(release, "2.6.32-") && !text_starts(release, "3.10.0-");
+}
+
+static bool kpti_was_asked_for(const struct probe *probe)
 {
 	const json_t *parameters = json_at(probe->host, "kernel.parameters");
-	const char *release = json_text_at(probe->host, "kernel.release");
-	const bool flag_tells = probe->flags && !text_starts(release, "2.6.32-") &&
-				!text_starts(release, "3.10.0-");
 
-	return !flag_tells && (text_is(parameter_value(parameters, "pti"), "on") ||
-			       text_is(parameter_value(parameters, "kpti"), ""));
+	return text_is(parameter_value(parameters, "pti"), "on") ||
+	       text_is(parameter_value(parameters, "kpti"), "");
 }
 
 static const char *kpti_state(const struct probe *probe, const char *line)
 {
 	const double switched = sysroot_number(probe->root, RHEL_SWITCHES "/pti_enabled");
 	const bool unaffected = text_is(line, "Not affected");
+	const bool flagged = text_lists(probe->flags, "pti") || text_lists(probe->flags, "kaiser");
 
 	if (switched == 1)
 		return "on";
@@ -94,11 +99,12 @@ static const char *kpti_state(const struct probe *probe, const char *line)
 		return unaffected ? "not-needed" : "off";
 	if (text_is(line, "Vulnerable"))
 		return "off";
-	/* Forced on an unaffected CPU, it shows only in the flags. */
-	if (text_is(line, "Mitigation: PTI") || text_lists(probe->flags, "pti") ||
-	    text_lists(probe->flags, "kaiser"))
+	if (text_is(line, "Mitigation: PTI"))
 		return "on";
-	return unaffected && !kpti_may_be_forced(probe) ? "not-needed" : UNKNOWN;
+	/* Forced on an unaffected CPU, it shows only in the flags. */
+	if (flag_is_reliable(probe))
+		return flagged ? "on" : unaffected ? "not-needed" : UNKNOWN;
+	return unaffected && !flagged && !kpti_was_asked_for(probe) ? "not-needed" : UNKNOWN;
 }
 
 bool host_line_has_head(const char *line, const char *head)

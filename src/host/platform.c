@@ -113,10 +113,10 @@ static const char *hypervisor_from_files(const struct probe *probe, const struct
 		return "xen";
 	if (text_is(firmware->vendor, "innotek GmbH"))
 		return "virtualbox";
-	if (kvm_clock || (is_nitro(firmware) && (firmware->product || probe->flags)))
-		return "kvm";
 	if (text_starts(json_text_at(probe->host, "cpu.name"), "QEMU TCG"))
 		return "tcg";
+	if (kvm_clock || (is_nitro(firmware) && (firmware->product || probe->flags)))
+		return "kvm";
 	if (text_starts(firmware->vendor, "VMware"))
 		return "vmware";
 	if (text_is(firmware->vendor, "Microsoft Corporation") &&

@@ -51,7 +51,7 @@ static double hierarchy_quota(const char *root, const struct mounts *mounts, boo
 double quota_cpus(const char *root, const struct mounts *mounts)
 {
 	char *text = sysroot_read(root, "/proc/self/cgroup"), *rest = text;
-	double lowest = text ? NAN : hierarchy_quota(root, mounts, true, "/");
+	const char *unified = "/", *legacy = "/";
 
 	/* Lines are "ID:CONTROLLERS:GROUP", with no controllers for version 2. */
 	for (char *group; (group = strsep(&rest, "\r\n"));) {
@@ -59,9 +59,15 @@ double quota_cpus(const char *root, const struct mounts *mounts)
 
 		const char *controllers = strsep(&group, ":");
 
-		if (group && (!*controllers || text_lists(controllers, "cpu")))
-			lowest = fmin(lowest, hierarchy_quota(root, mounts, !*controllers, group));
+		if (group && !*controllers)
+			unified = group;
+		else if (group && text_lists(controllers, "cpu"))
+			legacy = group;
 	}
+
+	const double lowest = fmin(hierarchy_quota(root, mounts, true, unified),
+				   hierarchy_quota(root, mounts, false, legacy));
+
 	free(text);
 	return lowest;
 }

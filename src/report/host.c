@@ -31,6 +31,15 @@ static const struct {
 	{ "spec_rstack_overflow", "Vulnerable: Safe RET", "Safe RET" },
 	{ "spec_rstack_overflow", "Mitigation: IBPB", "IBPB on entry" },
 	{ "indirect_target_selection", "Mitigation: Aligned branch/return thunks", "ITS thunks" },
+	{ "indirect_target_selection", "Mitigation: Retpolines, Stuffing RSB",
+	  "call depth tracking" },
+	{ "spec_store_bypass", "Mitigation: Speculative Store Bypass disabled", "SSBD" },
+};
+
+/* The other files that we know: summed up apart, or costing system calls next to nothing. */
+static const char *const unremarkable[] = {
+	"meltdown",	 "spectre_v2",	    "spectre_v1", "l1tf",
+	"itlb_multihit", "mmio_stale_data", "srbds",	  "gather_data_sampling",
 };
 
 static const char *const mode_names[][2] = {
@@ -128,18 +137,11 @@ static void add_kernel(struct words *items, const json_t *host)
 static void add_parameters(struct words *items, const json_t *host)
 {
 	const json_t *parameters = json_at(host, "kernel.parameters");
-	struct words words = { 0 };
+	char *line = json_array_size(parameters) ? host_value_text(parameters) : NULL;
 
-	for (size_t i = 0; i < json_array_size(parameters); i++)
-		if (json_is_string(json_array_get(parameters, i)))
-			words_add(&words, "%s", json_string_value(json_array_get(parameters, i)));
-
-	char *line = words_join(&words, " ");
-
-	if (words.count)
+	if (line)
 		words_add(items, "%s", line);
 	free(line);
-	words_free(&words);
 }
 
 static void add_platform(struct words *items, const json_t *host)
@@ -167,7 +169,34 @@ static void add_state(struct words *items, const char *name, const char *state)
 	words_add(items, "%s %s", name, state ? state : "unknown");
 }
 
-static void add_costly_mitigations(struct words *items, const json_t *host)
+static bool is_known_file(const char *file)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(costly); i++)
+		if (!strcmp(file, costly[i].file))
+			return true;
+	for (size_t i = 0; i < ARRAY_SIZE(unremarkable); i++)
+		if (!strcmp(file, unremarkable[i]))
+			return true;
+	return false;
+}
+
+static bool opens_with(const json_t *line, const char *opening)
+{
+	return json_is_string(line) && !strncmp(json_string_value(line), opening, strlen(opening));
+}
+
+/* What a new mitigation costs is not known, so it is named. */
+static void add_new_mitigations(struct words *items, const json_t *host)
+{
+	const char *file;
+	json_t *line;
+
+	json_object_foreach(json_at(host, "mitigations.vulnerabilities"), file, line)
+		if (opens_with(line, "Mitigation") && !is_known_file(file))
+			words_add(items, "%s", file);
+}
+
+static void add_mitigations(struct words *items, const json_t *host)
 {
 	const json_t *lines = json_at(host, "mitigations.vulnerabilities");
 	const char *mode = json_text_at(host, "mitigations.spectre_v2_mode");
@@ -184,20 +213,17 @@ static void add_costly_mitigations(struct words *items, const json_t *host)
 	for (size_t i = 0; i < ARRAY_SIZE(costly); i++)
 		if (host_line_has_head(json_text_at(lines, costly[i].file), costly[i].head))
 			words_add_once(items, costly[i].name);
+	add_new_mitigations(items, host);
 }
 
-/* The files whose line has this opening, so that those we have never heard of show too. */
-static void add_files(struct words *items, const json_t *host, const char *opening)
+static void add_vulnerable(struct words *items, const json_t *host)
 {
 	const char *file;
-	json_t *value;
+	json_t *line;
 
-	json_object_foreach(json_at(host, "mitigations.vulnerabilities"), file, value) {
-		const char *line = json_string_value(value);
-
-		if (line && !strncmp(line, opening, strlen(opening)))
+	json_object_foreach(json_at(host, "mitigations.vulnerabilities"), file, line)
+		if (opens_with(line, "Vulnerable") || opens_with(line, "Mitigation: Vulnerable"))
 			words_add(items, "%s", file);
-	}
 }
 
 static void add_filesystem(struct words *items, const json_t *filesystem)
@@ -239,9 +265,8 @@ static struct head head_collect(const json_t *host, const json_t *filesystem)
 			words_add(&head.parts[i].items, "unknown");
 	add_parameters(head_part(&head, "Booted with:"), host);
 	add_platform(head_part(&head, "Platform:"), host);
-	add_costly_mitigations(head_part(&head, "Mitigations:"), host);
-	add_files(head_part(&head, "Mitigated:"), host, "Mitigation");
-	add_files(head_part(&head, "Vulnerable:"), host, "Vulnerable");
+	add_mitigations(head_part(&head, "Mitigations:"), host);
+	add_vulnerable(head_part(&head, "Vulnerable:"), host);
 	add_filesystem(head_part(&head, "File system:"), filesystem);
 	return head;
 }
@@ -337,7 +362,7 @@ char *host_caption(const json_t *host)
 	add_state(&machine, json_text_at(host, "kernel.release") ? "Linux" : "kernel",
 		  json_text_at(host, "kernel.release"));
 	add_platform(&machine, host);
-	add_costly_mitigations(&mitigations, host);
+	add_mitigations(&mitigations, host);
 
 	char *first = ascii_list(&machine), *second = ascii_list(&mitigations);
 	char *caption = xasprintf("%s\n%s", first, second);

@@ -31,6 +31,9 @@ struct host_facts {
 	size_t count;
 };
 
+/* A boolean as "yes" or "no", a list as words or "none"; NULL for null. */
+char *host_value_text(const json_t *value);
+
 /* The full description, without the warnings. */
 void host_facts(struct host_facts *facts, const json_t *host, const json_t *filesystem);
 void host_facts_free(struct host_facts *facts);

@@ -14,7 +14,7 @@ struct field {
 };
 
 static const struct field host_fields[] = {
-	{ "CPU", "CPU", "cpu.name" },
+	{ "CPU", "CPU name", "cpu.name" },
 	{ "CPU", "vendor", "cpu.vendor" },
 	{ "CPU", "family", "cpu.family" },
 	{ "CPU", "model", "cpu.model" },
@@ -25,7 +25,7 @@ static const struct field host_fields[] = {
 	{ "CPU", "INVPCID", "cpu.invpcid" },
 	{ "CPU", "SMT", "cpu.smt" },
 	{ "CPU", "CPUs online", "cpu.online" },
-	{ "Kernel", "kernel", "kernel.release" },
+	{ "Kernel", "kernel release", "kernel.release" },
 	{ "Kernel", "kernel build", "kernel.build" },
 	{ "Kernel", "kernel build ID", "kernel.build_id" },
 	{ "Kernel", "kernel compiler", "kernel.compiler" },
@@ -52,7 +52,7 @@ static const struct field filesystem_fields[] = {
 	{ "File system", "fsync is free", "fsync_free" },
 };
 
-static char *value_text(const json_t *value)
+char *host_value_text(const json_t *value)
 {
 	struct words words = { 0 };
 
@@ -77,7 +77,7 @@ static void add_fact(struct host_facts *facts, const char *prefix, struct field 
 {
 	*PUSH(facts->at, facts->count) =
 		(struct host_fact){ field.section, xstrdup(field.name),
-				    xasprintf("%s%s", prefix, field.key), value_text(value) };
+				    xasprintf("%s%s", prefix, field.key), host_value_text(value) };
 }
 
 /* Here null means "none", and "unknown" would mislead. */
