@@ -1,0 +1,216 @@
+#include "report/host.h"
+#include "unit.h"
+#include "util/rng.h"
+
+#include <stdlib.h>
+
+/* Written with single quotes, to spare the backslashes. */
+static json_t *parse(const char *text)
+{
+	char *copy = xstrdup(text);
+
+	for (char *quote = copy; (quote = strchr(quote, '\''));)
+		*quote = '"';
+
+	json_t *value = json_loads(copy, 0, NULL);
+
+	assert_non_null(value);
+	free(copy);
+	return value;
+}
+
+static const char c5[] =
+	"{'cpu': {'name': 'Xeon 8275CL', 'family': 6, 'model': 85, 'stepping': 7, 'online': 2,"
+	"  'microarchitecture': 'Cascade Lake', 'microcode': '0x5003604', 'pcid': true,"
+	"  'invpcid': false, 'smt': true},"
+	" 'kernel': {'release': '6.8.0', 'compiler': 'gcc-13 (Ubuntu 13.1.0-2) 13.2.0', 'hz': 250,"
+	"  'parameters': ['pti=on', 'nosmt']},"
+	" 'platform': {'bare_metal': false, 'hypervisor': 'kvm', 'cloud': 'ec2',"
+	"  'instance_type': 'c5.large'}, 'boot': 'a',"
+	" 'mitigations': {'kpti': 'on', 'retpoline': 'off', 'spectre_v2_mode': 'eibrs',"
+	"  'vulnerabilities': {'l1tf': 'Mitigation: PTE Inversion', 'novel': 'Mitigation: Magic',"
+	"   'mds': 'Vulnerable: Clear CPU buffers attempted, no microcode',"
+	"   'spec_rstack_overflow': 'Mitigation: IBPB on VMEXIT only',"
+	"   'spectre_v2': 'Mitigation: Enhanced IBRS; BHI: SW loop, KVM: SW loop'}}}";
+
+static char *head_text(const json_t *host, const json_t *filesystem, enum format format)
+{
+	char *text;
+	size_t length;
+	FILE *out = xmemstream(&text, &length);
+
+	host_print_head(out, host, filesystem, format);
+	fclose(out);
+	return text;
+}
+
+/* Frees what it got. */
+static void assert_text(char *got, const char *want)
+{
+	assert_string_equal(got, want);
+	free(got);
+}
+
+static void head_and_caption_name_what_costs(void **state)
+{
+	json_t *host = parse(c5);
+	json_t *filesystem = parse("{'type': 'tmpfs', 'options': 'rw', 'fsync_free': true}");
+
+	(void)state;
+	assert_text(head_text(host, filesystem, FORMAT_TABLE),
+		    "CPU:         Xeon 8275CL (Cascade Lake), family 6, model 85, stepping 7,\n"
+		    "             microcode 0x5003604, 2 CPUs, SMT on, PCID, no INVPCID\n"
+		    "Kernel:      6.8.0, gcc 13.2.0, HZ 250\n"
+		    "Booted with: pti=on nosmt\n"
+		    "Platform:    EC2 c5.large, kvm guest\n"
+		    "Mitigations: KPTI on, retpoline off, eIBRS, BHI: SW loop, VERW, novel\n"
+		    "Vulnerable:  mds\n"
+		    "File system: tmpfs (rw), fsync is free\n\n");
+	assert_text(head_text(host, filesystem, FORMAT_CSV), "");
+	assert_text(host_caption(host),
+		    "Xeon 8275CL (Cascade Lake), Linux 6.8.0, EC2 c5.large, kvm guest\n"
+		    "KPTI on, retpoline off, eIBRS, BHI: SW loop, VERW, novel");
+	json_decref(host);
+	json_decref(filesystem);
+}
+
+static void an_imported_report_knows_little(void **state)
+{
+	json_t *host = parse("{'cpu': {'name': '<b>', 'model': null}, 'kernel': null}");
+
+	(void)state;
+	assert_text(head_text(host, NULL, FORMAT_MARKDOWN),
+		    "- CPU: &lt;b&gt;\n- Kernel: unknown\n"
+		    "- Mitigations: KPTI unknown, retpoline unknown\n\n");
+	assert_text(host_caption(NULL),
+		    "CPU unknown, kernel unknown\nKPTI unknown, retpoline unknown");
+	json_decref(host);
+}
+
+/* Gives "name=value/value; ..." */
+static char *differences_text(const json_t *const *hosts, const json_t *const *filesystems,
+			      size_t count)
+{
+	struct host_differences differences;
+	struct words parts = { 0 };
+
+	host_differences(&differences, hosts, filesystems, count);
+	for (size_t i = 0; i < differences.count; i++) {
+		char *values = words_join(&differences.at[i].values, "/");
+
+		words_add(&parts, "%s=%s", differences.at[i].name, values);
+		free(values);
+	}
+
+	char *text = words_join(&parts, "; ");
+
+	words_free(&parts);
+	host_differences_free(&differences);
+	return text;
+}
+
+static void only_known_disagreements_differ(void **state)
+{
+	json_t *a = parse(c5), *b = parse(c5);
+	json_t *ext4 = parse("{'type': 'ext4'}"), *xfs = parse("{'type': 'xfs', 'options': 'rw'}");
+	json_t *lines = json_at(b, "mitigations.vulnerabilities");
+	const json_t *const hosts[] = { a, b, NULL }, *const filesystems[] = { ext4, xfs, NULL };
+
+	(void)state;
+	json_set_text(b, "boot", "b");
+	json_set_text(json_at(b, "mitigations"), "kpti", "unknown");
+	json_set_text(lines, "l1tf", NULL);
+	json_set_text(lines, "ghostwrite", "Not affected");
+	assert_text(differences_text(hosts, NULL, 3), "");
+
+	json_set_text(json_at(b, "cpu"), "microcode", "0x1");
+	json_array_clear(json_at(b, "kernel.parameters"));
+	json_set_text(lines, "tsa", "Vulnerable");
+	assert_text(
+		differences_text(hosts, filesystems, 3),
+		"microcode=0x5003604/0x1/unknown; boot parameters=pti=on nosmt/none/unknown; "
+		"file system=ext4/xfs/unknown; tsa=not listed by this kernel/Vulnerable/unknown");
+	json_decref(a);
+	json_decref(b);
+	json_decref(ext4);
+	json_decref(xfs);
+}
+
+static json_t *odd_value(struct rng *rng)
+{
+	static const char *const values[] = {
+		"null",
+		"true",
+		"-1e300",
+		"''",
+		"' '",
+		"[1, null, '\\n']",
+		"{'': {}}",
+		"'gcc ((('",
+		"'Mitigation: \\u001b[2J \\u00e9'",
+		"'ééééééééééééééé'",
+	};
+	char *text = xasprintf("[%s]", values[rng_below(rng, ARRAY_SIZE(values))]);
+	json_t *array = parse(text), *value = json_incref(json_array_get(array, 0));
+
+	json_decref(array);
+	free(text);
+	return value;
+}
+
+static void damage(json_t *object, struct rng *rng)
+{
+	for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+		if (!rng_below(rng, 3))
+			json_object_iter_set_new(object, at, odd_value(rng));
+}
+
+/* A result file may have been edited, so any value may be of any type. */
+static void damaged_hosts_still_fit(void **state)
+{
+	static const char *const parts[] = { "cpu", "kernel", "platform",
+					     "mitigations.vulnerabilities", "mitigations" };
+	static const char *const labels[] = { "before", "after" };
+	struct rng rng = { 1 };
+	json_t *whole = parse(c5);
+
+	(void)state;
+	for (int round = 0; round < 300; round++) {
+		json_t *host = parse(c5);
+		const json_t *const hosts[] = { whole, host };
+		struct host_differences differences;
+		char *text;
+		size_t length, column = 0;
+		FILE *out = xmemstream(&text, &length);
+
+		for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
+			damage(json_at(host, parts[i]), &rng);
+		damage(host, &rng);
+		host_print_head(out, host, host, FORMAT_TABLE);
+		host_print(out, host, FORMAT_TABLE);
+		host_differences(&differences, hosts, NULL, 2);
+		host_print_differences(out, &differences, labels, FORMAT_TABLE);
+		fclose(out);
+		for (size_t i = 0; i < length; i++) {
+			column = text[i] == '\n' ? 0 : column + 1;
+			assert_true(column <= 72 &&
+				    (!column || (text[i] >= ' ' && text[i] <= '~')));
+		}
+		free(text);
+		host_differences_free(&differences);
+		json_decref(host);
+	}
+	json_decref(whole);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(head_and_caption_name_what_costs),
+		cmocka_unit_test(an_imported_report_knows_little),
+		cmocka_unit_test(only_known_disagreements_differ),
+		cmocka_unit_test(damaged_hosts_still_fit),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
