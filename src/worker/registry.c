@@ -112,19 +112,25 @@ static void add_once(struct selection *selection, const struct bench *bench)
 	*PUSH(selection->at, selection->count) = bench;
 }
 
-static int no_match(const char *pattern, struct error *err)
+void registry_patterns(struct words *names)
 {
 	const struct selection *all = registry_all();
-	struct words names = { 0 };
 
 	for (size_t i = 0; i < all->count; i++) {
 		const char *name = all->at[i]->name;
 
-		words_add(&names, "%s", name);
+		words_add(names, "%s", name);
 		for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
-			words_add(&names, "%.*s", (int)(slash - name), name);
-		bench_suites(all->at[i], &names);
+			words_add(names, "%.*s", (int)(slash - name), name);
+		bench_suites(all->at[i], names);
 	}
+}
+
+static int no_match(const char *pattern, struct error *err)
+{
+	struct words names = { 0 };
+
+	registry_patterns(&names);
 
 	const char *nearest = words_nearest(&names, pattern);
 

@@ -15,6 +15,8 @@ struct selection {
 /* Sorted by name, with numbers in their natural order. */
 const struct selection *registry_all(void);
 const struct bench *registry_find(const char *name);
+/* Adds every name, group and suite, some more than once. */
+void registry_patterns(struct words *names);
 
 /* Adds the suites that it belongs to. */
 void bench_suites(const struct bench *bench, struct words *suites);
