@@ -11,10 +11,12 @@ call here."rows.gp"
 
 mark_y(unused) = row_y(column(1), column(2))
 
-if (is_text) {
+if (!count("marks")) { plot "+" using (0):(-9) }
+if (count("marks") && is_text) {
 	plot data index block("marks") using (plot_left):(mark_y(0)): \
 		(repeat(symbol(column(3)), row_x(column(4)) - plot_left + 1)) with labels left
-} else {
+}
+if (count("marks") && !is_text) {
 	plot data index block("marks") using (plot_left):(mark_y(0)):(plot_left):(row_x(column(4))): \
 		(mark_y(0) - 0.36):(mark_y(0) + 0.36):(colour(column(3))) \
 		with boxxyerror fillstyle solid noborder linecolor rgb variable, \

@@ -30,7 +30,7 @@ height_px = ceil(page_lines * line_px)
 zoom = medium eq "png" && height_px < 4000 ? 1.5 : 1
 
 if (is_text) {
-	set terminal dumb nofeed noenhanced size page_columns, page_lines
+	set terminal dumb nofeed noenhanced size page_columns + 1, page_lines + 1
 }
 if (medium eq "svg") {
 	set terminal svg noenhanced size width_px, height_px font "sans-serif,12" background "white"
@@ -54,9 +54,10 @@ unset border
 unset tics
 set margins 0, 0, 0, 0
 if (is_text) {
-	# A quarter of a cell in, truncating and rounding find the same one.
-	set xrange [-0.25:page_columns - 1.25]
-	set yrange [page_lines - 0.75:0.25]
+	# Some versions drop text on the edge, so a column and a line are spare. A quarter of a cell
+	# in, those that truncate and those that round find the same cell.
+	set xrange [-1.25:page_columns - 1.25]
+	set yrange [page_lines - 0.75:-0.75]
 } else {
 	set xrange [0:page_columns]
 	set yrange [page_lines - 0.5:-0.5]

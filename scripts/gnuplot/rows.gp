@@ -1,7 +1,8 @@
-# Lays out named rows beside the first axis, with a note after each line. Not a picture itself.
+# Lays out named rows beside the first axis, with notes after each line. Not a picture itself.
 #
 # rows:  name
-# lines: row, place in the row (from 1), note, remark (in place of a mark, if there is none)
+# notes: row, place in the row (from 1), column, is left out of text, text; one in column 0 stands
+#        in place of the mark
 #
 # The caller then draws at column row_x(value) of line row_y(row, place).
 
@@ -9,25 +10,32 @@ nr_rows = count("rows")
 array row_name[nr_rows]
 stats data index block("rows") using (row_name[record(0)] = strcol(1), 0) nooutput
 
-nr_lines = count("lines")
-array line_row[nr_lines]
-array line_place[nr_lines]
-array line_note[nr_lines]
-array line_remark[nr_lines]
-stats data index block("lines") using (i = record(0), line_row[i] = int(column(1)), \
-	line_place[i] = int(column(2)), line_note[i] = strcol(3), line_remark[i] = strcol(4), 0) nooutput
+nr_notes = count("notes")
+array note_row[nr_notes]
+array note_place[nr_notes]
+array note_column[nr_notes]
+array note_text[nr_notes]
+stats data index block("notes") using (i = record(0), note_row[i] = int(column(1)), \
+	note_place[i] = int(column(2)), note_column[i] = int(column(3)), \
+	note_text[i] = is_text && column(4) > 0 ? "" : strcol(5), 0) nooutput
 
 name_columns = 0
-note_columns = 0
-places = 1
 do for [r = 1:nr_rows] { name_columns = max(name_columns, strlen(row_name[r])) }
-do for [i = 1:nr_lines] {
-	note_columns = max(note_columns, strlen(line_note[i]))
-	places = max(places, line_place[i])
-}
 
-margin = is_text ? 3 : 10
-page_columns = max(is_text ? 72 : 124, name_columns + note_columns + margin + (is_text ? 24 : 60))
+places = 1
+array note_width[4] = [0, 0, 0, 0]
+do for [i = 1:nr_notes] {
+	places = max(places, note_place[i])
+	c = note_column[i]
+	if (c && note_text[i] ne "") {
+		note_width[c] = max(note_width[c], strlen(note_text[i]) + (is_text ? 1 : 3))
+	}
+}
+columns_after(c) = sum [later = c + 1:4] note_width[later]
+note_columns = columns_after(0)
+
+margin = is_text ? 2 : 7
+page_columns = max(is_text ? 72 : 124, name_columns + note_columns + margin + (is_text ? 20 : 54))
 plot_left = name_columns + (is_text ? 1 : 5)
 plot_columns = page_columns - name_columns - note_columns - margin
 
@@ -53,12 +61,15 @@ do for [r = 1:nr_rows] {
 			row_top(r) + row_lines behind fillcolor rgb 0xf4f5f7 fillstyle solid noborder
 	}
 }
-do for [i = 1:nr_lines] {
-	y = row_y(line_row[i], line_place[i])
-	set label line_note[i] at page_columns - edge, y right textcolor rgb ink
-	if (line_remark[i] ne "") {
-		room = page_columns - edge - plot_left - strlen(line_note[i]) - 1
-		set label clip(line_remark[i], floor(room)) at plot_left, y front textcolor rgb alarm
+do for [i = 1:nr_notes] {
+	y = row_y(note_row[i], note_place[i])
+	if (note_column[i] && note_text[i] ne "") {
+		set label note_text[i] at page_columns - edge - columns_after(note_column[i]), y right \
+			textcolor rgb ink
+	}
+	if (!note_column[i]) {
+		set label clip(note_text[i], page_columns - edge - plot_left) at plot_left, y front \
+			textcolor rgb alarm
 	}
 }
 do for [section = 0:nr_sections - 1] {

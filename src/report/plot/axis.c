@@ -28,29 +28,37 @@ void axis_cover_estimate(struct axis *axis, struct estimate estimate)
 	axis_cover(axis, estimate.high);
 }
 
-static char *with_prefix(double value, double base, const char *const units[4])
+static char *with_prefix(double value, const char *const units[4])
 {
 	size_t unit = 0;
 
-	for (; unit < 3 && fabs(value) >= base * (1 - 1e-9); unit++)
-		value /= base;
-	return xasprintf("%.5g%s", value, units[unit]);
+	for (; unit < 3 && fabs(value) >= 999.9999; unit++)
+		value /= 1000;
+	return xasprintf("%.6g%s", value, units[unit]);
+}
+
+static char *size_label(double bytes)
+{
+	static const char *const units[] = { "", "K", "M", "G" };
+	size_t unit = 0;
+
+	for (; unit < 3 && fmod(bytes, 1024) == 0; unit++)
+		bytes /= 1024;
+	return xasprintf("%.10g%s", bytes, units[unit]);
 }
 
 static char *label_for(const struct axis *axis, double value)
 {
 	static const char *const numbers[] = { "", "k", "M", "G" };
 	static const char *const times[] = { " ns", " us", " ms", " s" };
-	static const char *const sizes[] = { "", "K", "M", "G" };
 
 	if (value == 0 && axis->unit != AXIS_RATIO)
 		return xstrdup("0");
 	switch (axis->unit) {
 	case AXIS_NS:
-		return with_prefix(value, 1000, times);
+		return with_prefix(value, times);
 	case AXIS_BYTES:
-		return fmod(value, 512) == 0 ? with_prefix(value, 1024, sizes)
-					     : xasprintf("%.0f", value);
+		return size_label(value);
 	case AXIS_FRACTION:
 		return xasprintf("%.5g%%", 100 * value);
 	case AXIS_RATIO:
@@ -59,8 +67,7 @@ static char *label_for(const struct axis *axis, double value)
 		return fabs(value - 1) < 1e-9 ? xstrdup("0")
 					      : xasprintf("%+.5g%%", 100 * (value - 1));
 	default:
-		return fabs(value) < 1e4 ? xasprintf("%.5g", value)
-					 : with_prefix(value, 1000, numbers);
+		return fabs(value) < 1e4 ? xasprintf("%.5g", value) : with_prefix(value, numbers);
 	}
 }
 

@@ -158,17 +158,23 @@ static int run_gnuplot(FILE *const files[3], struct error *err)
 	return status ? explain_failure(status, files[2], err) : 0;
 }
 
-/* A text terminal pads every line to the full width, and feeds a form. */
-static size_t trim_lines(char *text)
+/* Drops the spare line and column that page.gp leaves, and the padding after each line. */
+static size_t trim_margins(char *text)
 {
 	size_t length = 0;
 
-	for (const char *c = text; *c; c++) {
-		if (*c != '\f')
-			text[length++] = *c;
-		if (c[1] == '\n' || !c[1])
-			while (length && text[length - 1] == ' ')
-				length--;
+	for (const char *line = strchrnul(text, '\n'); *line && line[1];) {
+		const char *end = strchrnul(++line, '\n');
+		const char *last = end;
+
+		line += *line == ' ';
+		while (last > line && last[-1] == ' ')
+			last--;
+		memmove(text + length, line, (size_t)(last - line));
+		length += (size_t)(last - line);
+		if (*end)
+			text[length++] = '\n';
+		line = end;
 	}
 	text[length] = '\0';
 	return length;
@@ -194,7 +200,7 @@ static char *draw_through(FILE *const files[3], const struct chart *chart, const
 		return NULL;
 	}
 	if (!strcmp(medium, "txt"))
-		*length = trim_lines(picture);
+		*length = trim_margins(picture);
 	return picture;
 }
 

@@ -6,12 +6,34 @@ void rows_add(struct rows *rows, const char *name)
 	rows->place = 0;
 }
 
-void rows_line(struct rows *rows, const char *note, const char *remark)
+static void add_note(struct rows *rows, size_t column, bool is_detail, const char *text)
+{
+	rows->column = column;
+	CHART_ADD(rows->chart, "notes", FIELD_NUMBER("row", rows->row),
+		  FIELD_NUMBER("place", rows->place), FIELD_NUMBER("column", column),
+		  FIELD_NUMBER("detail", is_detail), FIELD_TEXT("text", text));
+}
+
+void rows_line(struct rows *rows, const char *note)
 {
 	rows->place++;
-	CHART_ADD(rows->chart, "lines", FIELD_NUMBER("row", rows->row),
-		  FIELD_NUMBER("place", rows->place), FIELD_TEXT("note", note),
-		  FIELD_TEXT("remark", remark));
+	add_note(rows, 1, false, note);
+}
+
+void rows_note(struct rows *rows, const char *note)
+{
+	add_note(rows, rows->column + 1, false, note);
+}
+
+void rows_detail(struct rows *rows, const char *note)
+{
+	add_note(rows, rows->column + 1, true, note);
+}
+
+void rows_remark(struct rows *rows, const char *remark)
+{
+	rows->place++;
+	add_note(rows, 0, false, remark);
 }
 
 void rows_mark(struct rows *rows, size_t series, struct estimate value)
