@@ -66,6 +66,8 @@ if(STATIC_LIBRARIES)
   target_link_options(syscost-static PRIVATE -static)
 endif()
 
+include(cmake/install.cmake)
+
 if(SYSCOST_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,44 @@
+# cmake --install, and the packages that cpack makes.
+include(GNUInstallDirs)
+
+# The man page and the completion come from the program, so they describe exactly this build.
+set(manual ${PROJECT_BINARY_DIR}/manual)
+add_custom_command(OUTPUT ${manual}/syscost.1 ${manual}/syscost.bash
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${manual}
+  COMMAND syscost manual man > ${manual}/syscost.1
+  COMMAND syscost manual bash > ${manual}/syscost.bash
+  DEPENDS syscost)
+add_custom_target(manual ALL DEPENDS ${manual}/syscost.1 ${manual}/syscost.bash)
+
+install(TARGETS syscost)
+if(TARGET syscost-static)
+  # Beside syscost, which is where --kernel looks for it.
+  install(TARGETS syscost-static)
+endif()
+install(FILES ${plot_scripts} DESTINATION ${CMAKE_INSTALL_DATADIR}/syscost/gnuplot)
+install(FILES scripts/playbook.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/syscost)
+install(FILES ${manual}/syscost.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${manual}/syscost.bash RENAME syscost
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME syscost-${PROJECT_VERSION}-linux-x86_64)
+set(CPACK_PACKAGE_CONTACT "The syscost developers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Microbenchmarks that time system calls, record the CPU and its mitigations,\nand compare kernels and settings.")
+set(CPACK_SOURCE_GENERATOR "")
+
+# Without dpkg-shlibdeps a .deb would not know which libraries it needs.
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(DPKG_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "qemu-system-x86, strace")
+include(CPack)
