@@ -152,6 +152,35 @@ const char *row_status_name(enum row_status status)
 	return names[status];
 }
 
+bool row_is_control(const struct row *row)
+{
+	return !strncmp(row->name, "control/", strlen("control/"));
+}
+
+char *result_side_label(const struct result *result, size_t index)
+{
+	return result->label && *result->label ? xstrdup(result->label)
+					       : xasprintf("side %zu", index + 1);
+}
+
+void labels_make_distinct(struct words *labels)
+{
+	struct words distinct = { 0 };
+
+	for (size_t i = 0; i < labels->count; i++) {
+		size_t equal = 0;
+
+		for (size_t j = 0; j < labels->count; j++)
+			equal += !strcmp(labels->at[i], labels->at[j]);
+		if (equal > 1)
+			words_add(&distinct, "%s #%zu", labels->at[i], i + 1);
+		else
+			words_add(&distinct, "%s", labels->at[i]);
+	}
+	words_free(labels);
+	*labels = distinct;
+}
+
 static void row_free(struct row *row)
 {
 	drop_rounds(row);

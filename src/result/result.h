@@ -104,6 +104,12 @@ bool row_has_time(const struct row *row);
 const struct row *result_find_row(const struct result *result, const char *name,
 				  unsigned int copies);
 const char *row_status_name(enum row_status status);
+bool row_is_control(const struct row *row);
+
+/* A new string: the result's label, or else "side 2" for index 1. */
+char *result_side_label(const struct result *result, size_t index);
+/* Numbers those that are equal by their place: "none #1", "none #2". */
+void labels_make_distinct(struct words *labels);
 
 void round_free(struct round *round);
 void document_free(struct document *doc);

@@ -12,11 +12,6 @@ static int ascending(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-void sort_values(double *values, size_t count)
-{
-	qsort(values, count, sizeof(*values), ascending);
-}
-
 /* The largest k with P(fewer than k heads in n tosses) <= alpha / 2. */
 static size_t sign_rank(size_t n, double alpha)
 {
@@ -31,19 +26,18 @@ static size_t sign_rank(size_t n, double alpha)
 	return k;
 }
 
-struct estimate median_estimate(const double *values, size_t count, double alpha)
+struct estimate ranked_estimate(const double *values, size_t count, size_t rank)
 {
 	struct estimate estimate = { NAN, NAN, NAN };
 
 	if (!count)
 		return estimate;
 
-	const size_t rank = sign_rank(count, alpha);
 	double *sorted = xcalloc(count, sizeof(*sorted));
 
 	for (size_t i = 0; i < count; i++)
 		sorted[i] = values[i];
-	sort_values(sorted, count);
+	qsort(sorted, count, sizeof(*sorted), ascending);
 	estimate.value = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
 	if (rank) {
 		estimate.low = sorted[rank - 1];
@@ -55,7 +49,12 @@ struct estimate median_estimate(const double *values, size_t count, double alpha
 
 double median(const double *values, size_t count)
 {
-	return median_estimate(values, count, 0).value;
+	return ranked_estimate(values, count, 0).value;
+}
+
+struct estimate median_estimate(const double *values, size_t count, double alpha)
+{
+	return ranked_estimate(values, count, sign_rank(count, alpha));
 }
 
 size_t pairs_needed(size_t nr_comparisons)

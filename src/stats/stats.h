@@ -15,8 +15,11 @@ struct estimate {
 double median(const double *values, size_t count);
 /* The median of independent values, with an interval that misses with a chance of at most alpha. */
 struct estimate median_estimate(const double *values, size_t count, double alpha);
+/* How much larger one independent sample's values are than another's, likewise. */
+struct estimate shift_estimate(const double *before, size_t nr_before, const double *after,
+			       size_t nr_after, double alpha);
+/* The median, between the values of this rank from either end; rank 0 gives no bounds. */
+struct estimate ranked_estimate(const double *values, size_t count, size_t rank);
 
 /* The fewest pairs, or runs a side, that give a table of so many comparisons its intervals. */
 size_t pairs_needed(size_t nr_comparisons);
-
-void sort_values(double *values, size_t count);

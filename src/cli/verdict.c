@@ -1,0 +1,59 @@
+#include "cli/verdict.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const struct cli_option verdict_options[] = {
+	{ "threshold", "PERCENT", "the smallest change that matters; the default is 1%", 0 },
+	{ "fail-on", "slower", "exit with status 1 if any row is slower", 0 },
+	{ 0 },
+};
+
+static int parse_threshold(const char *text, double *threshold, struct error *err)
+{
+	char *end;
+	const double percent = strtod(text, &end);
+	const char *rest = end + strspn(end, " ");
+
+	if (end == text || (*rest && strcmp(rest, "%")) || !(percent >= 0 && percent <= 100))
+		return error_set(
+			err,
+			"--threshold takes a percentage from 0 to 100, such as 2 or 0.5%%, "
+			"not '%s'",
+			text);
+	*threshold = percent / 100;
+	return 0;
+}
+
+int verdict_parse(const struct args *args, struct verdict_policy *policy, struct error *err)
+{
+	const char *threshold = arg_value(args, "threshold"), *fail_on = arg_value(args, "fail-on");
+
+	*policy = (struct verdict_policy){ .threshold = NAN, .fail_on_slower = fail_on != NULL };
+	if (fail_on && strcmp(fail_on, "slower"))
+		return error_set(err, "--fail-on takes only 'slower', not '%s'", fail_on);
+	return threshold ? parse_threshold(threshold, &policy->threshold, err) : 0;
+}
+
+int verdict_exit_status(const struct verdict_policy *policy, const struct comparison *comparison)
+{
+	const size_t slower = comparison_count(comparison, VERDICT_SLOWER);
+	const size_t unjudged = comparison_count(comparison, VERDICT_NONE) +
+				comparison_count(comparison, VERDICT_DESCRIPTIVE) +
+				comparison_count(comparison, VERDICT_INCONCLUSIVE);
+
+	if (!policy->fail_on_slower)
+		return EXIT_DONE;
+	if (slower) {
+		say("--fail-on slower: %zu of %zu rows %s slower", slower, comparison->nr_changes,
+		    slower == 1 ? "is" : "are");
+		return EXIT_FAILED;
+	}
+	if (unjudged)
+		say_warning(
+			"--fail-on slower could not judge %zu of %zu rows: they are descriptive, "
+			"inconclusive or not measured",
+			unjudged, comparison->nr_changes);
+	return EXIT_DONE;
+}

@@ -1,0 +1,36 @@
+/* Figures that follow from a row. Each is NAN where it does not apply. */
+#pragma once
+
+#include "result/result.h"
+#include "stats/stats.h"
+
+/* In row->unit. */
+double row_rate(const struct row *row);
+/* Not for a row with warnings, which may say that the parts were not what they should be. */
+double row_ns_per_part(const struct row *row);
+double row_tsc_ticks(const struct row *row);
+
+/* {"cycles": 310.5, ...} for every counter that was read, or NULL. */
+json_t *row_counters_per_op(const struct row *row);
+
+struct percentile {
+	const char *name; /* "p99.9" */
+	const char *key;  /* "p999_ns" */
+	double fraction;
+};
+
+#define NR_PERCENTILES 4
+extern const struct percentile percentiles[NR_PERCENTILES];
+
+double row_latency_samples(const struct row *row);
+/* NAN unless at least one sample lies beyond it. */
+double row_latency_ns(const struct row *row, double fraction);
+
+/*
+ * Gives one value for each pair of rounds, and their number in *count: the median of
+ * contrast(base, other) over the turns, or for a deferred row, that of the rounds' totals.
+ */
+double *rows_contrast(const struct row *base, const struct row *other,
+		      double (*contrast)(double base_ns, double other_ns), size_t *count);
+/* The row's time less its twin's. */
+struct estimate row_twin_difference_ns(const struct result *result, const struct row *row);

@@ -1,0 +1,259 @@
+/* From JSON to the model, refusing what no measurement could have produced. */
+#include "result/fields.h"
+#include "result/store.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An operation takes between a picosecond and a day; a batch, at most eleven days. */
+static const struct range op_ns = { 1e-3, 1e14 };
+static const struct range ops_per_s = { 1e-5, 1e15 };
+static const struct range batch_ops = { 1e-6, 1e15 };
+static const struct range batch_ns = { 1e-3, 1e15 };
+static const struct range any_ns = { 0, 1e15 };
+static const struct range tally = { 0, 1e18 };
+
+static void read_batches(struct reader *reader, const json_t *object, struct row *row,
+			 struct round *round)
+{
+	const json_t *ops = read_typed(reader, object, "ops", JSON_ARRAY);
+	const json_t *elapsed = read_typed(reader, object, "elapsed_ns", JSON_ARRAY);
+
+	if (!ops || !elapsed)
+		reader_fail(reader, "a round needs the lists \"ops\" and \"elapsed_ns\"");
+	if (json_array_size(ops) != json_array_size(elapsed))
+		reader_fail(reader, "\"ops\" and \"elapsed_ns\" differ in length: %zu and %zu",
+			    json_array_size(ops), json_array_size(elapsed));
+	for (size_t i = 0; i < json_array_size(ops) && !reader->failed; i++) {
+		struct batch batch;
+
+		batch.ops = need_number(reader, json_array_get(ops, i), "ops", batch_ops);
+		batch.elapsed_ns =
+			need_number(reader, json_array_get(elapsed, i), "elapsed_ns", batch_ns);
+
+		const double ns = batch_ns_per_op(row, batch);
+
+		if (ns < op_ns.min || ns > op_ns.max)
+			reader_fail(reader, "%g operations in %g ns is absurd", batch.ops,
+				    batch.elapsed_ns);
+		round_add_batch(round, batch.ops, batch.elapsed_ns);
+	}
+}
+
+static void read_rounds(struct reader *reader, const json_t *object, struct row *row)
+{
+	const json_t *rounds = read_typed(reader, object, "rounds", JSON_ARRAY);
+
+	for (size_t i = 0; i < json_array_size(rounds) && !reader->failed; i++) {
+		struct round *round = row_add_round(row);
+		const char *key;
+		json_t *value;
+
+		read_batches(reader, json_array_get(rounds, i), row, round);
+		round->counters = read_object(reader, json_array_get(rounds, i), "counters");
+		json_object_foreach(round->counters, key, value)
+			read_number(reader, round->counters, key, tally);
+		reader_locate(reader, "round %zu", i + 1);
+	}
+}
+
+static void check_latency(struct reader *reader, const json_t *latency)
+{
+	const json_t *histogram = read_typed(reader, latency, "histogram", JSON_ARRAY);
+	double previous_ns = 0;
+
+	read_number(reader, latency, "timer_ns", any_ns);
+	read_number(reader, latency, "max_ns", any_ns);
+	for (size_t i = 0; i < json_array_size(histogram) && !reader->failed; i++) {
+		const json_t *bucket = json_array_get(histogram, i);
+		const double from_ns =
+			need_number(reader, json_array_get(bucket, 0), "from_ns", any_ns);
+		const double to_ns =
+			need_number(reader, json_array_get(bucket, 1), "to_ns", any_ns);
+
+		need_number(reader, json_array_get(bucket, 2), "count", tally);
+		if (from_ns < previous_ns || to_ns < from_ns)
+			reader_fail(reader, "the buckets do not ascend");
+		reader_locate(reader, "latency bucket %zu", i + 1);
+		previous_ns = from_ns;
+	}
+}
+
+static void read_details(struct reader *reader, const json_t *object, struct row *row)
+{
+	row->reason = read_text(reader, object, "reason");
+	row->deferred = read_flag(reader, object, "deferred");
+	row->calls = read_text(reader, object, "calls");
+	row->unit = read_text(reader, object, "unit");
+	row->work = read_number(reader, object, "work", (struct range){ 0, 1e15 });
+	row->part = read_text(reader, object, "part");
+	row->parts = read_count(reader, object, "parts");
+	row->twin = read_text(reader, object, "twin");
+	row->cpus = read_text(reader, object, "cpus");
+	row->uses_files = read_flag(reader, object, "uses_files");
+	row->tsc_ghz = read_number(reader, object, "tsc_ghz", (struct range){ 0, 1000 });
+	row->facts = read_object(reader, object, "facts");
+	row->counters_missing = read_object(reader, object, "counters_missing");
+	row->latency = read_object(reader, object, "latency");
+	check_latency(reader, row->latency);
+	read_words(reader, object, "warnings", &row->warnings);
+}
+
+static enum row_status read_status(struct reader *reader, const json_t *object)
+{
+	const char *name = json_string_value(read_typed(reader, object, "status", JSON_STRING));
+
+	for (enum row_status status = ROW_MEASURED; status <= ROW_FAILED; status++)
+		if (!name || !strcmp(name, row_status_name(status)))
+			return status;
+	reader_fail(reader, "\"status\" should be measured, skipped or failed, not '%.80s'", name);
+	return ROW_FAILED;
+}
+
+static void read_figures(struct reader *reader, const json_t *object, struct row *row)
+{
+	row->ns_per_op = read_number(reader, object, "ns_per_op", op_ns);
+	row->low = read_number(reader, object, "low", op_ns);
+	row->high = read_number(reader, object, "high", op_ns);
+	row->ops_per_s = read_number(reader, object, "ops_per_s", ops_per_s);
+}
+
+static bool disagree(double stated, double computed)
+{
+	return fabs(stated / computed - 1) > 0.01;
+}
+
+/* The rounds outrank the time, and the time outranks the throughput. */
+static void settle_figures(struct reader *reader, struct row *row)
+{
+	const double stated_ns = row->ns_per_op, stated_per_s = row->ops_per_s;
+
+	if (row->nr_rounds) {
+		row_summarise(row);
+		if (disagree(stated_ns, row->ns_per_op))
+			words_add_once(&row->warnings,
+				       "the file's ns_per_op did not follow from its rounds, and "
+				       "was computed anew");
+		return;
+	}
+	if (isnan(stated_ns))
+		row->ns_per_op = row_copies(row) * 1e9 / stated_per_s;
+	if (isnan(stated_per_s) || disagree(stated_per_s, row_copies(row) * 1e9 / row->ns_per_op))
+		row->ops_per_s = row_copies(row) * 1e9 / row->ns_per_op;
+	if (disagree(stated_per_s, row->ops_per_s))
+		words_add_once(&row->warnings, "the file's ops_per_s did not follow from its "
+					       "ns_per_op, and was computed anew");
+	if (row->low > row->ns_per_op || row->high < row->ns_per_op)
+		reader_fail(reader, "the time, %g ns, lies outside its interval, %g to %g",
+			    row->ns_per_op, row->low, row->high);
+	if (isnan(row->low) || isnan(row->high) || isnan(row->ns_per_op))
+		row->low = row->high = NAN;
+}
+
+static void check_unique(struct reader *reader, const struct result *result, const struct row *row)
+{
+	for (const struct row *other = result->rows; other != row; other++)
+		if (other->copies == row->copies && other->run == row->run &&
+		    !strcmp(other->name, row->name))
+			reader_fail(reader, "it is listed twice");
+}
+
+static void read_row(struct reader *reader, const json_t *object, struct result *result)
+{
+	const char *name = json_text_at(object, "name");
+
+	if (!name || !*name) {
+		reader_fail(reader, "entry %zu of \"results\" has no \"name\"",
+			    result->nr_rows + 1);
+		return;
+	}
+
+	struct row *row = result_add_row(result, name, read_count(reader, object, "copies"));
+
+	row->run = read_count(reader, object, "run");
+	row->status = read_status(reader, object);
+	read_details(reader, object, row);
+	read_figures(reader, object, row);
+	read_rounds(reader, object, row);
+	check_unique(reader, result, row);
+	if (row->status != ROW_MEASURED)
+		row_abandon(row, row->status, row->reason);
+	else if (!reader->failed)
+		settle_figures(reader, row);
+	if (row->status == ROW_MEASURED && !row_has_time(row) && !result->partial)
+		reader_fail(reader, "it is marked as measured, but has no rounds and no time");
+	reader_locate(reader, "%s", name);
+}
+
+static void read_result(struct reader *reader, const json_t *object, struct result *result)
+{
+	const json_t *rows = read_typed(reader, object, "results", JSON_ARRAY);
+
+	if (!rows)
+		reader_fail(reader, "it has no \"results\"");
+	if (json_array_size(rows) > MAX_RESULT_ROWS)
+		reader_fail(reader, "it has more than the limit of %d rows", MAX_RESULT_ROWS);
+	result->label = read_text(reader, object, "label");
+	result->started = read_text(reader, object, "started");
+	result->tool = read_object(reader, object, "tool");
+	result->host = read_object(reader, object, "host");
+	result->filesystem = read_object(reader, object, "filesystem");
+	result->side = read_object(reader, object, "side");
+	result->seed = read_number(reader, object, "seed", (struct range){ 0, 0x1p64 });
+	result->partial = read_flag(reader, object, "partial");
+	result->emulated = read_flag(reader, object, "emulated");
+	read_words(reader, object, "warnings", &result->warnings);
+	for (size_t i = 0; i < json_array_size(rows) && !reader->failed; i++)
+		read_row(reader, json_array_get(rows, i), result);
+}
+
+static void read_sides(struct reader *reader, const json_t *root, struct document *doc)
+{
+	const json_t *sides = read_typed(reader, root, "sides", JSON_ARRAY);
+
+	doc->paired = true;
+	doc->threshold = read_number(reader, root, "threshold", (struct range){ 0, 1 });
+	if (json_array_size(sides) < 2 || json_array_size(sides) > MAX_RESULT_SIDES)
+		reader_fail(reader, "\"sides\" should hold from 2 to %d results, but holds %zu",
+			    MAX_RESULT_SIDES, json_array_size(sides));
+	for (size_t i = 0; i < json_array_size(sides) && !reader->failed; i++) {
+		read_result(reader, json_array_get(sides, i), document_add_result(doc));
+		reader_locate(reader, "side %zu", i + 1);
+	}
+}
+
+static void check_format(struct reader *reader, const json_t *root)
+{
+	const char *format = json_text_at(root, "format");
+	const double version = json_number_at(root, "version");
+
+	if (json_at(root, "comparisons") && !json_at(root, "sides"))
+		reader_fail(reader, "it holds a comparison without the measurements; give the "
+				    "files that were compared");
+	if (!format || strcmp(format, RESULT_FORMAT))
+		reader_fail(reader, "it is JSON, but not a syscost result: \"format\" is not "
+				    "\"" RESULT_FORMAT "\"");
+	if (version > RESULT_VERSION)
+		reader_fail(reader,
+			    "it has format version %g, newer than the %d that this syscost reads; "
+			    "update syscost",
+			    version, RESULT_VERSION);
+	if (version != RESULT_VERSION)
+		reader_fail(reader, "\"version\" should be the number %d", RESULT_VERSION);
+}
+
+int document_from_json(struct document *doc, const json_t *root, struct error *err)
+{
+	struct reader reader = { .err = err };
+
+	*doc = (struct document){ .threshold = NAN };
+	check_format(&reader, root);
+	if (json_at(root, "sides"))
+		read_sides(&reader, root, doc);
+	else
+		read_result(&reader, root, document_add_result(doc));
+	if (reader.failed)
+		document_free(doc);
+	return reader.failed ? -1 : 0;
+}

@@ -1,0 +1,24 @@
+/* Repeated runs: which are the same, which are independent, and what they add up to. */
+#pragma once
+
+#include "result/result.h"
+
+#include <stdint.h>
+
+/* Equal for copies of one run, whatever their labels. */
+uint64_t run_fingerprint(const struct result *run);
+/* The boot's hash, or NULL. */
+const char *run_boot(const struct result *run);
+/* False if kernel, boot parameters or mitigations differ, which takes a reboot. */
+bool runs_share_kernel(const struct result *a, const struct result *b);
+
+/*
+ * Fills an empty result. Each row gets one round for each run that measured it or, by boot, one for
+ * the median of each boot's runs. Runs whose boot is unknown cannot be told to be independent, so
+ * they join the first.
+ */
+void runs_merge(struct result *merged, const struct result *const *runs, size_t count,
+		bool by_boot);
+
+/* Adds a result for each run of an imported report that holds several. */
+void result_split_runs(struct document *into, const struct result *result);

@@ -1,0 +1,10 @@
+/* Text files in the encodings that editors and shells save. */
+#pragma once
+
+#include <stddef.h>
+
+/*
+ * A new string without a byte order mark, converted to UTF-8 if it was UTF-16 of either order.
+ * Any other bytes pass unchanged, so it may hold NULs before *text_length.
+ */
+char *unicode_to_utf8(const char *bytes, size_t length, size_t *text_length);
