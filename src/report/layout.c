@@ -14,6 +14,7 @@
 /* A column that is shown. */
 struct slot {
 	size_t column;
+	size_t below; /* the column of its second line, or 0 */
 	unsigned int flags;
 	size_t least;  /* what it cannot do without */
 	size_t cells;  /* what keeps every cell on one line */
@@ -52,7 +53,7 @@ static struct slot measure(const struct table *table, size_t column, bool is_fir
 {
 	const char *title = table->columns[column].title;
 	const size_t word = longest_word(title);
-	struct slot slot = { column, table->columns[column].flags,
+	struct slot slot = { column, 0, table->columns[column].flags,
 			     .cells = MIN(word, TITLE_WORD_WIDTH) };
 
 	for (size_t row = 0; row < table->nr_rows; row++) {
@@ -70,6 +71,17 @@ static struct slot measure(const struct table *table, size_t column, bool is_fir
 				 slot.flags & COLUMN_PROSE ? LEAST_PROSE_WIDTH : WIDEST_CELL);
 	slot.width = slot.least;
 	return slot;
+}
+
+/* Beneath a name, a second line wraps instead of taking room. */
+static void stack(struct slot *slot, struct slot below, bool is_first)
+{
+	slot->below = below.column;
+	if (is_first)
+		return;
+	slot->cells = MAX(slot->cells, below.titled);
+	slot->titled = MAX(slot->titled, below.titled);
+	slot->width = slot->least = MAX(slot->least, MIN(below.titled, WIDEST_CELL));
 }
 
 static size_t panel_width(const struct panel *panel)
@@ -124,6 +136,12 @@ static void print_line(FILE *out, const struct panel *panel, const struct words 
 }
 
 /* A row past the last stands for the titles. */
+static char *ascii_at(const struct table *table, size_t row, size_t column)
+{
+	return text_ascii(row == table->nr_rows ? table->columns[column].title
+						: table_text_at(table, row, column));
+}
+
 static void print_row(FILE *out, const struct table *table, const struct panel *panel, size_t row)
 {
 	struct words *cells = xcalloc(panel->count, sizeof(*cells));
@@ -132,15 +150,19 @@ static void print_row(FILE *out, const struct table *table, const struct panel *
 	for (size_t i = 0; i < panel->count; i++) {
 		const struct slot *slot = &panel->slots[i];
 		const bool is_title = row == table->nr_rows;
-		char *text = text_ascii(is_title ? table->columns[slot->column].title
-						 : table_text_at(table, row, slot->column));
+		char *text = ascii_at(table, row, slot->column);
 
 		if (!i && !is_title && !(slot->flags & COLUMN_PROSE) && strlen(text) > slot->width)
 			text_print_hanging(out, "", text);
 		else
 			text_wrap(&cells[i], text, slot->width);
-		nr_lines = MAX(nr_lines, cells[i].count);
 		free(text);
+		if (slot->below) {
+			text = ascii_at(table, row, slot->below);
+			text_wrap(&cells[i], text, slot->width);
+			free(text);
+		}
+		nr_lines = MAX(nr_lines, cells[i].count);
 	}
 	for (size_t line = 0; line < nr_lines; line++)
 		print_line(out, panel, cells, line);
@@ -197,11 +219,15 @@ void table_print_text(FILE *out, const struct table *table)
 	size_t next = 1;
 
 	for (size_t column = 0; column < table->nr_columns; column++) {
-		if (table_shows(table, column)) {
-			const struct slot slot = measure(table, column, !all.count);
+		if (!table_shows(table, column))
+			continue;
 
+		const struct slot slot = measure(table, column, !all.count);
+
+		if (slot.flags & COLUMN_BELOW && all.count && !all.slots[all.count - 1].below)
+			stack(&all.slots[all.count - 1], slot, all.count == 1);
+		else
 			*PUSH(all.slots, all.count) = slot;
-		}
 	}
 	for (bool first = true; all.count && (first || next < all.count); first = false) {
 		struct panel panel = next_panel(&all, &next);

@@ -40,6 +40,13 @@ void table_number(struct table *table, double number, const char *text)
 	*add_cell(table) = (struct table_cell){ xstrdup(text), true, number };
 }
 
+void table_count(struct table *table, size_t count)
+{
+	*add_cell(table) =
+		count ? (struct table_cell){ xasprintf("%zu", count), true, (double)count }
+		      : (struct table_cell){ 0 };
+}
+
 void table_detail(struct table *table, const char *format, ...)
 {
 	va_list args;

@@ -12,6 +12,7 @@ enum column_flag {
 	COLUMN_PROSE = 1 << 1,	  /* may be wrapped to make room */
 	COLUMN_OPTIONAL = 1 << 2, /* shown to people only if some cell has text */
 	COLUMN_KEY = 1 << 3,	  /* like the first, repeated when a wide table is split */
+	COLUMN_BELOW = 1 << 4,	  /* in text, a second line of the column before */
 };
 
 struct table_column {
@@ -48,6 +49,8 @@ PRINTF(2) void table_cell(struct table *table, const char *format, ...);
 void table_text(struct table *table, const char *text);
 /* People see the text; CSV gets the number in full, or nothing for NAN. */
 void table_number(struct table *table, double number, const char *text);
+/* 0 stands for "not known", and gives an empty cell. */
+void table_count(struct table *table, size_t count);
 /* A remark on the current row: beneath it in text, in a last column in Markdown, not in CSV. */
 PRINTF(2) void table_detail(struct table *table, const char *format, ...);
 

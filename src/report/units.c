@@ -133,7 +133,7 @@ struct figure percent_text(double fraction)
 				  : (struct figure){ 0 };
 }
 
-struct figure number_text(double number)
+static struct figure grouped(double number, int decimals)
 {
 	struct figure made = { 0 };
 
@@ -142,7 +142,7 @@ struct figure number_text(double number)
 	if (fabs(number) >= 1e18)
 		return figure("%.4g", number);
 
-	const struct figure plain = figure("%.*f", decimals_for(number, 4), fabs(number));
+	const struct figure plain = figure("%.*f", decimals, fabs(number));
 	const size_t whole = strcspn(plain.text, ".");
 	char *at = made.text;
 
@@ -154,6 +154,23 @@ struct figure number_text(double number)
 		*at++ = plain.text[i];
 	}
 	return made;
+}
+
+struct figure number_text(double number)
+{
+	return grouped(number, decimals_for(number, 4));
+}
+
+struct figure whole_text(double number)
+{
+	return grouped(number, 0);
+}
+
+struct figure count_text(double count)
+{
+	if (count > 0 && count < 0.001)
+		return figure("<0.001");
+	return count > 0 && count < 1 ? grouped(count, 3) : number_text(count);
 }
 
 struct figure rate_text(double per_s)

@@ -31,5 +31,9 @@ struct figure percent_text(double fraction);
 
 /* Four digits or the whole part: "10,515,247", "512.3", "0.002100" */
 struct figure number_text(double number);
+/* "1,204" */
+struct figure whole_text(double number);
+/* For events per operation, which may be rare: "310.5", "2.000", "0.012", "<0.001", "0" */
+struct figure count_text(double count);
 /* Four digits: "10.52M", "830.1k", "512.3" */
 struct figure rate_text(double per_s);

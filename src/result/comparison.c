@@ -37,26 +37,18 @@ size_t comparison_count(const struct comparison *comparison, enum verdict verdic
 	return count;
 }
 
-static void add_side(struct comparison *comparison, const struct result *result, const char *label)
+static void add_side(struct comparison *comparison, const struct result *result)
 {
 	*PUSH(comparison->sides, comparison->nr_sides) = result;
-	words_add(&comparison->labels, "%s", label);
 	comparison->partial |= result->partial;
 	comparison->emulated |= result->emulated;
-}
-
-static const char *absence(const struct row *row)
-{
-	if (!row)
-		return "missing";
-	return row->status == ROW_MEASURED ? "not reached" : row_status_name(row->status);
 }
 
 static char *explain_absence(const struct row *row, const char *where)
 {
 	const bool has_reason = row && row->reason;
 
-	return xasprintf("%s in %s%s%s", absence(row), where, has_reason ? ": " : "",
+	return xasprintf("%s in %s%s%s", row_absence(row), where, has_reason ? ": " : "",
 			 has_reason ? row->reason : "");
 }
 
@@ -203,13 +195,9 @@ static void compare_paired(struct comparison *comparison, const struct document 
 			   double threshold)
 {
 	*comparison = (struct comparison){ .sampling = SAMPLING_PAIRS };
-	for (size_t i = 0; i < doc->nr_results; i++) {
-		char *label = result_side_label(&doc->results[i], i);
-
-		add_side(comparison, &doc->results[i], label);
-		free(label);
-	}
-	labels_make_distinct(&comparison->labels);
+	document_labels(&comparison->labels, doc);
+	for (size_t i = 0; i < doc->nr_results; i++)
+		add_side(comparison, &doc->results[i]);
 	compare(comparison, NULL, isnan(threshold) ? doc->threshold : threshold);
 }
 
@@ -227,8 +215,10 @@ void comparison_of_columns(struct comparison *comparison, const struct columns *
 	}
 	*comparison = (struct comparison){ .sampling = columns->by_boot ? SAMPLING_BOOTS
 									: SAMPLING_RUNS };
-	for (size_t i = 0; i < columns->count; i++)
-		add_side(comparison, columns->at[i].result, columns->at[i].label);
+	for (size_t i = 0; i < columns->count; i++) {
+		add_side(comparison, columns->at[i].result);
+		words_add(&comparison->labels, "%s", columns->at[i].label);
+	}
 	compare(comparison, columns, threshold);
 	comparison_check_runs(comparison, columns);
 }

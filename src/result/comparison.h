@@ -6,6 +6,7 @@
 #include "stats/stats.h"
 
 #define DEFAULT_THRESHOLD 0.01
+#define MOST_SAMPLES_TO_SUGGEST 1000
 
 enum verdict {
 	VERDICT_NONE, /* one side has no time for the row */

@@ -152,6 +152,13 @@ const char *row_status_name(enum row_status status)
 	return names[status];
 }
 
+const char *row_absence(const struct row *row)
+{
+	if (!row)
+		return "missing";
+	return row->status == ROW_MEASURED ? "not reached" : row_status_name(row->status);
+}
+
 bool row_is_control(const struct row *row)
 {
 	return !strncmp(row->name, "control/", strlen("control/"));
@@ -179,6 +186,17 @@ void labels_make_distinct(struct words *labels)
 	}
 	words_free(labels);
 	*labels = distinct;
+}
+
+void document_labels(struct words *labels, const struct document *doc)
+{
+	for (size_t i = 0; i < doc->nr_results; i++) {
+		char *label = result_side_label(&doc->results[i], i);
+
+		words_add(labels, "%s", label);
+		free(label);
+	}
+	labels_make_distinct(labels);
 }
 
 static void row_free(struct row *row)

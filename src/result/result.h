@@ -104,12 +104,16 @@ bool row_has_time(const struct row *row);
 const struct row *result_find_row(const struct result *result, const char *name,
 				  unsigned int copies);
 const char *row_status_name(enum row_status status);
+/* Why a row, or NULL, has no time: "skipped", "failed", "not reached" or "missing". */
+const char *row_absence(const struct row *row);
 bool row_is_control(const struct row *row);
 
 /* A new string: the result's label, or else "side 2" for index 1. */
 char *result_side_label(const struct result *result, size_t index);
 /* Numbers those that are equal by their place: "none #1", "none #2". */
 void labels_make_distinct(struct words *labels);
+/* Adds the labels of the sides, all different. */
+void document_labels(struct words *labels, const struct document *doc);
 
 void round_free(struct round *round);
 void document_free(struct document *doc);

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#define MOST_SAMPLES_TO_SUGGEST 1000
-
 enum verdict verdict_of(struct estimate ratio, double threshold)
 {
 	if (ratio.low >= 1 - threshold && ratio.high <= 1 + threshold)

@@ -1,0 +1,51 @@
+#include "cli/output.h"
+#include "cli/verdict.h"
+#include "report/comparison.h"
+#include "report/document.h"
+
+static int compare_columns(const struct columns *columns, const struct verdict_policy *policy,
+			   enum format format)
+{
+	struct comparison comparison;
+
+	if (columns->count < 2) {
+		say("compare needs two results or more, but got only %s", columns->at[0].label);
+		return EXIT_USAGE;
+	}
+	comparison_of_columns(&comparison, columns, policy->threshold);
+	report_comparison(stdout, &comparison, format);
+	report_column_warnings(columns, &comparison);
+
+	const int status = verdict_exit_status(policy, &comparison);
+
+	comparison_free(&comparison);
+	return status;
+}
+
+static int compare(const struct args *args)
+{
+	struct verdict_policy policy;
+	struct columns columns;
+	enum format format;
+	struct error err;
+
+	if (output_format(args, &format, &err) || verdict_parse(args, &policy, &err) ||
+	    columns_load(&columns, &args->operands, &err))
+		return exit_with(EXIT_USAGE, &err);
+
+	const int status = compare_columns(&columns, &policy, format);
+
+	columns_free(&columns);
+	return status;
+}
+
+COMMAND(compare, .name = "compare", .operands = "A B [C...]",
+	.summary = "Set saved results against the first",
+	.details = "Each operand is a result file, - for standard input, or a directory of\n"
+		   "repeated runs. Single files cannot tell a change from drift, so their\n"
+		   "ratios are descriptive. Directories get verdicts once each holds enough\n"
+		   "independent runs: 6 for one row, 9 for 9 rows, 13 for 200. Where kernels\n"
+		   "or boot parameters differ, each boot counts once.\n"
+		   "\n"
+		   "Alone, the file of an `ab` gives its verdicts again.",
+	.order = 50, .options = { format_options, verdict_options }, .run = compare);

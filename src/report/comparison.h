@@ -1,0 +1,22 @@
+/* The report of a comparison. */
+#pragma once
+
+#include "report/table.h"
+#include "result/comparison.h"
+
+/* For text, Markdown, CSV and JSON. */
+void report_comparison(FILE *out, const struct comparison *comparison, enum format format);
+
+/* One side, from 1, against the baseline. */
+void comparison_table(struct table *table, const struct comparison *comparison, size_t side);
+/* All sides' times and changes, without intervals. */
+void comparison_overview(struct table *table, const struct comparison *comparison);
+void comparison_csv_table(struct table *table, const struct comparison *comparison);
+/* What the verdicts mean, and how to get those that are lacking. */
+void comparison_notes(struct words *notes, const struct comparison *comparison);
+
+/* Whether the side has any row that is more than descriptive. */
+bool side_has_verdicts(const struct comparison *comparison, size_t side);
+bool side_shows_throughput(const struct comparison *comparison, size_t side);
+/* The side's label if all are short enough to head a column, else a letter. */
+char *side_title(const struct comparison *comparison, size_t side);

@@ -1,0 +1,130 @@
+#include "report/comparison.h"
+
+#include "report/units.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <sys/param.h>
+
+struct span {
+	size_t fewest, most;
+};
+
+/* The numbers of samples behind the ratios that have an interval, or behind those without. */
+static struct span samples_span(const struct comparison *comparison, bool with_interval)
+{
+	struct span span = { SIZE_MAX, 0 };
+
+	for (size_t i = 0; i < comparison->nr_changes; i++) {
+		const struct change *change = &comparison->changes[i];
+
+		if (change->verdict != VERDICT_NONE && !isnan(change->ratio.low) == with_interval) {
+			span.fewest = MIN(span.fewest, change->samples);
+			span.most = MAX(span.most, change->samples);
+		}
+	}
+	return span;
+}
+
+static struct figure span_text(struct span span)
+{
+	struct figure made;
+
+	snprintf(made.text, sizeof(made.text), span.fewest == span.most ? "%zu" : "%zu to %zu",
+		 span.fewest, span.most);
+	return made;
+}
+
+static void note_method(struct words *notes, const struct comparison *comparison)
+{
+	static const char *const samples[] = {
+		[SAMPLING_PAIRS] = "interleaved pairs",
+		[SAMPLING_RUNS] = "runs a side",
+		[SAMPLING_BOOTS] = "boots a side",
+	};
+	const struct span span = samples_span(comparison, true);
+
+	if (!span.most)
+		return;
+	words_add(notes, "From %s %s; %s. Threshold: %g%%.", span_text(span).text,
+		  samples[comparison->sampling],
+		  comparison->nr_compared > 1 ? "the intervals hold together at 95%"
+					      : "the interval holds at 95%",
+		  100 * comparison->threshold);
+	if (comparison->in_blocks)
+		words_add(notes, "The sides did not alternate, so drift may pass for a change.");
+}
+
+static void note_inconclusive(struct words *notes, const struct comparison *comparison)
+{
+	const bool paired = comparison->sampling == SAMPLING_PAIRS;
+	double reach = 0;
+
+	for (size_t i = 0; i < comparison->nr_changes; i++) {
+		const struct change *change = &comparison->changes[i];
+
+		if (change->verdict == VERDICT_INCONCLUSIVE)
+			reach = fmax(reach, fmax(change->ratio.high - 1, 1 - change->ratio.low));
+	}
+	if (reach > 0)
+		words_add(notes,
+			  "To settle an inconclusive row, measure anew with about that many %ss%s. "
+			  "None of them moved by more than %.1f%%, so --threshold %.1f would call "
+			  "them the same.",
+			  sampling_name(comparison->sampling), paired ? " (--pairs)" : " a side",
+			  ceil(1000 * reach) / 10, ceil(1000 * reach) / 10);
+}
+
+static void note_too_few(struct words *notes, const struct comparison *comparison)
+{
+	const struct span span = samples_span(comparison, false);
+	const char *sample = sampling_name(comparison->sampling);
+	const size_t needed = comparison->samples_needed;
+
+	if (span.fewest == SIZE_MAX)
+		return;
+	if (comparison->sampling == SAMPLING_PAIRS) {
+		words_add(notes,
+			  "An interval takes at least %zu pairs in a table of this size; rows "
+			  "without one have %s.",
+			  needed, span_text(span).text);
+		return;
+	}
+	words_add(notes,
+		  "A descriptive row has no verdict: %s %s%s a side cannot tell a change from "
+		  "drift. For verdicts use `syscost ab`, or compare directories of at least %zu "
+		  "%ss each, measured in alternation (`syscost run -o DIR/`).",
+		  span_text(span).text, sample, span.most == 1 ? "" : "s", needed, sample);
+}
+
+static void note_columns(struct words *notes, const struct comparison *comparison)
+{
+	bool control = false, overall = false;
+
+	for (size_t i = 0; i < comparison->nr_geomeans; i++) {
+		const struct geomean *mean = &comparison->geomeans[i];
+
+		control |= mean->group && same_group(mean->group, "control");
+		overall |= !mean->group && mean->nr_rows > 1;
+	}
+	words_add(notes, "Changes are in time per operation, so + is slower.%s",
+		  control && overall ? " Geometric means have no interval, and the overall one "
+				       "leaves out the controls."
+				     : "");
+}
+
+void comparison_notes(struct words *notes, const struct comparison *comparison)
+{
+	if (!comparison->nr_compared) {
+		words_add(notes, "No row was measured on both sides.");
+		return;
+	}
+	note_columns(notes, comparison);
+	note_method(notes, comparison);
+	note_inconclusive(notes, comparison);
+	note_too_few(notes, comparison);
+	if (comparison->sampling == SAMPLING_BOOTS && samples_span(comparison, false).most)
+		words_add(notes,
+			  "The kernels, boot parameters or mitigations differ, so all runs of "
+			  "one boot count once.");
+}

@@ -1,0 +1,31 @@
+#include "report/document.h"
+
+#include "report/comparison.h"
+#include "report/export.h"
+#include "report/run.h"
+#include "result/store.h"
+
+static void print_json(FILE *out, json_t *root)
+{
+	json_print_dense(out, root);
+	json_decref(root);
+}
+
+void report_document(FILE *out, const struct document *doc, enum format format)
+{
+	struct comparison comparison;
+
+	if (format == FORMAT_JSON) {
+		print_json(out, document_json(doc));
+	} else if (format == FORMAT_GBENCH) {
+		print_json(out, export_gbench(doc));
+	} else if (format == FORMAT_GO) {
+		export_go(out, doc);
+	} else if (doc->paired) {
+		comparison_of_document(&comparison, doc);
+		report_comparison(out, &comparison, format);
+		comparison_free(&comparison);
+	} else {
+		report_run(out, &doc->results[0], format);
+	}
+}

@@ -1,0 +1,128 @@
+#include "report/parts.h"
+
+#include "util/calls.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_LISTED 5
+
+void add_notices(struct words *notices, bool partial, bool emulated)
+{
+	if (partial)
+		words_add(notices, "This result is partial: it was interrupted, and holds only the "
+				   "rounds that finished.");
+	if (emulated)
+		words_add(notices, "These times are emulated: direction only.");
+}
+
+const char *notice_tag(bool partial, bool emulated)
+{
+	if (emulated)
+		return partial ? "partial; emulated: direction only" : "emulated: direction only";
+	return partial ? "partial" : NULL;
+}
+
+char *row_title(const char *name, unsigned int copies)
+{
+	return copies > 1 ? xasprintf("%s x%u", name, copies) : xstrdup(name);
+}
+
+char *row_partners(const struct row *row)
+{
+	static const char group[] = "syscall/";
+	struct words others = { 0 }, phrases = { 0 };
+	struct calls calls;
+
+	if (strncmp(row->name, group, strlen(group)))
+		return NULL;
+
+	const char *subject = row->name + strlen(group);
+	const size_t length = strcspn(subject, "/-");
+
+	calls_parse(&calls, row->calls);
+	for (size_t i = 0; i < calls.count; i++) {
+		const struct call *call = &calls.at[i];
+		const bool own =
+			strlen(call->name) == length && !memcmp(call->name, subject, length);
+
+		if (own && call->count > 1)
+			words_add(&phrases, "%u calls", call->count);
+		else if (!own && call->count > 1)
+			words_add(&others, "%s*%u", call->name, call->count);
+		else if (!own)
+			words_add(&others, "%s", call->name);
+	}
+	if (calls.open_ended)
+		words_add(&others, "another program's calls");
+
+	char *list = words_join(&others, ", ");
+
+	if (others.count)
+		words_add(&phrases, "with %s", list);
+
+	char *text = phrases.count ? words_join(&phrases, ", ") : NULL;
+
+	free(list);
+	words_free(&others);
+	words_free(&phrases);
+	calls_free(&calls);
+	return text;
+}
+
+void print_notes(FILE *out, struct words *notes, enum format format)
+{
+	if (notes->count && format == FORMAT_TABLE)
+		fputc('\n', out);
+	for (size_t i = 0; i < notes->count; i++)
+		note_print(out, format, "%s", notes->at[i]);
+	words_free(notes);
+}
+
+void print_notices(FILE *out, bool partial, bool emulated, enum format format)
+{
+	struct words notices = { 0 };
+
+	add_notices(&notices, partial, emulated);
+	for (size_t i = 0; i < notices.count; i++)
+		note_print(out, format, "%s", notices.at[i]);
+	if (notices.count && format == FORMAT_TABLE)
+		fputc('\n', out);
+	words_free(&notices);
+}
+
+const json_t *relevant_filesystem(const struct result *result)
+{
+	for (size_t i = 0; i < result->nr_rows; i++)
+		if (result->rows[i].uses_files)
+			return result->filesystem;
+	return NULL;
+}
+
+void index_add(json_t *index, const char *key, const char *member)
+{
+	if (!json_object_get(index, key))
+		json_object_set_new_nocheck(index, key, json_object());
+	json_object_set_new_nocheck(json_object_get(index, key), member, json_null());
+}
+
+char *index_list(json_t *members)
+{
+	const size_t count = json_object_size(members);
+	const size_t shown = count > MOST_LISTED + 1 ? MOST_LISTED : count;
+	void *at = json_object_iter(members);
+	char *text;
+	size_t length;
+	FILE *out = xmemstream(&text, &length);
+
+	for (size_t i = 0; i < shown; i++, at = json_object_iter_next(members, at))
+		fprintf(out, "%s%s",
+			!i		? ""
+			: i + 1 < count ? ", "
+					: " and ",
+			json_object_iter_key(at));
+	if (shown < count)
+		fprintf(out, " and %zu more", count - shown);
+	fclose(out);
+	return text;
+}

@@ -1,0 +1,99 @@
+#include "report/run.h"
+
+#include "report/host.h"
+#include "report/parts.h"
+#include "report/section.h"
+
+static const struct section *const sections[NR_RUN_SECTIONS] = {
+	[SECTION_TIMES] = &times_section,
+	[SECTION_LATENCY] = &latency_section,
+	[SECTION_COUNTERS] = &counters_section,
+};
+
+/* People see a column of copies or runs only where it tells rows apart. */
+static void add_key_columns(struct table *table, const struct result *result)
+{
+	bool copies = false, runs = false;
+
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		copies |= result->rows[i].copies > 1;
+		runs |= result->rows[i].run != result->rows[0].run;
+	}
+	table_column(table, "benchmark", "name", 0);
+	table_column(table, copies ? "copies" : NULL, "copies", COLUMN_RIGHT | COLUMN_KEY);
+	table_column(table, runs ? "run" : NULL, "run", COLUMN_RIGHT | COLUMN_KEY);
+}
+
+static void add_keys(struct table *table, const struct row *row)
+{
+	table_row(table);
+	table_text(table, row->name);
+	table_count(table, row->copies);
+	table_count(table, row->run);
+}
+
+void run_table(struct table *table, const struct result *result, enum run_section section)
+{
+	*table = (struct table){ 0 };
+	add_key_columns(table, result);
+	sections[section]->columns(table);
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		const struct row *row = &result->rows[i];
+
+		if (sections[section]->applies && !sections[section]->applies(row))
+			continue;
+		add_keys(table, row);
+		table->rows[table->nr_rows - 1].gap_before = i && row->run != row[-1].run;
+		sections[section]->cells(table, result, row);
+	}
+}
+
+void run_notes(struct words *notes, const struct result *result, enum run_section section)
+{
+	sections[section]->notes(notes, result);
+}
+
+static void print_csv(FILE *out, const struct result *result)
+{
+	struct table table = { 0 };
+
+	add_key_columns(&table, result);
+	for (size_t i = 0; i < NR_RUN_SECTIONS; i++)
+		sections[i]->columns(&table);
+	table_column(&table, NULL, "label", 0);
+	table_column(&table, NULL, "notice", 0);
+	for (size_t row = 0; row < result->nr_rows; row++) {
+		add_keys(&table, &result->rows[row]);
+		for (size_t i = 0; i < NR_RUN_SECTIONS; i++)
+			sections[i]->cells(&table, result, &result->rows[row]);
+		table_text(&table, result->label);
+		table_text(&table, notice_tag(result->partial, result->emulated));
+	}
+	table_print(out, &table, FORMAT_CSV);
+	table_free(&table);
+}
+
+void report_run(FILE *out, const struct result *result, enum format format)
+{
+	struct words notes = { 0 };
+	struct table table;
+
+	if (format == FORMAT_CSV) {
+		print_csv(out, result);
+		return;
+	}
+	if (result->label && *result->label)
+		note_print(out, format, "Label: %s", result->label);
+	host_print_head(out, result->host, relevant_filesystem(result), format);
+	print_notices(out, result->partial, result->emulated, format);
+	for (enum run_section section = SECTION_TIMES; section < NR_RUN_SECTIONS; section++) {
+		run_table(&table, result, section);
+		if (table.nr_rows && section != SECTION_TIMES && format == FORMAT_TABLE)
+			fputc('\n', out);
+		if (table.nr_rows)
+			table_print(out, &table, format);
+		table_free(&table);
+		run_notes(&notes, result, section);
+		print_notes(out, &notes, format);
+	}
+}

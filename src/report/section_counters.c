@@ -1,0 +1,101 @@
+#include "report/parts.h"
+#include "report/section.h"
+#include "report/units.h"
+#include "result/derived.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+	const char *key;
+	const char *title;
+} counters[] = {
+	{ "cycles", "cycles" },
+	{ "instructions", "instructions" },
+	{ "branch_misses", "branch misses" },
+	{ "dtlb_misses", "dTLB misses" },
+	{ "page_faults", "page faults" },
+	{ "context_switches", "context switches" },
+};
+
+/* Cycles alone are shown beneath the row's time. */
+static bool applies(const struct row *row)
+{
+	json_t *per_op = row_counters_per_op(row);
+	const size_t others = json_object_size(per_op) - !!json_object_get(per_op, "cycles");
+
+	json_decref(per_op);
+	return others > 0;
+}
+
+static void add_columns(struct table *table)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(counters); i++)
+		table_column(table, counters[i].title, counters[i].key,
+			     COLUMN_RIGHT | COLUMN_OPTIONAL);
+	table_column(table, NULL, "counters_unavailable", 0);
+}
+
+static void index_missing(json_t *counters_by_reason, const struct row *row)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
+		const char *reason = json_text_at(row->counters_missing, counters[i].key);
+
+		if (reason)
+			index_add(counters_by_reason, reason, counters[i].title);
+	}
+}
+
+/* Takes the index. */
+static void add_missing(struct words *sentences, json_t *counters_by_reason)
+{
+	const char *reason;
+	json_t *titles;
+
+	json_object_foreach(counters_by_reason, reason, titles) {
+		char *list = index_list(titles);
+
+		words_add(sentences, "Counts of %s are unavailable: %s.", list, reason);
+		free(list);
+	}
+	json_decref(counters_by_reason);
+}
+
+static void add_cells(struct table *table, const struct result *result, const struct row *row)
+{
+	json_t *per_op = row_counters_per_op(row), *counters_by_reason = json_object();
+	struct words missing = { 0 };
+
+	(void)result;
+	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
+		const double count = json_number_at(per_op, counters[i].key);
+
+		table_number(table, count, count_text(count).text);
+	}
+	index_missing(counters_by_reason, row);
+	add_missing(&missing, counters_by_reason);
+
+	char *joined = words_join(&missing, " ");
+
+	table_text(table, joined);
+	free(joined);
+	words_free(&missing);
+	json_decref(per_op);
+}
+
+static void add_notes(struct words *notes, const struct result *result)
+{
+	json_t *counters_by_reason = json_object();
+	bool any = false;
+
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		any |= applies(&result->rows[i]);
+		index_missing(counters_by_reason, &result->rows[i]);
+	}
+	if (any)
+		words_add(notes, "Counts are per operation, and include child processes.");
+	add_missing(notes, counters_by_reason);
+}
+
+const struct section counters_section = { applies, add_columns, add_cells, add_notes };

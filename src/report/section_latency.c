@@ -1,0 +1,52 @@
+#include "report/section.h"
+#include "report/units.h"
+#include "result/derived.h"
+
+#include <math.h>
+
+static bool applies(const struct row *row)
+{
+	return row_latency_samples(row) > 0;
+}
+
+static void add_columns(struct table *table)
+{
+	for (size_t i = 0; i < NR_PERCENTILES; i++)
+		table_column(table, percentiles[i].name, percentiles[i].key, COLUMN_RIGHT);
+	table_column(table, "max", "max_ns", COLUMN_RIGHT);
+	table_column(table, "timer", "timer_ns", COLUMN_RIGHT);
+}
+
+static void add_ns(struct table *table, double ns)
+{
+	table_number(table, ns, isnan(ns) ? "-" : whole_text(ns).text);
+}
+
+static void add_cells(struct table *table, const struct result *result, const struct row *row)
+{
+	(void)result;
+	for (size_t i = 0; i < NR_PERCENTILES; i++)
+		add_ns(table, row_latency_ns(row, percentiles[i].fraction));
+	add_ns(table, json_number_at(row->latency, "max_ns"));
+	add_ns(table, json_number_at(row->latency, "timer_ns"));
+}
+
+static void add_notes(struct words *notes, const struct result *result)
+{
+	const double highest = percentiles[NR_PERCENTILES - 1].fraction;
+	bool any = false, too_few = false;
+
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		if (applies(&result->rows[i])) {
+			any = true;
+			too_few |= isnan(row_latency_ns(&result->rows[i], highest));
+		}
+	}
+	if (any)
+		words_add(notes, "Latency of single operations in ns. Each figure includes the "
+				 "timer's own cost, which is shown beside it.");
+	if (too_few)
+		words_add(notes, "A dash means too few operations for that percentile.");
+}
+
+const struct section latency_section = { applies, add_columns, add_cells, add_notes };

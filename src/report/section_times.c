@@ -1,0 +1,224 @@
+#include "report/parts.h"
+#include "report/section.h"
+#include "report/units.h"
+#include "result/derived.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static void add_columns(struct table *table)
+{
+	static const char *const keys[] = {
+		"rate",
+		"unit",
+		"ns_per_part",
+		"part",
+		"tsc_ticks_per_op",
+		"twin",
+		"twin_difference_ns",
+		"twin_low",
+		"twin_high",
+		"rounds",
+		"cpus",
+		"calls",
+		"filesystem",
+		"facts",
+	};
+
+	table_column(table, NULL, "status", 0);
+	table_column(table, "time/op", "ns_per_op", COLUMN_RIGHT);
+	table_column(table, "95% interval", "low", COLUMN_RIGHT | COLUMN_OPTIONAL);
+	table_column(table, NULL, "high", 0);
+	table_column(table, "ops/s", "ops_per_s", COLUMN_RIGHT);
+	table_column(table, NULL, "reason", 0);
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		table_column(table, NULL, keys[i], 0);
+}
+
+static void add_facts(struct words *phrases, json_t *facts)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(facts, key, value) {
+		const size_t flags = JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(4);
+		char *dump = json_dumps(value, flags), *name = xstrdup(key);
+		const char *text = json_is_string(value) ? json_string_value(value) : dump;
+
+		for (char *c = name; (c = strchr(c, '_'));)
+			*c = ' ';
+		if (json_is_real(value))
+			words_add(phrases, "%s: %s", name,
+				  number_text(json_real_value(value)).text);
+		else if (text && !json_is_null(value))
+			words_add(phrases, "%s: %s", name, text);
+		free(dump);
+		free(name);
+	}
+}
+
+static void add_cycles(struct words *phrases, const struct row *row)
+{
+	json_t *counters = row_counters_per_op(row);
+	const double cycles = json_number_at(counters, "cycles");
+
+	/* Beside other counters, cycles are in the counters' table. */
+	if (!isnan(cycles) && (row->tsc_ghz > 0 || json_object_size(counters) == 1))
+		words_add(phrases, "%s cycles", number_text(cycles).text);
+	else if (!isnan(row_tsc_ticks(row)))
+		words_add(phrases, "%s TSC ticks", number_text(row_tsc_ticks(row)).text);
+	json_decref(counters);
+}
+
+static void add_details(struct table *table, const struct row *row, struct estimate twin_ns)
+{
+	const struct figures twin = time_change_figures(twin_ns);
+	char *partners = row_partners(row);
+	struct words phrases = { 0 };
+
+	if (partners)
+		words_add(&phrases, "%s", partners);
+	if (!isnan(row_rate(row)))
+		words_add(&phrases, "%s %s", number_text(row_rate(row)).text, row->unit);
+	if (!isnan(row_ns_per_part(row)))
+		words_add(&phrases, "%s per %s", time_text(row_ns_per_part(row)).text, row->part);
+	add_cycles(&phrases, row);
+	add_facts(&phrases, row->facts);
+
+	char *line = words_join(&phrases, "; ");
+
+	if (*line)
+		table_detail(table, "%s", line);
+	if (*twin.interval.text)
+		table_detail(table, "%s (%s) over %s", twin.value.text, twin.interval.text,
+			     row->twin);
+	else if (*twin.value.text)
+		table_detail(table, "%s over %s", twin.value.text, row->twin);
+	free(line);
+	free(partners);
+	words_free(&phrases);
+}
+
+static void add_csv_cells(struct table *table, const struct result *result, const struct row *row,
+			  struct estimate twin_ns)
+{
+	struct words facts = { 0 };
+
+	add_facts(&facts, row->facts);
+
+	char *joined = words_join(&facts, "; ");
+
+	table_text(table, row->reason);
+	table_number(table, row_rate(row), NULL);
+	table_text(table, row->unit);
+	table_number(table, row_ns_per_part(row), NULL);
+	table_text(table, row->part);
+	table_number(table, row_tsc_ticks(row), NULL);
+	table_text(table, row->twin);
+	table_number(table, twin_ns.value, NULL);
+	table_number(table, twin_ns.low, NULL);
+	table_number(table, twin_ns.high, NULL);
+	table_count(table, row->nr_rounds);
+	table_text(table, row->cpus);
+	table_text(table, row->calls);
+	table_text(table, row->uses_files ? json_text_at(result->filesystem, "type") : NULL);
+	table_text(table, joined);
+	free(joined);
+	words_free(&facts);
+}
+
+static void add_cells(struct table *table, const struct result *result, const struct row *row)
+{
+	const struct figures time =
+		time_figures((struct estimate){ row->ns_per_op, row->low, row->high });
+	const struct estimate twin_ns = row_twin_difference_ns(result, row);
+
+	table_text(table, row_status_name(row->status));
+	table_number(table, row->ns_per_op, row_has_time(row) ? time.value.text : row_absence(row));
+	table_number(table, row->low, time.interval.text);
+	table_number(table, row->high, NULL);
+	table_number(table, row->ops_per_s, rate_text(row->ops_per_s).text);
+	add_csv_cells(table, result, row, twin_ns);
+	if (row_has_time(row))
+		add_details(table, row, twin_ns);
+	else if (row->reason)
+		table_detail(table, "%s", row->reason);
+}
+
+static void note_rounds(struct words *notes, const struct result *result)
+{
+	size_t fewest = SIZE_MAX, most = 0;
+	bool copies = false;
+
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		const struct row *row = &result->rows[i];
+
+		if (row_has_time(row) && row->nr_rounds) {
+			fewest = MIN(fewest, row->nr_rounds);
+			most = MAX(most, row->nr_rounds);
+		}
+		copies |= row_has_time(row) && row->copies > 1;
+	}
+	if (most && fewest == most)
+		words_add(notes, "Medians of %zu round%s, each a fresh process.", most,
+			  most == 1 ? "" : "s");
+	else if (most)
+		words_add(notes, "Medians of %zu to %zu rounds, each a fresh process.", fewest,
+			  most);
+	if (fewest < pairs_needed(1))
+		words_add(notes, "A 95%% interval takes at least %zu rounds.", pairs_needed(1));
+	if (copies)
+		words_add(notes,
+			  "With copies, time/op is as one copy sees it; ops/s is their sum.");
+}
+
+/* The commonest set, then the exceptions. */
+static void note_cpus(struct words *notes, const struct result *result)
+{
+	json_t *rows_by_cpus = json_object(), *rows;
+	const char *cpus, *usual = NULL;
+	struct words phrases = { 0 };
+
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		const struct row *row = &result->rows[i];
+		char *title = row_title(row->name, row->copies);
+
+		if (row->cpus && row_has_time(row))
+			index_add(rows_by_cpus, row->cpus, title);
+		free(title);
+	}
+	json_object_foreach(rows_by_cpus, cpus, rows)
+		if (!usual ||
+		    json_object_size(rows) > json_object_size(json_object_get(rows_by_cpus, usual)))
+			usual = cpus;
+	if (usual)
+		words_add(&phrases, "%s", usual);
+	json_object_foreach(rows_by_cpus, cpus, rows) {
+		char *list = index_list(rows);
+
+		if (cpus != usual)
+			words_add(&phrases, "%s for %s", cpus, list);
+		free(list);
+	}
+
+	char *line = words_join(&phrases, "; ");
+
+	if (usual)
+		words_add(notes, "CPUs used: %s.", line);
+	free(line);
+	words_free(&phrases);
+	json_decref(rows_by_cpus);
+}
+
+static void add_notes(struct words *notes, const struct result *result)
+{
+	if (!result->nr_rows)
+		words_add(notes, "No benchmark was measured.");
+	note_rounds(notes, result);
+	note_cpus(notes, result);
+}
+
+const struct section times_section = { NULL, add_columns, add_cells, add_notes };
