@@ -1,0 +1,152 @@
+#include "cli/measure.h"
+
+#include "cli/tasks.h"
+#include "result/store.h"
+#include "run/scheduler.h"
+#include "stats/stats.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/interrupt.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_ROUNDS 10000
+#define MAX_SEED 0xffffffffL
+#define DEFAULT_TIMEOUT_S 10
+
+const struct cli_option measure_options[] = {
+	{ "output", "FILE", "save the result; a directory gets a new file", 'o' },
+	{ "label", "TEXT", "name the result, or each side", 0 },
+	{ "quick", NULL, "fewer and shorter batches, for wider intervals", 0 },
+	{ "seed", "N", "for the shuffled order (default: random; recorded)", 0 },
+	{ 0 },
+};
+
+const struct cli_option deadline_options[] = {
+	{ "timeout", "SECONDS", "when a silent worker counts as hung (default 10)", 0 },
+	{ 0 },
+};
+
+const struct cli_option pair_options[] = {
+	{ "pairs", "N", "how many pairs of fresh processes, or of boots", 0 },
+	{ 0 },
+};
+
+static uint64_t fresh_number(void)
+{
+	struct rng rng = { (uint64_t)now_ns() ^ (uint64_t)getpid() << 40 };
+
+	return rng_next(&rng) & MAX_SEED;
+}
+
+/* Names sort by time, which is the order that compare and plot read them in. */
+static char *new_file_in(const char *dir)
+{
+	struct timespec now;
+	char stamp[32];
+	struct tm utc;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &utc));
+	return xasprintf("%s%s%s.%03ld-%08lx.json", dir, dir[strlen(dir) - 1] == '/' ? "" : "/",
+			 stamp, now.tv_nsec / NS_PER_MS, fresh_number());
+}
+
+static int choose_output(struct measurement *measurement, const char *path, struct error *err)
+{
+	if (!path)
+		return 0;
+	if (!strcmp(path, "-"))
+		return error_set(err, "-o takes a file; for JSON on stdout, use --format json");
+	if (*path && path[strlen(path) - 1] == '/' && mkdir(path, 0777) && errno != EEXIST)
+		return error_set(err, "cannot make %s: %s", path, strerror(errno));
+	measurement->output = is_directory(path) ? new_file_in(path) : xstrdup(path);
+	return check_writable(measurement->output, err);
+}
+
+static int choose_rounds(struct plan *plan, const struct args *args, struct error *err)
+{
+	long rounds = (long)plan->pace.rounds;
+
+	if (arg_integer(args, "rounds", 1, MAX_ROUNDS, &rounds, err) ||
+	    arg_integer(args, "pairs", 1, MAX_ROUNDS, &rounds, err))
+		return -1;
+	plan->pace.rounds = (size_t)rounds;
+
+	const size_t comparisons = plan_comparisons(plan);
+
+	if (comparisons && plan->pace.rounds < pairs_needed(comparisons))
+		return error_set(err,
+				 "a 95%% interval for %zu comparison%s takes at least %zu pairs, "
+				 "not %ld",
+				 comparisons, comparisons > 1 ? "s" : "", pairs_needed(comparisons),
+				 rounds);
+	return 0;
+}
+
+int measurement_prepare(struct measurement *measurement, const struct args *args,
+			const char *default_patterns, struct error *err)
+{
+	struct plan *plan = &measurement->plan;
+	long seed = (long)fresh_number();
+	double timeout_s = DEFAULT_TIMEOUT_S;
+
+	if (tasks_from_args(plan, args, default_patterns, err) ||
+	    arg_integer(args, "seed", 0, MAX_SEED, &seed, err) ||
+	    arg_real(args, "timeout", 0.1, 3600, &timeout_s, err))
+		return -1;
+	plan->seed = (uint64_t)seed;
+	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
+	plan_choose_pace(plan, arg_count(args, "quick"));
+	if (choose_rounds(plan, args, err))
+		return -1;
+	return choose_output(measurement, arg_value(args, "output"), err);
+}
+
+static bool any_row(const struct document *doc, enum row_status status)
+{
+	for (size_t i = 0; i < doc->nr_results; i++)
+		for (size_t j = 0; j < doc->results[i].nr_rows; j++)
+			if (doc->results[i].rows[j].status == status)
+				return true;
+	return false;
+}
+
+int measurement_run(struct measurement *measurement)
+{
+	struct document *doc = &measurement->doc;
+	struct error err;
+
+	interrupt_catch();
+
+	const int ret = schedule_run(&measurement->plan, doc, &err);
+	const bool partial = doc->results[0].partial;
+
+	if (ret)
+		say("%s", err.text);
+	if (partial && !any_row(doc, ROW_MEASURED)) {
+		if (!ret)
+			say("interrupted before anything was measured");
+		document_free(doc);
+		*doc = (struct document){ 0 };
+		return ret == SCHEDULE_REFUSED ? EXIT_USAGE : EXIT_FAILED;
+	}
+	if (partial && !ret)
+		say("interrupted; keeping the rounds that finished");
+	if (measurement->output && document_save(doc, measurement->output, &err))
+		return exit_with(EXIT_FAILED, &err);
+	if (measurement->output)
+		say("saved %s", measurement->output);
+	return partial || any_row(doc, ROW_FAILED) ? EXIT_FAILED : EXIT_DONE;
+}
+
+void measurement_free(struct measurement *measurement)
+{
+	document_free(&measurement->doc);
+	plan_free(&measurement->plan);
+	free(measurement->output);
+}

@@ -1,0 +1,32 @@
+/* What the commands that measure have in common: from options to a plan to a saved result. */
+#pragma once
+
+#include "cli/command.h"
+#include "result/result.h"
+#include "run/plan.h"
+
+/* -o, --label, --quick and --seed */
+extern const struct cli_option measure_options[];
+/* --timeout */
+extern const struct cli_option deadline_options[];
+/* --pairs */
+extern const struct cli_option pair_options[];
+
+struct measurement {
+	struct plan plan;
+	struct document doc;
+	char *output; /* the file to save to, or NULL */
+};
+
+/*
+ * Completes a plan that has its sides: tasks, pace, seed and deadline. Finds out now whether the
+ * result can be saved. Failures are the user's.
+ */
+int measurement_prepare(struct measurement *measurement, const struct args *args,
+			const char *default_patterns, struct error *err);
+/*
+ * Measures and saves, says what went wrong, and returns the exit status so far. If nothing came of
+ * it, the document is left without results.
+ */
+int measurement_run(struct measurement *measurement);
+void measurement_free(struct measurement *measurement);

@@ -1,0 +1,45 @@
+#include "cli/measure.h"
+#include "cli/output.h"
+#include "cli/sides.h"
+#include "cli/tasks.h"
+#include "report/document.h"
+
+static int run(const struct args *args)
+{
+	struct measurement measurement = {
+		.plan.counters = arg_count(args, "counters"),
+		.plan.latency = arg_count(args, "latency"),
+	};
+	struct document *doc = &measurement.doc;
+	enum format format;
+	struct error err;
+	int status;
+
+	if (output_format(args, &format, &err) ||
+	    sides_from_args(&measurement.plan, args, false, &err) ||
+	    measurement_prepare(&measurement, args, "core", &err))
+		status = exit_with(EXIT_USAGE, &err);
+	else
+		status = measurement_run(&measurement);
+	if (doc->nr_results) {
+		report_warnings(doc);
+		report_document(stdout, doc, format);
+	}
+	measurement_free(&measurement);
+	return status;
+}
+
+static const struct cli_option options[] = {
+	{ "rounds", "N", "fresh processes for each row; an interval takes 6", 0 },
+	{ "latency", NULL, "also time single operations, for percentiles", 0 },
+	{ "counters", NULL, "also count cycles, misses, faults and switches", 0 },
+	{ 0 },
+};
+
+COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "measure what operations cost",
+	.details = "Measures benchmarks. A PATTERN is a name, a group, a glob or a suite:\n"
+		   "core (the default), syscalls, sweeps, unixbench, workloads or all.",
+	.order = 10,
+	.options = { measure_options, export_options, task_options, options, side_options,
+		     deadline_options },
+	.run = run);
