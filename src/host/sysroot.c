@@ -14,6 +14,7 @@
 
 #define ATTRIBUTE_LIMIT ((size_t)16 << 10)
 #define LIST_LIMIT 16384
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* A copied tree may hold absolute links, which would lead into the live machine. */
@@ -64,6 +65,25 @@ static char *as_text(const char *data, size_t length)
 	return data && strlen(data) == length ? trimmed(data + mark, length - mark) : NULL;
 }
 
+/* A sysroot may have been pasted together from a web page. */
+static char *with_plain_spaces(const char *root, char *text)
+{
+	char *to = text;
+
+	if (!root || !text)
+		return text;
+	for (const char *from = text; *from; from++) {
+		if (text_starts(from, NO_BREAK_SPACE)) {
+			*to++ = ' ';
+			from++;
+		} else {
+			*to++ = *from;
+		}
+	}
+	*to = '\0';
+	return text;
+}
+
 char *sysroot_text(const char *root, const char *path, size_t limit)
 {
 	const int fd = sysroot_open(root, path);
@@ -98,7 +118,7 @@ char *sysroot_head(const char *root, const char *path, size_t limit)
 		while (used && data[used - 1] != '\n')
 			data[--used] = '\0';
 
-	char *text = got < 0 ? NULL : as_text(data, used);
+	char *text = got < 0 ? NULL : with_plain_spaces(root, as_text(data, used));
 
 	free(data);
 	return text;
@@ -107,7 +127,7 @@ char *sysroot_head(const char *root, const char *path, size_t limit)
 VPRINTF(2) static char *read_small(const char *root, const char *format, va_list args)
 {
 	char *path = xvasprintf(format, args);
-	char *text = sysroot_text(root, path, ATTRIBUTE_LIMIT);
+	char *text = with_plain_spaces(root, sysroot_text(root, path, ATTRIBUTE_LIMIT));
 
 	free(path);
 	if (text && *text)

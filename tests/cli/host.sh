@@ -37,12 +37,12 @@ has out 'key,value cpu.name,Some CPU @ 3.00GHz'
 has out 'kernel.release, kernel.build,'
 has out 'mitigations.vulnerabilities.spectre_v2,"Mitigation: IBRS; BHI: SW loop, KVM: SW loop"'
 
-# As saved on Windows.
+# As pasted from a web page and saved on Windows.
 described true
 mv out clean.json
-find root -type f -exec sed -i -e 's/$/\r/' -e '1s/^/\xef\xbb\xbf/' {} +
+find root -type f -exec sed -i -e 's/ /\xc2\xa0/g' -e 's/$/\r/' -e '1s/^/\xef\xbb\xbf/' {} +
 described true
-cmp out clean.json || fail "line endings changed the answer"
+cmp out clean.json || fail "the encoding changed the answer"
 
 expect 2 syscost host --sysroot missing
 has err "cannot read the sysroot 'missing': No such file"

@@ -152,6 +152,7 @@ static void new_cpus_get_their_own_name_or_none(void **state)
 	assert_string_equal(microarchitecture_name("GenuineIntel", 6, 85, 11), "Cooper Lake");
 	assert_string_equal(microarchitecture_name("GenuineIntel", 6, 207, 2), "Emerald Rapids");
 	assert_null(microarchitecture_name("GenuineIntel", 6, 254, 0));
+	assert_null(microarchitecture_name("GenuineIntel", 6, 134, 0));
 	assert_null(microarchitecture_name("GenuineIntel", 19, 85, 4));
 	assert_null(microarchitecture_name("AuthenticAMD", 27, 1, 0));
 	assert_null(microarchitecture_name("CentaurHauls", 6, 15, 0));
