@@ -47,6 +47,7 @@ SYSCALL(process_vm_writev, "Write 64 bytes of a child's memory",
 SYSCALL(ptrace, "Read a word of a stopped child's memory",
 	CHECK(sys4(SYS_ptrace, PTRACE_PEEKDATA, child, words, words)), .setup = stop_child);
 SYSCALL_WITH(pidfd_open, "pidfd_open close", "Open a descriptor for a child and close it",
-	     AND_CLOSE(sys2(SYS_pidfd_open, child, 0)), .setup = start_child);
+	     AND_CLOSE(sys2(SYS_pidfd_open, child, 0)), .setup = start_child,
+	     .flags = BENCH_DEFERRED);
 SYSCALL_WITH(pidfd_getfd, "pidfd_getfd close", "Copy a child's descriptor and close the copy",
 	     AND_CLOSE(sys3(SYS_pidfd_getfd, pidfd, shared_fd, 0)), .setup = open_child);

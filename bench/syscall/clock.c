@@ -27,7 +27,7 @@ SYSCALL(clock_getres, "Get the monotonic clock's resolution, without the vDSO",
 SYSCALL(adjtimex, "Read the state of clock adjustment", CHECK(sys1(SYS_adjtimex, &adjustment)));
 SYSCALL(clock_adjtime, "Read the state of the real-time clock's adjustment",
 	CHECK(sys2(SYS_clock_adjtime, CLOCK_REALTIME, &adjustment)));
-SYSCALL(nanosleep, "Sleep for 1 ns, with a timer slack of 1 ns",
+SYSCALL(nanosleep, "Sleep for 1 ns with no timer slack (may not block)",
 	CHECK(sys2(SYS_nanosleep, &instant, NULL)), .setup = drop_slack);
 SYSCALL(clock_nanosleep, "Sleep until a time that has passed",
 	CHECK(sys4(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &instant, NULL)));

@@ -84,8 +84,9 @@ SYSCALL_WITH(eventfd, "eventfd close", "Create an event counter and close it",
 SYSCALL_WITH(eventfd2, "eventfd2 close", "Create an event counter and close it",
 	     AND_CLOSE(sys2(SYS_eventfd2, 0, 0)));
 SYSCALL_WITH(memfd_create, "memfd_create close", "Create an empty memory file and close it",
-	     AND_CLOSE(sys2(SYS_memfd_create, "syscost", 0)));
+	     AND_CLOSE(sys2(SYS_memfd_create, "syscost", 0)), .flags = BENCH_DEFERRED);
 SYSCALL_WITH(memfd_secret, "memfd_secret close", "Create an empty secret memory file and close it",
-	     AND_CLOSE(sys1(SYS_memfd_secret, 0)));
+	     AND_CLOSE(sys1(SYS_memfd_secret, 0)), .flags = BENCH_DEFERRED);
 SYSCALL_WITH(userfaultfd, "userfaultfd close", "Create a page fault descriptor and close it",
-	     AND_CLOSE(sys1(SYS_userfaultfd, USER_FAULTS_ONLY)), .setup = try_userfaultfd);
+	     AND_CLOSE(sys1(SYS_userfaultfd, USER_FAULTS_ONLY)), .setup = try_userfaultfd,
+	     .flags = BENCH_DEFERRED);

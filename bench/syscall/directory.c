@@ -47,7 +47,7 @@ SYS_INLINE int rewind_after(struct bench_ctx *ctx, long bytes)
 	return (int)CHECK(sys3(SYS_lseek, fd, 0, SEEK_SET));
 }
 
-#define CREATES .flags = BENCH_FILES | BENCH_DEFERRED
+#define CREATES (BENCH_FILES | BENCH_DEFERRED)
 
 SYSCALL(getcwd, "Get the path of the working directory",
 	CHECK(sys2(SYS_getcwd, buffer, sizeof(buffer))), .flags = BENCH_FILES);
@@ -64,25 +64,25 @@ SYSCALL_WITH(getdents64, "getdents64 lseek", "Read a directory of 8 files and re
 
 SYSCALL_WITH(creat, "creat close unlink", "Create an empty file, close it and remove it",
 	     AND_CLOSE(sys2(SYS_creat, "name", 0600));
-	     CHECK(sys1(SYS_unlink, "name")), CREATES);
+	     CHECK(sys1(SYS_unlink, "name")), .flags = CREATES);
 SYSCALL_WITH(mkdir, "mkdir rmdir", "Create a directory and remove it",
 	     CHECK(sys2(SYS_mkdir, "name", 0700));
-	     CHECK(sys1(SYS_rmdir, "name")), CREATES);
+	     CHECK(sys1(SYS_rmdir, "name")), .flags = CREATES);
 SYSCALL_WITH(mkdirat, "mkdirat unlinkat", "Create a directory and remove it",
 	     CHECK(sys3(SYS_mkdirat, AT_FDCWD, "name", 0700));
-	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", AT_REMOVEDIR)), CREATES);
+	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", AT_REMOVEDIR)), .flags = CREATES);
 SYSCALL_WITH(mknod, "mknod unlink", "Create a FIFO and remove it",
 	     CHECK(sys3(SYS_mknod, "name", S_IFIFO | 0600, 0));
-	     CHECK(sys1(SYS_unlink, "name")), CREATES);
+	     CHECK(sys1(SYS_unlink, "name")), .flags = CREATES);
 SYSCALL_WITH(mknodat, "mknodat unlinkat", "Create a FIFO and remove it",
 	     CHECK(sys4(SYS_mknodat, AT_FDCWD, "name", S_IFIFO | 0600, 0));
-	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", 0)), CREATES);
+	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", 0)), .flags = CREATES);
 SYSCALL_WITH(symlink, "symlink unlink", "Create a symbolic link and remove it",
 	     CHECK(sys2(SYS_symlink, "file", "name"));
-	     CHECK(sys1(SYS_unlink, "name")), CREATES);
+	     CHECK(sys1(SYS_unlink, "name")), .flags = CREATES);
 SYSCALL_WITH(symlinkat, "symlinkat unlinkat", "Create a symbolic link and remove it",
 	     CHECK(sys3(SYS_symlinkat, "file", AT_FDCWD, "name"));
-	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", 0)), CREATES);
+	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", 0)), .flags = CREATES);
 SYSCALL_WITH(link, "link unlink", "Give a file a second name and remove that",
 	     CHECK(sys2(SYS_link, "file", "name"));
 	     CHECK(sys1(SYS_unlink, "name")), .setup = make_file, .flags = BENCH_FILES);

@@ -72,7 +72,7 @@ static int allocate_key(struct bench_ctx *ctx)
 	return make_page(ctx);
 }
 
-SYSCALL_WITH(mmap, "mmap munmap", "Map an anonymous page and unmap it untouched",
+SYSCALL_WITH(mmap, "mmap munmap", "Map a read-only anonymous page and unmap it untouched",
 	     EXPECT(sys6(SYS_mmap, memory + PAGE_BYTES, PAGE_BYTES, PROT_READ, ANONYMOUS, -1, 0),
 		    memory + PAGE_BYTES);
 	     CHECK(sys2(SYS_munmap, memory + PAGE_BYTES, PAGE_BYTES)), .setup = make_room);

@@ -57,6 +57,9 @@ SYSCALL(futimesat, "Change a file's times", CHECK(sys3(SYS_futimesat, AT_FDCWD, 
 SYSCALL(utimensat, "Change a file's times", CHECK(sys4(SYS_utimensat, AT_FDCWD, "file", TIMES, 0)),
 	ON_FILE);
 
+SYSCALL(file_getattr, "Get a file's inode attributes",
+	CHECK(sys5(SYS_file_getattr, AT_FDCWD, "file", attributes, sizeof(attributes), 0)),
+	.setup = get_attributes, .flags = BENCH_FILES);
 SYSCALL(file_setattr, "Change a file's no-dump attribute", attributes[0] ^= NO_DUMP;
 	CHECK(sys5(SYS_file_setattr, AT_FDCWD, "file", attributes, sizeof(attributes), 0)),
 	.setup = get_attributes, .flags = BENCH_FILES);

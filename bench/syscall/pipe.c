@@ -26,10 +26,10 @@ SYS_INLINE int empty_second(struct bench_ctx *ctx)
 
 SYSCALL_WITH(pipe, "pipe close*2", "Create a pipe and close both ends",
 	     CHECK(sys1(SYS_pipe, pipes[0]));
-	     TRY(close_both(ctx, pipes[0])));
+	     TRY(close_both(ctx, pipes[0])), .flags = BENCH_DEFERRED);
 SYSCALL_WITH(pipe2, "pipe2 close*2", "Create a pipe and close both ends",
 	     CHECK(sys2(SYS_pipe2, pipes[0], O_CLOEXEC));
-	     TRY(close_both(ctx, pipes[0])));
+	     TRY(close_both(ctx, pipes[0])), .flags = BENCH_DEFERRED);
 SYSCALL(splice, "Move 64 bytes from one pipe to another", const bool to = next_turn();
 	EXPECT(sys6(SYS_splice, pipes[!to][0], NULL, pipes[to][1], NULL, CHUNK_BYTES, 0),
 	       CHUNK_BYTES),

@@ -6,6 +6,11 @@
 #include <string.h>
 #include <syscost/fixture.h>
 
+/* Clang takes a CHECK that is passed to a macro for a value that somebody forgot to use. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wunused-value"
+#endif
+
 /* syscall/CALL, whose operation makes the calls listed. Further members of struct bench follow. */
 #define SYSCALL_WITH(call, list, what, operation, ...)                                             \
 	static int run_##call(struct bench_ctx *ctx, uint64_t n)                                   \

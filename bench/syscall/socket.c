@@ -46,11 +46,17 @@ static int choose_any_port(struct bench_ctx *ctx)
 	return 0;
 }
 
+SYS_INLINE void close_later(long made)
+{
+	opened[nr_opened++] = (int)made;
+}
+
 static int add_socket(struct bench_ctx *ctx, int family, int type)
 {
 	const int made = (int)CHECK(sys3(SYS_socket, family, type, 0));
 
-	opened[nr_opened++] = waiting[nr_waiting++] = made;
+	close_later(made);
+	waiting[nr_waiting++] = made;
 	return made;
 }
 
@@ -102,10 +108,10 @@ static int close_all(struct bench_ctx *ctx)
 #define USES(add) .prepare = (add), .reset = close_all, .max_ops = MAX_SOCKETS
 
 SYSCALL_WITH(socket, "socket close", "Create a TCP socket and close it",
-	     AND_CLOSE(sys3(SYS_socket, AF_INET, SOCK_STREAM, 0)));
+	     AND_CLOSE(sys3(SYS_socket, AF_INET, SOCK_STREAM, 0)), .flags = BENCH_DEFERRED);
 SYSCALL_WITH(socketpair, "socketpair close*2", "Create a pair of Unix sockets and close both",
 	     CHECK(sys4(SYS_socketpair, AF_UNIX, SOCK_STREAM, 0, fds));
-	     TRY(close_both(ctx, fds)));
+	     TRY(close_both(ctx, fds)), .flags = BENCH_DEFERRED);
 SYSCALL(bind, "Bind a new UDP socket to any loopback port",
 	CHECK(sys3(SYS_bind, NEXT, addresses, sizeof(*addresses))), .setup = choose_any_port,
 	USES(add_unbound));
@@ -115,11 +121,11 @@ SYSCALL(connect, "Connect a UDP socket to another loopback port",
 	CHECK(sys3(SYS_connect, fds[0], &addresses[next_turn()], sizeof(*addresses))),
 	.setup = make_udp_ports);
 SYSCALL(accept, "Accept a waiting Unix connection",
-	opened[nr_opened] = (int)CHECK(sys3(SYS_accept, fd, NULL, NULL));
-	nr_opened++, .setup = make_listener, USES(add_clients));
+	close_later(CHECK(sys3(SYS_accept, fd, NULL, NULL))), .setup = make_listener,
+	USES(add_clients));
 SYSCALL(accept4, "Accept a waiting Unix connection",
-	opened[nr_opened] = (int)CHECK(sys4(SYS_accept4, fd, NULL, NULL, SOCK_CLOEXEC));
-	nr_opened++, .setup = make_listener, USES(add_clients));
+	close_later(CHECK(sys4(SYS_accept4, fd, NULL, NULL, SOCK_CLOEXEC))), .setup = make_listener,
+	USES(add_clients));
 SYSCALL(shutdown, "Shut down a connected Unix socket", CHECK(sys2(SYS_shutdown, NEXT, SHUT_RDWR)),
 	USES(add_pairs));
 

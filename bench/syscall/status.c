@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #define BASIC_STATUS 0x7ff /* STATX_BASIC_STATS */
-#define FILE_ATTR_BYTES 24
 
 static long fd;
 static struct stat status;
@@ -28,13 +27,6 @@ static int make_file(struct bench_ctx *ctx)
 static int make_link(struct bench_ctx *ctx)
 {
 	return (int)CHECK(sys2(SYS_symlink, "file", "link"));
-}
-
-static int get_attributes(struct bench_ctx *ctx)
-{
-	TRY(make_file(ctx));
-	return (int)NEED(sys5(SYS_file_getattr, AT_FDCWD, "file", buffer, FILE_ATTR_BYTES, 0),
-			 "a file system with inode attributes");
 }
 
 #define ON_FILE .setup = make_file, .flags = BENCH_FILES
@@ -62,6 +54,3 @@ SYSCALL(readlinkat, "Read a short symbolic link",
 	EXPECT(sys4(SYS_readlinkat, AT_FDCWD, "link", buffer, sizeof(buffer)), 4), ON_LINK);
 SYSCALL(name_to_handle_at, "Get a file's handle", handle.bytes = sizeof(handle.data);
 	CHECK(sys5(SYS_name_to_handle_at, AT_FDCWD, "file", &handle, &mount_id, 0)), ON_FILE);
-SYSCALL(file_getattr, "Get a file's inode attributes",
-	CHECK(sys5(SYS_file_getattr, AT_FDCWD, "file", buffer, FILE_ATTR_BYTES, 0)),
-	.setup = get_attributes, .flags = BENCH_FILES);

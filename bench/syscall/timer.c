@@ -37,7 +37,7 @@ SYSCALL(getitimer, "Read an armed interval timer",
 
 SYSCALL_WITH(timer_create, "timer_create timer_delete", "Create a POSIX timer and delete it",
 	     CHECK(sys3(SYS_timer_create, CLOCK_MONOTONIC, NULL, &timer));
-	     CHECK(sys1(SYS_timer_delete, timer)));
+	     CHECK(sys1(SYS_timer_delete, timer)), .flags = BENCH_DEFERRED);
 SYSCALL(timer_settime, "Rearm a POSIX timer",
 	CHECK(sys4(SYS_timer_settime, timer, 0, &far_spec, NULL)), .setup = arm_timer);
 SYSCALL(timer_gettime, "Read an armed POSIX timer",
