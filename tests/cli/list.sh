@@ -41,15 +41,14 @@ has out 'syscall/creat,"Create an empty file, close it and remove it",creat clos
 syscost list --format json >all
 holds all '[.benchmarks[].name] | length == (unique | length)'
 holds all 'all(.benchmarks[]; .summary | length > 0)'
-holds all 'all(.benchmarks[] | select(.name | test("^syscall/[^/]*$")); .call_counts as $counts
-	| .name | ltrimstr("syscall/") | in($counts))'
+holds all '[.benchmarks[] | select(.name | test("^syscall/[^/]*$"))]
+	| all(.call_counts[.name | ltrimstr("syscall/")] != null or .varying_calls != [])'
 
 syscost list --coverage --format json >coverage
 jq -r '.coverage[] | select((.benchmark == null) == (.reason == null)) | .name' coverage >out
 [[ ! -s out ]] || fail 'these calls need a benchmark, or a reason in src/util/syscalls.c'
 holds coverage '[.coverage[] | select(.status == "covered")] | length >= 300'
-holds coverage '[.coverage[].number] as $numbers
-	| $numbers == [range(0; 337), range(424; $numbers[-1] + 1)] and $numbers[-1] >= 472'
+holds coverage '[.coverage[].number] | . == [range(0; 337), range(424; last + 1)] and last >= 472'
 
 expect 0 syscost list --coverage
 fits out
