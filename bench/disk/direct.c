@@ -182,12 +182,13 @@ static int read_back(struct bench_ctx *ctx)
 	return check_stamp(ctx, buffers, offset);
 }
 
-#define DISK(id, job, text, kind, depth)                                                          \
-	BENCH(id##_##depth, .name = "disk/" job "/depth=" #depth,                                 \
-	      .summary = text " with O_DIRECT, " #depth " in flight",                             \
-	      .calls = "io_submit io_getevents", .suites = "workloads",                           \
-	      .flags = BENCH_DEFERRED | BENCH_FILES | BENCH_LONG, .arg = (depth),                 \
-	      .variant = (kind), .setup = setup, .run = run, .finish = read_back, .unit = "MB/s", \
+#define DISK(id, job, text, kind, depth)                                          \
+	BENCH(id##_##depth, .name = "disk/" job "/depth=" #depth,                 \
+	      .summary = text " with O_DIRECT, " #depth " in flight",             \
+	      .calls = "io_submit io_getevents", .suites = "workloads",           \
+	      .flags = BENCH_DEFERRED | BENCH_FILES | BENCH_LONG, .arg = (depth), \
+	      .variant = (kind), .setup = setup, .run = run, .finish = read_back, \
+	      .min_ops = (depth) * ((kind)&RANDOM ? 64L : 8L), .unit = "MB/s",    \
 	      .work = ((kind)&RANDOM ? SECTOR_BYTES : MIB) / 1e6)
 #define DISKS(id, job, text, kind)    \
 	DISK(id, job, text, kind, 1); \

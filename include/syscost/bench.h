@@ -57,6 +57,7 @@ struct bench {
 	int (*reset)(struct bench_ctx *ctx);  /* untimed: undoes all runs since the last reset */
 	int (*finish)(struct bench_ctx *ctx); /* once: last checks; failing discards the row */
 	uint64_t max_ops;		      /* most operations between resets; 0 for any number */
+	uint64_t min_ops; /* fewest in a batch, where a run has a ramp to outweigh */
 
 	/* Also shown as a rate: operations per second times work, in this unit ("MB/s"). */
 	const char *unit;

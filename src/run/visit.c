@@ -162,7 +162,8 @@ static json_t *batch_request(const struct visit *visit, const struct lane *lane)
 	const struct pace *pace = &visit->plan->pace;
 	const bool deferred = lane->row->deferred;
 	const double op_ns = visit->schedule->states[lane->task].op_ns;
-	const double ops = ceil((double)(deferred ? pace->deferred_ns : pace->batch_ns) / op_ns);
+	const double length_ns = (double)(deferred ? pace->deferred_ns : pace->batch_ns);
+	const double ops = fmax(ceil(length_ns / op_ns), (double)visit->task->bench->min_ops);
 	/* Half of a deferred batch is long enough for earlier operations' work to come due. */
 	const double warm = op_ns > LONG_OPERATION_NS ? 0 : ceil(ops / (deferred ? 2 : 4));
 

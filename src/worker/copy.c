@@ -79,7 +79,7 @@ static int run_window(struct copy *copy)
 
 	copy->subject.body = job_body(copy->job, memory->request.twin);
 	copy->state->inside = (struct sample){ 0 };
-	copy->n = 1;
+	copy->n = copy->job->bench->min_ops ?: 1;
 	do
 		TRY(step(copy, &run));
 	while ((double)copy->n > run.ops);
