@@ -1,0 +1,126 @@
+#include "predict/prices.h"
+
+#include "result/derived.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CALL_PREFIX "syscall/"
+
+static double difference(double a_ns, double b_ns)
+{
+	return b_ns - a_ns;
+}
+
+/* With too few values for so small an alpha, their extremes are the best there is. */
+static struct estimate widest(const double *values, size_t count, double alpha)
+{
+	const struct estimate estimate = median_estimate(values, count, alpha);
+
+	return isnan(estimate.low) && count > 1 ? ranked_estimate(values, count, 1) : estimate;
+}
+
+static void price_paired(struct price *price, const struct row *b, double alpha)
+{
+	size_t count;
+	double *changes_ns = rows_contrast(price->row, b, difference, &count);
+	const struct estimate wide = widest(changes_ns, count, alpha);
+
+	price->change_ns = median_estimate(changes_ns, count, ALPHA);
+	price->least_ns = wide.low;
+	price->most_ns = wide.high;
+	free(changes_ns);
+}
+
+static struct estimate widest_time(const struct row *row, double alpha)
+{
+	if (!row->nr_rounds)
+		return (struct estimate){ row->ns_per_op, row->low, row->high };
+
+	double *times_ns = xcalloc(row->nr_rounds, sizeof(*times_ns));
+	size_t count = 0;
+
+	for (size_t i = 0; i < row->nr_rounds; i++)
+		if (row->rounds[i].nr_batches)
+			times_ns[count++] = round_ns_per_op(row, &row->rounds[i]);
+
+	const struct estimate time_ns = widest(times_ns, count, alpha);
+
+	free(times_ns);
+	return time_ns;
+}
+
+static void price_apart(struct price *price, const struct row *b, double alpha)
+{
+	const struct row *a = price->row;
+	const struct estimate a_ns = widest_time(a, alpha), b_ns = widest_time(b, alpha);
+
+	price->change_ns = (struct estimate){ b->ns_per_op - a->ns_per_op, b->low - a->high,
+					      b->high - a->low };
+	price->least_ns = b_ns.low - a_ns.high;
+	price->most_ns = b_ns.high - a_ns.low;
+}
+
+const char *price_subject(const struct price *price)
+{
+	const char *name = price->row->name;
+
+	return strncmp(name, CALL_PREFIX, strlen(CALL_PREFIX)) ? NULL : name + strlen(CALL_PREFIX);
+}
+
+static void add_price(struct prices *prices, const struct row *a, const struct row *b)
+{
+	const double alpha = ALPHA / (double)prices->a->nr_rows;
+	struct price price = { .row = a, .change_ns.value = NAN };
+
+	if (prices->paired)
+		price_paired(&price, b, alpha);
+	if (isnan(price.change_ns.value))
+		price_apart(&price, b, alpha);
+	calls_parse(&price.calls, a->calls ? a->calls : price_subject(&price));
+	*PUSH(prices->at, prices->count) = price;
+}
+
+/* Another version of a benchmark may do other work under the same name. */
+static bool same_work(const struct row *a, const struct row *b)
+{
+	return !a->calls || !b->calls || !strcmp(a->calls, b->calls);
+}
+
+int prices_make(struct prices *prices, const struct result *a, const struct result *b, bool paired,
+		struct error *err)
+{
+	*prices = (struct prices){ .a = a, .b = b, .paired = paired };
+	for (size_t i = 0; i < a->nr_rows; i++) {
+		const struct row *row = &a->rows[i];
+		const struct row *other =
+			row->copies == 1 ? result_find_row(b, row->name, 1) : NULL;
+
+		if (row_has_time(row) && row_has_time(other) && same_work(row, other))
+			add_price(prices, row, other);
+	}
+	prices->entry =
+		prices_find(prices, "entry/invalid") ?: prices_find(prices, "syscall/getpid");
+	if (!prices->entry)
+		return error_set(err,
+				 "both results must have measured entry/invalid or "
+				 "syscall/getpid with one copy; run the suites core and syscalls");
+	return 0;
+}
+
+const struct price *prices_find(const struct prices *prices, const char *row_name)
+{
+	for (size_t i = 0; i < prices->count; i++)
+		if (!strcmp(prices->at[i].row->name, row_name))
+			return &prices->at[i];
+	return NULL;
+}
+
+void prices_free(struct prices *prices)
+{
+	for (size_t i = 0; i < prices->count; i++)
+		calls_free(&prices->at[i].calls);
+	free(prices->at);
+	*prices = (struct prices){ 0 };
+}
