@@ -3,6 +3,7 @@
 #include "util/clock.h"
 #include "util/file.h"
 
+#include <linux/futex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,7 +34,7 @@ double share_inside(int64_t start_ns, int64_t end_ns, int64_t window_start_ns,
 
 static void report(const struct copy *copy)
 {
-	if (write_all(copy->done_fd, "", 1))
+	if (++copy->memory->reports % copy->job->copies == 0 && write_all(copy->done_fd, "", 1))
 		_exit(EXIT_FAILURE);
 }
 
@@ -51,6 +52,8 @@ static int step(struct copy *copy, struct sample *run)
 	run->wall_ns = (double)(now_ns() - start_ns);
 	if (run->wall_ns < wanted_ns)
 		copy->n *= 2;
+	if (copy->n > MAX_RUN_OPS)
+		return takes_no_time(&copy->subject);
 	if (bench->max_ops && copy->n > bench->max_ops)
 		copy->n = bench->max_ops;
 	return 0;
@@ -117,7 +120,7 @@ static int finish(struct copy *copy)
 	return fits ? 0 : bench_fail(&copy->subject.context.public, "its facts are too long");
 }
 
-void copy_serve(const struct job *job, unsigned int index, struct window_memory *memory, int go_fd,
+void copy_serve(const struct job *job, unsigned int index, struct window_memory *memory,
 		int done_fd)
 {
 	struct copy copy = {
@@ -127,16 +130,12 @@ void copy_serve(const struct job *job, unsigned int index, struct window_memory 
 		.done_fd = done_fd,
 	};
 	int ret = job_start(job, index, &copy.subject);
-	char go;
 
 	copy.state->counters = copy.subject.counters;
-	for (bool finished = false; !ret; finished = memory->finishing) {
+	for (unsigned int seen = 0; !ret; seen++) {
 		report(&copy);
-		/* Once finished, it must not take the byte that is meant for another. */
-		while (finished)
-			pause();
-		if (read(go_fd, &go, 1) != 1)
-			_exit(EXIT_FAILURE);
+		while (memory->commands == seen)
+			sys4(SYS_futex, &memory->commands, FUTEX_WAIT, seen, NULL);
 		ret = memory->finishing ? finish(&copy) : run_window(&copy);
 	}
 	copy.state->outcome = copy.subject.context.outcome;

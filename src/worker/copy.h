@@ -19,17 +19,19 @@ struct copy_state {
 struct window_memory {
 	struct window_request request;
 	bool finishing;
+	_Atomic unsigned int commands; /* a futex: how many have been given */
+	_Atomic unsigned int reports;
 	_Atomic int64_t start_ns, end_ns;
 	_Atomic unsigned int past_end; /* how many copies have seen the window close */
 	struct copy_state copies[];
 };
 
 /*
- * Sets up, then serves a window or finishes for each byte on go_fd. Writes a byte to done_fd when
- * it is set up, when it is running and when it has stopped.
+ * Sets up, then serves a window or finishes for each command. It reports when it is set up, when it
+ * is running and when it has stopped; the last copy to do so writes a byte to done_fd.
  */
 __attribute__((noreturn)) void copy_serve(const struct job *job, unsigned int index,
-					  struct window_memory *memory, int go_fd, int done_fd);
+					  struct window_memory *memory, int done_fd);
 
 /* The share of a run that lies inside the window, from 0 to 1. */
 double share_inside(int64_t start_ns, int64_t end_ns, int64_t window_start_ns,

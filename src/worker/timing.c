@@ -8,7 +8,6 @@
 
 #define CALIBRATION_NS 100e3
 #define LONG_OPERATION_NS 20e6
-#define MAX_CALIBRATION_OPS (UINT64_C(1) << 32)
 #define SYS_MEMBARRIER 324
 #define MEMBARRIER_GLOBAL 1
 
@@ -51,7 +50,7 @@ int time_batch(struct subject *subject, uint64_t n, struct sample *sample)
 
 int time_calibration(struct subject *subject, struct sample *sample)
 {
-	for (uint64_t n = 1; n <= MAX_CALIBRATION_OPS; n *= 4) {
+	for (uint64_t n = 1; n <= MAX_RUN_OPS; n *= 4) {
 		TRY(time_batch(subject, n, sample));
 		if (n == 1 && sample->elapsed_ns > LONG_OPERATION_NS)
 			return 0;
@@ -61,6 +60,11 @@ int time_calibration(struct subject *subject, struct sample *sample)
 		if (sample->wall_ns > CALIBRATION_NS)
 			return 0;
 	}
+	return takes_no_time(subject);
+}
+
+int takes_no_time(struct subject *subject)
+{
 	return bench_fail(&subject->context.public,
 			  "its operations take no time: has the compiler dropped them?");
 }

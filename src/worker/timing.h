@@ -25,6 +25,9 @@ int time_run(struct subject *subject, uint64_t n, struct sample *sample);
 int time_batch(struct subject *subject, uint64_t n, struct sample *sample);
 /* Times growing batches until one says how long an operation takes. */
 int time_calibration(struct subject *subject, struct sample *sample);
+/* Fails the benchmark, for one that does MAX_RUN_OPS in under a millisecond. */
+#define MAX_RUN_OPS (UINT64_C(1) << 32)
+int takes_no_time(struct subject *subject);
 /* Waits for the work that a deferred benchmark has left for later. */
 int drain(struct subject *subject, bool with_rcu);
 

@@ -1,12 +1,12 @@
 #include "worker/window.h"
 
 #include "util/clock.h"
-#include "util/file.h"
 #include "util/spawn.h"
 #include "worker/copy.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ struct window {
 	struct window_memory *memory;
 	struct outcome *outcome;
 	pid_t *pids;
-	int go[2], done[2];
+	int done[2];
 };
 
 PRINTF(2) static int fail(struct window *window, const char *format, ...)
@@ -61,32 +61,24 @@ static void wake(int signal)
 /* SIGCHLD is let in only while asleep, so that a copy's death ends the wait at once. */
 static int await_copies(struct window *window)
 {
-	char bytes[256];
 	sigset_t none;
 	fd_set fds;
+	char byte;
 
 	sigemptyset(&none);
-	for (size_t missing = window->job->copies; missing;) {
+	do {
 		TRY(check_copies(window));
 		FD_ZERO(&fds);
 		FD_SET(window->done[0], &fds);
-		if (pselect(window->done[0] + 1, &fds, NULL, NULL, NULL, &none) <= 0)
-			continue;
-
-		const ssize_t got = read(window->done[0], bytes,
-					 missing < sizeof(bytes) ? missing : sizeof(bytes));
-
-		missing -= got > 0 ? (size_t)got : 0;
-	}
-	return 0;
+	} while (pselect(window->done[0] + 1, &fds, NULL, NULL, NULL, &none) <= 0);
+	return read(window->done[0], &byte, 1) == 1 ? 0 : fail(window, "the copies have gone");
 }
 
+/* A futex wakes all at once. Readers of a pipe wake each other, behind those already running. */
 static int command_copies(struct window *window)
 {
-	static const char bytes[MAX_COPIES];
-
-	if (write_all(window->go[1], bytes, window->job->copies))
-		return fail(window, "the copies cannot be reached");
+	window->memory->commands++;
+	sys3(SYS_futex, &window->memory->commands, FUTEX_WAKE, MAX_COPIES);
 	return await_copies(window);
 }
 
@@ -102,7 +94,7 @@ static int start_copies(struct window *window)
 				    strerror(errno));
 		if (!window->pids[i]) {
 			die_with_parent(parent, SIGKILL);
-			copy_serve(window->job, i, window->memory, window->go[0], window->done[1]);
+			copy_serve(window->job, i, window->memory, window->done[1]);
 		}
 	}
 	sigemptyset(&child);
@@ -124,8 +116,7 @@ struct window *window_open(const struct job *job, struct outcome *outcome)
 		.outcome = outcome,
 		.pids = xcalloc(job->copies, sizeof(pid_t)),
 	};
-	if (window.memory == MAP_FAILED || pipe2(window.go, O_CLOEXEC) ||
-	    pipe2(window.done, O_CLOEXEC)) {
+	if (window.memory == MAP_FAILED || pipe2(window.done, O_CLOEXEC)) {
 		fail(&window, "cannot connect the copies: %s", strerror(errno));
 		return NULL;
 	}
