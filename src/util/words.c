@@ -94,28 +94,37 @@ int words_split_shell(struct words *words, const char *text, struct error *err)
 	return at ? 0 : error_set(err, "a quote is not closed in: %s", text);
 }
 
+static size_t smaller(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Letters added, dropped, changed, or swapped with their neighbour. */
 static size_t edit_distance(const char *a, const char *b)
 {
-	const size_t length = strlen(b);
-	size_t *cost = xcalloc(length + 1, sizeof(*cost));
+	const size_t rows = strlen(a) + 1, width = strlen(b) + 1;
+	size_t *costs = xcalloc(3 * width, sizeof(*costs));
 
-	for (size_t j = 0; j <= length; j++)
-		cost[j] = j;
-	for (; *a; a++) {
-		size_t diagonal = cost[0]++;
+	for (size_t i = 0; i < rows; i++) {
+		size_t *now = costs + i % 3 * width;
+		const size_t *last = costs + (i + 2) % 3 * width,
+			     *older = costs + (i + 1) % 3 * width;
 
-		for (size_t j = 1; j <= length; j++) {
-			const size_t change = diagonal + (tolower(*a) != tolower(b[j - 1]));
-			const size_t gap = (cost[j] < cost[j - 1] ? cost[j] : cost[j - 1]) + 1;
-
-			diagonal = cost[j];
-			cost[j] = change < gap ? change : gap;
+		for (size_t j = 0; j < width; j++) {
+			if (!i || !j) {
+				now[j] = i + j;
+				continue;
+			}
+			now[j] = smaller(smaller(last[j], now[j - 1]) + 1,
+					 last[j - 1] + (tolower(a[i - 1]) != tolower(b[j - 1])));
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+				now[j] = smaller(now[j], older[j - 2] + 1);
 		}
 	}
 
-	const size_t distance = cost[length];
+	const size_t distance = costs[(rows - 1) % 3 * width + width - 1];
 
-	free(cost);
+	free(costs);
 	return distance;
 }
 
