@@ -1,0 +1,117 @@
+#include "worker/placement.h"
+#include "unit.h"
+#include "util/file.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define CORES 192
+#define CORES_PER_CACHE 8
+
+static char root[] = "/tmp/syscost-topology.XXXXXX";
+
+static void put(int cpu, const char *name, char *text)
+{
+	char *path = xasprintf("%s/sys/devices/system/cpu/cpu%d/%s", root, cpu, name);
+
+	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		mkdir(path, 0700);
+	}
+
+	FILE *file = fopen(path, "w");
+
+	assert_non_null(file);
+	fprintf(file, "%s\n", text);
+	fclose(file);
+	free(path);
+	free(text);
+}
+
+/* Two threads a core, numbered as Linux does: CPU n and CPU n + CORES are siblings. */
+static int make_machine(void **state)
+{
+	(void)state;
+	assert_non_null(mkdtemp(root));
+	for (int cpu = 0; cpu < 2 * CORES; cpu++) {
+		const int core = cpu % CORES, first = core - core % CORES_PER_CACHE;
+		const int last = first + CORES_PER_CACHE - 1;
+
+		put(cpu, "topology/thread_siblings_list", xasprintf("%d,%d", core, core + CORES));
+		put(cpu, "cache/index3/shared_cpu_list",
+		    xasprintf("%d-%d,%d-%d", first, last, first + CORES, last + CORES));
+	}
+	return 0;
+}
+
+static int remove_machine(void **state)
+{
+	(void)state;
+	return remove_tree(root);
+}
+
+static int seat(const char *list, unsigned int copies, bool with_peers, struct seat *seats)
+{
+	struct topology topology;
+	struct cpus allowed;
+	struct error err;
+
+	assert_int_equal(cpus_parse(&allowed, list, &err), 0);
+	topology_read(&topology, root, &allowed);
+
+	const int ret = topology_seat(&topology, copies, with_peers, seats, &err);
+
+	topology_free(&topology);
+	return ret;
+}
+
+static void copies_fill_cores_before_siblings(void **state)
+{
+	struct seat seats[2 * CORES + 1];
+	struct cpus used = { 0 };
+
+	(void)state;
+	assert_int_equal(seat("0-383", 2 * CORES + 1, false, seats), 0);
+	assert_int_equal(seats[0].cpu, 1);
+	for (int i = 0; i < 2 * CORES; i++) {
+		assert_int_equal(seats[i].cpu < CORES, i < CORES);
+		cpus_add(&used, seats[i].cpu);
+	}
+	assert_int_equal(cpus_count(&used), 2 * CORES);
+	assert_int_equal(seats[ARRAY_SIZE(seats) - 1].cpu, 1);
+}
+
+static void a_peer_is_another_core_with_the_same_cache(void **state)
+{
+	struct seat seats[CORES / 2];
+	struct cpus used = { 0 };
+
+	(void)state;
+	assert_int_equal(seat("0-383", CORES / 2, true, seats), 0);
+	for (int i = 0; i < CORES / 2; i++) {
+		const int core = seats[i].cpu % CORES, peer = seats[i].peer % CORES;
+
+		assert_int_not_equal(core, peer);
+		assert_int_equal(core / CORES_PER_CACHE, peer / CORES_PER_CACHE);
+		cpus_add(&used, seats[i].cpu);
+		cpus_add(&used, seats[i].peer);
+	}
+	assert_int_equal(cpus_count(&used), CORES);
+
+	assert_int_equal(seat("5", 1, true, seats), -1);
+	assert_int_equal(seat("5,197", 1, true, seats), -1);
+	assert_int_equal(seat("7,8", 1, true, seats), -1);
+	assert_int_equal(seat("7-9", 1, true, seats), 0);
+	assert_int_equal(seats[0].cpu, 8);
+	assert_int_equal(seats[0].peer, 9);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(copies_fill_cores_before_siblings),
+		cmocka_unit_test(a_peer_is_another_core_with_the_same_cache),
+	};
+
+	return cmocka_run_group_tests(tests, make_machine, remove_machine);
+}

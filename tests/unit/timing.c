@@ -1,0 +1,87 @@
+#include "unit.h"
+#include "worker/copy.h"
+#include "worker/latency.h"
+
+static uint64_t prepared, done, runs, longest;
+
+static int prepare(struct bench_ctx *ctx, uint64_t n)
+{
+	(void)ctx;
+	assert_int_equal(prepared, 0);
+	prepared = n;
+	return 0;
+}
+
+static int run(struct bench_ctx *ctx, uint64_t n)
+{
+	(void)ctx;
+	assert_int_equal(n, prepared);
+	done += n;
+	runs++;
+	longest = n > longest ? n : longest;
+	return 0;
+}
+
+static int reset(struct bench_ctx *ctx)
+{
+	(void)ctx;
+	prepared = 0;
+	return 0;
+}
+
+static void a_batch_is_split_evenly_within_max_ops(void **state)
+{
+	const struct bench bench = {
+		.prepare = prepare, .run = run, .reset = reset, .max_ops = 100
+	};
+	struct subject subject = { .body = &bench };
+	struct sample sample;
+
+	(void)state;
+	assert_int_equal(context_open(&subject.context, &bench, NULL, -1, 1), 0);
+	assert_int_equal(time_batch(&subject, 201, &sample), 0);
+	assert_int_equal(done, 201);
+	assert_int_equal(runs, 3);
+	assert_int_equal(longest, 67);
+	assert_close(sample.ops, 201, 0);
+	assert_true(sample.elapsed_ns <= sample.wall_ns);
+	context_free(&subject.context);
+}
+
+static void a_run_counts_by_its_share_of_the_window(void **state)
+{
+	(void)state;
+	assert_close(share_inside(110, 120, 100, 200), 1, 0);
+	assert_close(share_inside(70, 110, 100, 200), 0.25, 0);
+	assert_close(share_inside(170, 210, 100, 200), 0.75, 0);
+	assert_close(share_inside(0, 1000, 100, 200), 0.1, 1e-12);
+	assert_close(share_inside(0, 99, 100, 200), 0, 0);
+	assert_close(share_inside(201, 300, 100, 200), 0, 0);
+	assert_close(share_inside(0, 99, WINDOW_NOT_SET, 200), 0, 0);
+	assert_close(share_inside(0, 99, WINDOW_NOT_SET, WINDOW_NOT_SET), 0, 0);
+}
+
+static void every_latency_falls_in_a_narrow_bucket(void **state)
+{
+	(void)state;
+	for (uint64_t ticks = 0; ticks < UINT64_C(1) << 44; ticks += 1 + ticks / 300) {
+		const size_t bucket = latency_bucket(ticks);
+		const uint64_t from = latency_bucket_start(bucket),
+			       to = latency_bucket_start(bucket + 1);
+
+		assert_in_range(ticks, from, to - 1);
+		assert_in_range(to - from, 1, 1 + from / LATENCY_STEPS);
+	}
+	assert_int_equal(latency_bucket(UINT64_MAX), LATENCY_BUCKETS - 1);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_batch_is_split_evenly_within_max_ops),
+		cmocka_unit_test(a_run_counts_by_its_share_of_the_window),
+		cmocka_unit_test(every_latency_falls_in_a_narrow_bucket),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
