@@ -8,4 +8,6 @@ enum format {
 	/* Only results can be written in the rest. */
 	FORMAT_GO,
 	FORMAT_GBENCH,
+	/* Parts of the page that `report` writes; not a value of --format. */
+	FORMAT_HTML,
 };

@@ -309,29 +309,31 @@ void host_head(struct words *lines, const json_t *host, const json_t *filesystem
 	}
 }
 
-static void print_markdown_head(FILE *out, const json_t *host, const json_t *filesystem)
+static void print_head_list(FILE *out, const json_t *host, const json_t *filesystem, bool html)
 {
 	struct head head = head_collect(host, filesystem);
 
+	fputs(html ? "<ul>\n" : "", out);
 	for (size_t i = 0; i < head.count; i++) {
 		char *text = words_join(&head.parts[i].items, ", ");
-		char *escaped = text_markdown(text);
+		char *escaped = html ? text_html(text) : text_markdown(text);
 
 		if (*text)
-			fprintf(out, "- %s %s\n", head.parts[i].label, escaped);
+			fprintf(out, "%s%s %s\n", html ? "<li>" : "- ", head.parts[i].label,
+				escaped);
 		free(escaped);
 		free(text);
 		words_free(&head.parts[i].items);
 	}
-	fputc('\n', out);
+	fputs(html ? "</ul>\n" : "\n", out);
 }
 
 void host_print_head(FILE *out, const json_t *host, const json_t *filesystem, enum format format)
 {
 	struct words lines = { 0 };
 
-	if (format == FORMAT_MARKDOWN)
-		print_markdown_head(out, host, filesystem);
+	if (format == FORMAT_MARKDOWN || format == FORMAT_HTML)
+		print_head_list(out, host, filesystem, format == FORMAT_HTML);
 	if (format != FORMAT_TABLE)
 		return;
 	host_head(&lines, host, filesystem);

@@ -13,7 +13,7 @@
  * Warnings are left to the caller.
  */
 void host_head(struct words *lines, const json_t *host, const json_t *filesystem);
-/* Those lines, or a list in Markdown, and an empty line; nothing in the other formats. */
+/* Those lines, or a list in Markdown or HTML, and an empty line; nothing in the other formats. */
 void host_print_head(FILE *out, const json_t *host, const json_t *filesystem, enum format format);
 
 /* For a plot: CPU and kernel, a newline, then mitigations. ASCII, but not yet quoted. */
@@ -37,7 +37,7 @@ char *host_value_text(const json_t *value);
 /* The full description, without the warnings. */
 void host_facts(struct host_facts *facts, const json_t *host, const json_t *filesystem);
 void host_facts_free(struct host_facts *facts);
-/* As a table, Markdown or CSV. */
+/* As a table, Markdown, HTML or CSV. */
 void host_print(FILE *out, const json_t *host, enum format format);
 
 struct host_difference {

@@ -150,7 +150,7 @@ static void print_rows(FILE *out, const struct host_facts *facts, enum format fo
 	table_column(&table, "section", NULL, 0);
 	table_column(&table, "name", NULL, 0);
 	table_column(&table, NULL, "key", 0);
-	table_column(&table, "value", "value", 0);
+	table_column(&table, "value", "value", COLUMN_PROSE);
 	for (const struct host_fact *fact = facts->at; fact < facts->at + facts->count; fact++) {
 		table_row(&table);
 		table_text(&table, fact->section);
@@ -278,7 +278,8 @@ void host_print_differences(FILE *out, const struct host_differences *difference
 {
 	struct table table = { 0 };
 
-	if (!differences->count || (format != FORMAT_TABLE && format != FORMAT_MARKDOWN))
+	if (!differences->count ||
+	    (format != FORMAT_TABLE && format != FORMAT_MARKDOWN && format != FORMAT_HTML))
 		return;
 	table_column(&table, "what differs", NULL, 0);
 	for (size_t i = 0; i < differences->at[0].values.count; i++)

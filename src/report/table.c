@@ -1,5 +1,7 @@
 #include "report/table.h"
 
+#include "report/html.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -150,6 +152,8 @@ void table_print(FILE *out, const struct table *table, enum format format)
 {
 	if (format == FORMAT_MARKDOWN) {
 		print_markdown(out, table);
+	} else if (format == FORMAT_HTML) {
+		html_print_table(out, table);
 	} else if (format == FORMAT_CSV) {
 		print_csv_line(out, table, NULL);
 		for (size_t row = 0; row < table->nr_rows; row++)

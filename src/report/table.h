@@ -1,5 +1,5 @@
 /*
- * One description of columns and cells, printed as text, Markdown or CSV. Start from a zeroed
+ * One description of columns and cells, printed as text, Markdown, HTML or CSV. Start from a zeroed
  * table, add the columns, then for each row call table_row() and add its cells from the left.
  * Text is escaped when it is printed.
  */

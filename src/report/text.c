@@ -174,10 +174,10 @@ void note_print(FILE *out, enum format format, const char *text, ...)
 
 	if (format == FORMAT_TABLE) {
 		text_print_hanging(out, "", note);
-	} else if (format == FORMAT_MARKDOWN) {
-		char *escaped = text_markdown(note);
+	} else if (format == FORMAT_MARKDOWN || format == FORMAT_HTML) {
+		char *escaped = format == FORMAT_HTML ? text_html(note) : text_markdown(note);
 
-		fprintf(out, "%s\n\n", escaped);
+		fprintf(out, format == FORMAT_HTML ? "<p>%s</p>\n" : "%s\n\n", escaped);
 		free(escaped);
 	}
 	free(note);

@@ -20,5 +20,5 @@ void text_wrap(struct words *lines, const char *text, size_t width);
 /* Prints the prefix and the text in ASCII, with later lines indented to match. */
 void text_print_hanging(FILE *out, const char *prefix, const char *text);
 
-/* A paragraph: wrapped beside a table, escaped and set apart in Markdown, absent from the rest. */
+/* A paragraph: wrapped beside a table, set apart in Markdown and HTML, absent from the rest. */
 PRINTF(3) void note_print(FILE *out, enum format format, const char *text, ...);
