@@ -57,11 +57,7 @@ json_t *row_counters_per_op(const struct row *row)
 	return per_op;
 }
 
-struct bucket {
-	double from_ns, to_ns, count;
-};
-
-static struct bucket bucket_at(const json_t *histogram, size_t index)
+struct bucket latency_bucket_at(const json_t *histogram, size_t index)
 {
 	const json_t *bucket = json_array_get(histogram, index);
 
@@ -76,7 +72,7 @@ double row_latency_samples(const struct row *row)
 	double samples = 0;
 
 	for (size_t i = 0; i < json_array_size(histogram); i++)
-		samples += bucket_at(histogram, i).count;
+		samples += latency_bucket_at(histogram, i).count;
 	return samples;
 }
 
@@ -89,7 +85,7 @@ double row_latency_ns(const struct row *row, double fraction)
 	if (samples - left < 1 - 1e-6)
 		return NAN;
 	for (size_t i = 0; i < json_array_size(histogram); i++) {
-		const struct bucket at = bucket_at(histogram, i);
+		const struct bucket at = latency_bucket_at(histogram, i);
 
 		if (at.count > 0 && left <= at.count + 1e-6)
 			return fmin(at.from_ns + (at.to_ns - at.from_ns) * left / at.count,

@@ -22,6 +22,11 @@ struct percentile {
 #define NR_PERCENTILES 4
 extern const struct percentile percentiles[NR_PERCENTILES];
 
+struct bucket {
+	double from_ns, to_ns, count;
+};
+
+struct bucket latency_bucket_at(const json_t *histogram, size_t index);
 double row_latency_samples(const struct row *row);
 /* NAN unless at least one sample lies beyond it. */
 double row_latency_ns(const struct row *row, double fraction);

@@ -1,111 +1,75 @@
 #include "report/plot/caption.h"
 
 #include "report/host.h"
+#include "report/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_NAMES 6
-#define MAX_REMARKS 12
+#define MAX_SENTENCES 12
 
-void remarks_add(struct remarks *remarks, const char *name, const char *text)
+void caption_rows(struct chart *chart, const char *prefix, json_t *names_by_text)
 {
-	size_t at = 0, count = remarks->texts.count;
+	size_t count = 0, unsaid = 0;
+	const char *text;
+	json_t *names;
 
-	while (at < count && strcmp(remarks->texts.at[at], text))
-		at++;
-	if (at == count) {
-		words_add(&remarks->texts, "%s", text);
-		*PUSH(remarks->names, count) = (struct words){ 0 };
-	}
-	words_add_once(&remarks->names[at], name);
-}
+	json_object_foreach(names_by_text, text, names) {
+		char *list = index_list(names);
 
-static void remarks_free(struct remarks *remarks)
-{
-	for (size_t i = 0; i < remarks->texts.count; i++)
-		words_free(&remarks->names[i]);
-	free(remarks->names);
-	words_free(&remarks->texts);
-}
-
-static char *some_names(const struct words *names)
-{
-	if (names->count <= MAX_NAMES)
-		return words_join(names, ", ");
-
-	char *first = words_join(&(struct words){ names->at, MAX_NAMES - 1 }, ", ");
-	char *text = xasprintf("%s and %zu more", first, names->count - (MAX_NAMES - 1));
-
-	free(first);
-	return text;
-}
-
-void remarks_finish(struct remarks *remarks, struct chart *chart, const char *prefix)
-{
-	size_t unsaid = 0;
-
-	for (size_t i = 0; i < remarks->texts.count; i++) {
-		char *names = some_names(&remarks->names[i]);
-
-		if (i < MAX_REMARKS)
-			chart_say(chart, CHART_CAPTION, "%s%s: %.300s", prefix, names,
-				  remarks->texts.at[i]);
+		if (count++ < MAX_SENTENCES)
+			chart_say(chart, CHART_CAPTION, "%s%s: %.300s", prefix, list, text);
 		else
-			unsaid += remarks->names[i].count;
-		free(names);
+			unsaid += json_object_size(names);
+		free(list);
 	}
 	if (unsaid)
 		chart_say(chart, CHART_CAPTION, "%s%zu more; see 'syscost show'", prefix, unsaid);
-	remarks_free(remarks);
+	json_decref(names_by_text);
 }
 
-/* What is true of all the results needs no names. */
-static void say_of_results(struct remarks *remarks, struct chart *chart, enum chart_role role,
-			   size_t nr_results)
+/* Takes the index. What is true of all the results needs no labels. */
+static void say_of_results(struct chart *chart, enum chart_role role, const char *prefix,
+			   json_t *labels_by_text, size_t nr_results)
 {
-	for (size_t i = 0; i < remarks->texts.count; i++) {
-		char *names = words_join(&remarks->names[i], ", ");
+	const char *text;
+	json_t *labels;
 
-		if (remarks->names[i].count == nr_results)
-			chart_say(chart, role, "%s", remarks->texts.at[i]);
+	json_object_foreach(labels_by_text, text, labels) {
+		char *list = index_list(labels);
+
+		if (json_object_size(labels) == nr_results)
+			chart_say(chart, role, "%s%.400s", prefix, text);
 		else
-			chart_say(chart, role, "%s: %s", names, remarks->texts.at[i]);
-		free(names);
+			chart_say(chart, role, "%s%s: %.400s", prefix, list, text);
+		free(list);
 	}
-	remarks_free(remarks);
-}
-
-static void add_warnings(struct remarks *remarks, const char *label, const struct words *warnings)
-{
-	for (size_t i = 0; i < warnings->count && i < MAX_REMARKS; i++) {
-		char *text = xasprintf("Warning: %.300s", warnings->at[i]);
-
-		remarks_add(remarks, label, text);
-		free(text);
-	}
+	json_decref(labels_by_text);
 }
 
 void caption_results(struct chart *chart, const struct result *const *results,
 		     const struct words *labels)
 {
-	struct remarks machines = { 0 }, mitigations = { 0 }, doubts = { 0 }, warnings = { 0 };
+	json_t *machines = json_object(), *mitigations = json_object();
+	json_t *doubts = json_object(), *warnings = json_object();
 
 	for (size_t i = 0; i < labels->count; i++) {
 		const char *label = labels->at[i];
 		char *caption = host_caption(results[i]->host), *rest = caption;
+		struct words notices = { 0 };
 
-		remarks_add(&machines, label, strsep(&rest, "\n"));
-		remarks_add(&mitigations, label, rest ? rest : "");
+		index_add(machines, strsep(&rest, "\n"), label);
+		index_add(mitigations, rest ? rest : "", label);
+		add_notices(&notices, results[i]->partial, results[i]->emulated);
+		for (size_t j = 0; j < notices.count; j++)
+			index_add(doubts, notices.at[j], label);
+		for (size_t j = 0; j < results[i]->warnings.count && j < MAX_SENTENCES; j++)
+			index_add(warnings, results[i]->warnings.at[j], label);
+		words_free(&notices);
 		free(caption);
-		if (results[i]->emulated)
-			remarks_add(&doubts, label, "Emulated: the times show direction only.");
-		if (results[i]->partial)
-			remarks_add(&doubts, label, "Partial: the run was interrupted.");
-		add_warnings(&warnings, label, &results[i]->warnings);
 	}
-	say_of_results(&doubts, chart, CHART_WARNING, labels->count);
-	say_of_results(&machines, chart, CHART_CAPTION, labels->count);
-	say_of_results(&mitigations, chart, CHART_CAPTION, labels->count);
-	say_of_results(&warnings, chart, CHART_CAPTION, labels->count);
+	say_of_results(chart, CHART_WARNING, "", doubts, labels->count);
+	say_of_results(chart, CHART_CAPTION, "", machines, labels->count);
+	say_of_results(chart, CHART_CAPTION, "", mitigations, labels->count);
+	say_of_results(chart, CHART_CAPTION, "Warning: ", warnings, labels->count);
 }

@@ -11,12 +11,5 @@
 void caption_results(struct chart *chart, const struct result *const *results,
 		     const struct words *labels);
 
-/* Sentences, each with the names that it is true of. Start from zero. */
-struct remarks {
-	struct words texts;
-	struct words *names; /* for each text */
-};
-
-void remarks_add(struct remarks *remarks, const char *name, const char *text);
-/* Adds "PREFIXa, b and 3 more: text" for each to the caption, and frees them. */
-void remarks_finish(struct remarks *remarks, struct chart *chart, const char *prefix);
+/* Takes an index (see parts.h) of row names by sentence, and adds "PREFIXa and b: sentence". */
+void caption_rows(struct chart *chart, const char *prefix, json_t *names_by_text);

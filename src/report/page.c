@@ -1,0 +1,170 @@
+#include "report/page.h"
+
+#include "report/comparison.h"
+#include "report/document.h"
+#include "report/host.h"
+#include "report/html.h"
+#include "report/parts.h"
+#include "report/plot/gnuplot.h"
+#include "report/plot/kinds.h"
+#include "report/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* With more rows, all plots but the first start folded, or the tables would be far out of sight. */
+#define FEW_ROWS 40
+
+static const char head[] =
+	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+	"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+	"<meta http-equiv=\"Content-Security-Policy\" "
+	"content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
+	"<style>\n"
+	"body { font: 15px/1.45 system-ui, sans-serif; color: #222; background: #fff;\n"
+	"  max-width: 64em; margin: 0 auto; padding: 1em 1.5em 3em; overflow-wrap: anywhere }\n"
+	"h1 { font-size: 1.6em; margin-bottom: .3em }\n"
+	"h2 { font-size: 1.3em; margin-top: 1.8em; border-bottom: 1px solid #ccc }\n"
+	"nav a { margin-right: 1.2em; color: #0072b2 }\n"
+	"summary { font-weight: 600; cursor: pointer; margin: .7em 0 }\n"
+	"img { max-width: 100%; border: 1px solid #e3e3e3 }\n"
+	".notice { color: #c22a00; font-weight: 600 }\n"
+	".table { overflow-x: auto; margin: 1em 0 }\n"
+	"table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }\n"
+	"th, td { padding: .2em .7em; text-align: left; vertical-align: top; white-space: nowrap "
+	"}\n"
+	"th { border-bottom: 1px solid #888 }\n"
+	"tbody tr:nth-child(odd) { background: #f4f5f7 }\n"
+	".gap td { border-top: 1px solid #ccc }\n"
+	".number { text-align: right }\n"
+	".prose { white-space: normal; min-width: 10em }\n"
+	"</style>\n";
+
+static void open_fold(FILE *out, const char *title, bool unfolded)
+{
+	html_print(out, unfolded ? "<details open><summary>" : "<details><summary>", title,
+		   "</summary>\n");
+}
+
+/* As an image, a picture can neither run a script nor clash with the ids of another. */
+static void print_image(FILE *out, const char *svg, const char *title)
+{
+	html_print(out, "<img alt=\"", title, "\" src=\"data:image/svg+xml,");
+	for (const unsigned char *c = (const unsigned char *)svg; *c; c++)
+		if (*c < ' ' || *c > '~' || strchr("\"#%&<>", *c))
+			fprintf(out, "%%%02X", *c);
+		else
+			fputc(*c, out);
+	fputs("\">\n", out);
+}
+
+static void print_plot(FILE *out, const struct plot_kind *kind, const struct view *view,
+		       bool unfolded)
+{
+	struct chart chart = { 0 };
+	struct error err;
+	size_t length;
+	char *svg = plot_chart(&chart, kind, view, &err) ? NULL
+							 : chart_draw(&chart, "svg", &length, &err);
+
+	if (svg) {
+		open_fold(out, kind->title, unfolded);
+		print_image(out, svg, kind->title);
+		fputs("</details>\n", out);
+	} else {
+		note_print(out, FORMAT_HTML, "There is no %s plot: %s.", kind->name, err.text);
+		say_warning("the page has no %s plot: %s", kind->name, err.text);
+	}
+	free(svg);
+	chart_free(&chart);
+}
+
+static void print_plots(FILE *out, const struct view *view)
+{
+	/* A trend is drawn only where it is the first choice, since it implies an order. */
+	const struct plot_kind *const others[] = { &plot_change,  &plot_bars,  &plot_cost,
+						   &plot_scaling, &plot_sweep, &plot_latency };
+	const struct plot_kind *first = plot_kind_for(view);
+	struct error err;
+
+	fputs("<h2 id=\"plots\">Plots</h2>\n", out);
+	if (chart_check_gnuplot(NULL, &err)) {
+		note_print(out, FORMAT_HTML, "There are none, since %s.", err.text);
+		say_warning("the page has tables only, since %s", err.text);
+		return;
+	}
+	print_plot(out, first, view, true);
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (others[i] != first && plot_kind_suits(others[i], view) &&
+		    (others[i] != &plot_bars || view->comparison))
+			print_plot(out, others[i], view, view->nr_rows <= FEW_ROWS);
+}
+
+static void print_results(FILE *out, const struct columns *columns)
+{
+	fputs("<h2 id=\"results\">Results</h2>\n", out);
+	for (size_t i = 0; i < columns->count; i++) {
+		const struct column *column = &columns->at[i];
+
+		open_fold(out, column->label, columns->count == 1);
+		if (column->is_directory)
+			note_print(out, FORMAT_HTML, "Merged from %zu run%s.", column->nr_runs,
+				   column->nr_runs == 1 ? "" : "s");
+		report_run(out, column->result, FORMAT_HTML);
+		fputs("</details>\n", out);
+	}
+}
+
+static void print_hosts(FILE *out, const struct columns *columns)
+{
+	fputs("<h2 id=\"hosts\">Hosts</h2>\n", out);
+	for (size_t i = 0; i < columns->count; i++) {
+		open_fold(out, columns->at[i].label, columns->count == 1);
+		host_print(out, columns->at[i].result->host, FORMAT_HTML);
+		fputs("</details>\n", out);
+	}
+}
+
+static void print_top(FILE *out, const struct view *view, bool has_warnings)
+{
+	const struct comparison *comparison = view->comparison;
+	const struct column *first = &view->columns->at[0];
+	char *title = comparison ? words_join(&comparison->labels, ", ") : xstrdup(first->label);
+	struct words notices = { 0 };
+
+	fputs(head, out);
+	html_print(out, "<title>syscost: ", title, "</title>\n");
+	html_print(out, "<h1>syscost: ", title, "</h1>\n");
+	fprintf(out,
+		"<nav><a href=\"#plots\">Plots</a> %s<a href=\"#results\">Results</a> "
+		"<a href=\"#hosts\">Hosts</a>%s</nav>\n",
+		comparison ? "<a href=\"#comparison\">Comparison</a> " : "",
+		has_warnings ? " <a href=\"#warnings\">Warnings</a>" : "");
+	add_notices(&notices, comparison ? comparison->partial : first->result->partial,
+		    comparison ? comparison->emulated : first->result->emulated);
+	for (size_t i = 0; i < notices.count; i++)
+		html_print(out, "<p class=\"notice\">", notices.at[i], "</p>\n");
+	words_free(&notices);
+	free(title);
+}
+
+void report_page(FILE *out, const struct view *view)
+{
+	struct words warnings = { 0 };
+
+	column_warnings(&warnings, view->columns, view->comparison);
+	print_top(out, view, warnings.count > 0);
+	print_plots(out, view);
+	if (view->comparison) {
+		fputs("<h2 id=\"comparison\">Comparison</h2>\n", out);
+		report_comparison(out, view->comparison, FORMAT_HTML);
+	}
+	print_results(out, view->columns);
+	print_hosts(out, view->columns);
+	if (warnings.count) {
+		fputs("<h2 id=\"warnings\">Warnings</h2>\n", out);
+		print_notes(out, &warnings, FORMAT_HTML);
+	}
+	fputs("</html>\n", out);
+	words_free(&warnings);
+}

@@ -1,0 +1,7 @@
+/* One HTML page with hosts, tables and plots, which needs no other file and runs no script. */
+#pragma once
+
+#include "report/plot/view.h"
+
+/* A plot that cannot be drawn is left out, with the reason on the page and on stderr. */
+void report_page(FILE *out, const struct view *view);

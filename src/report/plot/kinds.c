@@ -1,0 +1,104 @@
+#include "report/plot/kinds.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* From so many results on, bars side by side are harder to follow than a line. */
+#define MIN_TREND 4
+
+static const struct plot_kind *const kinds[] = {
+	&plot_cost,  &plot_bars,  &plot_change,	 &plot_scaling,
+	&plot_trend, &plot_sweep, &plot_latency,
+};
+
+const struct plot_kind *plot_kind_named(const char *name, struct error *err)
+{
+	struct words names = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (!strcasecmp(kinds[i]->name, name))
+			return kinds[i];
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		words_add(&names, "%s", kinds[i]->name);
+
+	char *list = words_join(&names, ", ");
+
+	error_format(err, "there is no plot of kind '%s'; the kinds are %s", name, list);
+	free(list);
+	words_free(&names);
+	return NULL;
+}
+
+bool plot_kind_suits(const struct plot_kind *kind, const struct view *view)
+{
+	return !kind->suits || kind->suits(view);
+}
+
+static bool has_verdicts(const struct comparison *comparison)
+{
+	return comparison->sampling == SAMPLING_PAIRS ||
+	       comparison_count(comparison, VERDICT_DESCRIPTIVE) < comparison->nr_compared;
+}
+
+static bool is_all_sweeps(const struct view *view)
+{
+	if (view->nr_rows * view->columns->count > plot_sweep.max_cells)
+		return false;
+	for (size_t i = 0; i < view->nr_rows; i++)
+		if (!sweep_has(view, &view->rows[i]))
+			return false;
+	return true;
+}
+
+/* Results from different machines are in no order, and a line through them would mean nothing. */
+static bool is_one_machine(const struct columns *columns)
+{
+	json_t *first = json_at(columns->at[0].result->host, "cpu.name");
+
+	for (size_t i = 1; i < columns->count; i++)
+		if (!json_equal(first, json_at(columns->at[i].result->host, "cpu.name")))
+			return false;
+	return true;
+}
+
+const struct plot_kind *plot_kind_for(const struct view *view)
+{
+	const struct columns *columns = view->columns;
+
+	if (columns->count >= MIN_TREND && !columns->paired && is_one_machine(columns))
+		return &plot_trend;
+	if (view->comparison && has_verdicts(view->comparison))
+		return &plot_change;
+	if (plot_kind_suits(&plot_latency, view))
+		return &plot_latency;
+	if (is_all_sweeps(view))
+		return &plot_sweep;
+	if (view->comparison)
+		return &plot_bars;
+	return plot_kind_suits(&plot_scaling, view) ? &plot_scaling : &plot_cost;
+}
+
+int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,
+	       struct error *err)
+{
+	const char *label = view->comparison ? NULL : view->columns->at[0].result->label;
+
+	if (!view->nr_rows)
+		return error_set(err, "there are no rows to plot");
+	if (view->nr_rows * view->columns->count > kind->max_cells)
+		return error_set(
+			err, "a %s plot is limited to %zu figures, not %zu; pick rows with --only",
+			kind->name, kind->max_cells, view->nr_rows * view->columns->count);
+	if (!plot_kind_suits(kind, view))
+		return error_set(err, "a %s plot needs %s", kind->name, kind->needs);
+	chart->script = kind->script;
+	chart_say(chart, CHART_TITLE, "%s%s%.200s", kind->title, label && *label ? ": " : "",
+		  label ? label : "");
+	view_add_caption(view, chart);
+	kind->draw(chart, view);
+	for (size_t i = 0; kind != &plot_scaling && i < view->nr_rows; i++)
+		if (view->rows[i].copies > 1)
+			chart_say(chart, CHART_SUBTITLE,
+				  "xN after a name: the time that each of N copies sees.");
+	return 0;
+}

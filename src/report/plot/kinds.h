@@ -1,0 +1,33 @@
+/* The kinds of picture that results give. Each is a file in kinds/. */
+#pragma once
+
+#include "report/plot/view.h"
+
+struct plot_kind {
+	const char *name;
+	const char *title;
+	const char *script;
+	size_t max_cells; /* rows times columns */
+	/* Whether the view has what this kind shows; NULL if any has. */
+	bool (*suits)(const struct view *view);
+	const char *needs; /* what it lacks otherwise */
+	void (*draw)(struct chart *chart, const struct view *view);
+};
+
+#define MAX_LINES 5000
+#define MAX_CURVES 2000
+
+extern const struct plot_kind plot_cost, plot_bars, plot_change, plot_scaling, plot_trend,
+	plot_sweep, plot_latency;
+
+const struct plot_kind *plot_kind_named(const char *name, struct error *err);
+/* The kind that tells most about the view. */
+const struct plot_kind *plot_kind_for(const struct view *view);
+bool plot_kind_suits(const struct plot_kind *kind, const struct view *view);
+
+/* Fills a zeroed chart, caption and all, which needs chart_free() whatever is returned. */
+int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,
+	       struct error *err);
+
+/* Whether the row is a point of a sweep that has others in the view. */
+bool sweep_has(const struct view *view, const struct view_row *row);

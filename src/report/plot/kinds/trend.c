@@ -1,0 +1,88 @@
+/* Each row across results in the order that they were given. */
+#include "report/plot/kinds.h"
+#include "report/plot/panel.h"
+#include "report/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The axis reaches this far around every time, so that noise does not look like a cliff. */
+#define MIN_REACH 0.03
+#define MAX_TICK_BYTES 28
+
+static bool suits(const struct view *view)
+{
+	return view->comparison != NULL;
+}
+
+/* Paths and versions differ at the end. */
+static void add_tick(struct axis *axis, size_t column, const char *label)
+{
+	const size_t length = strlen(label);
+	const char *tail = length > MAX_TICK_BYTES ? label + length - MAX_TICK_BYTES + 3 : label;
+
+	while ((*tail & 0xc0) == 0x80)
+		tail++;
+
+	char *text = xasprintf("%s%s", tail == label ? "" : "...", tail);
+
+	axis_tick(axis, (double)column + 1, text);
+	free(text);
+}
+
+static void add_panel(struct chart *chart, const struct view *view, const struct view_row *row,
+		      json_t *omitted)
+{
+	const size_t last = view->columns->count - 1;
+	const double ratio = view_time_ns(view_cell(view, row, last)).value /
+			     view_time_ns(view_cell(view, row, 0)).value;
+	struct panel panel = {
+		.chart = chart,
+		.x = { .title = "", .scale = AXIS_LINEAR },
+		.y = { .title = "time per operation", .unit = AXIS_NS, .scale = AXIS_LINEAR },
+	};
+
+	panel_curve(&panel, 1, NULL);
+	for (size_t column = 0; column <= last; column++) {
+		const struct estimate time_ns = view_time_ns(view_cell(view, row, column));
+
+		add_tick(&panel.x, column, view->columns->at[column].label);
+		panel_point(&panel, (double)column + 1, time_ns);
+		axis_cover(&panel.y, time_ns.value * (1 - MIN_REACH));
+		axis_cover(&panel.y, time_ns.value * (1 + MIN_REACH));
+		if (isnan(time_ns.value))
+			view_omit(omitted, view, row, column, NULL);
+	}
+
+	char *name = row_title(row->name, row->copies);
+	char *title = xasprintf("%s: %s overall", name, change_text(ratio).text);
+
+	panel_finish(&panel, isnan(ratio) ? name : title);
+	free(title);
+	free(name);
+}
+
+static void draw(struct chart *chart, const struct view *view)
+{
+	json_t *omitted = json_object();
+	char *labels = words_join(&view->comparison->labels, ", ");
+
+	chart_say(chart, CHART_SUBTITLE, "From left to right: %s.", labels);
+	free(labels);
+	view_say_intervals(view, chart);
+	chart_say(chart, CHART_SUBTITLE, "The time axes need not start at zero.");
+	for (size_t i = 0; i < view->nr_rows; i++)
+		add_panel(chart, view, &view->rows[i], omitted);
+	caption_rows(chart, "Not drawn: ", omitted);
+}
+
+const struct plot_kind plot_trend = {
+	.name = "trend",
+	.title = "Trend",
+	.script = "curves.gp",
+	.max_cells = MAX_LINES,
+	.suits = suits,
+	.needs = "two results or more",
+	.draw = draw,
+};

@@ -1,0 +1,193 @@
+#include "report/plot/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void view_init(struct view *view, const struct columns *columns, double threshold)
+{
+	const struct result *first = columns->at[0].result;
+	struct comparison *comparison = NULL;
+
+	if (columns->count > 1) {
+		comparison = xcalloc(1, sizeof(*comparison));
+		comparison_of_columns(comparison, columns, threshold);
+	}
+	*view = (struct view){ .columns = columns, .comparison = comparison };
+	for (size_t i = 0; !comparison && i < first->nr_rows; i++)
+		*PUSH(view->rows, view->nr_rows) =
+			(struct view_row){ first->rows[i].name, first->rows[i].copies, i };
+	for (size_t i = 0; comparison && i < comparison->nr_rows; i++) {
+		const struct change *change = comparison_at(comparison, i, 1);
+
+		*PUSH(view->rows, view->nr_rows) =
+			(struct view_row){ change->name, change->copies, i };
+	}
+}
+
+void view_free(struct view *view)
+{
+	if (view->comparison)
+		comparison_free(view->comparison);
+	free(view->comparison);
+	free(view->rows);
+}
+
+const struct row *view_cell(const struct view *view, const struct view_row *row, size_t column)
+{
+	if (!view->comparison)
+		return &view->columns->at[0].result->rows[row->index];
+	return column ? comparison_at(view->comparison, row->index, column)->row
+		      : comparison_at(view->comparison, row->index, 1)->baseline;
+}
+
+struct estimate view_time_ns(const struct row *cell)
+{
+	return row_has_time(cell) ? (struct estimate){ cell->ns_per_op, cell->low, cell->high }
+				  : (struct estimate){ NAN, NAN, NAN };
+}
+
+struct order {
+	const struct view *view;
+	bool by_change;
+};
+
+static double sort_key(const struct order *order, const struct view_row *row)
+{
+	const struct view *view = order->view;
+	double key = 0;
+
+	for (size_t i = order->by_change; i < view->columns->count; i++)
+		key = fmax(key,
+			   order->by_change
+				   ? comparison_at(view->comparison, row->index, i)->ratio.value
+				   : view_time_ns(view_cell(view, row, i)).value);
+	return key;
+}
+
+static int by_key(const void *a, const void *b, void *order)
+{
+	const struct view_row *left = a, *right = b;
+	const double left_key = sort_key(order, left), right_key = sort_key(order, right);
+
+	if (left_key != right_key)
+		return left_key > right_key ? -1 : 1;
+	return (left->index > right->index) - (left->index < right->index);
+}
+
+void view_sort(struct view *view, bool by_change)
+{
+	if (view->nr_rows)
+		qsort_r(view->rows, view->nr_rows, sizeof(*view->rows), by_key,
+			&(struct order){ view, by_change && view->comparison });
+}
+
+char *view_absence(const struct row *cell)
+{
+	if (!cell || cell->status == ROW_MEASURED)
+		return xstrdup(cell ? "not reached" : "missing");
+	return xasprintf("%s%s%s", row_status_name(cell->status), cell->reason ? ": " : "",
+			 cell->reason ? cell->reason : "");
+}
+
+void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t column,
+	       const char *why)
+{
+	char *name = row_title(row->name, row->copies);
+	char *absence = why ? xstrdup(why) : view_absence(view_cell(view, row, column));
+	char *text = view->comparison
+			     ? xasprintf("%s (in %s)", absence, view->columns->at[column].label)
+			     : xstrdup(absence);
+
+	index_add(omitted, text, name);
+	free(text);
+	free(absence);
+	free(name);
+}
+
+void view_add_legend(const struct view *view, struct chart *chart)
+{
+	for (size_t i = 0; view->comparison && i < view->columns->count; i++)
+		words_add(&chart->series, "%s", view->columns->at[i].label);
+}
+
+static void caption_cells(const struct view *view, struct chart *chart)
+{
+	json_t *warnings = json_object();
+	struct words types = { 0 };
+
+	for (size_t i = 0; i < view->nr_rows; i++) {
+		for (size_t column = 0; column < view->columns->count; column++) {
+			const struct row *cell = view_cell(view, &view->rows[i], column);
+			const char *type =
+				json_text_at(view->columns->at[column].result->filesystem, "type");
+
+			for (size_t j = 0; cell && j < cell->warnings.count; j++)
+				index_add(warnings, cell->warnings.at[j], cell->name);
+			if (cell && cell->uses_files && type)
+				words_add_once(&types, type);
+		}
+	}
+
+	char *list = words_join(&types, " and ");
+
+	if (types.count)
+		chart_say(chart, CHART_CAPTION, "Files on %s", list);
+	caption_rows(chart, "Warning on ", warnings);
+	free(list);
+	words_free(&types);
+}
+
+static void caption_warnings(struct chart *chart, const struct words *warnings)
+{
+	for (size_t i = 0; i < warnings->count; i++)
+		chart_say(chart, CHART_CAPTION, "Warning: %s", warnings->at[i]);
+}
+
+void view_add_caption(const struct view *view, struct chart *chart)
+{
+	const struct columns *columns = view->columns;
+	const struct result **results = xcalloc(columns->count, sizeof(const struct result *));
+	struct words labels = { 0 };
+
+	for (size_t i = 0; i < columns->count; i++) {
+		results[i] = columns->at[i].result;
+		words_add(&labels, "%s", columns->at[i].label);
+	}
+	caption_results(chart, results, &labels);
+	caption_cells(view, chart);
+	caption_warnings(chart, &columns->warnings);
+	if (view->comparison)
+		caption_warnings(chart, &view->comparison->warnings);
+	words_free(&labels);
+	free(results);
+}
+
+void view_say_intervals(const struct view *view, struct chart *chart)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < view->nr_rows; i++)
+		for (size_t column = 0; column < view->columns->count; column++)
+			any |= !isnan(view_time_ns(view_cell(view, &view->rows[i], column)).low);
+	if (!any)
+		chart_say(chart, CHART_SUBTITLE, "There were too few rounds for intervals.");
+	else
+		chart_say(chart, CHART_SUBTITLE, "Medians with 95%% intervals%s.",
+			  view->comparison ? ", which do not cover drift between the results" : "");
+}
+
+void view_say_verdicts(const struct view *view, struct chart *chart)
+{
+	const struct comparison *comparison = view->comparison;
+	const size_t descriptive = comparison_count(comparison, VERDICT_DESCRIPTIVE);
+
+	if (descriptive < comparison->nr_compared)
+		chart_say(chart, CHART_SUBTITLE,
+			  "The intervals hold together at 95%%. The threshold is %g%%.",
+			  100 * comparison->threshold);
+	if (descriptive)
+		chart_say(chart, CHART_SUBTITLE,
+			  "A ratio without an interval is descriptive: too few %ss to tell a "
+			  "change from drift.",
+			  sampling_name(comparison->sampling));
+}
