@@ -1,8 +1,11 @@
 /* A byte goes round a ring of pipes. All members share one CPU, so each hop needs a switch. */
 #include <pthread.h>
+#include <sched.h>
+#include <sys/resource.h>
 #include <syscost/fixture.h>
 
 #define MAX_MEMBERS 64
+#define LAPS_TO_CONFIRM 50
 #define STACK_BYTES (256 * 1024L)
 
 static struct member {
@@ -62,8 +65,36 @@ enum {
 	BY_threads
 };
 
+/*
+ * A woken member that preempted the writer would add a switch to some hops and not to others.
+ * Under SCHED_BATCH, which the members inherit, it waits its turn.
+ */
+static int forgo_preemption(struct bench_ctx *ctx)
+{
+	if (CHECK(sys1(SYS_sched_getscheduler, 0)) == SCHED_OTHER)
+		CHECK(sys3(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){ 0 }));
+	return 0;
+}
+
+/* All members are alike, so this one speaks for the rest. */
+static int confirm_switches(struct bench_ctx *ctx)
+{
+	struct rusage before = { 0 }, after = { 0 };
+
+	CHECK(sys2(SYS_getrusage, RUSAGE_THREAD, &before));
+	TRY(run(ctx, LAPS_TO_CONFIRM));
+	CHECK(sys2(SYS_getrusage, RUSAGE_THREAD, &after));
+
+	const long switches = after.ru_nvcsw + after.ru_nivcsw - before.ru_nvcsw - before.ru_nivcsw;
+
+	if (switches < LAPS_TO_CONFIRM * 8 / 10 || switches > LAPS_TO_CONFIRM * 12 / 10)
+		bench_warn(ctx, "the kernel did not count one switch for each member of the ring");
+	return 0;
+}
+
 static int setup(struct bench_ctx *ctx)
 {
+	TRY(forgo_preemption(ctx));
 	TRY(fixture_descriptors(ctx, 2 * MAX_MEMBERS));
 	for (long i = 0; i < ctx->arg; i++) {
 		int ends[2] = { 0 };
@@ -83,7 +114,8 @@ static int setup(struct bench_ctx *ctx)
 	BENCH(kind##_##count, .name = "sched/ring/" #kind "=" #count,                       \
 	      .summary = "One lap of a byte round " #count " " #kind " on one CPU",         \
 	      .calls = "write*" #count " read*" #count, .suites = "sweeps", .arg = (count), \
-	      .variant = BY_##kind, .part = "hop", .parts = (count), .setup = setup, .run = run)
+	      .variant = BY_##kind, .part = "switch", .parts = (count), .setup = setup,     \
+	      .run = run, .finish = confirm_switches)
 
 #define COUNT(count)           \
 	ROW(processes, count); \
