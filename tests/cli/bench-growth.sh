@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # No benchmark piles up descriptors, memory, timers, IPC objects, files or processes from batch to
-# batch. Whole jobs (see is_job()) are left out.
+# batch. Whole jobs and BENCH_LONG rows are left out.
 # shellcheck source=../isolate.sh
 . "$(dirname "$0")/../isolate.sh"
 

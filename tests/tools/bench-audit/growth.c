@@ -28,8 +28,8 @@ int audit_growth(struct audit *audit, const struct bench *bench)
 	enum resource growing = RESOURCES;
 	uint64_t n = 1;
 
-	if (is_job(bench))
-		return audit_skip(audit, "a whole job is too long to repeat");
+	if (is_job(bench) || bench->flags & BENCH_LONG)
+		return audit_skip(audit, "too long to repeat");
 	TRY(audit_begin(audit, bench, false));
 	for (;; n *= 2) {
 		TRY(audit_batch(audit, n, NULL));
