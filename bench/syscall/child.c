@@ -13,9 +13,16 @@ static const struct iovec range = { words, sizeof(words) };
 static int start_child(struct bench_ctx *ctx)
 {
 	self = CHECK(sys0(SYS_getpid));
-	group = CHECK(sys0(SYS_getpgrp));
 	child = TRY(fixture_idle_child(ctx));
 	return 0;
+}
+
+/* Our own group will not do: in a new PID namespace it has no number. */
+static int make_group(struct bench_ctx *ctx)
+{
+	group = TRY(fixture_idle_child(ctx));
+	CHECK(sys2(SYS_setpgid, group, group));
+	return start_child(ctx);
 }
 
 static int open_child(struct bench_ctx *ctx)
@@ -35,7 +42,7 @@ static int stop_child(struct bench_ctx *ctx)
 }
 
 SYSCALL(setpgid, "Move a child to another process group",
-	CHECK(sys2(SYS_setpgid, child, IN_TURN(child, group))), .setup = start_child);
+	CHECK(sys2(SYS_setpgid, child, IN_TURN(child, group))), .setup = make_group);
 SYSCALL(kcmp, "Compare the address spaces of two processes",
 	CHECK(sys5(SYS_kcmp, self, child, COMPARE_MEMORY, 0, 0)), .setup = start_child);
 SYSCALL(process_vm_readv, "Read 64 bytes of a child's memory",

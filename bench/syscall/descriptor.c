@@ -43,15 +43,6 @@ static int open_files(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-static int try_userfaultfd(struct bench_ctx *ctx)
-{
-	const long made =
-		NEED(sys1(SYS_userfaultfd, USER_FAULTS_ONLY), "userfaultfd of Linux 5.11");
-
-	CHECK(sys1(SYS_close, made));
-	return 0;
-}
-
 #define ON_FILE .setup = make_file, .flags = BENCH_FILES
 
 SYSCALL_WITH(open, "open close", "Open a file and close it",
@@ -88,5 +79,5 @@ SYSCALL_WITH(memfd_create, "memfd_create close", "Create an empty memory file an
 SYSCALL_WITH(memfd_secret, "memfd_secret close", "Create an empty secret memory file and close it",
 	     AND_CLOSE(sys1(SYS_memfd_secret, 0)), .flags = BENCH_DEFERRED);
 SYSCALL_WITH(userfaultfd, "userfaultfd close", "Create a page fault descriptor and close it",
-	     AND_CLOSE(sys1(SYS_userfaultfd, USER_FAULTS_ONLY)), .setup = try_userfaultfd,
-	     .flags = BENCH_DEFERRED);
+	     fd = NEED(sys1(SYS_userfaultfd, USER_FAULTS_ONLY), "userfaultfd of Linux 5.11");
+	     CHECK(sys1(SYS_close, fd)), .flags = BENCH_DEFERRED);

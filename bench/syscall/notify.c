@@ -16,14 +16,6 @@
 static long fd, watch;
 static char events[MAX_WATCHES * sizeof(struct inotify_event)];
 
-static int try_inotify(struct bench_ctx *ctx)
-{
-	const long made = NEED(sys0(SYS_inotify_init), INSTANCE);
-
-	CHECK(sys1(SYS_close, made));
-	return 0;
-}
-
 static int open_inotify(struct bench_ctx *ctx)
 {
 	TRY(fixture_file(ctx, "file", 0));
@@ -39,9 +31,10 @@ static int drain_events(struct bench_ctx *ctx)
 	return ret < 0 && ret != -EAGAIN ? bench_error(ctx, "read", ret) : 0;
 }
 
-static int open_fanotify(struct bench_ctx *ctx)
+SYS_INLINE int open_fanotify(struct bench_ctx *ctx)
 {
-	fd = NEED(sys2(SYS_fanotify_init, REPORT_HANDLES, 0), "fanotify of Linux 5.13");
+	fd = NEED(sys2(SYS_fanotify_init, REPORT_HANDLES, 0),
+		  "Linux 5.13, and room in fs.fanotify.max_user_groups");
 	return 0;
 }
 
@@ -54,16 +47,19 @@ static int mark_file(struct bench_ctx *ctx)
 }
 
 SYSCALL_WITH(inotify_init, "inotify_init close", "Create an inotify instance and close it",
-	     AND_CLOSE(sys0(SYS_inotify_init)), .setup = try_inotify);
+	     fd = NEED(sys0(SYS_inotify_init), INSTANCE);
+	     CHECK(sys1(SYS_close, fd)));
 SYSCALL_WITH(inotify_init1, "inotify_init1 close", "Create an inotify instance and close it",
-	     AND_CLOSE(sys1(SYS_inotify_init1, IN_CLOEXEC)), .setup = try_inotify);
+	     fd = NEED(sys1(SYS_inotify_init1, IN_CLOEXEC), INSTANCE);
+	     CHECK(sys1(SYS_close, fd)));
 SYSCALL_WITH(inotify_add_watch, "inotify_add_watch inotify_rm_watch",
 	     "Watch a file and remove the watch",
 	     watch = CHECK(sys3(SYS_inotify_add_watch, fd, "file", IN_MODIFY));
 	     CHECK(sys2(SYS_inotify_rm_watch, fd, watch)), .setup = open_inotify,
 	     .reset = drain_events, .max_ops = MAX_WATCHES, .flags = BENCH_FILES | BENCH_DEFERRED);
 SYSCALL_WITH(fanotify_init, "fanotify_init close", "Create a fanotify group and close it",
-	     AND_CLOSE(sys2(SYS_fanotify_init, REPORT_HANDLES, 0)), .setup = open_fanotify);
+	     TRY(open_fanotify(ctx));
+	     CHECK(sys1(SYS_close, fd)));
 SYSCALL(fanotify_mark, "Add an event to a file's mark or remove it, in turn",
 	CHECK(sys5(SYS_fanotify_mark, fd, IN_TURN(MARK_ADD, MARK_REMOVE), ON_OPEN, AT_FDCWD,
 		   "file")),

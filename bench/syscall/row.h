@@ -58,15 +58,17 @@ SYS_INLINE int close_both(struct bench_ctx *ctx, const int fds[2])
 }
 
 /*
- * CHECK for a trial in setup, with arguments that are known to be good. A kernel too old for a
- * flag, a policy or a full quota is then something that this machine lacks.
+ * CHECK for a call whose arguments are known to be good. A kernel too old for a flag, a policy or a
+ * full quota is then something that this machine lacks.
  */
 #define NEED(call, what) TRY(need(ctx, #call, call, what))
 
-static inline long need(struct bench_ctx *ctx, const char *call, long ret, const char *what)
+SYS_INLINE long need(struct bench_ctx *ctx, const char *call, long ret, const char *what)
 {
+	if (__builtin_expect(ret >= 0, 1))
+		return ret;
 	if (ret == -EINVAL || ret == -EACCES || ret == -ENOTTY || ret == -ENODEV ||
 	    ret == -EDQUOT || ret == -EMFILE || ret == -ENOSPC || ret == -ENOMEM || ret == -EXDEV)
 		return bench_skip(ctx, "needs %s (%s)", what, strerror((int)-ret));
-	return ret < 0 ? bench_error(ctx, call, ret) : ret;
+	return bench_error(ctx, call, ret);
 }

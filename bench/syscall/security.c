@@ -28,12 +28,6 @@ static int make_key(struct bench_ctx *ctx)
 	return 0;
 }
 
-static int try_seccomp(struct bench_ctx *ctx)
-{
-	return (int)NEED(sys3(SYS_seccomp, SECCOMP_ASK_ACTION, 0, &action),
-			 "seccomp of Linux 4.14");
-}
-
 static int make_ruleset(struct bench_ctx *ctx)
 {
 	rule.directory = (int32_t)CHECK(sys2(SYS_open, "/", O_PATH));
@@ -51,7 +45,7 @@ SYSCALL(request_key, "Find a key in the process's keyring",
 SYSCALL(keyctl, "Read the 16 bytes of a key",
 	EXPECT(sys4(SYS_keyctl, KEYCTL_READ, key, buffer, 16), 16), .setup = make_key);
 SYSCALL(seccomp, "Ask whether a filter action is available",
-	CHECK(sys3(SYS_seccomp, SECCOMP_ASK_ACTION, 0, &action)), .setup = try_seccomp);
+	NEED(sys3(SYS_seccomp, SECCOMP_ASK_ACTION, 0, &action), "seccomp of Linux 4.14"));
 SYSCALL_WITH(landlock_create_ruleset, "landlock_create_ruleset close",
 	     "Create a Landlock ruleset and close it",
 	     AND_CLOSE(sys3(SYS_landlock_create_ruleset, &rights, sizeof(rights), 0)));

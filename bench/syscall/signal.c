@@ -5,6 +5,7 @@
 #include "row.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define SIGNAL 40
@@ -37,7 +38,13 @@ static void handle(int number)
 static int catch_signal(struct bench_ctx *ctx)
 {
 	const struct sigaction catching = { .sa_handler = handle };
+	struct rlimit limit = { 0 };
 
+	/* Past the limit, kill succeeds without queueing anything. */
+	CHECK(sys2(SYS_getrlimit, RLIMIT_SIGPENDING, &limit));
+	if (limit.rlim_cur < (rlim_t)MAX_QUEUED * ctx->copies)
+		return bench_skip(ctx, "needs %d queued signals a copy; see 'ulimit -i'",
+				  MAX_QUEUED);
 	self = CHECK(sys0(SYS_getpid));
 	if (sigaction(SIGNAL, &catching, NULL))
 		return bench_error(ctx, "sigaction", -errno);
