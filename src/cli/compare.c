@@ -47,5 +47,6 @@ COMMAND(compare, .name = "compare", .operands = "A B [C...]",
 		   "independent runs: 6 for one row, 9 for 9 rows, 13 for 200. Where kernels\n"
 		   "or boot parameters differ, each boot counts once.\n"
 		   "\n"
-		   "Alone, the file of an `ab` gives its verdicts again.",
+		   "Alone, the file of an `ab` gives its verdicts again. A UnixBench report\n"
+		   "stands for a result; alone, a text with several runs compares them.",
 	.order = 50, .options = { format_options, verdict_options }, .run = compare);

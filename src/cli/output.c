@@ -4,9 +4,13 @@
 #include <strings.h>
 
 static const char *const names[] = {
-	[FORMAT_TABLE] = "table", [FORMAT_MARKDOWN] = "markdown",
-	[FORMAT_CSV] = "csv",	  [FORMAT_JSON] = "json",
-	[FORMAT_GO] = "go",	  [FORMAT_GBENCH] = "gbench",
+	[FORMAT_TABLE] = "table",
+	[FORMAT_MARKDOWN] = "markdown",
+	[FORMAT_CSV] = "csv",
+	[FORMAT_JSON] = "json",
+	[FORMAT_GO] = "go",
+	[FORMAT_GBENCH] = "gbench",
+	[FORMAT_UNIXBENCH] = "unixbench",
 };
 
 const struct cli_option format_options[] = {
@@ -16,8 +20,8 @@ const struct cli_option format_options[] = {
 
 const struct cli_option export_options[] = {
 	{ "format", "FORMAT",
-	  "table (the default), markdown, csv, json, go (for benchstat) or gbench (Google "
-	  "Benchmark's JSON)",
+	  "table (the default), markdown, csv, json, go (for benchstat), gbench (Google "
+	  "Benchmark's JSON) or unixbench",
 	  0 },
 	{ 0 },
 };

@@ -3,6 +3,16 @@
 #include "cli/sides.h"
 #include "cli/tasks.h"
 #include "report/document.h"
+#include "report/unixbench-format.h"
+#include "result/unixbench/tests.h"
+
+static int check_format(const struct plan *plan, enum format format, struct error *err)
+{
+	for (size_t i = 0; i < plan->nr_tasks; i++)
+		if (ub_test_named(plan->tasks[i].bench->name))
+			return 0;
+	return format == FORMAT_UNIXBENCH ? error_set(err, UNIXBENCH_NEEDS_ROWS) : 0;
+}
 
 static int run(const struct args *args)
 {
@@ -17,7 +27,8 @@ static int run(const struct args *args)
 
 	if (output_format(args, &format, &err) ||
 	    sides_from_args(&measurement.plan, args, false, &err) ||
-	    measurement_prepare(&measurement, args, "core", &err))
+	    measurement_prepare(&measurement, args, "core", &err) ||
+	    check_format(&measurement.plan, format, &err))
 		status = exit_with(EXIT_USAGE, &err);
 	else
 		status = measurement_run(&measurement);

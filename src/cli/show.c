@@ -1,5 +1,6 @@
 #include "cli/output.h"
 #include "report/document.h"
+#include "report/unixbench-format.h"
 #include "result/store.h"
 
 static int show(const struct args *args)
@@ -17,13 +18,20 @@ static int show(const struct args *args)
 	}
 	if (document_load(&doc, args->operands.at[0], &err))
 		return exit_with(EXIT_USAGE, &err);
+	if (format == FORMAT_UNIXBENCH && !unixbench_applies(&doc)) {
+		say(UNIXBENCH_NEEDS_ROWS);
+		document_free(&doc);
+		return EXIT_USAGE;
+	}
 	report_document(stdout, &doc, format);
 	report_warnings(&doc);
 	document_free(&doc);
 	return EXIT_DONE;
 }
 
-COMMAND(show, .name = "show", .operands = "FILE", .summary = "Print a saved result",
-	.details = "FILE is what `run -o` or `ab -o` saved, or - for standard input. Figures and\n"
-		   "verdicts are computed anew from the saved rounds.",
+COMMAND(show, .name = "show", .operands = "FILE",
+	.summary = "Print a saved result or a UnixBench report",
+	.details = "FILE is what `run -o` or `ab -o` saved, a text that holds a UnixBench\n"
+		   "report, or - for standard input. Figures and verdicts are computed anew\n"
+		   "from the saved rounds. With --format json, a report is converted.",
 	.order = 40, .options = { export_options }, .run = show);

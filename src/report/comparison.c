@@ -1,6 +1,7 @@
 #include "report/comparison.h"
 
 #include "report/host.h"
+#include "report/indexes.h"
 #include "report/parts.h"
 
 #include <stdlib.h>
@@ -72,9 +73,12 @@ static void print_table(FILE *out, struct table *table, enum format format)
 static void print_for_people(FILE *out, const struct comparison *comparison, enum format format)
 {
 	struct words notes = { 0 };
-	struct table table;
+	struct table table, indexes;
 	bool side_by_side = comparison->nr_sides > 2, throughput = false;
 
+	/* Side by side leaves no room for the throughput, which goes with the indexes. */
+	indexes_comparison_table(&indexes, comparison);
+	side_by_side &= !indexes.nr_rows;
 	for (size_t side = 1; side < comparison->nr_sides; side++)
 		side_by_side &= !side_has_verdicts(comparison, side);
 	print_top(out, comparison, format);
@@ -90,6 +94,12 @@ static void print_for_people(FILE *out, const struct comparison *comparison, enu
 		print_table(out, &table, format);
 		throughput |= side_shows_throughput(comparison, side);
 	}
+	if (indexes.nr_rows && format == FORMAT_TABLE)
+		fputc('\n', out);
+	if (indexes.nr_rows)
+		table_print(out, &indexes, format);
+	table_free(&indexes);
+	indexes_comparison_notes(&notes, comparison);
 	if (throughput && comparison->nr_compared)
 		words_add(&notes, "ops/s is the throughput as a percentage of the baseline's.");
 	comparison_notes(&notes, comparison);

@@ -3,6 +3,7 @@
 #include "report/comparison.h"
 #include "report/export.h"
 #include "report/run.h"
+#include "report/unixbench-format.h"
 #include "result/store.h"
 
 static void print_json(FILE *out, json_t *root)
@@ -21,6 +22,8 @@ void report_document(FILE *out, const struct document *doc, enum format format)
 		print_json(out, export_gbench(doc));
 	} else if (format == FORMAT_GO) {
 		export_go(out, doc);
+	} else if (format == FORMAT_UNIXBENCH) {
+		unixbench_print(out, doc);
 	} else if (doc->paired) {
 		comparison_of_document(&comparison, doc);
 		report_comparison(out, &comparison, format);

@@ -8,6 +8,7 @@ enum format {
 	/* Only results can be written in the rest. */
 	FORMAT_GO,
 	FORMAT_GBENCH,
+	FORMAT_UNIXBENCH,
 	/* Parts of the page that `report` writes; not a value of --format. */
 	FORMAT_HTML,
 };

@@ -1,11 +1,15 @@
 #include "report/run.h"
 
 #include "report/host.h"
+#include "report/indexes.h"
 #include "report/parts.h"
 #include "report/section.h"
 
+static const struct section indexes_section = { .notes = indexes_notes, .whole = indexes_table };
+
 static const struct section *const sections[NR_RUN_SECTIONS] = {
 	[SECTION_TIMES] = &times_section,
+	[SECTION_INDEXES] = &indexes_section,
 	[SECTION_LATENCY] = &latency_section,
 	[SECTION_COUNTERS] = &counters_section,
 };
@@ -34,6 +38,10 @@ static void add_keys(struct table *table, const struct row *row)
 
 void run_table(struct table *table, const struct result *result, enum run_section section)
 {
+	if (sections[section]->whole) {
+		sections[section]->whole(table, result);
+		return;
+	}
 	*table = (struct table){ 0 };
 	add_key_columns(table, result);
 	sections[section]->columns(table);
@@ -59,13 +67,15 @@ static void print_csv(FILE *out, const struct result *result)
 
 	add_key_columns(&table, result);
 	for (size_t i = 0; i < NR_RUN_SECTIONS; i++)
-		sections[i]->columns(&table);
+		if (!sections[i]->whole)
+			sections[i]->columns(&table);
 	table_column(&table, NULL, "label", 0);
 	table_column(&table, NULL, "notice", 0);
 	for (size_t row = 0; row < result->nr_rows; row++) {
 		add_keys(&table, &result->rows[row]);
 		for (size_t i = 0; i < NR_RUN_SECTIONS; i++)
-			sections[i]->cells(&table, result, &result->rows[row]);
+			if (!sections[i]->whole)
+				sections[i]->cells(&table, result, &result->rows[row]);
 		table_text(&table, result->label);
 		table_text(&table, notice_tag(result->partial, result->emulated));
 	}

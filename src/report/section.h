@@ -9,6 +9,8 @@ struct section {
 	void (*columns)(struct table *table);
 	void (*cells)(struct table *table, const struct result *result, const struct row *row);
 	void (*notes)(struct words *notes, const struct result *result);
+	/* In place of the first three, for a table whose lines are not the result's rows. */
+	void (*whole)(struct table *table, const struct result *result);
 };
 
 extern const struct section times_section, latency_section, counters_section;

@@ -98,4 +98,4 @@ static void add_notes(struct words *notes, const struct result *result)
 	add_missing(notes, counters_by_reason);
 }
 
-const struct section counters_section = { applies, add_columns, add_cells, add_notes };
+const struct section counters_section = { applies, add_columns, add_cells, add_notes, NULL };

@@ -49,4 +49,4 @@ static void add_notes(struct words *notes, const struct result *result)
 		words_add(notes, "A dash means too few operations for that percentile.");
 }
 
-const struct section latency_section = { applies, add_columns, add_cells, add_notes };
+const struct section latency_section = { applies, add_columns, add_cells, add_notes, NULL };

@@ -221,4 +221,4 @@ static void add_notes(struct words *notes, const struct result *result)
 	note_cpus(notes, result);
 }
 
-const struct section times_section = { NULL, add_columns, add_cells, add_notes };
+const struct section times_section = { NULL, add_columns, add_cells, add_notes, NULL };

@@ -2,6 +2,8 @@
 
 #include "result/runs.h"
 #include "result/store.h"
+#include "result/unixbench/compare.h"
+#include "result/unixbench/split.h"
 #include "util/file.h"
 
 #include <dirent.h>
@@ -19,7 +21,7 @@ static int load_runs(struct columns *columns, const char *path, struct document 
 	if (document_load(loaded, path, err))
 		return -1;
 	if (!loaded->paired)
-		result_split_runs(&split, &loaded->results[0]);
+		ub_split(&split, &loaded->results[0]);
 	if (split.nr_results) {
 		document_free(loaded);
 		*loaded = split;
@@ -31,6 +33,14 @@ static int load_runs(struct columns *columns, const char *path, struct document 
 static void add_run(struct column *column, const struct result *run)
 {
 	*PUSH(column->runs, column->nr_runs) = run;
+}
+
+static char *side_label(const char *file, const struct result *side)
+{
+	char *runs = ub_side_name(side), *label = xasprintf("%s %s", file, runs);
+
+	free(runs);
+	return label;
 }
 
 static int add_file(struct columns *columns, const char *path, struct error *err)
@@ -50,8 +60,7 @@ static int add_file(struct columns *columns, const char *path, struct error *err
 		if (doc.paired)
 			column->label = result_side_label(result, i);
 		else if (doc.nr_results > 1)
-			column->label = xasprintf("%s run %u", labelled ? result->label : name,
-						  result->rows[0].run);
+			column->label = side_label(labelled ? result->label : name, result);
 		else
 			column->label = xstrdup(labelled ? result->label : name);
 	}
@@ -244,6 +253,7 @@ int columns_load(struct columns *columns, const struct words *paths, struct erro
 		columns_free(columns);
 		return -1;
 	}
+	ub_match_copies(columns->docs, columns->nr_docs, &columns->warnings);
 	for (size_t i = 0; i < columns->count; i++)
 		check_kernels(columns, &columns->at[i]);
 	for (size_t i = 0; i < columns->count; i++)

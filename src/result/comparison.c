@@ -1,5 +1,6 @@
 #include "result/comparison.h"
 
+#include "result/unixbench/compare.h"
 #include "result/verdict.h"
 
 #include <math.h>
@@ -138,6 +139,8 @@ static void add_to_geomean(struct comparison *comparison, const struct change *c
 {
 	struct geomean *mean = NULL;
 
+	if (!ub_counts_in_means(change->name))
+		return;
 	for (size_t i = comparison->nr_geomeans; !mean && i--;) {
 		struct geomean *at = &comparison->geomeans[i];
 

@@ -1,5 +1,6 @@
 /* From bytes, as people save them, to a document. */
 #include "result/store.h"
+#include "result/unixbench/import.h"
 #include "util/file.h"
 #include "util/unicode.h"
 
@@ -74,9 +75,17 @@ static int parse_text(struct document *doc, const char *text, size_t length, str
 
 	if (start == length)
 		return error_set(err, "it is empty");
+	if (text[start] == '{' && text[start + 1 + strspn(text + start + 1, BLANKS)] == '"')
+		return parse_json(doc, text, length, err);
+
+	/* A report can start with a bracket too: a prompt, a subject, a log's time stamp. */
+	const int ret = ub_import(doc, text, length, err);
+
+	if (ret != UB_NO_REPORT)
+		return ret;
 	if (text[start] == '{' || text[start] == '[')
 		return parse_json(doc, text, length, err);
-	return error_set(err, "it is not JSON, so it is not a syscost result");
+	return error_set(err, "it is not JSON, so it is not a syscost result, and %s", err->text);
 }
 
 int document_parse(struct document *doc, const char *bytes, size_t length, struct error *err)

@@ -200,6 +200,7 @@ static void read_result(struct reader *reader, const json_t *object, struct resu
 	result->host = read_object(reader, object, "host");
 	result->filesystem = read_object(reader, object, "filesystem");
 	result->side = read_object(reader, object, "side");
+	result->imported = read_object(reader, object, "imported");
 	result->seed = read_number(reader, object, "seed", (struct range){ 0, 0x1p64 });
 	result->partial = read_flag(reader, object, "partial");
 	result->emulated = read_flag(reader, object, "emulated");

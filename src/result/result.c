@@ -226,6 +226,7 @@ static void result_free(struct result *result)
 	json_decref(result->host);
 	json_decref(result->filesystem);
 	json_decref(result->side);
+	json_decref(result->imported);
 	words_free(&result->warnings);
 }
 

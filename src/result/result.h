@@ -64,6 +64,7 @@ struct result {
 	json_t *host;	    /* from host_describe() */
 	json_t *filesystem; /* from host_filesystem() */
 	json_t *side; /* how the workers were started: {"wrap", "with", "kernel", "append", ...} */
+	json_t *imported; /* what an imported report said besides its figures: {"format", "runs"} */
 	double seed;
 	bool partial;	       /* interrupted: it holds the rounds that finished */
 	bool emulated;	       /* measured under TCG: the times show direction only */

@@ -19,6 +19,3 @@ bool runs_share_kernel(const struct result *a, const struct result *b);
  */
 void runs_merge(struct result *merged, const struct result *const *runs, size_t count,
 		bool by_boot);
-
-/* Adds a result for each run of an imported report that holds several. */
-void result_split_runs(struct document *into, const struct result *result);

@@ -1,6 +1,7 @@
 #include "result/comparison.h"
 #include "result/derived.h"
 #include "result/store.h"
+#include "result/unixbench/index.h"
 #include "util/file.h"
 
 #include <ctype.h>
@@ -120,7 +121,9 @@ static json_t *result_json(const struct result *result)
 	set_shared(object, "side", result->side);
 	set_shared(object, "host", result->host);
 	set_shared(object, "filesystem", result->filesystem);
+	set_shared(object, "imported", result->imported);
 	json_object_set_new(object, "warnings", json_words(&result->warnings));
+	json_object_set_new(object, "indexes", ub_indexes_json(result));
 	for (size_t i = 0; i < result->nr_rows; i++)
 		json_array_append_new(rows, row_json(result, &result->rows[i]));
 	json_object_set_new(object, "results", rows);

@@ -1,5 +1,7 @@
 #include "result/comparison.h"
 
+#include "result/unixbench/compare.h"
+
 #include <math.h>
 
 static json_t *count_json(size_t count)
@@ -59,4 +61,5 @@ void comparison_add_json(const struct comparison *comparison, json_t *object)
 	json_object_set_new(object, "warnings", json_words(&comparison->warnings));
 	json_object_set_new(object, "comparisons", changes);
 	json_object_set_new(object, "geomeans", geomeans);
+	json_object_set_new(object, "indexes", ub_contrasts_json(comparison));
 }

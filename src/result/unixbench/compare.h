@@ -1,0 +1,27 @@
+/* What comparisons need to know of UnixBench. */
+#pragma once
+
+#include "result/comparison.h"
+#include "result/unixbench/index.h"
+
+/* The indexes of one side and the baseline, over the tests that both measured. */
+struct ub_contrast {
+	size_t side;
+	struct ub_pass baseline, other;
+	double overall; /* geometric mean of the throughput ratios: the "74.7% of before" */
+	unsigned int nr_overall; /* 12 for two whole runs of the same program */
+};
+
+/* A new array: one for each side and number of copies. */
+struct ub_contrast *ub_contrasts(const struct comparison *comparison, size_t *count);
+/* The "indexes" of a comparison's JSON. */
+json_t *ub_contrasts_json(const struct comparison *comparison);
+
+/* False for the one row that no index or mean includes. */
+bool ub_counts_in_means(const char *name);
+
+/*
+ * Rows that do not say how many copies ran can only be set against others by assuming the same.
+ * Does so, with a warning, if the others have just one number.
+ */
+void ub_match_copies(struct document *docs, size_t count, struct words *warnings);
