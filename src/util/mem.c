@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+int out_of_memory_status = EXIT_FAILURE;
+
 static void *must(void *pointer)
 {
 	if (!pointer) {
 		fputs("syscost: out of memory\n", stderr);
-		exit(EXIT_FAILURE);
+		exit(out_of_memory_status);
 	}
 	return pointer;
 }

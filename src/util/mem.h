@@ -10,6 +10,9 @@
 #define VPRINTF(at) __attribute__((format(printf, at, 0)))
 #define NONNULL __attribute__((returns_nonnull))
 
+/* What the program then exits with. */
+extern int out_of_memory_status;
+
 NONNULL void *xcalloc(size_t count, size_t size);
 NONNULL void *xrealloc(void *old, size_t size);
 NONNULL char *xstrndup(const char *text, size_t length);

@@ -36,6 +36,9 @@ static void become(const struct spawn *how, pid_t parent)
 	for (int fd = 0; fd < 3; fd++)
 		if (fds[fd] && dup2(fds[fd], fd) < 0)
 			return;
+	for (size_t i = 0; i < how->nr_kept; i++)
+		if (fcntl(how->kept[i], F_SETFD, 0))
+			return;
 	if (!how->dir || !chdir(how->dir))
 		execvp(how->argv[0], how->argv);
 }

@@ -10,9 +10,11 @@
 struct spawn {
 	char *const *argv; /* argv[0] is looked up in PATH */
 	int in, out, err;  /* descriptors for the child's 0, 1 and 2; 0 leaves it ours */
-	const char *dir;   /* its working directory, or NULL */
-	bool own_group;	   /* out of reach of Ctrl-C, and spawn_kill() takes its children too */
-	int death_signal;  /* sent to it when this process dies, or 0 */
+	const int *kept;   /* further descriptors, which stay open under their numbers */
+	size_t nr_kept;
+	const char *dir;  /* its working directory, or NULL */
+	bool own_group;	  /* out of reach of Ctrl-C, and spawn_kill() takes its children too */
+	int death_signal; /* sent to it when this process dies, or 0 */
 };
 
 /* The child starts with no signal blocked or ignored. Returns its pid. */
