@@ -1,4 +1,6 @@
+#include "cli/bisect.h"
 #include "cli/command.h"
+#include "guest/init.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -90,15 +92,30 @@ static void undo_inheritance(void)
 	signal(SIGCHLD, SIG_DFL);
 }
 
+/* `git bisect run` would take the usual statuses of an error for a bad commit. */
+static bool is_bisecting(int argc, char *const *argv)
+{
+	for (int i = 1; i < argc; i++)
+		if (!strncmp(argv[i], "--bisect", strlen("--bisect")))
+			return true;
+	return false;
+}
+
 int main(int argc, char **argv)
 {
+	const bool bisecting = is_bisecting(argc, argv);
+
 	undo_inheritance();
+	if (is_guest_init(argv[0]))
+		guest_init();
+	if (bisecting)
+		out_of_memory_status = BISECT_ABORT;
 
 	const int status = dispatch(argc, argv);
 
 	if (fflush(stdout) || ferror(stdout)) {
 		say("cannot write the output: %s", strerror(errno));
-		return status ? status : EXIT_FAILED;
+		return bisecting ? BISECT_ABORT : status ? status : EXIT_FAILED;
 	}
-	return status;
+	return bisecting && status == EXIT_USAGE ? BISECT_ABORT : status;
 }

@@ -1,6 +1,8 @@
 #include "cli/measure.h"
 
 #include "cli/tasks.h"
+#include "guest/guest.h"
+#include "guest/review.h"
 #include "result/store.h"
 #include "run/scheduler.h"
 #include "stats/stats.h"
@@ -101,6 +103,7 @@ int measurement_prepare(struct measurement *measurement, const struct args *args
 		return -1;
 	plan->seed = (uint64_t)seed;
 	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
+	guests_equip(plan);
 	plan_choose_pace(plan, arg_count(args, "quick"));
 	if (choose_rounds(plan, args, err))
 		return -1;
@@ -128,6 +131,8 @@ int measurement_run(struct measurement *measurement)
 
 	if (ret)
 		say("%s", err.text);
+	guests_say_last_words(&measurement->plan);
+	guests_review(&measurement->plan, doc);
 	if (partial && !any_row(doc, ROW_MEASURED)) {
 		if (!ret)
 			say("interrupted before anything was measured");
@@ -137,7 +142,8 @@ int measurement_run(struct measurement *measurement)
 	}
 	if (partial && !ret)
 		say("interrupted; keeping the rounds that finished");
-	if (measurement->output && document_save(doc, measurement->output, &err))
+	measurement->unsaved = measurement->output && document_save(doc, measurement->output, &err);
+	if (measurement->unsaved)
 		return exit_with(EXIT_FAILED, &err);
 	if (measurement->output)
 		say("saved %s", measurement->output);

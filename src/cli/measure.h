@@ -16,6 +16,7 @@ struct measurement {
 	struct plan plan;
 	struct document doc;
 	char *output; /* the file to save to, or NULL */
+	bool unsaved; /* saving it failed */
 };
 
 /*

@@ -1,3 +1,4 @@
+#include "cli/guests.h"
 #include "cli/measure.h"
 #include "cli/output.h"
 #include "cli/sides.h"
@@ -52,5 +53,5 @@ COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "measure what
 		   "core (the default), syscalls, sweeps, unixbench, workloads or all.",
 	.order = 10,
 	.options = { measure_options, export_options, task_options, options, side_options,
-		     deadline_options },
+		     guest_options, deadline_options },
 	.run = run);

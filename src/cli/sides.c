@@ -1,5 +1,7 @@
 #include "cli/sides.h"
 
+#include "cli/guests.h"
+#include "guest/guest.h"
 #include "run/setting.h"
 #include "util/cpus.h"
 #include "worker/scratch.h"
@@ -18,7 +20,9 @@ const struct cli_option side_options[] = {
 };
 
 /* The options that can differ between sides, besides --label. */
-static const char *const per_side[] = { "wrap", "with", "dir", "cpu" };
+static const char *const per_side[] = { "kernel", "append", "accel",	 "qemu-cpu",
+					"vcpus",  "memory", "qemu-args", "wrap",
+					"with",	  "dir",    "cpu" };
 
 const char *side_value(const struct args *args, const char *name, size_t side)
 {
@@ -50,6 +54,23 @@ static int count_sides(const struct args *args, bool comparison, size_t *count, 
 	return *count > MAX_SIDES ? error_set(err, "there can be %d sides at most", MAX_SIDES) : 0;
 }
 
+static void add_to_label(struct words *parts, const struct args *args, const char *name,
+			 size_t side)
+{
+	const char *value = side_value(args, name, side);
+
+	if (!strcmp(name, "kernel")) {
+		char *label = kernel_label(args, side);
+
+		words_add(parts, "%s", label);
+		free(label);
+	} else if (!strcmp(name, "vcpus") || !strcmp(name, "memory")) {
+		words_add(parts, "%s=%s", name, value);
+	} else {
+		words_add(parts, "%s", value);
+	}
+}
+
 /* A side is called by what sets it apart. */
 static char *default_label(const struct args *args, size_t side)
 {
@@ -59,7 +80,7 @@ static char *default_label(const struct args *args, size_t side)
 		const char *value = side_value(args, per_side[i], side);
 
 		if (arg_count(args, per_side[i]) > 1 && value && *value)
-			words_add(&parts, "%s", value);
+			add_to_label(&parts, args, per_side[i], side);
 	}
 	if (!parts.count)
 		words_add(&parts, "%c", 'A' + (int)side % 26);
@@ -139,7 +160,7 @@ static int fill_side(struct side *side, const struct args *args, size_t at, stru
 		json_pack("{so so}", "wrap", json_text(side->wrap), "with", json_text(side->with));
 	if ((side->wrap && check_wrapper(side->wrap, err)) ||
 	    (side->with && setting_check_name(side->with, err)) ||
-	    (side->cpus && check_cpus(side->cpus, err)))
+	    (side->cpus && check_cpus(side->cpus, err)) || guest_from_args(side, args, at, err))
 		return -1;
 	/* A wrapper may see other directories than we do. */
 	return dir && !side->wrap ? check_dir(dir, err) : 0;
@@ -167,6 +188,8 @@ unsigned int side_cpu_count(const struct side *side)
 	struct error ignored;
 	struct cpus cpus;
 
+	if (guest_of(side))
+		return guest_of(side)->vcpus;
 	if (!side->cpus || cpus_parse(&cpus, side->cpus, &ignored))
 		cpus_allowed(&cpus);
 	return cpus_count(&cpus);

@@ -62,6 +62,8 @@ static void describe(const struct agent *agent, json_t *reply)
 	if (agent->scratch.path && !agent->options->no_disk)
 		json_object_set_new(reply, "filesystem",
 				    host_filesystem(NULL, agent->scratch.path));
+	if (agent->options->disk_driver && json_at(reply, "filesystem"))
+		json_set_text(json_at(reply, "filesystem"), "driver", agent->options->disk_driver);
 }
 
 static json_t *hello(struct agent *agent, const json_t *request)

@@ -7,10 +7,11 @@
 #define PROTOCOL_VERSION 1
 
 struct agent_options {
-	const char *dir;     /* where scratch space goes */
-	const char *no_disk; /* why file benchmarks cannot run here, or NULL */
-	const char *cpus;    /* NULL for all that are allowed */
-	const char *with;    /* NULL for none */
+	const char *dir;	 /* where scratch space goes */
+	const char *no_disk;	 /* why file benchmarks cannot run here, or NULL */
+	const char *disk_driver; /* of a guest's scratch disk, or NULL */
+	const char *cpus;	 /* NULL for all that are allowed */
+	const char *with;	 /* NULL for none */
 };
 
 /* Serves stdin and stdout until the stream ends. Returns an exit status. */

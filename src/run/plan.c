@@ -121,11 +121,8 @@ void plan_choose_pace(struct plan *plan, bool quick)
 
 void plan_free(struct plan *plan)
 {
-	for (size_t i = 0; i < plan->nr_sides; i++) {
-		free(plan->sides[i].label);
-		free(plan->sides[i].settings);
-		json_decref(plan->sides[i].description);
-	}
+	for (size_t i = 0; i < plan->nr_sides; i++)
+		side_free(&plan->sides[i]);
 	free(plan->sides);
 	free(plan->tasks);
 	*plan = (struct plan){ 0 };

@@ -3,9 +3,19 @@
 #include "util/clock.h"
 #include "util/interrupt.h"
 
+#include <stdlib.h>
+
 int side_blame(const struct side *side, struct error *err)
 {
 	return side->label ? error_set(err, "side '%s': %s", side->label, err->text) : -1;
+}
+
+void side_free(struct side *side)
+{
+	if (side->settings)
+		side->launcher->free_settings(side->settings);
+	free(side->label);
+	json_decref(side->description);
 }
 
 static void release(struct link *link)
@@ -35,6 +45,8 @@ void link_stop(struct link *link)
 
 static void report_break(struct link *link, int failure, int64_t timeout_ns, struct error *err)
 {
+	link->failure = failure;
+
 	const struct side *side = link->side;
 	const char *noun = side->wrap ? "wrapper" : side->launcher->noun;
 	const int status = side->launcher->stop(link, failure != CHANNEL_CLOSED && !interrupted());
@@ -58,11 +70,18 @@ static void report_break(struct link *link, int failure, int64_t timeout_ns, str
 	release(link);
 }
 
+static void give_turn(struct link *link, bool its_turn)
+{
+	if (link->side->launcher->give_turn)
+		link->side->launcher->give_turn(link, its_turn);
+}
+
 json_t *link_ask(struct link *link, json_t *request, const char *kind, int64_t timeout_ns,
 		 struct error *err)
 {
 	json_t *reply;
 
+	give_turn(link, true);
 	/* If the far end has gone, what it said last explains more than the failure to send. */
 	if (request)
 		channel_send(&link->channel, request);
@@ -71,6 +90,7 @@ json_t *link_ask(struct link *link, json_t *request, const char *kind, int64_t t
 
 	if (!ret && (message_is(reply, "is", kind) || json_text_at(reply, "reason"))) {
 		link->answered = true;
+		give_turn(link, false);
 		return reply;
 	}
 	if (!ret) {

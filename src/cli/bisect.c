@@ -1,0 +1,74 @@
+#include "cli/bisect.h"
+
+#include "guest/guest.h"
+#include "result/comparison.h"
+#include "util/interrupt.h"
+
+const struct cli_option bisect_options[] = {
+	{ "bisect", NULL,
+	  "exit as 'git bisect run' expects: 0 not slower, 1 slower, 125 cannot tell, 128 error",
+	  0 },
+	{ 0 },
+};
+
+/* A control never enters the kernel, so no commit is to blame for it. */
+static bool decides(const char *name)
+{
+	return !same_group(name, "control");
+}
+
+int bisect_check(const struct plan *plan, struct error *err)
+{
+	if (plan->nr_sides != 2)
+		return error_set(err, "--bisect compares one side with the baseline, not %zu",
+				 plan->nr_sides - 1);
+	for (size_t i = 0; i < plan->nr_tasks; i++)
+		if (decides(plan->tasks[i].bench->name))
+			return 0;
+	return error_set(err, "--bisect needs a benchmark that is not a control");
+}
+
+static enum bisect_status judge_rows(const struct comparison *comparison)
+{
+	const struct change *open = NULL;
+
+	for (size_t i = 0; i < comparison->nr_changes; i++) {
+		const struct change *change = &comparison->changes[i];
+
+		if (!decides(change->name))
+			continue;
+		if (change->verdict == VERDICT_SLOWER) {
+			say("bisect: bad, since %s is slower", change->name);
+			return BISECT_BAD;
+		}
+		if (!open && change->verdict != VERDICT_SAME && change->verdict != VERDICT_FASTER)
+			open = change;
+	}
+	if (open)
+		say("bisect: skip, since %s is %s", open->name,
+		    open->reason ? open->reason : verdict_name(open->verdict));
+	else
+		say("bisect: good, since nothing is slower");
+	return open ? BISECT_SKIP : BISECT_GOOD;
+}
+
+enum bisect_status bisect_judge(const struct measurement *measurement)
+{
+	const struct document *doc = &measurement->doc;
+	struct comparison comparison;
+
+	if (interrupted() || measurement->unsaved)
+		return BISECT_ABORT;
+	if (guests_fault(&measurement->plan) == GUEST_KERNEL_FAILED) {
+		say("bisect: skip, since a kernel did not boot or did not last");
+		return BISECT_SKIP;
+	}
+	if (!doc->nr_results || doc->results[0].partial)
+		return BISECT_ABORT;
+	comparison_of_document(&comparison, doc);
+
+	const enum bisect_status status = judge_rows(&comparison);
+
+	comparison_free(&comparison);
+	return status;
+}

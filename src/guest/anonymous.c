@@ -1,0 +1,34 @@
+#include "guest/anonymous.h"
+
+#include "syscost/sys.h"
+#include "util/mem.h"
+#include "worker/scratch.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MEMFD_CLOEXEC 1
+
+int anonymous_file_in(const char *dir)
+{
+	int fd = open(dir, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+
+	if (fd >= 0)
+		return fd;
+
+	char *path = xasprintf("%s/syscost-guest.XXXXXX", dir);
+
+	fd = mkostemp(path, O_CLOEXEC);
+	if (fd >= 0)
+		unlink(path);
+	free(path);
+	return fd;
+}
+
+int anonymous_memory(void)
+{
+	const int fd = (int)sys2(SYS_memfd_create, "syscost-guest", MEMFD_CLOEXEC);
+
+	return fd >= 0 ? fd : anonymous_file_in(DEFAULT_SCRATCH_PARENT);
+}

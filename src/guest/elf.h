@@ -1,0 +1,16 @@
+/* What little of ELF it takes to check and copy a vmlinux or a static program. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct elf_summary {
+	size_t loaded_size; /* the rest of the file is symbols and debugging information */
+	bool dynamic;
+	bool pvh_entry; /* by which QEMU can boot a kernel */
+};
+
+/* False unless the bytes are a whole x86_64 ELF file with something to load. */
+bool elf_summarise(struct elf_summary *summary, const char *bytes, size_t size);
+/* Writes the loaded part as a file without sections. Returns 0 or -errno. */
+int elf_write_stripped(int fd, const char *bytes, const struct elf_summary *summary);

@@ -1,0 +1,145 @@
+#include "guest/qemu.h"
+
+#include "guest/anonymous.h"
+#include "guest/disk.h"
+#include "guest/init.h"
+#include "util/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define KVM_DEVICE "/dev/kvm"
+
+/*
+ * An oops becomes a panic, and a panic a reset, at which QEMU exits. The timer check fails on a
+ * busy host, and the self-tests of the ciphers are the slowest part of a boot.
+ */
+#define BOOT_ARGUMENTS                                                              \
+	"console=ttyS0,115200 earlyprintk=serial,ttyS0,115200 panic=-1 oops=panic " \
+	"no_timer_check cryptomgr.notests rdinit=" GUEST_INIT
+
+/* The user's arguments come last, where they win. */
+static char *kernel_command_line(const struct side *side)
+{
+	const struct guest *guest = side->settings;
+
+	if (!side->emulated)
+		return xasprintf(BOOT_ARGUMENTS " %s", guest->append);
+	/* The emulated TSC is the host's. Any other clock is a device, and takes microseconds. */
+	return xasprintf(BOOT_ARGUMENTS " tsc=reliable tsc_early_khz=%u %s", guest->tsc_khz,
+			 guest->append);
+}
+
+static int check_length(const struct side *side, struct error *err)
+{
+	const struct guest *guest = side->settings;
+	char *line = kernel_command_line(side);
+	const size_t length = strlen(line);
+
+	free(line);
+	if (length <= guest->image.longest_command_line)
+		return 0;
+	return error_set(err, "--append is %zu bytes too long for this kernel's command line",
+			 length - guest->image.longest_command_line);
+}
+
+static int check_kvm(struct error *err)
+{
+	if (!access(KVM_DEVICE, R_OK | W_OK))
+		return 0;
+	return error_set(err,
+			 "%s. --accel tcg emulates the CPU instead, and its times show direction "
+			 "only",
+			 errno == ENOENT ? "there is no " KVM_DEVICE ", so KVM cannot be used"
+					 : "you may not use " KVM_DEVICE "; joining the group kvm "
+					   "usually allows it");
+}
+
+static int add_users_arguments(struct words *argv, const struct guest *guest, struct error *err)
+{
+	if (guest->qemu_args && words_split_shell(argv, guest->qemu_args, err))
+		return error_set(err, "--qemu-args: %s", err->text);
+	return 0;
+}
+
+int qemu_check(const struct side *side, struct error *err)
+{
+	struct words argv = { 0 };
+	char *program = find_program(QEMU);
+	int ret = add_users_arguments(&argv, side->settings, err) ?: check_length(side, err);
+
+	if (!ret && !program)
+		ret = error_set(err, "--kernel needs " QEMU ", which is not in PATH; install "
+				     "qemu-system-x86");
+	if (!ret && !side->emulated)
+		ret = check_kvm(err);
+	words_free(&argv);
+	free(program);
+	return ret;
+}
+
+static void add_machine(struct words *argv, const struct side *side)
+{
+	const struct guest *guest = side->settings;
+
+	words_split(argv, "-nodefaults -no-user-config -display none -nic none -no-reboot", " ");
+	/* The names of the threads are how the vCPUs are found, to pin them. */
+	words_split(argv, "-name syscost,debug-threads=on -accel", " ");
+	words_add(argv, "%s", side->emulated ? "tcg" : "kvm");
+	words_add(argv, "-cpu");
+	/* TCG lacks some features of every real model, and would list them in each log. */
+	words_add(argv, "%s%s", guest->cpu_model, side->emulated ? ",check=off" : "");
+	words_add(argv, "-smp");
+	words_add(argv, "%u,sockets=1,cores=%u,threads=1", guest->vcpus, guest->vcpus);
+	words_add(argv, "-m");
+	words_add(argv, "%uM", guest->memory_mib);
+}
+
+static void add_ports(struct words *argv)
+{
+	words_add(argv, "-chardev");
+	words_add(argv, "file,id=console,append=on,path=" FD_PATH, STDERR_FILENO);
+	words_split(argv, "-chardev stdio,id=agent,signal=off", " ");
+	words_split(argv, "-serial chardev:console -serial chardev:agent", " ");
+}
+
+static void add_disk(struct words *argv, int disk)
+{
+	static const char *const devices[] = { "nvme", "virtio-blk-pci" };
+	const char *cache = disk_allows_direct_io(disk) ? "none" : "writeback";
+
+	/* The guest uses one of them. */
+	for (size_t i = 0; i < ARRAY_SIZE(devices); i++) {
+		words_add(argv, "-drive");
+		words_add(
+			argv,
+			"if=none,id=scratch%zu,format=raw,cache=%s,file.locking=off,file=" FD_PATH,
+			i, cache, disk);
+		words_add(argv, "-device");
+		words_add(argv, "%s,drive=scratch%zu,serial=scratch", devices[i], i);
+	}
+}
+
+int qemu_command(struct words *argv, const struct side *side, int initramfs, int disk,
+		 struct error *err)
+{
+	const struct guest *guest = side->settings;
+	char *program = find_program(QEMU), *line = kernel_command_line(side);
+
+	words_add(argv, "%s", program ? program : QEMU);
+	add_machine(argv, side);
+	add_ports(argv);
+	if (disk >= 0)
+		add_disk(argv, disk);
+	words_add(argv, "-kernel");
+	words_add(argv, FD_PATH, guest->image.fd);
+	words_add(argv, "-initrd");
+	words_add(argv, FD_PATH, initramfs);
+	words_add(argv, "-append");
+	words_add(argv, "%s", line);
+	free(line);
+	free(program);
+	return add_users_arguments(argv, guest, err);
+}

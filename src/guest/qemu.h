@@ -1,0 +1,12 @@
+/* QEMU's command line. The agent's port is QEMU's stdin and stdout, the console its stderr. */
+#pragma once
+
+#include "guest/guest.h"
+
+#define QEMU "qemu-system-x86_64"
+
+/* Finds what would keep QEMU from starting this side, without starting it. */
+int qemu_check(const struct side *side, struct error *err);
+/* disk is -1 for none. */
+int qemu_command(struct words *argv, const struct side *side, int initramfs, int disk,
+		 struct error *err);
