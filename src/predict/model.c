@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A row whose margin is within this share of its entries' change is precise enough as it is. */
-#define PRECISE 0.25
+/* A row whose margin is within so many times its entries' change is the better guess of the two. */
+#define MAX_MARGIN 2
 
 struct ledger {
 	struct prediction *prediction;
@@ -42,8 +42,10 @@ static double entries_in(const struct price *price)
 static bool too_noisy(const struct price *price, double entries_ns)
 {
 	const double least_ns = price->least_ns, most_ns = price->most_ns;
+	const double width_ns =
+		fmin(price->change_ns.high - price->change_ns.low, most_ns - least_ns);
 
-	if (!((most_ns - least_ns) / 2 > PRECISE * fabs(entries_ns)))
+	if (!(width_ns / 2 > MAX_MARGIN * fabs(entries_ns)))
 		return false;
 	return least_ns <= fmax(entries_ns, 0) && most_ns >= fmin(entries_ns, 0);
 }

@@ -88,6 +88,24 @@ static bool same_work(const struct row *a, const struct row *b)
 	return !a->calls || !b->calls || !strcmp(a->calls, b->calls);
 }
 
+/* A filter refuses an invalid call, by another path than it lets real ones through. */
+static bool may_filter(const struct result *result)
+{
+	const char *setting = json_text_at(result->side, "with");
+
+	return json_text_at(result->side, "wrap") || (setting && strstr(setting, "seccomp"));
+}
+
+static const struct price *choose_entry(const struct prices *prices)
+{
+	const struct price *invalid = prices_find(prices, "entry/invalid");
+	const struct price *getpid = prices_find(prices, "syscall/getpid");
+
+	if (getpid && (may_filter(prices->a) || may_filter(prices->b)))
+		return getpid;
+	return invalid ? invalid : getpid;
+}
+
 int prices_make(struct prices *prices, const struct result *a, const struct result *b, bool paired,
 		struct error *err)
 {
@@ -100,8 +118,7 @@ int prices_make(struct prices *prices, const struct result *a, const struct resu
 		if (row_has_time(row) && row_has_time(other) && same_work(row, other))
 			add_price(prices, row, other);
 	}
-	prices->entry =
-		prices_find(prices, "entry/invalid") ?: prices_find(prices, "syscall/getpid");
+	prices->entry = choose_entry(prices);
 	if (!prices->entry)
 		return error_set(err,
 				 "both results must have measured entry/invalid or "

@@ -80,7 +80,7 @@ static void add_row(struct table *table, const struct prediction *prediction, co
 
 	table_row(table);
 	table_text(table, name);
-	table_number(table, count, count_text(count).text);
+	table_number(table, count, whole_text(count).text);
 	table_number(table, each_ns, time_change_text(each_ns).text);
 	table_number(table, extra_s.value, time_change_text(extra_s.value * 1e9).text);
 	table_number(table, extra_s.low, NULL);
@@ -135,7 +135,7 @@ static void print_answer(FILE *out, const struct prediction *prediction, const c
 	note_print(out, format, "Program:  %s", subject);
 	note_print(out, format, "Under A:  %s (%s), making %s system calls a second",
 		   time_text(elapsed_s * 1e9).text, prediction->prices->a_label,
-		   count_text(prediction->calls / elapsed_s).text);
+		   whole_text(prediction->calls / elapsed_s).text);
 	note_print(out, format, "Under B:  %s expected (%s)",
 		   time_change_text(prediction->extra_s.value * 1e9).text,
 		   prediction->prices->b_label);
@@ -157,7 +157,7 @@ static void print_notes(FILE *out, const struct prediction *prediction, enum for
 		   prediction->prices->entry->row->name);
 	if (prediction->noisy_calls > 0)
 		note_print(out, format,
-			   "So were %s whose rows are too noisy to show a change of that size.",
+			   "Another %s were priced so because their rows are too noisy.",
 			   percent_text(share_of_calls(prediction, prediction->noisy_calls)).text);
 	if (prediction->hidden_s > NEGLIGIBLE * prediction->profile->elapsed_s)
 		note_print(out, format, "Noisy rows could hide up to %s more.",

@@ -93,6 +93,23 @@ static void the_invalid_call_is_the_better_entry(void **state)
 	assert_close(extra_ns(false), 700, 1e-6);
 }
 
+static void except_under_a_filter(void **state)
+{
+	(void)state;
+	add_row("entry/invalid", "invalid", 90, 70, 0);
+	doc.results[1].side = json_pack("{ss}", "with", "seccomp");
+	add_calls("ioctl", 100);
+	assert_close(extra_ns(true), 1000, 1e-6);
+}
+
+static void a_row_about_as_precise_as_the_entry_is_kept(void **state)
+{
+	(void)state;
+	add_row("syscall/read", "read", 200, 16, 18);
+	add_calls("read", 100);
+	assert_close(extra_ns(true), 1600, 1e-6);
+}
+
 static void a_pair_is_charged_once(void **state)
 {
 	(void)state;
@@ -200,6 +217,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(own_rows_and_bare_entries, NULL),
 		TEST(the_invalid_call_is_the_better_entry, NULL),
+		TEST(except_under_a_filter, NULL),
+		TEST(a_row_about_as_precise_as_the_entry_is_kept, NULL),
 		TEST(a_pair_is_charged_once, NULL),
 		TEST(polling_is_not_charged_as_forking, NULL),
 		TEST(a_call_keeps_its_row_without_the_partner, NULL),

@@ -63,7 +63,7 @@ void prediction_chart(struct chart *chart, const struct prediction *prediction, 
 	panel.no_dots = false;
 	panel_curve(&panel, chart_series(chart, name), NULL);
 	panel_point(&panel, per_s, overhead);
-	panel_finish(&panel, "");
+	panel_finish(&panel, "Overhead against call rate");
 	add_caption(chart, prices);
 	free(name);
 }
