@@ -127,7 +127,6 @@ static int setup(struct bench_ctx *ctx)
 			.aio_buf = (uintptr_t)(buffers + slot * block_bytes),
 			.aio_nbytes = (uint64_t)block_bytes,
 		};
-	bench_number(ctx, "file_bytes", FILE_BYTES);
 	return 0;
 }
 

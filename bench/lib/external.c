@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define OUTPUT_BYTES 4096
+#define HASH_DIGITS 40
 #define CANNOT_EXECUTE 127
 
 /* Valid until the next call. */
@@ -163,9 +164,29 @@ int external_run(struct bench_ctx *ctx, const char *const *argv, const char *inp
 	return external_wait(ctx, argv[0], (int)TRY(external_start(ctx, argv, input)));
 }
 
+/* The first line, without a label before it, or a copyright or a commit's hash after it. */
+static void record_version(struct bench_ctx *ctx, const char *program)
+{
+	char key[NAME_MAX], line[128];
+	const char *text = external_output(program);
+
+	snprintf(key, sizeof(key), "%s_version", basename(program));
+	snprintf(line, sizeof(line), "%.*s", (int)strcspn(text, "\n"), text);
+
+	char *label = strstr(line, "version: "), *copyright = strstr(line, " Copyright");
+
+	if (copyright)
+		*copyright = '\0';
+
+	char *last_space = strrchr(line, ' ');
+
+	if (last_space && strspn(last_space + 1, "0123456789abcdef") >= HASH_DIGITS)
+		*last_space = '\0';
+	bench_fact(ctx, key, "%s", label ? label + strlen("version: ") : line);
+}
+
 int external_version(struct bench_ctx *ctx, const char *const *argv, const char *package)
 {
-	char key[NAME_MAX];
 	int status = 0;
 
 	TRY(external_need(ctx, argv[0], package));
@@ -176,11 +197,7 @@ int external_version(struct bench_ctx *ctx, const char *const *argv, const char 
 	/* Some, such as wrk, give their version and then exit with 1. */
 	if (!WIFEXITED(status) || WEXITSTATUS(status) == CANNOT_EXECUTE)
 		return ended(ctx, argv[0], status);
-
-	const char *text = external_output(argv[0]);
-
-	snprintf(key, sizeof(key), "%s_version", basename(argv[0]));
-	bench_fact(ctx, key, "%.*s", (int)strcspn(text, "\n"), text);
+	record_version(ctx, argv[0]);
 	return 0;
 }
 
