@@ -81,6 +81,12 @@ static void pace_one_side(struct plan *plan, bool quick)
 {
 	struct pace *pace = &plan->pace;
 
+	/* Hundreds of rows must still take only seconds. */
+	if (plan->nr_tasks > SMALL_TABLE) {
+		pace->batch_ns /= 2;
+		if (quick)
+			pace->deferred_ns = 8 * NS_PER_MS;
+	}
 	pace->long_turns = 1;
 	pace->turns = quick ? 3 : plan->nr_tasks <= SMALL_TABLE ? 15 : 5;
 	pace->rounds = quick ? FEWEST_ROUNDS : rounds_within(plan, 6 * NS_PER_S, 7, 21);
