@@ -54,7 +54,7 @@ SYSCALL(io_getevents, "Take the event of a finished read",
 	EXPECT(sys5(SYS_io_getevents, queue, 1, 1, &event, NULL), 1), ON_QUEUE, .prepare = submit);
 SYSCALL(io_pgetevents, "Take the event of a finished read",
 	EXPECT(sys6(SYS_io_pgetevents, queue, 1, 1, &event, NULL, NULL), 1), ON_QUEUE,
-	.prepare = submit);
+	.prepare = submit, EXTRA);
 SYSCALL_WITH(io_setup, "io_setup io_destroy", "Create a queue and destroy it, which waits for RCU",
 	     TRY(open_queue(ctx));
-	     CHECK(sys1(SYS_io_destroy, queue)));
+	     CHECK(sys1(SYS_io_destroy, queue)), EXTRA);

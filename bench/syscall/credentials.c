@@ -22,17 +22,21 @@ SYSCALL(setuid, "Commit new credentials with the same user ID", CHECK(sys1(SYS_s
 SYSCALL(setgid, "Commit new credentials with the same group ID", CHECK(sys1(SYS_setgid, me.gid)),
 	.setup = get_ids, .flags = BENCH_DEFERRED);
 SYSCALL(setreuid, "Commit new credentials with the same two user IDs",
-	CHECK(sys2(SYS_setreuid, me.uid, me.uid)), .setup = get_ids, .flags = BENCH_DEFERRED);
+	CHECK(sys2(SYS_setreuid, me.uid, me.uid)), .setup = get_ids, .flags = BENCH_DEFERRED,
+	EXTRA);
 SYSCALL(setregid, "Commit new credentials with the same two group IDs",
-	CHECK(sys2(SYS_setregid, me.gid, me.gid)), .setup = get_ids, .flags = BENCH_DEFERRED);
+	CHECK(sys2(SYS_setregid, me.gid, me.gid)), .setup = get_ids, .flags = BENCH_DEFERRED,
+	EXTRA);
 SYSCALL(setresuid, "Set the user IDs as they are (new kernels take a shortcut)",
 	CHECK(sys3(SYS_setresuid, me.uid, me.uid, me.uid)), .setup = get_ids);
 SYSCALL(setresgid, "Set the group IDs as they are (new kernels take a shortcut)",
 	CHECK(sys3(SYS_setresgid, me.gid, me.gid, me.gid)), .setup = get_ids);
 SYSCALL(setfsuid, "Set the file user ID as it is (nothing is committed)",
-	EXPECT(sys1(SYS_setfsuid, me.uid), me.uid), .setup = get_ids, .flags = BENCH_DEFERRED);
+	EXPECT(sys1(SYS_setfsuid, me.uid), me.uid), .setup = get_ids, .flags = BENCH_DEFERRED,
+	EXTRA);
 SYSCALL(setfsgid, "Set the file group ID as it is (nothing is committed)",
-	EXPECT(sys1(SYS_setfsgid, me.gid), me.gid), .setup = get_ids, .flags = BENCH_DEFERRED);
+	EXPECT(sys1(SYS_setfsgid, me.gid), me.gid), .setup = get_ids, .flags = BENCH_DEFERRED,
+	EXTRA);
 SYSCALL(capget, "Get the caller's capabilities", CHECK(sys2(SYS_capget, &header, capabilities)));
 SYSCALL(capset, "Commit new credentials with the same capabilities",
 	CHECK(sys2(SYS_capset, &header, capabilities)), .setup = get_capabilities,

@@ -77,7 +77,7 @@ SYSCALL_WITH(eventfd2, "eventfd2 close", "Create an event counter and close it",
 SYSCALL_WITH(memfd_create, "memfd_create close", "Create an empty memory file and close it",
 	     AND_CLOSE(sys2(SYS_memfd_create, "syscost", 0)), .flags = BENCH_DEFERRED);
 SYSCALL_WITH(memfd_secret, "memfd_secret close", "Create an empty secret memory file and close it",
-	     AND_CLOSE(sys1(SYS_memfd_secret, 0)), .flags = BENCH_DEFERRED);
+	     AND_CLOSE(sys1(SYS_memfd_secret, 0)), .flags = BENCH_DEFERRED, EXTRA);
 SYSCALL_WITH(userfaultfd, "userfaultfd close", "Create a page fault descriptor and close it",
 	     fd = NEED(sys1(SYS_userfaultfd, USER_FAULTS_ONLY), "userfaultfd of Linux 5.11");
-	     CHECK(sys1(SYS_close, fd)), .flags = BENCH_DEFERRED);
+	     CHECK(sys1(SYS_close, fd)), .flags = BENCH_DEFERRED, EXTRA);

@@ -73,16 +73,16 @@ SYSCALL_WITH(mkdirat, "mkdirat unlinkat", "Create a directory and remove it",
 	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", AT_REMOVEDIR)), .flags = CREATES);
 SYSCALL_WITH(mknod, "mknod unlink", "Create a FIFO and remove it",
 	     CHECK(sys3(SYS_mknod, "name", S_IFIFO | 0600, 0));
-	     CHECK(sys1(SYS_unlink, "name")), .flags = CREATES);
+	     CHECK(sys1(SYS_unlink, "name")), .flags = CREATES, EXTRA);
 SYSCALL_WITH(mknodat, "mknodat unlinkat", "Create a FIFO and remove it",
 	     CHECK(sys4(SYS_mknodat, AT_FDCWD, "name", S_IFIFO | 0600, 0));
-	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", 0)), .flags = CREATES);
+	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", 0)), .flags = CREATES, EXTRA);
 SYSCALL_WITH(symlink, "symlink unlink", "Create a symbolic link and remove it",
 	     CHECK(sys2(SYS_symlink, "file", "name"));
 	     CHECK(sys1(SYS_unlink, "name")), .flags = CREATES);
 SYSCALL_WITH(symlinkat, "symlinkat unlinkat", "Create a symbolic link and remove it",
 	     CHECK(sys3(SYS_symlinkat, "file", AT_FDCWD, "name"));
-	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", 0)), .flags = CREATES);
+	     CHECK(sys3(SYS_unlinkat, AT_FDCWD, "name", 0)), .flags = CREATES, EXTRA);
 SYSCALL_WITH(link, "link unlink", "Give a file a second name and remove that",
 	     CHECK(sys2(SYS_link, "file", "name"));
 	     CHECK(sys1(SYS_unlink, "name")), .setup = make_file, .flags = BENCH_FILES);

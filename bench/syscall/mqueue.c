@@ -25,7 +25,7 @@ SYSCALL_WITH(mq_open, "mq_open close", "Open a queue that exists and close it",
 SYSCALL_WITH(mq_unlink, "mq_unlink mq_open close", "Remove a queue, create it again and close it",
 	     CHECK(sys1(SYS_mq_unlink, name));
 	     AND_CLOSE(sys4(SYS_mq_open, name, CREATE, 0600, &attributes)), .setup = make_queue,
-	     .flags = BENCH_DEFERRED);
+	     .flags = BENCH_DEFERRED, EXTRA);
 SYSCALL_WITH(mq_timedsend, "mq_timedsend mq_timedreceive",
 	     "Queue a message of 128 bytes and take it",
 	     CHECK(sys5(SYS_mq_timedsend, fd, message, MESSAGE_BYTES, 0, NULL));

@@ -63,4 +63,4 @@ SYSCALL_WITH(fanotify_init, "fanotify_init close", "Create a fanotify group and 
 SYSCALL(fanotify_mark, "Add an event to a file's mark or remove it, in turn",
 	CHECK(sys5(SYS_fanotify_mark, fd, IN_TURN(MARK_ADD, MARK_REMOVE), ON_OPEN, AT_FDCWD,
 		   "file")),
-	.setup = mark_file, .flags = BENCH_FILES);
+	.setup = mark_file, .flags = BENCH_FILES, EXTRA);

@@ -26,6 +26,9 @@
 /* The same for a call that is timed alone. */
 #define SYSCALL(call, what, operation, ...) SYSCALL_WITH(call, #call, what, operation, __VA_ARGS__)
 
+/* For a rarely used call that takes long to measure: keeps it out of the syscalls suite. */
+#define EXTRA .suites = "extras"
+
 /*
  * Gives a and b in turn, starting with a. Many calls take a shortcut when asked to set what is
  * already set. A row can use this only once in an operation.

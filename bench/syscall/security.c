@@ -39,7 +39,7 @@ SYSCALL(getrandom, "Get 16 random bytes, without the vDSO",
 	EXPECT(sys3(SYS_getrandom, buffer, 16, 0), 16));
 SYSCALL(add_key, "Replace the 16 bytes of a key",
 	EXPECT(sys5(SYS_add_key, "user", "syscost", buffer, 16, KEY_SPEC_PROCESS_KEYRING), key),
-	.setup = make_key, .flags = BENCH_DEFERRED);
+	.setup = make_key, .flags = BENCH_DEFERRED, EXTRA);
 SYSCALL(request_key, "Find a key in the process's keyring",
 	EXPECT(sys4(SYS_request_key, "user", "syscost", NULL, 0), key), .setup = make_key);
 SYSCALL(keyctl, "Read the 16 bytes of a key",

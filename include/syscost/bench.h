@@ -46,7 +46,8 @@ struct bench {
 	 * "read*2" for two, "futex?" where the count varies, "..." for those of another program.
 	 */
 	const char *calls;
-	const char *suites; /* separated by spaces; groups syscall and entry are in "syscalls" */
+	/* Separated by spaces. Groups syscall and entry are in "syscalls", unless in "extras". */
+	const char *suites;
 	unsigned int flags;
 	long arg;     /* the size of a sweep's case */
 	long variant; /* anything else that tells cases of one body apart */

@@ -53,7 +53,8 @@ static int run(const struct args *args)
 COMMAND(list, .name = "list", .operands = "[PATTERN...]", .order = 20,
 	.summary = "List the benchmarks and the system calls that they make",
 	.details = "Lists benchmarks: what one operation is, and its system calls. A PATTERN\n"
-		   "is a name, a group, a glob or a suite (core, syscalls, unixbench,\n"
-		   "workloads, all); the default is all. syscall/NAME also finds the row\n"
-		   "that times NAME with a partner.",
+		   "is a name, a group, a glob or a suite (core, syscalls, extras, sweeps,\n"
+		   "unixbench, workloads, all); the default is all. syscall/NAME also finds\n"
+		   "the row that times NAME with a partner. The extras are rarely used calls\n"
+		   "that take long to measure.",
 	.options = { options, format_options }, .run = run);

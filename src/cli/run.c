@@ -50,7 +50,8 @@ static const struct cli_option options[] = {
 
 COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "measure what operations cost",
 	.details = "Measures benchmarks. A PATTERN is a name, a group, a glob or a suite:\n"
-		   "core (the default), syscalls, sweeps, unixbench, workloads or all.",
+		   "core (the default), syscalls, extras, sweeps, unixbench, workloads or\n"
+		   "all.",
 	.order = 10,
 	.options = { measure_options, export_options, task_options, options, side_options,
 		     guest_options, deadline_options },

@@ -49,9 +49,11 @@ static bool in_group(const struct bench *bench, const char *group)
 
 void bench_suites(const struct bench *bench, struct words *suites)
 {
+	const char *own = bench->suites ? bench->suites : "";
+
 	words_add(suites, "all");
-	words_split(suites, bench->suites ? bench->suites : "", " ");
-	if (in_group(bench, "syscall") || in_group(bench, "entry"))
+	words_split(suites, own, " ");
+	if ((in_group(bench, "syscall") || in_group(bench, "entry")) && strcmp(own, "extras"))
 		words_add(suites, "syscalls");
 }
 

@@ -15,6 +15,10 @@ lists 'syscall/umask syscall/dup' syscall/umask syscall/dup syscall/umask
 lists 'syscall/mkdir' syscall/rmdir
 expect 0 syscost list syscalls --format json
 holds out '[.benchmarks[].name | split("/")[0]] | unique == ["entry", "syscall"]'
+holds out '[.benchmarks[].calls[]] | unique | length >= 280'
+lacks out syscall/io_setup
+expect 0 syscost list extras
+has out syscall/io_setup
 
 expect 2 syscost list syscall/getpid syscall/umsak
 has err "did you mean 'syscall/umask'"
