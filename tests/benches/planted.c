@@ -2,7 +2,7 @@
  * Benchmarks whose answer is known. PLANTED_PERCENT in the environment makes each reported
  * operation hold that much more real work.
  */
-#include <syscost/bench.h>
+#include "worker/registry.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -28,15 +28,39 @@ static uint64_t with_extra(uint64_t n)
 	return n + extra;
 }
 
-static int run_getpid(struct bench_ctx *ctx, uint64_t n)
+static const struct bench *real;
+
+static int setup_as(struct bench_ctx *ctx, const char *name)
 {
-	for (n = with_extra(n); n; n--)
-		CHECK(sys0(SYS_getpid));
-	return 0;
+	real = registry_find(name);
+	ctx->arg = real->arg;
+	ctx->variant = real->variant;
+	TRY(setup(ctx));
+	return real->setup ? real->setup(ctx) : 0;
 }
 
-BENCH(planted, .name = "test/planted", .summary = "getpid, with a planted slowdown",
-      .calls = "getpid", .setup = setup, .run = run_getpid);
+static int run_real(struct bench_ctx *ctx, uint64_t n)
+{
+	return real->run(ctx, with_extra(n));
+}
+
+static int reset_real(struct bench_ctx *ctx)
+{
+	return real->reset ? real->reset(ctx) : 0;
+}
+
+#define PLANTED(id, like, how)                                                              \
+	static int setup_##id(struct bench_ctx *ctx)                                        \
+	{                                                                                   \
+		return setup_as(ctx, like);                                                 \
+	}                                                                                   \
+	BENCH(id, .name = "test/planted/" #id, .summary = like ", with a planted slowdown", \
+	      .calls = "...", .flags = (how), .setup = setup_##id, .run = run_real,         \
+	      .reset = reset_real)
+
+PLANTED(getpid, "syscall/getpid", 0);
+PLANTED(fork, "process/fork", BENCH_DEFERRED | BENCH_REMOTE);
+PLANTED(fsync, "fs/create-fsync", BENCH_DEFERRED | BENCH_FILES);
 
 static int64_t clock_ns(void)
 {

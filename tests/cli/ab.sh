@@ -6,7 +6,7 @@ source "$(dirname "$0")/../lib.sh"
 # Ten times the work: an answer that no noise can turn.
 slow='env PLANTED_PERCENT=900'
 expect 1 syscost-test ab --pairs 12 --wrap env --wrap "$slow" --label old --label new \
-	--fail-on slower -o ab.json test/planted
+	--fail-on slower -o ab.json test/planted/getpid
 fits out
 has out slower
 holds ab.json '[.sides[].label] == ["old", "new"] and (.sides | all(.host.cpu.family > 0))'
@@ -17,7 +17,7 @@ expect 0 syscost show ab.json
 cmp out table || fail "show prints another table than ab did"
 
 expect 0 syscost-test ab --quick --wrap "$slow" --wrap '' --wrap env --fail-on slower \
-	--format json test/planted
+	--format json test/planted/getpid
 holds out '[.comparisons[].verdict] == ["faster", "faster"]'
 
 # Every pair has fresh processes, and quoted words reach the wrapper whole.
