@@ -4,6 +4,7 @@
 #include "guest/guest.h"
 #include "guest/review.h"
 #include "result/store.h"
+#include "run/pace.h"
 #include "run/scheduler.h"
 #include "stats/stats.h"
 #include "util/clock.h"
@@ -77,7 +78,8 @@ static int choose_rounds(struct plan *plan, const struct args *args, struct erro
 	if (arg_integer(args, "rounds", 1, MAX_ROUNDS, &rounds, err) ||
 	    arg_integer(args, "pairs", 1, MAX_ROUNDS, &rounds, err))
 		return -1;
-	plan->pace.rounds = (size_t)rounds;
+	if (arg_count(args, "rounds") || arg_count(args, "pairs"))
+		plan->pace.rounds = plan->pace.slow_rounds = (size_t)rounds;
 
 	const size_t comparisons = plan_comparisons(plan);
 

@@ -187,6 +187,7 @@ int agent_serve(const struct agent_options *options)
 		json_decref(request);
 	}
 	supervisor_stop(&agent.supervisor);
+	free(agent.supervisor.dir);
 	scratch_destroy(&agent.scratch);
 	topology_free(&agent.topology);
 	channel_close(&agent.channel);

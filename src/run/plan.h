@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/side.h"
+#include "util/clock.h"
 #include "worker/registry.h"
 
 /* One row of the table. */
@@ -12,13 +13,20 @@ struct task {
 	bool follows; /* it is such a twin, and is not visited on its own */
 };
 
+/* Deferred rows and windows are slow: a round of one costs about ten of any other row. */
 struct pace {
 	size_t rounds;
-	unsigned int turns;	 /* batches in a round */
-	unsigned int long_turns; /* the same for deferred rows and for windows */
+	size_t slow_rounds; /* how many of them slow rows take part in */
+	unsigned int turns; /* batches in a round */
+	unsigned int slow_turns;
 	int64_t batch_ns;
 	int64_t deferred_ns; /* the batch of a deferred row */
 };
+
+/* Long enough for the RCU work of the first operations to come due, and so to keep coming. */
+#define DEFERRED_WARM_NS (16 * NS_PER_MS)
+#define WINDOW_NS (50 * NS_PER_MS)
+#define UNPINNED_WINDOW_NS (200 * NS_PER_MS)
 
 struct plan {
 	struct side *sides;
@@ -37,6 +45,7 @@ struct plan {
 void plan_add_task(struct plan *plan, const struct bench *bench, unsigned int copies);
 /* Rows times sides beyond the baseline: what the intervals of a table have to hold for. */
 size_t plan_comparisons(const struct plan *plan);
-/* Chooses the pace from the tasks and the sides, before anything has been measured. */
-void plan_choose_pace(struct plan *plan, bool quick);
+bool task_is_slow(const struct task *task);
+/* Slow rows' rounds are spread evenly over the run, starting with the first. */
+bool plan_visits(const struct plan *plan, const struct task *task, size_t round);
 void plan_free(struct plan *plan);

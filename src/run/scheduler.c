@@ -27,7 +27,8 @@ static int add_ticks(struct schedule *schedule, struct steal *steal, int sign, s
 	return 0;
 }
 
-static int visit_all(struct schedule *schedule, struct progress *progress, struct error *err)
+static int visit_all(struct schedule *schedule, size_t round, struct progress *progress,
+		     struct error *err)
 {
 	const struct plan *plan = schedule->plan;
 	size_t *order = xcalloc(plan->nr_tasks, sizeof(*order));
@@ -35,8 +36,10 @@ static int visit_all(struct schedule *schedule, struct progress *progress, struc
 
 	rng_order(&schedule->rng, order, plan->nr_tasks);
 	for (size_t i = 0; !ret && i < plan->nr_tasks; i++) {
-		progress_step(progress, plan->tasks[order[i]].bench->name);
-		if (!plan->tasks[order[i]].follows)
+		const struct task *task = &plan->tasks[order[i]];
+
+		progress_step(progress, task->bench->name);
+		if (!task->follows && plan_visits(plan, task, round))
 			ret = visit_task(schedule, order[i], err);
 	}
 	free(order);
@@ -49,8 +52,9 @@ static int run_round(struct schedule *schedule, size_t round, struct progress *p
 	struct steal total = *steal;
 	int ret = greet_sides(schedule, round, err);
 
-	if (!ret && (add_ticks(schedule, &total, -1, err) || visit_all(schedule, progress, err) ||
-		     add_ticks(schedule, &total, 1, err)))
+	if (!ret &&
+	    (add_ticks(schedule, &total, -1, err) || visit_all(schedule, round, progress, err) ||
+	     add_ticks(schedule, &total, 1, err)))
 		ret = SCHEDULE_BROKEN;
 	if (!ret)
 		*steal = total;

@@ -4,6 +4,7 @@
 #include "util/spawn.h"
 #include "worker/scratch.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -16,6 +17,19 @@
 
 /* Not even root can create a file there. */
 #define NOWHERE "/proc"
+
+static bool is_empty(const char *path)
+{
+	DIR *dir = opendir(path);
+	int entries = 0;
+
+	if (!dir)
+		return false;
+	while (entries <= 2 && readdir(dir))
+		entries++;
+	closedir(dir);
+	return entries <= 2;
+}
 
 int supervisor_stop(struct supervisor *supervisor)
 {
@@ -31,10 +45,11 @@ int supervisor_stop(struct supervisor *supervisor)
 			;
 		channel_close(&supervisor->channel);
 	}
-	if (supervisor->dir)
+	if (supervisor->dir && (supervisor->uses_files || !is_empty(supervisor->dir))) {
 		scratch_remove(supervisor->dir);
-	free(supervisor->dir);
-	supervisor->dir = NULL;
+		free(supervisor->dir);
+		supervisor->dir = NULL;
+	}
 	supervisor->pid = 0;
 	return status;
 }
@@ -108,13 +123,15 @@ json_t *supervisor_open(struct supervisor *supervisor, const struct job *job, in
 	struct job placed = *job;
 	struct error err;
 
-	if (job->dir && mkdir(job->dir, 0700)) {
-		if (job->bench->flags & BENCH_FILES)
+	supervisor->uses_files = job->bench->flags & BENCH_FILES;
+	if (job->dir && !supervisor->dir) {
+		if (!mkdir(job->dir, 0700))
+			supervisor->dir = xstrdup(job->dir);
+		else if (supervisor->uses_files)
 			return message_refusal(false, "cannot make its directory: %s",
 					       strerror(errno));
-		placed.dir = NULL;
 	}
-	supervisor->dir = xstrdup(placed.dir);
+	placed.dir = supervisor->dir;
 	if (start_worker(supervisor, &err)) {
 		supervisor_stop(supervisor);
 		return message_refusal(false, "%s", err.text);

@@ -12,6 +12,7 @@ struct supervisor {
 	pid_t pid;	     /* 0 without a worker */
 	struct channel channel;
 	char *dir;
+	bool uses_files;
 };
 
 /* Starts a worker in the job's directory, which is made here, and opens the job in it. */
@@ -21,5 +22,8 @@ json_t *supervisor_open(struct supervisor *supervisor, const struct job *job, in
  * last reply the worker is ended. NULL means that the wait was interrupted.
  */
 json_t *supervisor_ask(struct supervisor *supervisor, json_t *request, int64_t timeout_ns);
-/* Ends the worker and all that it started, and removes its files. Returns its wait status. */
+/*
+ * Ends the worker and all that it started, and removes its files. Returns its wait status. A
+ * directory that was never used stays for the next worker, since making one can take a millisecond.
+ */
 int supervisor_stop(struct supervisor *supervisor);

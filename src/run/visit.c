@@ -7,11 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define WINDOW_NS (50 * NS_PER_MS)
-#define UNPINNED_WINDOW_NS (200 * NS_PER_MS)
 #define LATENCY_NS (40 * NS_PER_MS)
 /* An operation this long warms itself up, and is a round by itself. */
-#define LONG_OPERATION_NS 50e6
+#define LONG_OPERATION_NS 20e6
 #define LONG_PATIENCE 30
 #define MAX_CROWDING 10
 /* Untimed steps may make a batch take this many times its length, before it is shortened. */
@@ -164,8 +162,8 @@ static json_t *batch_request(const struct visit *visit, const struct lane *lane)
 	const double op_ns = visit->schedule->states[lane->task].op_ns;
 	const double length_ns = (double)(deferred ? pace->deferred_ns : pace->batch_ns);
 	const double ops = fmax(ceil(length_ns / op_ns), (double)visit->task->bench->min_ops);
-	/* Half of a deferred batch is long enough for earlier operations' work to come due. */
-	const double warm = op_ns > LONG_OPERATION_NS ? 0 : ceil(ops / (deferred ? 2 : 4));
+	const double warm_ops = fmax(ops / 4, deferred ? (double)DEFERRED_WARM_NS / op_ns : 0);
+	const double warm = op_ns > LONG_OPERATION_NS ? 0 : ceil(warm_ops);
 
 	return json_pack("{ss so so}", "do", "batch", "ops", json_number(ops), "warm",
 			 json_number(warm));
@@ -251,8 +249,8 @@ static unsigned int nr_turns(const struct visit *visit)
 
 	if (op_ns > LONG_OPERATION_NS)
 		return 1;
-	if (visit->lanes[0].row->deferred || needs_window(visit->task->bench, visit->task->copies))
-		return pace->long_turns;
+	if (task_is_slow(visit->task))
+		return pace->slow_turns;
 	/* Operations longer than a batch get fewer turns. */
 	return (unsigned int)ceil(pace->turns * fmin(1, 4 * (double)pace->batch_ns / op_ns));
 }

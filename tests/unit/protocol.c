@@ -48,7 +48,9 @@ static int stop(struct link *link, bool by_force)
 
 static int play(const char *text, size_t length, struct document *doc, struct error *err)
 {
-	static const struct launcher scripted = { start, stop, NULL, NULL, "script", 1, false };
+	static const struct launcher scripted = {
+		.start = start, .stop = stop, .noun = "script", .patience = 1
+	};
 	struct side side = { .launcher = &scripted };
 	struct task task = { registry_find("syscall/getpid"), 1, 0, false };
 	const struct plan plan = {
@@ -56,7 +58,7 @@ static int play(const char *text, size_t length, struct document *doc, struct er
 		.nr_sides = 1,
 		.tasks = &task,
 		.nr_tasks = 1,
-		.pace = { 1, 2, 1, NS_PER_MS, NS_PER_MS },
+		.pace = { 1, 1, 2, 1, NS_PER_MS, NS_PER_MS },
 		.timeout_ns = NS_PER_S,
 		.latency = true,
 	};

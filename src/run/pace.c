@@ -1,0 +1,113 @@
+#include "run/pace.h"
+
+#include "stats/stats.h"
+#include "worker/job.h"
+
+#define SMALL_TABLE 24
+#define FEWEST_ROUNDS 6
+
+/* Rough times, good enough to share out a budget. */
+#define START_NS (2 * NS_PER_MS)
+#define ROUND_START_NS (5 * NS_PER_MS)
+#define DRAIN_NS (15 * NS_PER_MS)
+#define JOB_NS (500 * NS_PER_MS)
+
+struct budget {
+	int64_t total_ns;
+	size_t fewest, most; /* rounds */
+};
+
+static int64_t visit_ns(const struct plan *plan, const struct task *task)
+{
+	const struct pace *pace = &plan->pace;
+	const unsigned int flags = task->bench->flags;
+	const int64_t drain_ns = (flags & BENCH_DEFERRED) && plan->nr_sides > 1 ? DRAIN_NS : 0;
+
+	if (flags & BENCH_LONG)
+		return JOB_NS;
+	if (needs_window(task->bench, task->copies))
+		return pace->slow_turns *
+		       ((flags & BENCH_UNPINNED ? UNPINNED_WINDOW_NS : WINDOW_NS) * 3 / 2 +
+			drain_ns);
+	if (flags & BENCH_DEFERRED)
+		return pace->slow_turns * (DEFERRED_WARM_NS + pace->deferred_ns + drain_ns);
+	return pace->turns * pace->batch_ns * 3 / 2;
+}
+
+static size_t affordable(int64_t budget_ns, int64_t round_ns, size_t fewest, size_t most)
+{
+	const size_t rounds = budget_ns > 0 ? (size_t)(budget_ns / round_ns) : 0;
+
+	return rounds < fewest ? fewest : rounds > most ? most : rounds;
+}
+
+/* A slow row gets twice the time of another, and still far fewer rounds. */
+static void share_out(struct plan *plan, const struct budget *budget)
+{
+	const int64_t sides = (int64_t)plan->nr_sides;
+	int64_t slow_ns = 0, fast_ns = sides * ROUND_START_NS, nr_slow = 0;
+	struct pace *pace = &plan->pace;
+
+	for (size_t i = 0; i < plan->nr_tasks; i++) {
+		const bool slow = task_is_slow(&plan->tasks[i]);
+
+		*(slow ? &slow_ns : &fast_ns) +=
+			sides * (START_NS + visit_ns(plan, &plan->tasks[i]));
+		nr_slow += slow;
+	}
+
+	const int64_t slow_share_ns =
+		budget->total_ns * 2 * nr_slow / ((int64_t)plan->nr_tasks + nr_slow);
+
+	pace->slow_rounds =
+		nr_slow ? affordable(slow_share_ns, slow_ns, budget->fewest, budget->most)
+			: budget->fewest;
+	pace->rounds = affordable(budget->total_ns - (int64_t)pace->slow_rounds * slow_ns, fast_ns,
+				  pace->slow_rounds, budget->most);
+	if ((size_t)nr_slow == plan->nr_tasks)
+		pace->rounds = pace->slow_rounds;
+}
+
+static struct budget one_side(struct plan *plan, bool quick)
+{
+	plan->pace.turns = quick ? 3 : plan->nr_tasks <= SMALL_TABLE ? 15 : 5;
+	plan->pace.batch_ns /= quick ? 5 : plan->nr_tasks > SMALL_TABLE ? 2 : 1;
+	if (quick || plan->sides[0].launcher->boots)
+		return (struct budget){ 0, FEWEST_ROUNDS, FEWEST_ROUNDS };
+	return (struct budget){ 6 * NS_PER_S, FEWEST_ROUNDS + 1, 21 };
+}
+
+static struct budget comparison(struct plan *plan, bool quick)
+{
+	const size_t comparisons = plan_comparisons(plan), fewest = pairs_needed(comparisons);
+	const int64_t wanted_ns = 2 * NS_PER_S + (int64_t)comparisons * 3 * NS_PER_S / 2;
+	const int64_t most_ns = 240 * NS_PER_S;
+	struct pace *pace = &plan->pace;
+
+	/* A pair costs its boots, so there are few pairs, and each is measured well. */
+	if (plan->sides[0].launcher->boots) {
+		pace->turns = quick || plan->nr_tasks > SMALL_TABLE ? 12 : 30;
+		pace->slow_turns = quick ? 1 : 2;
+		return (struct budget){ 0, fewest + (quick ? 0 : 3), fewest + 3 };
+	}
+	/* The closer together the sides' turns are, the more of the noise they share. */
+	pace->batch_ns /= quick || plan->nr_tasks > SMALL_TABLE ? 4 : 2;
+	pace->turns = quick || plan->nr_tasks > SMALL_TABLE ? 8 : 12;
+	if (quick)
+		return (struct budget){ 0, fewest + 2, fewest + 2 };
+	return (struct budget){ wanted_ns < most_ns ? wanted_ns : most_ns, fewest + 3, 100 };
+}
+
+void plan_choose_pace(struct plan *plan, bool quick)
+{
+	plan->pace = (struct pace){
+		.slow_turns = 1,
+		.batch_ns = NS_PER_MS,
+		.deferred_ns = (quick ? 8 : 30) * NS_PER_MS,
+	};
+
+	const struct budget budget =
+		plan->nr_sides > 1 ? comparison(plan, quick) : one_side(plan, quick);
+
+	share_out(plan, &budget);
+}

@@ -1,0 +1,7 @@
+/* How many rounds and batches a plan gets. */
+#pragma once
+
+#include "run/plan.h"
+
+/* From the tasks and sides alone: a number chosen after looking would void the intervals. */
+void plan_choose_pace(struct plan *plan, bool quick);
