@@ -1,3 +1,5 @@
+#include "libc.h"
+
 #include <syscost/fixture.h>
 
 static int there[2], back[2];
@@ -7,8 +9,8 @@ static uint64_t turn;
 static _Noreturn void answer(void)
 {
 	for (uint64_t heard = 0;; turn++)
-		if (sys3(SYS_read, there[0], &heard, sizeof(heard)) != sizeof(heard) ||
-		    heard != turn || sys3(SYS_write, back[1], &turn, sizeof(turn)) != sizeof(turn))
+		if (read(there[0], &heard, sizeof(heard)) != sizeof(heard) || heard != turn ||
+		    write(back[1], &turn, sizeof(turn)) != sizeof(turn))
 			sys1(SYS_exit_group, 1);
 }
 
@@ -25,8 +27,8 @@ static int setup(struct bench_ctx *ctx)
 static int run(struct bench_ctx *ctx, uint64_t n)
 {
 	for (uint64_t heard = 0; n--; turn++) {
-		EXPECT(sys3(SYS_write, there[1], &turn, sizeof(turn)), sizeof(turn));
-		EXPECT(sys3(SYS_read, back[0], &heard, sizeof(heard)), sizeof(heard));
+		EXPECT_LIBC(write(there[1], &turn, sizeof(turn)), sizeof(turn));
+		EXPECT_LIBC(read(back[0], &heard, sizeof(heard)), sizeof(heard));
 		if (heard != turn)
 			return bench_fail(ctx, "the two processes lost step");
 	}

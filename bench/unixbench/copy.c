@@ -1,14 +1,16 @@
 /* File Copy measures the page cache: the output is overwritten in place and never synced. */
+#include "libc.h"
+
 #include <syscost/fixture.h>
-#include <unistd.h>
 
 static char *buffer;
-static long from, to, blocks, blocks_left;
+static int from, to;
+static long blocks, blocks_left;
 
 static int rewind_both(struct bench_ctx *ctx)
 {
-	EXPECT(sys3(SYS_lseek, from, 0, SEEK_SET), 0);
-	EXPECT(sys3(SYS_lseek, to, 0, SEEK_SET), 0);
+	EXPECT_LIBC(lseek(from, 0, SEEK_SET), 0);
+	EXPECT_LIBC(lseek(to, 0, SEEK_SET), 0);
 	blocks_left = blocks;
 	return 0;
 }
@@ -19,7 +21,7 @@ static int create(struct bench_ctx *ctx, const char *name)
 	const int fd = (int)TRY(fixture_file(ctx, name, 0));
 
 	for (long i = 0; i < blocks; i++)
-		EXPECT(sys3(SYS_write, fd, buffer, ctx->arg), ctx->arg);
+		EXPECT_LIBC(write(fd, buffer, (size_t)ctx->arg), ctx->arg);
 	return fd;
 }
 
@@ -27,18 +29,18 @@ static int setup(struct bench_ctx *ctx)
 {
 	blocks = ctx->variant * 1024 / ctx->arg;
 	TRY(fixture_buffer(ctx, PAGE_BYTES, &buffer));
-	from = TRY(create(ctx, "from"));
-	to = TRY(create(ctx, "to"));
+	from = (int)TRY(create(ctx, "from"));
+	to = (int)TRY(create(ctx, "to"));
 	return rewind_both(ctx);
 }
 
 static int run(struct bench_ctx *ctx, uint64_t n)
 {
-	const long bytes = ctx->arg;
+	const size_t bytes = (size_t)ctx->arg;
 
 	while (n--) {
-		EXPECT(sys3(SYS_read, from, buffer, bytes), bytes);
-		EXPECT(sys3(SYS_write, to, buffer, bytes), bytes);
+		EXPECT_LIBC(read(from, buffer, bytes), bytes);
+		EXPECT_LIBC(write(to, buffer, bytes), bytes);
 		if (!--blocks_left)
 			TRY(rewind_both(ctx));
 	}

@@ -1,3 +1,5 @@
+#include "libc.h"
+
 #include <syscost/fixture.h>
 
 static int fds[2];
@@ -11,8 +13,8 @@ static int setup(struct bench_ctx *ctx)
 static int run(struct bench_ctx *ctx, uint64_t n)
 {
 	while (n--) {
-		EXPECT(sys3(SYS_write, fds[1], buffer, sizeof(buffer)), sizeof(buffer));
-		EXPECT(sys3(SYS_read, fds[0], buffer, sizeof(buffer)), sizeof(buffer));
+		EXPECT_LIBC(write(fds[1], buffer, sizeof(buffer)), sizeof(buffer));
+		EXPECT_LIBC(read(fds[0], buffer, sizeof(buffer)), sizeof(buffer));
 	}
 	return 0;
 }

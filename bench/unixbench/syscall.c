@@ -1,22 +1,34 @@
+#include "libc.h"
+
+#include <sys/stat.h>
 #include <syscost/fixture.h>
 
-/* Each copy has its own, so that copies do not contend for one reference count. */
+#define MASK 022
+
+/* Each copy has its own pipe, so that copies do not contend for one reference count. */
 static int fds[2];
+static long pid, uid;
 
 static int setup(struct bench_ctx *ctx)
 {
+	pid = CHECK(sys0(SYS_getpid));
+	uid = CHECK(sys0(SYS_getuid));
+	umask(MASK);
 	return fixture_pipe(ctx, fds);
 }
 
 static int run(struct bench_ctx *ctx, uint64_t n)
 {
 	while (n--) {
-		const long copy = CHECK(sys1(SYS_dup, fds[0]));
+		const int copy = dup(fds[0]);
 
-		CHECK(sys1(SYS_close, copy));
-		CHECK(sys0(SYS_getpid));
-		CHECK(sys0(SYS_getuid));
-		CHECK(sys1(SYS_umask, 022));
+		if (copy < 0)
+			return bench_error(ctx, "dup", -errno);
+		EXPECT_LIBC(close(copy), 0);
+		/* Some versions of getpid() answer from a cache. */
+		EXPECT_LIBC(syscall(SYS_getpid), pid);
+		EXPECT_LIBC(getuid(), uid);
+		EXPECT_LIBC(umask(MASK), MASK);
 	}
 	return 0;
 }
