@@ -61,8 +61,10 @@ if (count("axes")) {
 		tick_at[i] = column(1), tick_label[i] = strcol(2), 0) nooutput
 }
 
-# Where a value lies along axis a, from 0 to 1. A logarithmic axis may keep a place for zero.
-stretch(a, v) = !axis_log[a] ? v : log(v > 0 ? v : known(axis_zero[a]) ? axis_zero[a] : axis_min[a])
+# Where a value lies along axis a, from 0 to 1. A logarithmic axis (1) may keep a place for
+# zero, and one that is logarithmic in both directions (2) is linear close to it.
+stretch(a, v) = !axis_log[a] ? v : axis_log[a] == 2 ? sgn(v) * log(1 + abs(v) / axis_zero[a]) : \
+	log(v > 0 ? v : known(axis_zero[a]) ? axis_zero[a] : axis_min[a])
 along(a, v) = !known(v) ? NaN : (stretch(a, v) - stretch(a, axis_min[a])) / \
 	(stretch(a, axis_max[a]) - stretch(a, axis_min[a]))
 

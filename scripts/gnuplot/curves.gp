@@ -57,7 +57,7 @@ slanted = !is_text && longest > 7
 tick_lines = slanted ? 1 + longest * 0.27 : 1
 head_lines = key_lines + (is_text ? 2 : 2.1)
 panel_lines = head_lines + plot_lines + tick_lines + (is_text ? 3 : 2.5)
-body_lines = ceil(real(nr_panels) / across) * panel_lines - 1
+body_lines = ceil(real(nr_panels) / across) * panel_lines - (is_text ? 1 : 0.6)
 
 call here."page.gp"
 
@@ -88,7 +88,8 @@ do for [p = 1:nr_panels] {
 	free = y0 + 1
 	do for [t = axis_first[y_axis[p]]:axis_last[y_axis[p]]] {
 		y = at_y(p, tick_at[t])
-		if (!is_text && y < y0) { set arrow from x0, y to x1, y nohead back linecolor rgb rule }
+		if (!is_text && y < y0) { set arrow from x0, y to x1, y nohead back \
+			linecolor rgb (tick_at[t] == 0 ? faint : rule) }
 		if (y <= free) {
 			set label tick_label[t] at x0 - 1, y right font "sans-serif,11" textcolor rgb ink
 			free = y - (is_text ? 1 : 0.8)
@@ -133,7 +134,12 @@ guides = 'data index block("guides") \
 		with vectors nohead dashtype (10, 8) linecolor rgb faint, \
 	data index block("guides") using (px(4) + 0.6):(guide_y(5, plot_lines) + 0.4):(strcol(6)) \
 		with labels left font "sans-serif,10" textcolor rgb faint,'
-text_points = 'for [i = 1:39] data index block("points") using (at_ = step(0), \
+text_guides = 'for [i = 0:20] data index block("guides") \
+		using (snap(px(2) + (px(4) - px(2)) * i / 20.)): \
+		(snap(guide_y(3, 0) + (guide_y(5, plot_lines) - guide_y(3, 0)) * i / 20.)):("-") with labels,'
+text_points = 'for [i = 0:plot_lines] data index block("points") \
+		using (py(6) < py(5) && py(6) + i <= py(5) ? px(3) : NaN):(py(6) + i):(":") with labels, \
+	for [i = 1:39] data index block("points") using (at_ = step(0), \
 		snap(at_ + (last_x - from_x) * i / 40.)):(snap(from_y + (last_y - from_y) * i / 40.)): \
 		(column(7) > 0 ? "." : symbol(column(2))) with labels, \
 	data index block("points") using (column(7) > 0 ? px(3) : NaN):(py(4)):(symbol(column(2))) \
@@ -150,5 +156,5 @@ points = 'data index block("points") \
 		using (column(7) > 0 ? px(3) : NaN):(py(4)):(shape(column(2))):(colour(column(2))) \
 		with points pointtype variable pointsize dot linecolor rgb variable,'
 
-eval "plot ".(count("guides") && !is_text ? guides : ""). \
+eval "plot ".(!count("guides") ? "" : is_text ? text_guides : guides). \
 	(!count("points") ? "" : is_text ? text_points : points).' "+" using (0):(-9)'

@@ -35,7 +35,7 @@ columns_after(c) = sum [later = c + 1:4] note_width[later]
 note_columns = columns_after(0)
 
 margin = is_text ? 2 : 7
-page_columns = max(is_text ? 72 : 124, name_columns + note_columns + margin + (is_text ? 20 : 54))
+page_columns = max(is_text ? 72 : 124, name_columns + note_columns + margin + (is_text ? 20 : 60))
 plot_left = name_columns + (is_text ? 1 : 5)
 plot_columns = page_columns - name_columns - note_columns - margin
 
@@ -72,16 +72,23 @@ do for [i = 1:nr_notes] {
 			textcolor rgb alarm
 	}
 }
+
+# Where the ticks are too close, every second or third has a label, counting from "no change".
+stride = 1
+anchor = axis_first[1]
+do for [t = axis_first[1] + 1:axis_last[1]] {
+	room = plot_columns * (along(1, tick_at[t]) - along(1, tick_at[t - 1]))
+	stride = max(stride, ceil(((strlen(tick_label[t]) + strlen(tick_label[t - 1])) / 2. + 1) / room))
+	if (tick_label[t] eq "0" || tick_label[t] eq "1x") { anchor = t }
+}
 do for [section = 0:nr_sections - 1] {
 	from = row_top(section * section_rows + 1)
 	to = row_top(min((section + 1) * section_rows, nr_rows)) + row_lines
-	free = 0
 	do for [t = axis_first[1]:axis_last[1]] {
 		x = row_x(tick_at[t])
 		if (!is_text) { set arrow from x, from to x, to nohead back linecolor rgb rule }
-		if (x - strlen(tick_label[t]) / 2. >= free) {
+		if ((t - anchor) % stride == 0) {
 			set label tick_label[t] at x, to + scale_lines / 2. center textcolor rgb faint
-			free = x + strlen(tick_label[t]) / 2. + 1
 		}
 	}
 }

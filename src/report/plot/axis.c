@@ -23,6 +23,9 @@ void axis_cover(struct axis *axis, double value)
 
 void axis_cover_estimate(struct axis *axis, struct estimate estimate)
 {
+	if (fabs(estimate.value) > 0 &&
+	    (axis->min_size == 0 || fabs(estimate.value) < axis->min_size))
+		axis->min_size = fabs(estimate.value);
 	axis_cover(axis, estimate.value);
 	axis_cover(axis, estimate.low);
 	axis_cover(axis, estimate.high);
@@ -122,16 +125,36 @@ static void add_log_ticks(struct axis *axis)
 
 	for (int nth = first; nth <= last; nth++) {
 		axis_cover(axis, round_number(nth));
-		if (last - first <= 9 || nth % 3 == 0)
+		if (last - first <= 6 || nth % 3 == 0)
 			axis_tick(axis, round_number(nth), NULL);
 	}
+}
+
+static double reach(const struct axis *axis)
+{
+	return fmax(axis->max, -axis->min);
+}
+
+/* Returns the size below which the axis is nearly linear. */
+static double add_signed_log_ticks(struct axis *axis)
+{
+	const double low = axis->min, high = axis->max;
+	const int first = (int)floor(log10(fmax(axis->min_size, reach(axis) / 1e3)));
+
+	axis_tick(axis, 0, NULL);
+	for (int decade = first; decade == first || pow(10, decade - 1) < high; decade++)
+		axis_tick(axis, pow(10, decade), NULL);
+	for (int decade = first; low < 0 && (decade == first || pow(10, decade - 1) < -low);
+	     decade++)
+		axis_tick(axis, -pow(10, decade), NULL);
+	return pow(10, first) / 4;
 }
 
 static void choose_scale(struct axis *axis)
 {
 	const bool is_ratio = axis->unit == AXIS_RATIO;
 
-	if (!axis->covers)
+	if (!axis->covers || (axis->min == 0 && axis->max == 0))
 		axis_cover(axis, 1);
 	if (axis->scale == AXIS_LOG_IF_WIDE &&
 	    axis->max >= (is_ratio ? WIDE_RATIO : WIDE) * axis->min_positive)
@@ -140,6 +163,9 @@ static void choose_scale(struct axis *axis)
 		axis->scale = is_ratio || axis->nr_ticks ? AXIS_LINEAR : AXIS_FROM_ZERO;
 	if (axis->scale == AXIS_LOG && (axis->min < 0 || axis->min_positive == 0))
 		axis->scale = AXIS_LINEAR;
+	if (axis->scale == AXIS_SIGNED_LOG &&
+	    (axis->min_size == 0 || reach(axis) <= WIDE * axis->min_size))
+		axis->scale = AXIS_FROM_ZERO;
 	if (axis->scale == AXIS_FROM_ZERO)
 		axis_cover(axis, 0);
 }
@@ -167,14 +193,16 @@ static int by_place(const void *a, const void *b)
 	return (left->at > right->at) - (left->at < right->at);
 }
 
-/* Zero has no place on a logarithmic axis, so it gets one of its own; NAN if it needs none. */
+/* Zero has no place on a logarithmic axis; returns the size that stands in for it, or NAN. */
 static double settle(struct axis *axis)
 {
 	const bool own_ticks = axis->nr_ticks > 0;
 	double zero_at = NAN;
 
 	choose_scale(axis);
-	if (!own_ticks)
+	if (axis->scale == AXIS_SIGNED_LOG)
+		zero_at = add_signed_log_ticks(axis);
+	else if (!own_ticks)
 		(axis->scale == AXIS_LOG ? add_log_ticks : add_linear_ticks)(axis);
 	if (axis->scale == AXIS_LOG && axis->min == 0) {
 		axis_tick(axis, 0, NULL);
@@ -190,7 +218,7 @@ static double settle(struct axis *axis)
 size_t axis_finish(struct axis *axis, struct chart *chart)
 {
 	const double zero_at = settle(axis);
-	const bool is_log = axis->scale == AXIS_LOG;
+	const bool is_log = axis->scale == AXIS_LOG || axis->scale == AXIS_SIGNED_LOG;
 	const size_t first_tick = chart_count(chart, "ticks") + 1;
 	char *title = xasprintf("%s%s", axis->title, is_log ? " (log scale)" : "");
 
@@ -203,7 +231,8 @@ size_t axis_finish(struct axis *axis, struct chart *chart)
 
 	const size_t number =
 		CHART_ADD(chart, "axes", FIELD_TEXT("title", title), FIELD_NUMBER("min", axis->min),
-			  FIELD_NUMBER("max", axis->max), FIELD_NUMBER("log", is_log),
+			  FIELD_NUMBER("max", axis->max),
+			  FIELD_NUMBER("log", axis->scale == AXIS_SIGNED_LOG ? 2 : is_log),
 			  FIELD_NUMBER("zero_at", zero_at), FIELD_NUMBER("first_tick", first_tick),
 			  FIELD_NUMBER("last_tick", first_tick + axis->nr_ticks - 1));
 

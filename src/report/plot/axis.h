@@ -17,6 +17,7 @@ enum axis_scale {
 	AXIS_LINEAR,
 	AXIS_LOG,
 	AXIS_LOG_IF_WIDE, /* else from zero, or for a ratio around one */
+	AXIS_SIGNED_LOG, /* for differences: logarithmic both ways from zero if wide, else linear */
 };
 
 struct axis_tick {
@@ -33,6 +34,7 @@ struct axis {
 	bool covers;
 	double min, max;
 	double min_positive;
+	double min_size; /* of the estimates that are not zero */
 	struct axis_tick *ticks;
 	size_t nr_ticks;
 };

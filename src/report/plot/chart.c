@@ -70,7 +70,8 @@ size_t chart_add(struct chart *chart, const char *name, const struct chart_field
 /* The text must be printable already. */
 static void print_quoted(FILE *out, const char *text, bool for_terminal)
 {
-	fputc('"', out);
+	/* gnuplot misreads "" at the start of a line, so an empty text is a NUL. */
+	fputs(*text ? "\"" : "\"\\0000", out);
 	for (const char *c = text; *c; c++) {
 		/* A quote can only be given in octal, of which gnuplot reads four digits. */
 		if (*c == '"' || *c == '\\')

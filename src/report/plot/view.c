@@ -2,6 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define MAX_PARTNERS_BYTES 22
 
 void view_init(struct view *view, const struct columns *columns, double threshold)
 {
@@ -79,6 +82,26 @@ void view_sort(struct view *view, bool by_change)
 	if (view->nr_rows)
 		qsort_r(view->rows, view->nr_rows, sizeof(*view->rows), by_key,
 			&(struct order){ view, by_change && view->comparison });
+}
+
+char *view_row_name(const struct view *view, const struct view_row *row)
+{
+	const struct row *cell = NULL;
+
+	for (size_t i = 0; i < view->columns->count && !(cell && cell->calls); i++)
+		cell = view_cell(view, row, i);
+
+	char *title = row_title(row->name, row->copies);
+	char *partners = cell ? row_partners(cell) : NULL;
+	char *name =
+		!partners ? xstrdup(title)
+			  : xasprintf("%s (%s)", title,
+				      strlen(partners) <= MAX_PARTNERS_BYTES ? partners
+									     : "with other calls");
+
+	free(partners);
+	free(title);
+	return name;
 }
 
 char *view_absence(const struct row *cell)

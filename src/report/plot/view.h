@@ -29,7 +29,8 @@ void view_sort(struct view *view, bool by_change);
 const struct row *view_cell(const struct view *view, const struct view_row *row, size_t column);
 /* NAN where there is none. */
 struct estimate view_time_ns(const struct row *cell);
-/* A new string such as "skipped: why", for a cell with no time. */
+/* New strings: "syscall/open x4 (with close)", and "skipped: why" for a cell with no time. */
+char *view_row_name(const struct view *view, const struct view_row *row);
 char *view_absence(const struct row *cell);
 /* Adds the cell to an index for caption_rows(). If why is NULL, the cell has no time. */
 void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t column,

@@ -16,7 +16,7 @@ static void add_change(struct rows *rows, const struct view *view, const struct 
 	const struct comparison *comparison = view->comparison;
 	const struct change *change = comparison_at(comparison, row->index, side);
 	const struct figures figures = change_figures(change->ratio);
-	char *name = row_title(row->name, row->copies);
+	char *name = view_row_name(view, row);
 	char *with_side = xasprintf("%s, %s", name, comparison->labels.at[side]);
 
 	rows_add(rows, comparison->nr_sides > 2 ? with_side : name);
@@ -43,9 +43,9 @@ static void draw(struct chart *chart, const struct view *view)
 			  .scale = AXIS_LOG_IF_WIDE },
 	};
 
-	chart_say(chart, CHART_SUBTITLE, "%s against the baseline, %s. Right is slower.",
-		  comparison->nr_sides > 2 ? "Each side" : comparison->labels.at[1],
-		  comparison->labels.at[0]);
+	chart_say(chart, CHART_SUBTITLE, "From %s to %s. Right is slower.",
+		  comparison->labels.at[0],
+		  comparison->nr_sides > 2 ? "each of the others" : comparison->labels.at[1]);
 	view_say_verdicts(view, chart);
 	/* Without the threshold in sight, noise would fill the picture. */
 	axis_cover(&rows.axis, 1 / (1 + comparison->threshold));

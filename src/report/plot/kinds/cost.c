@@ -52,7 +52,7 @@ static void add_rows(struct rows *rows, const struct view *view,
 {
 	view_add_legend(view, rows->chart);
 	for (size_t i = 0; i < view->nr_rows; i++) {
-		char *name = row_title(view->rows[i].name, view->rows[i].copies);
+		char *name = view_row_name(view, &view->rows[i]);
 
 		rows_add(rows, name);
 		free(name);

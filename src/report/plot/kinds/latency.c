@@ -9,6 +9,8 @@
 
 #define NR_BINS 48
 #define BULK 0.99
+/* Up to this ratio of its ends, a histogram has a linear axis. */
+#define NARROW 5
 /* A logarithmic axis has no place for a bucket that starts at zero. */
 #define FLOOR_NS 0.1
 /* Points of the tail that are closer than this to the last one would not show. */
@@ -71,11 +73,16 @@ static double samples_between(const struct row *cell, double from_ns, double to_
 static void add_histogram(struct panel *panel, const struct row *cell, double from_ns, double to_ns)
 {
 	const double samples = row_latency_samples(cell);
-	const double step = pow(to_ns / from_ns, 1.0 / NR_BINS);
+	double right_ns = from_ns;
 
+	panel->x.scale = to_ns > NARROW * from_ns ? AXIS_LOG : AXIS_LINEAR;
 	add_point(panel, from_ns, 0);
-	for (int bin = 0; bin < NR_BINS; bin++) {
-		const double left_ns = from_ns * pow(step, bin), right_ns = left_ns * step;
+	for (int bin = 1; bin <= NR_BINS; bin++) {
+		const double left_ns = right_ns, along = (double)bin / NR_BINS;
+
+		right_ns = panel->x.scale == AXIS_LOG ? from_ns * pow(to_ns / from_ns, along)
+						      : from_ns + (to_ns - from_ns) * along;
+
 		const double share = samples_between(cell, left_ns, right_ns) / samples;
 
 		add_point(panel, left_ns, share);
@@ -152,7 +159,7 @@ static void add_panels(struct chart *chart, const char *name, const struct row *
 		if (cells[i]) {
 			start_curve(&bulk, cells[i], i, &percentiles[0], "timer",
 				    json_number_at(cells[i]->latency, "timer_ns"));
-			add_histogram(&bulk, cells[i], from_ns, fmax(to_ns, from_ns) * 1.2);
+			add_histogram(&bulk, cells[i], from_ns, fmax(to_ns, from_ns) * 1.1);
 		}
 	}
 	panel_finish(&bulk, name);
@@ -179,7 +186,7 @@ static void draw(struct chart *chart, const struct view *view)
 	chart_say(chart, CHART_SUBTITLE,
 		  "Each time includes the timer's own. Histograms end soon after p99.");
 	for (size_t i = 0; i < view->nr_rows; i++) {
-		char *name = row_title(view->rows[i].name, view->rows[i].copies);
+		char *name = view_row_name(view, &view->rows[i]);
 		bool any = false;
 
 		for (size_t column = 0; column < count; column++) {

@@ -65,7 +65,11 @@ static void add_panel(struct chart *chart, const struct view *view, struct view_
 	}
 	if (count > 1 && !isnan(first_per_s))
 		panel_guide(&panel, fewest, first_per_s, most, first_per_s * most / fewest, NULL);
-	panel_finish(&panel, rows[0].name);
+
+	char *name = view_row_name(view, &(struct view_row){ rows[0].name, 1, rows[0].index });
+
+	panel_finish(&panel, name);
+	free(name);
 }
 
 static void draw(struct chart *chart, const struct view *view)

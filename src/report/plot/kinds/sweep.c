@@ -175,7 +175,7 @@ static void add_panel(struct chart *chart, const struct view *view, const struct
 		       .scale = AXIS_LOG_IF_WIDE },
 		.y = { .title = twin ? "paired difference per operation" : "time per operation",
 		       .unit = AXIS_NS,
-		       .scale = twin ? AXIS_FROM_ZERO : AXIS_LOG_IF_WIDE },
+		       .scale = twin ? AXIS_SIGNED_LOG : AXIS_LOG_IF_WIDE },
 	};
 
 	for (size_t column = 0; column < view->columns->count; column++)

@@ -55,7 +55,7 @@ static void add_panel(struct chart *chart, const struct view *view, const struct
 			view_omit(omitted, view, row, column, NULL);
 	}
 
-	char *name = row_title(row->name, row->copies);
+	char *name = view_row_name(view, row);
 	char *title = xasprintf("%s: %s overall", name, change_text(ratio).text);
 
 	panel_finish(&panel, isnan(ratio) ? name : title);
@@ -71,7 +71,7 @@ static void draw(struct chart *chart, const struct view *view)
 	chart_say(chart, CHART_SUBTITLE, "From left to right: %s.", labels);
 	free(labels);
 	view_say_intervals(view, chart);
-	chart_say(chart, CHART_SUBTITLE, "The time axes need not start at zero.");
+	chart_say(chart, CHART_SUBTITLE, "Overall changes, first to last, are descriptive. The axes need not start at zero.");
 	for (size_t i = 0; i < view->nr_rows; i++)
 		add_panel(chart, view, &view->rows[i], omitted);
 	caption_rows(chart, "Not drawn: ", omitted);
