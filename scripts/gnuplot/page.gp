@@ -49,7 +49,7 @@ if (exists("picture_file")) { set output picture_file }
 dot = medium eq "png" ? 1.15 * zoom : medium eq "pdf" ? 0.7 : 0.75
 
 # The plot is the whole page, and its coordinates are columns and lines.
-unset key
+set key off noautotitle
 unset border
 unset tics
 set margins 0, 0, 0, 0

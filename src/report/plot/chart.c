@@ -78,8 +78,8 @@ static void print_quoted(FILE *out, const char *text, bool for_terminal)
 			fprintf(out, "\\%04o", *c);
 		else
 			fputc(*c, out);
-		/* Its SVG driver leaves "&#x" unescaped; a word joiner breaks that up unseen. */
-		if (!for_terminal && !strncmp(c, "&#x", 3))
+		/* Its SVG driver leaves these unescaped; a word joiner breaks them up unseen. */
+		if (!for_terminal && (!strncmp(c, "&#x", 3) || !strncmp(c, "]]>", 3)))
 			fputs("\u2060", out);
 	}
 	fputc('"', out);

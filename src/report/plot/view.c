@@ -193,7 +193,11 @@ void view_say_intervals(const struct view *view, struct chart *chart)
 		for (size_t column = 0; column < view->columns->count; column++)
 			any |= !isnan(view_time_ns(view_cell(view, &view->rows[i], column)).low);
 	if (!any)
-		chart_say(chart, CHART_SUBTITLE, "There were too few rounds for intervals.");
+		chart_say(chart, CHART_SUBTITLE, "There are too few rounds for intervals.");
+	else if (view->columns->paired)
+		chart_say(chart, CHART_SUBTITLE,
+			  "Each side's own medians with 95%% intervals. Changes come from pairs, "
+			  "and can differ a little.");
 	else
 		chart_say(chart, CHART_SUBTITLE, "Medians with 95%% intervals%s.",
 			  view->comparison ? ", which do not cover drift between the results" : "");
