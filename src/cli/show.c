@@ -2,6 +2,9 @@
 #include "report/document.h"
 #include "report/unixbench-format.h"
 #include "result/store.h"
+#include "util/file.h"
+
+#include <string.h>
 
 static int show(const struct args *args)
 {
@@ -14,6 +17,12 @@ static int show(const struct args *args)
 	if (args->operands.count != 1) {
 		say("show takes one result file, or - for standard input%s",
 		    args->operands.count ? "; for several, use 'syscost compare'" : "");
+		return EXIT_USAGE;
+	}
+	if (strcmp(args->operands.at[0], "-") && is_directory(args->operands.at[0])) {
+		say("%s is a directory: name one of its files, or set it against another with "
+		    "'syscost compare'",
+		    args->operands.at[0]);
 		return EXIT_USAGE;
 	}
 	if (document_load(&doc, args->operands.at[0], &err))

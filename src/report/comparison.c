@@ -26,9 +26,11 @@ static void print_legend(FILE *out, const struct comparison *comparison, const s
 			 enum format format)
 {
 	struct words legend = { 0 };
+	bool abridged = false;
 
-	if (!strcmp(titles->at[0], comparison->labels.at[0]) &&
-	    !strcmp(titles->at[1], comparison->labels.at[1]))
+	for (size_t i = 0; i < titles->count; i++)
+		abridged |= strcmp(titles->at[i], comparison->labels.at[i]) != 0;
+	if (!abridged)
 		words_add(&legend, "Baseline: %s", titles->at[0]);
 	else
 		for (size_t i = 0; i < titles->count; i++)

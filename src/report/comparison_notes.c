@@ -92,8 +92,8 @@ static void note_too_few(struct words *notes, const struct comparison *compariso
 	}
 	words_add(notes,
 		  "A descriptive row has no verdict: %s %s%s a side cannot tell a change from "
-		  "drift. For verdicts use `syscost ab`, or compare directories of at least %zu "
-		  "%ss each, measured in alternation (`syscost run -o DIR/`).",
+		  "drift. For verdicts use 'syscost ab', or compare directories of at least %zu "
+		  "%ss each, measured in alternation ('syscost run -o DIR/').",
 		  span_text(span).text, sample, span.most == 1 ? "" : "s", needed, sample);
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LONGEST_TITLE 10
+#define LONGEST_TITLE 12
 
 /* The sides from first to last, of which only a lone one gets intervals and verdicts. */
 struct view {
@@ -27,18 +27,32 @@ bool side_has_verdicts(const struct comparison *comparison, size_t side)
 	return false;
 }
 
+static char *short_label(const char *label)
+{
+	const char *dot = strrchr(label, '.');
+
+	return dot && dot != label && !strcmp(dot, ".json") ? xstrndup(label, (size_t)(dot - label))
+							    : xstrdup(label);
+}
+
 char *side_title(const struct comparison *comparison, size_t side)
 {
-	for (size_t i = 0; i < comparison->nr_sides; i++) {
-		char *label = text_ascii(comparison->labels.at[i]);
-		const bool fits = strlen(label) <= LONGEST_TITLE;
+	struct words titles = { 0 };
+	bool usable = true;
 
-		free(label);
-		if (!fits)
-			return side < 26 ? xasprintf("%c", 'A' + (int)side)
-					 : xasprintf("#%zu", side + 1);
+	for (size_t i = 0; i < comparison->nr_sides; i++) {
+		char *title = short_label(comparison->labels.at[i]), *shown = text_ascii(title);
+
+		usable &= strlen(shown) <= LONGEST_TITLE && shown[strspn(shown, " ")] &&
+			  !words_have(&titles, title);
+		words_add(&titles, "%s", title);
+		free(title);
+		free(shown);
 	}
-	return xstrdup(comparison->labels.at[side]);
+	words_free(&titles);
+	if (usable)
+		return short_label(comparison->labels.at[side]);
+	return side < 26 ? xasprintf("%c", 'A' + (int)side) : xasprintf("#%zu", side + 1);
 }
 
 static void add_side_column(const struct view *view, size_t side, unsigned int flags)

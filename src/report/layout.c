@@ -26,6 +26,7 @@ struct slot {
 struct panel {
 	struct slot *slots;
 	size_t count;
+	size_t gap;
 };
 
 static size_t ascii_width(const char *text)
@@ -89,7 +90,7 @@ static size_t panel_width(const struct panel *panel)
 	size_t width = 0;
 
 	for (size_t i = 0; i < panel->count; i++)
-		width += panel->slots[i].width + (i ? GAP : 0);
+		width += panel->slots[i].width + (i ? panel->gap : 0);
 	return width;
 }
 
@@ -105,7 +106,12 @@ static void widen(struct panel *panel, struct slot *slot, size_t wanted)
 static void share_room(struct panel *panel)
 {
 	struct slot *slots = panel->slots;
+	const size_t wanted = panel_width(panel) - slots[0].width + slots[0].cells;
 
+	/* Closer columns are better than names on lines of their own. */
+	if (!(slots[0].flags & COLUMN_PROSE) && wanted > TEXT_WIDTH &&
+	    wanted - (panel->count - 1) <= TEXT_WIDTH)
+		panel->gap--;
 	widen(panel, &slots[0], slots[0].cells);
 	for (size_t width = 1; width <= TEXT_WIDTH; width++)
 		for (size_t i = 1; i < panel->count; i++)
@@ -130,7 +136,7 @@ static void print_line(FILE *out, const struct panel *panel, const struct words 
 			fprintf(out, "%*s%s", (int)owed, "", text);
 			owed = 0;
 		}
-		owed += spare - before + GAP;
+		owed += spare - before + panel->gap;
 	}
 	fputc('\n', out);
 }
@@ -199,7 +205,7 @@ static bool try_slot(struct panel *panel, struct slot slot)
 static struct panel next_panel(const struct panel *all, size_t *next)
 {
 	const size_t reserved = *next < all->count ? GAP + all->slots[*next].least : 0;
-	struct panel panel = { 0 };
+	struct panel panel = { .gap = GAP };
 
 	try_slot(&panel, all->slots[0]);
 	for (size_t i = 1; i < *next; i++)

@@ -19,7 +19,7 @@ static void add_columns(struct table *table)
 
 static void add_ns(struct table *table, double ns)
 {
-	table_number(table, ns, isnan(ns) ? "-" : whole_text(ns).text);
+	table_number(table, ns, isnan(ns) ? "-" : time_brief_text(ns).text);
 }
 
 static void add_cells(struct table *table, const struct result *result, const struct row *row)
@@ -43,7 +43,7 @@ static void add_notes(struct words *notes, const struct result *result)
 		}
 	}
 	if (any)
-		words_add(notes, "Latency of single operations in ns. Each figure includes the "
+		words_add(notes, "Latency of single operations. Each figure includes the "
 				 "timer's own cost, which is shown beside it.");
 	if (too_few)
 		words_add(notes, "A dash means too few operations for that percentile.");

@@ -29,7 +29,7 @@ PRINTF(1) static struct figure figure(const char *format, ...)
 static int decimals_for(double number, int digits)
 {
 	/* 9.9996 will be printed as 10.00. */
-	const double size = fabs(number) * (1 + 0.5 * pow(10, -digits));
+	const double size = fabs(number) / (1 - 0.5 * pow(10, -digits));
 
 	return size > 0 && isfinite(size) ? (int)fmin(fmax(digits - 1 - floor(log10(size)), 0), 9)
 					  : 0;
@@ -37,8 +37,10 @@ static int decimals_for(double number, int digits)
 
 static struct figure bare(double number, struct style style)
 {
-	return style.sign ? figure("%+.*f", style.decimals, number)
-			  : figure("%.*f", style.decimals, number);
+	const struct figure size = figure("%.*f", style.decimals, fabs(number));
+	const bool is_zero = !size.text[strspn(size.text, "0.")];
+
+	return figure("%s%s", is_zero ? "" : number < 0 ? "-" : style.sign ? "+" : "", size.text);
 }
 
 static bool hides(double low, double high, int decimals)
@@ -67,7 +69,7 @@ static struct figures styled(struct estimate estimate, struct style style)
 	if (isfinite(low) && isfinite(high))
 		made.interval =
 			figure("%s..%s", bare(floor(low * steps + slack) / steps, style).text,
-			       bare(ceil(high * steps - slack) / steps + 0.0, style).text);
+			       bare(ceil(high * steps - slack) / steps, style).text);
 	return made;
 }
 
@@ -75,9 +77,10 @@ static struct style time_style(double ns, int digits, bool sign)
 {
 	static const char *const units[] = { " ns", " us", " ms", " s" };
 	struct style style = { .scale = 1, .sign = sign };
+	const double limit = 1000 - 500 * pow(10, -digits);
 	size_t unit = 0;
 
-	for (; unit + 1 < ARRAY_SIZE(units) && fabs(ns) / style.scale >= 999.95; unit++)
+	for (; unit + 1 < ARRAY_SIZE(units) && fabs(ns) / style.scale >= limit; unit++)
 		style.scale *= 1000;
 	style.unit = units[unit];
 	style.decimals = decimals_for(ns / style.scale, digits);
@@ -102,6 +105,11 @@ struct figures time_change_figures(struct estimate ns)
 struct figure time_text(double ns)
 {
 	return time_figures((struct estimate){ ns, NAN, NAN }).value;
+}
+
+struct figure time_brief_text(double ns)
+{
+	return styled((struct estimate){ ns, NAN, NAN }, time_style(ns, 3, false)).value;
 }
 
 struct figure time_change_text(double ns)

@@ -15,6 +15,8 @@ struct figures {
 
 /* "95.12 ns", "1.204 us", "12.50 ms", "3.100 s" */
 struct figure time_text(double ns);
+/* Three digits: "95.1 ns" */
+struct figure time_brief_text(double ns);
 /* "+4.80 ns" */
 struct figure time_change_text(double ns);
 /* "95.12 ns" and "94.60..95.91", in the same unit */

@@ -5,6 +5,7 @@
 
 #define MAX_COUNT 1e6
 #define MAX_WORDS 1000
+#define MAX_TEXT_BYTES 65536
 
 void reader_fail(struct reader *reader, const char *format, ...)
 {
@@ -74,7 +75,12 @@ json_t *read_object(struct reader *reader, const json_t *object, const char *key
 
 char *read_text(struct reader *reader, const json_t *object, const char *key)
 {
-	return xstrdup(json_string_value(read_typed(reader, object, key, JSON_STRING)));
+	const json_t *text = read_typed(reader, object, key, JSON_STRING);
+
+	if (json_string_length(text) > MAX_TEXT_BYTES)
+		reader_fail(reader, "\"%s\" is longer than the limit of %d bytes", key,
+			    MAX_TEXT_BYTES);
+	return xstrdup(json_string_value(text));
 }
 
 bool read_flag(struct reader *reader, const json_t *object, const char *key)

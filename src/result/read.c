@@ -8,7 +8,7 @@
 
 /* An operation takes between a picosecond and a day; a batch, at most eleven days. */
 static const struct range op_ns = { 1e-3, 1e14 };
-static const struct range ops_per_s = { 1e-5, 1e15 };
+static const struct range ops_per_s = { 1e-5, 1e18 };
 static const struct range batch_ops = { 1e-6, 1e15 };
 static const struct range batch_ns = { 1e-3, 1e15 };
 static const struct range any_ns = { 0, 1e15 };
@@ -144,6 +144,8 @@ static void settle_figures(struct reader *reader, struct row *row)
 	if (disagree(stated_per_s, row->ops_per_s))
 		words_add_once(&row->warnings, "the file's ops_per_s did not follow from its "
 					       "ns_per_op, and was computed anew");
+	if (row->ns_per_op < op_ns.min || row->ns_per_op > op_ns.max)
+		reader_fail(reader, "\"ops_per_s\" is absurd: %g", stated_per_s);
 	if (row->low > row->ns_per_op || row->high < row->ns_per_op)
 		reader_fail(reader, "the time, %g ns, lies outside its interval, %g to %g",
 			    row->ns_per_op, row->low, row->high);

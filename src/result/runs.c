@@ -141,11 +141,14 @@ static void merge_row(struct row *row, const struct result *const *runs, const s
 			continue;
 		failures += found->status == ROW_FAILED;
 		add_words(&row->warnings, &found->warnings);
-		if (row_has_time(found))
-			row_abandon(row, ROW_MEASURED, NULL);
 	}
 	add_samples(row, times_ns, groups, count);
 	row_summarise(row);
+	if (row->nr_rounds) {
+		row->status = ROW_MEASURED;
+		free(row->reason);
+		row->reason = NULL;
+	}
 	if (failures && row->nr_rounds)
 		words_add(&row->warnings, "failed in %zu of %zu runs", failures, count);
 	free(times_ns);
