@@ -38,8 +38,14 @@ static void add_columns(struct table *table)
 		table_column(table, NULL, keys[i], 0);
 }
 
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 static void add_facts(struct words *phrases, json_t *facts)
 {
+	const size_t first = phrases->count;
 	const char *key;
 	json_t *value;
 
@@ -58,6 +64,8 @@ static void add_facts(struct words *phrases, json_t *facts)
 		free(dump);
 		free(name);
 	}
+	if (phrases->count > first)
+		qsort(phrases->at + first, phrases->count - first, sizeof(*phrases->at), by_text);
 }
 
 static void add_cycles(struct words *phrases, const struct row *row)
