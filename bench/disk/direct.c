@@ -122,6 +122,7 @@ static int setup(struct bench_ctx *ctx)
 	choose_order(ctx, &seed);
 	for (long slot = 0; slot < ctx->arg; slot++)
 		requests[slot] = (struct iocb){
+			.aio_data = (uint64_t)slot,
 			.aio_lio_opcode = ctx->variant & WRITE ? IOCB_CMD_PWRITE : IOCB_CMD_PREAD,
 			.aio_fildes = (uint32_t)fd,
 			.aio_buf = (uintptr_t)(buffers + slot * block_bytes),
@@ -152,7 +153,7 @@ static int complete(struct bench_ctx *ctx, struct iocb **request)
 		return bench_error(ctx, "io_getevents", ret);
 	if (event.res != block_bytes)
 		return bench_error(ctx, ctx->variant & WRITE ? "write" : "read", event.res);
-	*request = (struct iocb *)event.obj;
+	*request = &requests[event.data];
 	return check_stamp(ctx, (const char *)(*request)->aio_buf, (*request)->aio_offset);
 }
 
@@ -181,13 +182,16 @@ static int read_back(struct bench_ctx *ctx)
 	return check_stamp(ctx, buffers, offset);
 }
 
+/* Enough that filling and emptying the queue weigh little, and that a device's bursts even out. */
+#define MIN_OPS(kind, depth) (((kind)&RANDOM ? 1024L : 64L) * ((depth) > 1 ? 4 : 1))
+
 #define DISK(id, job, text, kind, depth)                                          \
 	BENCH(id##_##depth, .name = "disk/" job "/depth=" #depth,                 \
 	      .summary = text " with O_DIRECT, " #depth " in flight",             \
 	      .calls = "io_submit io_getevents", .suites = "workloads",           \
 	      .flags = BENCH_DEFERRED | BENCH_FILES | BENCH_LONG, .arg = (depth), \
 	      .variant = (kind), .setup = setup, .run = run, .finish = read_back, \
-	      .min_ops = (depth) * ((kind)&RANDOM ? 64L : 8L), .unit = "MB/s",    \
+	      .min_ops = MIN_OPS(kind, depth), .unit = "MB/s",                    \
 	      .work = ((kind)&RANDOM ? SECTOR_BYTES : MIB) / 1e6)
 #define DISKS(id, job, text, kind)    \
 	DISK(id, job, text, kind, 1); \

@@ -227,7 +227,7 @@ static void charge_events(struct ledger *ledger, const char *name, const char *r
 		words_add(&ledger->prediction->unpriced, "%s (not counted)", name);
 	else if (!price && count > 0)
 		words_add(&ledger->prediction->unpriced, "%s (no row %s)", name, row);
-	else if (count >= 1)
+	else if (price && count >= 1)
 		add_term(ledger,
 			 priced(ledger, price, entries_in(price), fmax(price->row->parts, 1)), name,
 			 floor(count), 0);

@@ -115,7 +115,7 @@ int prices_make(struct prices *prices, const struct result *a, const struct resu
 		const struct row *other =
 			row->copies == 1 ? result_find_row(b, row->name, 1) : NULL;
 
-		if (row_has_time(row) && row_has_time(other) && same_work(row, other))
+		if (other && row_has_time(row) && row_has_time(other) && same_work(row, other))
 			add_price(prices, row, other);
 	}
 	prices->entry = choose_entry(prices);

@@ -202,6 +202,9 @@ static int read_total(struct reader *reader, const struct line *line, struct err
 	const int at = reader->prefix + reader->calls - no_average -
 		       (no_errors && reader->errors < reader->calls);
 
+	if (reader->sum == 0)
+		return error_set(err, "the table at line %zu has no row that fits its titles",
+				 reader->title_line);
 	if (at < 0 || at >= line->count || count_of(line->words[at]) != reader->sum)
 		return error_set(err,
 				 "line %zu: the rows add up to %.0f calls, but the total differs; "

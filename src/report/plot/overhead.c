@@ -43,8 +43,12 @@ void prediction_chart(struct chart *chart, const struct prediction *prediction, 
 		prices->entry->change_ns.value > 0 && fmin(overhead.low, overhead.value) > 0;
 	struct panel panel = {
 		.chart = chart,
-		.x = { "system calls per second and CPU", AXIS_NUMBER, AXIS_LOG },
-		.y = { "extra time", AXIS_FRACTION, positive ? AXIS_LOG : AXIS_FROM_ZERO },
+		.x = { .title = "system calls per second and CPU",
+		       .unit = AXIS_NUMBER,
+		       .scale = AXIS_LOG },
+		.y = { .title = "extra time",
+		       .unit = AXIS_FRACTION,
+		       .scale = positive ? AXIS_LOG : AXIS_FROM_ZERO },
 	};
 
 	chart->script = "curves.gp";
