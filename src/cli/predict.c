@@ -15,8 +15,8 @@
 #define MAX_EVENTS 1e15
 
 static const struct cli_option options[] = {
-	{ "side", "N", "take side N of an ab file as B; the baseline is 1", 0 },
-	{ "plot", "FILE", "draw overhead against calls per second (.svg, .png, .pdf, .txt)", 'o' },
+	{ "side", "N", "take side N of an ab file as B; 1 is A", 0 },
+	{ "plot", "FILE", "draw overhead against calls per second", 'o' },
 	{ "ignore-failure", NULL, "accept any exit status from COMMAND", 0 },
 	{ "strace", "FILE", "saved output of strace -c, in place of COMMAND", 0 },
 	{ "seconds", "N", "with --strace: how long that work takes without strace", 0 },

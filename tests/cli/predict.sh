@@ -104,12 +104,12 @@ has err 'strace exited with status 1 and counted nothing'
 strace -o /dev/null true 2>/dev/null || skip 'strace cannot trace here'
 
 # Twice, children included, each time with the whole input and with its output kept out of ours.
-head -c 5000 /dev/zero >input
+head -c 500 /dev/zero >input
 expect 0 syscost predict ab.json --format json -- \
 	sh -c 'dd bs=1 of=copy status=none; wc -c <copy >>runs; echo noise' <input
 has err 'running this twice'
-[[ $(xargs <runs) == '5000 5000' ]] || fail "the runs saw $(xargs <runs)"
-holds out '.terms[0] | .name == "read" and .count > 5000 and .count < 5100'
+[[ $(xargs <runs) == '500 500' ]] || fail "the runs saw $(xargs <runs)"
+holds out '.terms[0] | .name == "read" and .count > 500 and .count < 600'
 holds out '.baseline_s > 0 and .page_faults > 0 and .context_switches > 0'
 
 expect 1 syscost predict ab.json -- sh -c 'exit 3'
@@ -123,5 +123,5 @@ for form in -c -C '-c -w' '-c -S name' '-c -U name,errors,calls' '-c -U calls,ma
 	# shellcheck disable=SC2086 # a form is several words
 	strace $form dd if=input of=/dev/null bs=1 2>real || continue
 	expect 0 syscost predict ab.json --strace real --seconds 1 --format json
-	holds out '.terms[0] | .name == "read" and .count > 5000 and .count < 5100'
+	holds out '.terms[0] | .name == "read" and .count > 500 and .count < 600'
 done

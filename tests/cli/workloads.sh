@@ -7,6 +7,13 @@ for program in sqlite3 nginx wrk cc make flac opusenc; do
 	PATH=$PATH:/usr/sbin command -v "$program" >/dev/null || skip "$program is missing"
 done
 
+# A sanitizer sees only our own code, and workloads-faults.sh takes it through the slow rows.
+if sanitized; then
+	expect 0 syscost run control/{lu,stencil} workload/{nginx,opus} disk/seq-write/depth=32 \
+		disk/rand-read/depth=1 --quick --rounds 1
+	exit
+fi
+
 # Neither a parent make nor the caller's language may reach the programs.
 mkdir scratch
 expect 0 env MAKEFLAGS=n LC_ALL=de_DE.UTF-8 \
