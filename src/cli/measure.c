@@ -71,8 +71,12 @@ static int choose_output(struct measurement *measurement, const char *path, stru
 	return check_writable(measurement->output, err);
 }
 
-static int choose_rounds(struct plan *plan, const struct args *args, struct error *err)
+int measurement_pace(struct measurement *measurement, const struct args *args, struct error *err)
 {
+	struct plan *plan = &measurement->plan;
+
+	plan_choose_pace(plan, arg_count(args, "quick"));
+
 	long rounds = (long)plan->pace.rounds;
 
 	if (arg_integer(args, "rounds", 1, MAX_ROUNDS, &rounds, err) ||
@@ -106,8 +110,7 @@ int measurement_prepare(struct measurement *measurement, const struct args *args
 	plan->seed = (uint64_t)seed;
 	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
 	guests_equip(plan);
-	plan_choose_pace(plan, arg_count(args, "quick"));
-	if (choose_rounds(plan, args, err))
+	if (measurement_pace(measurement, args, err))
 		return -1;
 	return choose_output(measurement, arg_value(args, "output"), err);
 }

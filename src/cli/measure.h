@@ -25,6 +25,8 @@ struct measurement {
  */
 int measurement_prepare(struct measurement *measurement, const struct args *args,
 			const char *default_patterns, struct error *err);
+/* The part of that which has to be done again if sides are added. */
+int measurement_pace(struct measurement *measurement, const struct args *args, struct error *err);
 /*
  * Measures and saves, says what went wrong, and returns the exit status so far. If nothing came of
  * it, the document is left without results.

@@ -14,7 +14,9 @@ static const struct cli_option options[] = {
 	  "for data and script in one",
 	  'o' },
 	{ "kind", "KIND",
-	  "cost, bars, change, scaling, trend, sweep or latency; the default suits the files", 0 },
+	  "cost, bars, change, scaling, trend, sweep, latency or mitigations; the default suits "
+	  "the files",
+	  0 },
 	{ "only", "PATTERN", "draw only this name, group, glob or suite; may be repeated", 0 },
 	{ "sort", NULL, "put the dearest row first, or in a change plot the one that slowed most",
 	  0 },

@@ -1,5 +1,6 @@
 #include "report/document.h"
 
+#include "report/attribution.h"
 #include "report/comparison.h"
 #include "report/export.h"
 #include "report/run.h"
@@ -24,6 +25,8 @@ void report_document(FILE *out, const struct document *doc, enum format format)
 		export_go(out, doc);
 	} else if (format == FORMAT_UNIXBENCH) {
 		unixbench_print(out, doc);
+	} else if (is_attribution(doc)) {
+		report_attribution(out, doc, format);
 	} else if (doc->paired) {
 		comparison_of_document(&comparison, doc);
 		report_comparison(out, &comparison, format);

@@ -1,5 +1,6 @@
 #include "report/page.h"
 
+#include "report/attribution.h"
 #include "report/comparison.h"
 #include "report/document.h"
 #include "report/host.h"
@@ -157,7 +158,10 @@ void report_page(FILE *out, const struct view *view)
 	print_plots(out, view);
 	if (view->comparison) {
 		fputs("<h2 id=\"comparison\">Comparison</h2>\n", out);
-		report_comparison(out, view->comparison, FORMAT_HTML);
+		if (plot_kind_suits(&plot_mitigations, view))
+			report_attribution(out, view->columns->paired, FORMAT_HTML);
+		else
+			report_comparison(out, view->comparison, FORMAT_HTML);
 	}
 	print_results(out, view->columns);
 	print_hosts(out, view->columns);

@@ -1,3 +1,4 @@
+#include "result/attribution.h"
 #include "result/comparison.h"
 #include "result/derived.h"
 #include "result/store.h"
@@ -130,6 +131,15 @@ static json_t *result_json(const struct result *result)
 	return object;
 }
 
+static void add_attribution(json_t *object, const struct document *doc)
+{
+	struct attribution attribution;
+
+	attribution_of(&attribution, doc);
+	json_object_set_new(object, "attribution", attribution_json(&attribution));
+	attribution_free(&attribution);
+}
+
 json_t *document_json(const struct document *doc)
 {
 	if (!doc->paired)
@@ -138,6 +148,8 @@ json_t *document_json(const struct document *doc)
 	json_t *object = versioned_object(), *sides = json_array();
 	struct comparison comparison;
 
+	if (is_attribution(doc))
+		add_attribution(object, doc);
 	comparison_of_document(&comparison, doc);
 	comparison_add_json(&comparison, object);
 	comparison_free(&comparison);

@@ -33,7 +33,7 @@ void plan_add_task(struct plan *plan, const struct bench *bench, unsigned int co
 
 size_t plan_comparisons(const struct plan *plan)
 {
-	return plan->nr_tasks * (plan->nr_sides - 1);
+	return plan->nr_tasks * (plan->intervals_per_task ?: plan->nr_sides - 1);
 }
 
 bool task_is_slow(const struct task *task)

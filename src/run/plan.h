@@ -33,6 +33,7 @@ struct plan {
 	size_t nr_sides;
 	struct task *tasks;
 	size_t nr_tasks;
+	size_t intervals_per_task; /* 0 for one for each side beyond the baseline */
 	struct pace pace;
 	uint64_t seed;
 	int64_t timeout_ns;
@@ -43,7 +44,7 @@ struct plan {
 
 /* Adds a task unless the plan has it, and one for its twin. */
 void plan_add_task(struct plan *plan, const struct bench *bench, unsigned int copies);
-/* Rows times sides beyond the baseline: what the intervals of a table have to hold for. */
+/* How many intervals the table will have, which all have to hold together. */
 size_t plan_comparisons(const struct plan *plan);
 bool task_is_slow(const struct task *task);
 /* Slow rows' rounds are spread evenly over the run, starting with the first. */

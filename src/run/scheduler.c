@@ -135,3 +135,20 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 	free(schedule.links);
 	return interrupted() ? 0 : ret;
 }
+
+int schedule_survey(const struct plan *plan, struct document *doc, struct error *err)
+{
+	struct link *links = xcalloc(plan->nr_sides, sizeof(*links));
+	struct schedule schedule = {
+		.plan = plan, .doc = doc, .links = links, .rng = { plan->seed }
+	};
+
+	record_start(doc, plan);
+
+	const int ret = greet_sides(&schedule, 0, err);
+
+	for (size_t i = 0; i < plan->nr_sides; i++)
+		link_stop(&links[i]);
+	free(links);
+	return ret;
+}

@@ -8,3 +8,5 @@
  * that finished, marked partial unless all did. An interruption is not a failure.
  */
 int schedule_run(const struct plan *plan, struct document *doc, struct error *err);
+/* Starts the sides once, measures nothing, and leaves in doc what each says it is. */
+int schedule_survey(const struct plan *plan, struct document *doc, struct error *err);

@@ -8,7 +8,7 @@
 
 static const struct plot_kind *const kinds[] = {
 	&plot_cost,  &plot_bars,  &plot_change,	 &plot_scaling,
-	&plot_trend, &plot_sweep, &plot_latency,
+	&plot_trend, &plot_sweep, &plot_latency, &plot_mitigations,
 };
 
 const struct plot_kind *plot_kind_named(const char *name, struct error *err)
@@ -65,6 +65,8 @@ const struct plot_kind *plot_kind_for(const struct view *view)
 {
 	const struct columns *columns = view->columns;
 
+	if (plot_kind_suits(&plot_mitigations, view))
+		return &plot_mitigations;
 	if (columns->count >= MIN_TREND && !columns->paired && is_one_machine(columns))
 		return &plot_trend;
 	if (view->comparison && has_verdicts(view->comparison))

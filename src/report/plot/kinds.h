@@ -18,7 +18,7 @@ struct plot_kind {
 #define MAX_CURVES 2000
 
 extern const struct plot_kind plot_cost, plot_bars, plot_change, plot_scaling, plot_trend,
-	plot_sweep, plot_latency;
+	plot_sweep, plot_latency, plot_mitigations;
 
 const struct plot_kind *plot_kind_named(const char *name, struct error *err);
 /* The kind that tells most about the view. */

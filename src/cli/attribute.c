@@ -1,0 +1,105 @@
+#include "cli/guests.h"
+#include "cli/measure.h"
+#include "cli/output.h"
+#include "cli/sides.h"
+#include "cli/tasks.h"
+#include "guest/survey.h"
+#include "report/document.h"
+#include "report/plot/gnuplot.h"
+#include "report/plot/kinds.h"
+#include "run/greeting.h"
+#include "util/interrupt.h"
+
+#include <stdlib.h>
+
+static int prepare(struct measurement *measurement, const struct args *args, struct error *err)
+{
+	const char *plot = arg_value(args, "plot");
+
+	if (!arg_count(args, "kernel"))
+		return error_set(err, "attribute boots a kernel, and needs --kernel IMAGE");
+	if (sides_from_args(&measurement->plan, args, false, err) ||
+	    measurement_prepare(measurement, args, "core", err))
+		return -1;
+	return plot && (chart_check_path(plot, err) || chart_check_gnuplot(plot, err)) ? -1 : 0;
+}
+
+static int measure(struct measurement *measurement, const struct args *args)
+{
+	const struct plan *plan = &measurement->plan;
+	struct error err;
+
+	interrupt_catch();
+
+	const int ret = survey_mitigations(&measurement->plan);
+
+	if (ret)
+		return ret == SCHEDULE_REFUSED ? EXIT_USAGE : EXIT_FAILED;
+	if (measurement_pace(measurement, args, &err))
+		return exit_with(EXIT_USAGE, &err);
+	say("booting %zu guests together, %zu times", plan->nr_sides, plan->pace.rounds);
+	measurement->doc.threshold = DEFAULT_THRESHOLD;
+	return measurement_run(measurement);
+}
+
+static int draw(const struct document *doc, const char *path, struct error *err)
+{
+	struct column *sides = xcalloc(doc->nr_results, sizeof(*sides));
+	const struct columns columns = { .at = sides, .count = doc->nr_results, .paired = doc };
+	struct chart chart = { 0 };
+	struct view view;
+
+	for (size_t i = 0; i < doc->nr_results; i++) {
+		sides[i].label = doc->results[i].label;
+		sides[i].result = &doc->results[i];
+	}
+	view_init(&view, &columns, doc->threshold);
+
+	const int ret =
+		plot_chart(&chart, &plot_mitigations, &view, err) ?: chart_save(&chart, path, err);
+
+	chart_free(&chart);
+	view_free(&view);
+	free(sides);
+	return ret;
+}
+
+static int attribute(const struct args *args)
+{
+	const char *plot = arg_value(args, "plot");
+	struct measurement measurement = { 0 };
+	const struct document *doc = &measurement.doc;
+	enum format format;
+	struct error err;
+	int status;
+
+	if (output_format(args, &format, &err) || prepare(&measurement, args, &err))
+		status = exit_with(EXIT_USAGE, &err);
+	else
+		status = measure(&measurement, args);
+	if (doc->nr_results) {
+		report_warnings(doc);
+		report_document(stdout, doc, format);
+		if (plot && draw(doc, plot, &err))
+			status = exit_with(EXIT_FAILED, &err);
+	}
+	measurement_free(&measurement);
+	return status;
+}
+
+static const struct cli_option options[] = {
+	{ "plot", "FILE", "also draw the costs as stacked bars: .svg, .png, .pdf or .txt", 0 },
+	{ 0 },
+};
+
+COMMAND(attribute, .name = "attribute", .operands = "--kernel IMAGE [PATTERN...]",
+	.summary = "Find what each mitigation costs",
+	.details = "Boots the kernel to see which mitigations are active, and checks what\n"
+		   "switches each off. Then compares the default with each one off alone,\n"
+		   "and with all off:\n\n"
+		   "  syscost attribute --kernel bzImage syscall/getpid --plot costs.svg\n\n"
+		   "show and plot read the file that -o saves.",
+	.order = 25,
+	.options = { guest_options, options, measure_options, format_options, pair_options,
+		     task_options, side_options, deadline_options },
+	.run = attribute);

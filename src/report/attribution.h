@@ -1,0 +1,12 @@
+/* The report of what each mitigation costs. */
+#pragma once
+
+#include "report/format.h"
+#include "result/attribution.h"
+
+#define UNEXPLAINED "unexplained"
+
+/* For text, Markdown, HTML and CSV. */
+void report_attribution(FILE *out, const struct document *doc, enum format format);
+/* Adds a sentence for each switch that moved several mitigations, or none. */
+void attribution_caveats(struct words *notes, const struct attribution *attribution);

@@ -1,0 +1,29 @@
+/* Mitigations one by one: where a host shows each, and which boot arguments may switch it off. */
+#pragma once
+
+#include "util/json.h"
+
+#define NR_SWITCHES 2
+
+struct mitigation {
+	const char *name; /* "KPTI" */
+	const char *file; /* its vulnerability */
+	const char *part; /* what its part of that line starts with; NULL for the line's head */
+	/* To be tried in this order. Kernels differ, so only a boot tells whether one works. */
+	const char *switches[NR_SWITCHES];
+};
+
+struct mitigations {
+	struct mitigation *at;
+	size_t count;
+	struct words strings;
+};
+
+/* Those that are known, and one for each of the host's vulnerabilities that is not. */
+void mitigations_of(struct mitigations *list, const json_t *host);
+void mitigations_free(struct mitigations *list);
+
+bool mitigation_is_active(const struct mitigation *mitigation, const json_t *host);
+/* Whether it is active on either host, and not in the same way. */
+bool mitigation_moved(const struct mitigation *mitigation, const json_t *before,
+		      const json_t *after);
