@@ -40,4 +40,4 @@ SYSCALL(setfsgid, "Set the file group ID as it is (nothing is committed)",
 SYSCALL(capget, "Get the caller's capabilities", CHECK(sys2(SYS_capget, &header, capabilities)));
 SYSCALL(capset, "Commit new credentials with the same capabilities",
 	CHECK(sys2(SYS_capset, &header, capabilities)), .setup = get_capabilities,
-	.flags = BENCH_DEFERRED);
+	.flags = BENCH_DEFERRED, EXTRA);
