@@ -23,6 +23,10 @@ if [[ -n ${AUDIT_QUEUES:-} ]]; then
 	has out 'queue: leaks IPC objects: 8 more'
 fi
 
+# A sanitizer's allocator has its own ways with memory; cli/bench-calls runs every row under it.
+if sanitized; then
+	exit 0
+fi
 bench-audit growth >rows || fail "$(grep -v '^ok ' rows)"
 grep -v '^ok ' rows || true
 (($(grep -c '^ok ' rows) > 2 * $(grep -c '^skipped ' rows))) || fail 'too many rows were skipped'

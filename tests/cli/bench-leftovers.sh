@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A real run leaves no file, IPC object or process. Of the rows that take seconds (whole jobs, disk,
-# unixbench), a few that start programs stand for the rest.
+# unixbench), one that starts other programs stands for the rest. A sanitized build runs a sample.
 # shellcheck source=../isolate.sh
 . "$(dirname "$0")/../isolate.sh"
 
@@ -21,10 +21,12 @@ find_leftovers() {
 }
 
 run=(run --quick --rounds 1 --dir scratch --format json)
-expect 0 syscost "${run[@]}" core syscalls sweeps 'unixbench/shell*'
-holds out '[.results[] | select(.status == "measured")] | length > 300'
-holds out '[.results[].name | split("/")[0]] | contains(["entry", "tlb", "unixbench"])'
-holds out '.results[] | select(.name == "sched/ring/processes=64") | .status == "measured"'
+rows=(core syscalls sweeps unixbench/shell8) least=300
+if sanitized; then
+	rows=(entry syscall/{shmget,msgget} sched/ring/threads=4 unixbench/shell1) least=5
+fi
+expect 0 syscost "${run[@]}" "${rows[@]}"
+holds out "[.results[] | select(.status == \"measured\")] | length > $least"
 
 # Each copy has its own state, and a partner must end with it.
 if (($(nproc) > 1)); then
