@@ -11,35 +11,6 @@
 #define MAX_OPS 256
 #define CHEAP_NS (2 * NS_PER_MS)
 
-VPRINTF(3) static int give_up(struct audit *audit, bool skipped, const char *format, va_list args)
-{
-	if (!*audit->outcome.reason) {
-		audit->outcome.skipped = skipped;
-		vsnprintf(audit->outcome.reason, sizeof(audit->outcome.reason), format, args);
-	}
-	return -1;
-}
-
-int audit_fail(struct audit *audit, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	const int ret = give_up(audit, false, format, args);
-	va_end(args);
-	return ret;
-}
-
-int audit_skip(struct audit *audit, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	const int ret = give_up(audit, true, format, args);
-	va_end(args);
-	return ret;
-}
-
 static int check_stop(struct audit *audit, enum stop stop)
 {
 	if (stop == STOP_BREAKPOINT)
@@ -50,8 +21,8 @@ static int check_stop(struct audit *audit, enum stop stop)
 		audit_fail(audit, "it hangs");
 	else if (!audit->orders->finished)
 		audit_fail(audit, "it %s", wait_status_text(audit->tasks.status));
-	else if (!*audit->outcome.reason)
-		audit->outcome = audit->orders->outcome;
+	else if (!*audit->verdict.outcome.reason)
+		audit->verdict.outcome = audit->orders->outcome;
 	return -1;
 }
 
@@ -105,7 +76,7 @@ int audit_finish(struct audit *audit)
 {
 	audit->orders->ops = 0;
 	step(audit);
-	return *audit->outcome.reason ? -1 : 0;
+	return *audit->verdict.outcome.reason ? -1 : 0;
 }
 
 void audit_end(struct audit *audit)

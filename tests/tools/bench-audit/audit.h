@@ -11,7 +11,7 @@ struct audit {
 	struct orders *orders;
 	int64_t batch_ns; /* how long the last batch took; it decides sizes, never the verdict */
 	bool cut_short;	  /* by the limit of a tally, which is no fault */
-	struct outcome outcome;
+	struct context verdict; /* only its outcome is used */
 };
 
 /* Up to the end of the benchmark's setup, in a new directory below the current one. */
@@ -23,8 +23,8 @@ int audit_finish(struct audit *audit);
 void audit_end(struct audit *audit);
 
 /* Only the first reason is kept. */
-PRINTF(2) int audit_fail(struct audit *audit, const char *format, ...);
-PRINTF(2) int audit_skip(struct audit *audit, const char *format, ...);
+#define audit_fail(audit, ...) bench_fail(&(audit)->verdict.public, __VA_ARGS__)
+#define audit_skip(audit, ...) bench_skip(&(audit)->verdict.public, __VA_ARGS__)
 
 /* Whether a batch of 2n is allowed and cheap, given that the last one was of n. */
 bool audit_can_double(const struct audit *audit, uint64_t n);

@@ -18,7 +18,7 @@ static bool is_test(const char *name)
 static bool passes(const struct bench *bench, int (*examine)(struct audit *, const struct bench *))
 {
 	struct audit audit = { 0 };
-	const struct outcome *outcome = &audit.outcome;
+	const struct outcome *outcome = &audit.verdict.outcome;
 
 	examine(&audit, bench);
 	if (*outcome->reason)
