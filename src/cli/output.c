@@ -45,12 +45,12 @@ int output_format(const struct args *args, enum format *format, struct error *er
 		if (!given || !strcasecmp(given, names[i]))
 			return 0;
 	}
-	for (size_t i = 0; i + 1 < count; i++)
+	for (size_t i = 0; i < count; i++)
 		words_add(&known, "%s", names[i]);
 
 	char *list = words_join(&known, ", ");
 
-	error_format(err, "--format takes %s or %s, not '%s'", list, names[count - 1], given);
+	error_format(err, "--format takes one of %s, not '%s'", list, given);
 	words_free(&known);
 	free(list);
 	return -1;

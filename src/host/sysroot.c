@@ -176,11 +176,6 @@ bool sysroot_has(const char *root, const char *path)
 	return exists;
 }
 
-static int by_name(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 void sysroot_list(const char *root, const char *path, struct words *names)
 {
 	char *real = resolve(root, path);
@@ -193,8 +188,7 @@ void sysroot_list(const char *root, const char *path, struct words *names)
 		if (entry->d_name[0] != '.')
 			words_add(names, "%s", entry->d_name);
 	closedir(dir);
-	if (names->count)
-		qsort(names->at, names->count, sizeof(*names->at), by_name);
+	words_sort(names);
 }
 
 char *field_text(const char *text, const char *key)

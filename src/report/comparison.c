@@ -31,7 +31,7 @@ static void print_legend(FILE *out, const struct comparison *comparison, const s
 	for (size_t i = 0; i < titles->count; i++)
 		abridged |= strcmp(titles->at[i], comparison->labels.at[i]) != 0;
 	if (!abridged)
-		words_add(&legend, "Baseline: %s", titles->at[0]);
+		words_add(&legend, "Baseline: %s", comparison->labels.at[0]);
 	else
 		for (size_t i = 0; i < titles->count; i++)
 			words_add(&legend, "%s%s: %s", titles->at[i], i ? "" : " (baseline)",

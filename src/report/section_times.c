@@ -38,14 +38,9 @@ static void add_columns(struct table *table)
 		table_column(table, NULL, keys[i], 0);
 }
 
-static int by_text(const void *a, const void *b)
+static char *facts_text(json_t *facts)
 {
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static void add_facts(struct words *phrases, json_t *facts)
-{
-	const size_t first = phrases->count;
+	struct words phrases = { 0 };
 	const char *key;
 	json_t *value;
 
@@ -57,15 +52,19 @@ static void add_facts(struct words *phrases, json_t *facts)
 		for (char *c = name; (c = strchr(c, '_'));)
 			*c = ' ';
 		if (json_is_real(value))
-			words_add(phrases, "%s: %s", name,
+			words_add(&phrases, "%s: %s", name,
 				  number_text(json_real_value(value)).text);
 		else if (text && !json_is_null(value))
-			words_add(phrases, "%s: %s", name, text);
+			words_add(&phrases, "%s: %s", name, text);
 		free(dump);
 		free(name);
 	}
-	if (phrases->count > first)
-		qsort(phrases->at + first, phrases->count - first, sizeof(*phrases->at), by_text);
+	words_sort(&phrases);
+
+	char *joined = words_join(&phrases, "; ");
+
+	words_free(&phrases);
+	return joined;
 }
 
 static void add_cycles(struct words *phrases, const struct row *row)
@@ -84,7 +83,7 @@ static void add_cycles(struct words *phrases, const struct row *row)
 static void add_details(struct table *table, const struct row *row, struct estimate twin_ns)
 {
 	const struct figures twin = time_change_figures(twin_ns);
-	char *partners = row_partners(row);
+	char *partners = row_partners(row), *facts = facts_text(row->facts);
 	struct words phrases = { 0 };
 
 	if (partners)
@@ -94,7 +93,8 @@ static void add_details(struct table *table, const struct row *row, struct estim
 	if (!isnan(row_ns_per_part(row)))
 		words_add(&phrases, "%s per %s", time_text(row_ns_per_part(row)).text, row->part);
 	add_cycles(&phrases, row);
-	add_facts(&phrases, row->facts);
+	if (*facts)
+		words_add(&phrases, "%s", facts);
 
 	char *line = words_join(&phrases, "; ");
 
@@ -107,17 +107,14 @@ static void add_details(struct table *table, const struct row *row, struct estim
 		table_detail(table, "%s over %s", twin.value.text, row->twin);
 	free(line);
 	free(partners);
+	free(facts);
 	words_free(&phrases);
 }
 
 static void add_csv_cells(struct table *table, const struct result *result, const struct row *row,
 			  struct estimate twin_ns)
 {
-	struct words facts = { 0 };
-
-	add_facts(&facts, row->facts);
-
-	char *joined = words_join(&facts, "; ");
+	char *facts = facts_text(row->facts);
 
 	table_text(table, row->reason);
 	table_number(table, row_rate(row), NULL);
@@ -133,9 +130,8 @@ static void add_csv_cells(struct table *table, const struct result *result, cons
 	table_text(table, row->cpus);
 	table_text(table, row->calls);
 	table_text(table, row->uses_files ? json_text_at(result->filesystem, "type") : NULL);
-	table_text(table, joined);
-	free(joined);
-	words_free(&facts);
+	table_text(table, facts);
+	free(facts);
 }
 
 static void add_cells(struct table *table, const struct result *result, const struct row *row)

@@ -140,7 +140,7 @@ struct estimate row_twin_difference_ns(const struct result *result, const struct
 	const struct row *twin = row->twin ? result_find_row(result, row->twin, row->copies) : NULL;
 	size_t count;
 
-	if (!row_has_time(row) || !row_has_time(twin))
+	if (!twin || !row_has_time(twin) || !row_has_time(row))
 		return (struct estimate){ NAN, NAN, NAN };
 
 	double *differences_ns = rows_contrast(twin, row, difference, &count);

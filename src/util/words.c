@@ -41,6 +41,17 @@ char *words_join(const struct words *words, const char *separator)
 	return text;
 }
 
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void words_sort(struct words *words)
+{
+	if (words->count)
+		qsort(words->at, words->count, sizeof(*words->at), by_text);
+}
+
 void words_free(struct words *words)
 {
 	for (size_t i = 0; i < words->count; i++)

@@ -16,6 +16,7 @@ PRINTF(2) void words_add(struct words *words, const char *format, ...);
 void words_add_once(struct words *words, const char *word);
 bool words_have(const struct words *words, const char *word);
 char *words_join(const struct words *words, const char *separator);
+void words_sort(struct words *words);
 void words_free(struct words *words);
 
 /* Adds the non-empty pieces between any of the separators. */

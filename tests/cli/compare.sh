@@ -112,6 +112,7 @@ has out 'at least 6 boots each'
 
 # The file of an ab. Round r has the ratio 1.02 + r / 1000, under a drift that doubles the time, and
 # in each round one turn of three is far off.
+# shellcheck disable=SC2016 # the variables are jq's
 result 1 'def side($name; f; spike): .label = $name | .results = [{name: "syscall/a", copies: 1,
 		rounds: [range(7) as $r | (1000 + $r * 200) as $ns
 			| {ops: [10, 10, 10], elapsed_ns: [$ns, $ns * 1.5, $ns * spike | . * ($r | f)]}]}];
