@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <syscost/minimal.h>
+#include <time.h>
 #include <unistd.h>
 
 /* UnixBench's program has this much more to map. */
@@ -20,6 +21,8 @@ int main(int argc, char **argv)
 			    read(0, &request, sizeof(request)) != sizeof(request))
 				return 0;
 		snprintf(left, sizeof(left), "%" PRIu64, request.n - 1);
+		/* UnixBench's program reads the clock, which faults in the vDSO and its data. */
+		KEEP(time(NULL));
 		execl(argv[0], argv[0], left, (char *)NULL);
 		reply.error = -errno;
 	}
