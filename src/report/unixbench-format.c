@@ -102,7 +102,7 @@ static void print_index(FILE *out, const struct ub_pass *pass)
 
 		if (isnan(figure))
 			continue;
-		if (test->baseline)
+		if (test->baseline > 0)
 			fprintf(out, "%-40s %12.1f %12.1f %8.1f\n", test->label, test->baseline,
 				figure, ub_test_index(test, figure));
 		else

@@ -22,7 +22,7 @@ static void add_row(struct result *result, const struct ub_run *run, unsigned in
 	row->unit = xstrdup(test->unit);
 	row->work = test->work;
 	row->ops_per_s = reading->figure / test->work;
-	if (!reading->figure) {
+	if (reading->figure == 0) {
 		row_abandon(row, ROW_FAILED, "UnixBench reported a result of zero");
 		return;
 	}
@@ -90,7 +90,7 @@ static double rounding_slack(const struct ub_pass *pass)
 	double share = 0;
 
 	for (size_t i = 0; i < UB_NR_TESTS; i++)
-		if (ub_tests[i].baseline && !isnan(pass->figures[i]))
+		if (ub_tests[i].baseline > 0 && !isnan(pass->figures[i]))
 			share += 0.06 / pass->figures[i] / pass->nr_scored;
 	return 0.06 + share * pass->score;
 }

@@ -20,7 +20,7 @@ void ub_pass_score(struct ub_pass *pass)
 	for (size_t i = 0; i < UB_NR_TESTS; i++) {
 		const struct ub_test *test = &ub_tests[i];
 
-		if (isnan(pass->figures[i]) || !test->baseline)
+		if (isnan(pass->figures[i]) || test->baseline == 0)
 			continue;
 
 		const double index_log = log(ub_test_index(test, pass->figures[i]));

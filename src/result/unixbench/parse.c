@@ -176,7 +176,7 @@ static int add_row(struct parser *parser, const struct ub_phrase *row)
 {
 	const bool sound = adds_up(row);
 	const bool ours =
-		isnan(row->baseline) || (row->baseline && row->baseline == row->test->baseline);
+		isnan(row->baseline) || (row->baseline > 0 && row->baseline == row->test->baseline);
 
 	if (sound && !ours)
 		return error_set(

@@ -89,8 +89,9 @@ static const char *take_cell(const char *at, double *number)
 
 static const char *take_label(const char *at, const struct ub_test **test)
 {
+	at = take_gap(at);
 	for (size_t i = 0; at && i < UB_NR_TESTS; i++) {
-		const char *end = take(at, ub_tests[i].label);
+		const char *end = *at == *ub_tests[i].label ? take(at, ub_tests[i].label) : NULL;
 
 		if (end) {
 			*test = &ub_tests[i];
