@@ -136,6 +136,11 @@ static int add_repeat(struct columns *columns, struct column *column, const char
 				 "%s: it holds the sides of an `ab`, not a repeat of one run; "
 				 "name it on its own",
 				 path);
+	if (doc.nr_results > 1)
+		words_add(&columns->warnings,
+			  "%s holds several runs, which count as repeats here; if they are a "
+			  "before and an after, name it on its own",
+			  path);
 	for (size_t i = 0; i < doc.nr_results; i++) {
 		if (is_new(seen, &doc.results[i]))
 			add_run(column, &doc.results[i]);

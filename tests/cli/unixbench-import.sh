@@ -81,6 +81,11 @@ for file in mail.txt clean.json; do
 	fits out
 done
 
+mkdir repeats
+cp mail.txt repeats
+expect 0 syscost compare repeats two-passes.txt
+has err 'repeats/mail.txt holds several runs, which count as repeats here'
+
 # Copies that the text does not give.
 grep -v './Run' mail.txt | sed '/With it/,$d' >unsaid.txt
 sed -n '/With it/,$p' mail.txt | sed '1i running 8 parallel copies of tests' >said.txt
