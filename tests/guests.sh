@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# In place of lib.sh, for the tests of guests.
+# shellcheck source=lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+# put FILE OFFSET BYTES, with escapes as for printf.
+put() {
+	printf '%b' "$3" | dd of="$1" bs=1 seek=$(($2)) conv=notrunc status=none
+}
+
+# A bzImage's header, with 4 KiB after it and room for 2047 bytes of arguments.
+fake_kernel() {
+	head -c 5120 /dev/zero >"$1"
+	put "$1" 0x1f1 '\x01\x00\x00\x00\x01'
+	put "$1" 0x202 'HdrS\x0f\x02'
+	put "$1" 0x236 '\x01\x00\xff\x07'
+}
+
+# Makes ./bzImage, and a QEMU that only pretends to boot it.
+use_mock_qemu() {
+	mkdir bin
+	cp "$SYSCOST_SOURCE/tests/mock-qemu" bin/qemu-system-x86_64
+	cp "$SYSCOST_BUILD/syscost" bin
+	# The mock never runs it, so any static program does, and the sanitized build has this one.
+	cp "$(find "$SYSCOST_BUILD/bench" -type f -name '*minimal' -perm -u+x -print -quit)" \
+		bin/syscost-static
+	export WORK PATH=$WORK/bin:$PATH
+	fake_kernel bzImage
+}
+
+# Sets KERNEL, or skips the test.
+use_real_qemu() {
+	[[ -x $SYSCOST_BUILD/syscost-static ]] || skip "this build has no syscost-static"
+	command -v qemu-system-x86_64 >/dev/null || skip "QEMU is not installed"
+	KERNEL=$SYSCOST_SOURCE/.cache/vmlinuz
+	[[ -f $KERNEL ]] || skip "scripts/test-kernel has not fetched a kernel"
+}
+
+# eventually COMMAND...
+eventually() {
+	for _ in {1..600}; do
+		! "$@" || return 0
+		sleep 0.05
+	done
+	fail "never true: $*"
+}
+
+# Where init reaps no orphans, they stay as zombies.
+all_dead() {
+	local pid
+
+	for pid in "$@"; do
+		! grep -qsE '^State:\s+[^Z[:space:]]' "/proc/$pid/status" || return 1
+	done
+}
+
+no_mock_left() {
+	local pids
+
+	mapfile -t pids <qemu.pids
+	eventually all_dead "${pids[@]}"
+	: >qemu.pids
+}
+
+# commit_arguments NAME=BOOT-ARGUMENTS...: makes ./tree, with a commit for each.
+commit_arguments() {
+	local entry
+
+	git init -q -b trunk tree
+	for entry in "$@"; do
+		echo "${entry#*=}" >tree/cmdline
+		git -C tree add cmdline
+		git -C tree -c user.name=test -c user.email=test@example.org -c commit.gpgsign=false \
+			commit -q --allow-empty -m "${entry%%=*}"
+		git -C tree -c tag.gpgsign=false tag "${entry%%=*}"
+	done
+}
