@@ -24,7 +24,7 @@ static long vcpu_number(pid_t qemu, int thread)
 /* Like the host, a guest uses its CPU 0 last. */
 static int host_cpu(const struct topology *host, const struct guest *guest, long vcpu)
 {
-	return host->order[(vcpu + guest->vcpus - 1) % guest->vcpus % host->count];
+	return host->order[((vcpu ?: guest->vcpus) - 1) % host->count];
 }
 
 static unsigned int pin_threads(pid_t qemu, DIR *threads, const struct guest *guest,
