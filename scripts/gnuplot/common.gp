@@ -4,7 +4,7 @@
 # into variables, so that gnuplot cannot take a label for a command, a macro or markup.
 
 if (!exists("data")) {
-	if (ARG1 eq "") { exit error "usage: gnuplot -c SCRIPT DATA [OUT.svg|OUT.png|OUT.pdf]" }
+	if (ARG1 eq "") { print "usage: gnuplot -c SCRIPT DATA [OUT.svg|OUT.png|OUT.pdf]"; exit status 1 }
 	data = ARG1
 	if (ARG2 ne "") { picture_file = ARG2 }
 	medium = ARG2 eq "" ? "txt" : ARG2[strlen(ARG2) - 2:]

@@ -36,7 +36,7 @@ if (medium eq "svg") {
 	set terminal svg noenhanced size width_px, height_px font "sans-serif,12" background "white"
 }
 if (medium eq "png") {
-	if (height_px > 32767) { exit error "too many rows for a PNG: write SVG, or pick fewer" }
+	if (height_px > 32767) { print "too many rows for a PNG: write SVG, or pick fewer"; exit status 1 }
 	set terminal pngcairo noenhanced size width_px * zoom, height_px * zoom \
 		font "sans-serif,12" fontscale 0.75 * zoom linewidth zoom background "white"
 }
@@ -44,7 +44,7 @@ if (medium eq "pdf") {
 	set terminal pdfcairo noenhanced size width_px / 96., height_px / 96. \
 		font "sans-serif,12" fontscale 0.5625 linewidth 1 background "white"
 }
-if (!strstrt(" txt svg png pdf ", " ".medium." ")) { exit error "name the output .svg, .png or .pdf" }
+if (!strstrt(" txt svg png pdf ", " ".medium." ")) { print "name the output .svg, .png or .pdf"; exit status 1 }
 if (exists("picture_file")) { set output picture_file }
 dot = medium eq "png" ? 1.15 * zoom : medium eq "pdf" ? 0.7 : 0.75
 

@@ -50,6 +50,9 @@ cmp out a.svg || fail "the exported script draws another picture"
 name='it'\''s `touch ran` "a" name'
 expect 0 syscost plot a.json -o "$name.PNG"
 [[ $(head -c 4 "$name.PNG" | tail -c 3) == PNG ]] || fail "not a PNG"
+make_file tall.json 'result("x"; [range(1600) | row("g/\(.)"; 1)])'
+expect 1 syscost plot tall.json -o tall.png
+has err "too many rows for a PNG"
 expect 0 syscost plot a.json -o a.pdf
 [[ $(head -c 4 a.pdf) == %PDF ]] || fail "not a PDF"
 expect 0 syscost plot a.json -o a.txt

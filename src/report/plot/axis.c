@@ -154,7 +154,7 @@ static void choose_scale(struct axis *axis)
 {
 	const bool is_ratio = axis->unit == AXIS_RATIO;
 
-	if (!axis->covers || (axis->min == 0 && axis->max == 0))
+	if (axis->min == 0 && axis->max == 0)
 		axis_cover(axis, 1);
 	if (axis->scale == AXIS_LOG_IF_WIDE &&
 	    axis->max >= (is_ratio ? WIDE_RATIO : WIDE) * axis->min_positive)
@@ -196,6 +196,10 @@ static int by_place(const void *a, const void *b)
 /* Zero has no place on a logarithmic axis; returns the size that stands in for it, or NAN. */
 static double settle(struct axis *axis)
 {
+	/* With nothing measured there is no scale to show. */
+	if (!axis->covers)
+		axis_tick(axis, 1, "");
+
 	const bool own_ticks = axis->nr_ticks > 0;
 	double zero_at = NAN;
 

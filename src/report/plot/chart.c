@@ -43,7 +43,7 @@ size_t chart_count(const struct chart *chart, const char *name)
 {
 	const struct chart_table *table = find_table(chart, name);
 
-	return table ? table->nr_fields / table->nr_columns : 0;
+	return table ? table->nr_records : 0;
 }
 
 size_t chart_add(struct chart *chart, const char *name, const struct chart_field *fields,
@@ -64,7 +64,7 @@ size_t chart_add(struct chart *chart, const char *name, const struct chart_field
 			field->text = chart->strings.at[chart->strings.count - 1];
 		}
 	}
-	return chart_count(chart, name);
+	return ++table->nr_records;
 }
 
 /* The text must be printable already. */
@@ -105,6 +105,16 @@ static void print_text(FILE *out, const char *text, bool for_terminal)
 	free(shown);
 }
 
+static void print_field(FILE *out, const struct chart_field *field, bool for_terminal)
+{
+	if (field->text)
+		print_text(out, field->text, for_terminal);
+	else if (isfinite(field->number))
+		fprintf(out, "%.10g", field->number);
+	else
+		fputs("NaN", out);
+}
+
 /* Two empty lines end one of gnuplot's data sets, and the comment names the next. */
 static void print_heading(FILE *out, const char *table)
 {
@@ -116,16 +126,12 @@ static void print_table(FILE *out, const struct chart_table *table, bool for_ter
 	print_heading(out, table->name);
 	for (size_t i = 0; i < table->nr_columns; i++)
 		fprintf(out, "%s%s", i ? "\t" : "# ", table->fields[i].name);
-	for (size_t i = 0; i < table->nr_fields; i++) {
-		const struct chart_field *field = &table->fields[i];
-
-		fputc(i % table->nr_columns ? '\t' : '\n', out);
-		if (field->text)
-			print_text(out, field->text, for_terminal);
-		else if (isfinite(field->number))
-			fprintf(out, "%.10g", field->number);
-		else
-			fputs("NaN", out);
+	for (size_t record = 0; record < table->nr_records; record++) {
+		for (size_t i = 0; i < table->nr_columns; i++) {
+			fputc(i ? '\t' : '\n', out);
+			print_field(out, &table->fields[record * table->nr_columns + i],
+				    for_terminal);
+		}
 	}
 	fputc('\n', out);
 }
@@ -175,8 +181,7 @@ void chart_print_data(FILE *out, const struct chart *chart, bool for_terminal)
 	print_heading(out, "contents");
 	fprintf(out, "texts\t%zu\nseries\t%zu\n", nr_texts, chart->series.count);
 	for (size_t i = 0; i < chart->nr_tables; i++)
-		fprintf(out, "%s\t%zu\n", chart->tables[i].name,
-			chart_count(chart, chart->tables[i].name));
+		fprintf(out, "%s\t%zu\n", chart->tables[i].name, chart->tables[i].nr_records);
 }
 
 void chart_free(struct chart *chart)

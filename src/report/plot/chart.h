@@ -25,7 +25,7 @@ struct chart_table {
 	const char *name; /* a literal */
 	struct chart_field *fields;
 	size_t nr_fields;
-	size_t nr_columns;
+	size_t nr_records, nr_columns;
 };
 
 struct chart {
@@ -57,9 +57,9 @@ size_t chart_series(struct chart *chart, const char *name);
 		  sizeof((const struct chart_field[]){ __VA_ARGS__ }) /      \
 			  sizeof(struct chart_field))
 
-size_t chart_add(struct chart *chart, const char *table, const struct chart_field *fields,
+size_t chart_add(struct chart *chart, const char *name, const struct chart_field *fields,
 		 size_t count);
-size_t chart_count(const struct chart *chart, const char *table);
+size_t chart_count(const struct chart *chart, const char *name);
 
 /* The data file that the script reads. For a terminal, its text is ASCII and wrapped narrower. */
 void chart_print_data(FILE *out, const struct chart *chart, bool for_terminal);

@@ -71,7 +71,9 @@ static void draw(struct chart *chart, const struct view *view)
 	chart_say(chart, CHART_SUBTITLE, "From left to right: %s.", labels);
 	free(labels);
 	view_say_intervals(view, chart);
-	chart_say(chart, CHART_SUBTITLE, "Overall changes, first to last, are descriptive. The axes need not start at zero.");
+	chart_say(chart, CHART_SUBTITLE,
+		  "Overall changes, first to last, are descriptive. The axes need not start at "
+		  "zero.");
 	for (size_t i = 0; i < view->nr_rows; i++)
 		add_panel(chart, view, &view->rows[i], omitted);
 	caption_rows(chart, "Not drawn: ", omitted);
