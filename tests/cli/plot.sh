@@ -87,7 +87,7 @@ has out "+20.0% slower"
 has out "0% faster"
 table marks 4
 has got "1.2;0.75;1;"
-has out "+0.0% same"
+has out " 0.0% same"
 has out "skipped in old: no such call"
 lies_at a/up '>' '-10% ' "+20%"
 lies_at a/flat '=' '-10% ' " 0 "
