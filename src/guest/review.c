@@ -3,6 +3,7 @@
 #include "guest/guest.h"
 #include "host/host.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool differ(const char *a, const char *b)
@@ -94,6 +95,24 @@ static void check_disk(const struct side *side, struct result *result,
 	json_decref(beneath);
 }
 
+/* A benchmark that misses a program says what to install, which would not help a guest. */
+static void correct_advice(struct result *result)
+{
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		struct row *row = &result->rows[i];
+		const char *advice = row->reason ? strstr(row->reason, ": install ") : NULL;
+
+		if (!advice)
+			continue;
+
+		char *reason = xasprintf("%.*s: a guest holds no program but syscost",
+					 (int)(advice - row->reason), row->reason);
+
+		free(row->reason);
+		row->reason = reason;
+	}
+}
+
 void guests_review(const struct plan *plan, struct document *doc)
 {
 	for (size_t i = 0; i < plan->nr_sides; i++) {
@@ -104,6 +123,7 @@ void guests_review(const struct plan *plan, struct document *doc)
 			continue;
 		check_likeness(plan, doc, i);
 		check_kpti(result);
+		correct_advice(result);
 		check_disk(&plan->sides[i], result, &doc->results[0]);
 		if (guest->unpinned)
 			words_add(&result->warnings,

@@ -9,9 +9,10 @@ mkdir disks
 
 # The static program is its own init. Unknown boot arguments reach init as its arguments.
 expect 0 syscost-static "${run[@]:1}" --vcpus 2 --with seccomp --append 'stray A=b -- --help' \
-	fs/create-fsync process/fork-execl sched/pingpong-cross syscall/connect
-holds out 'all(.results[]; .status == "measured") and .host.cpu.online == 2'
+	fs/create-fsync process/fork-execl sched/pingpong-cross syscall/connect workload/flac
+holds out 'all(.results[:-1][]; .status == "measured") and .host.cpu.online == 2'
 holds out '.filesystem | .type == "ext4" and .driver == "nvme" and .fsync_free == false'
+has out "flac is missing: a guest holds no program but syscost"
 lacks err "pinned"
 
 expect 0 "${run[@]}" --vcpus 1 --append initcall_blacklist=nvme_init fs/create-fsync syscall/getpid
