@@ -51,7 +51,8 @@ static int check_events(struct bench_ctx *ctx)
 SYSCALL(io_submit, "Submit a read of 64 cached bytes",
 	EXPECT(sys3(SYS_io_submit, queue, 1, requests), 1), ON_QUEUE, .reset = check_events, EXTRA);
 SYSCALL(io_getevents, "Take the event of a finished read",
-	EXPECT(sys5(SYS_io_getevents, queue, 1, 1, &event, NULL), 1), ON_QUEUE, .prepare = submit, EXTRA);
+	EXPECT(sys5(SYS_io_getevents, queue, 1, 1, &event, NULL), 1), ON_QUEUE, .prepare = submit,
+	EXTRA);
 SYSCALL(io_pgetevents, "Take the event of a finished read",
 	EXPECT(sys6(SYS_io_pgetevents, queue, 1, 1, &event, NULL, NULL), 1), ON_QUEUE,
 	.prepare = submit, EXTRA);

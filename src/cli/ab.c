@@ -54,7 +54,7 @@ static int ab(const struct args *args)
 }
 
 COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
-	.summary = "compare two or more sides that take turns",
+	.summary = "Compare two or more sides that take turns",
 	.details = "Compares sides whose workers are alive together and take turns. An\n"
 		   "option given once holds for all sides. Repeated options make the sides,\n"
 		   "matched by position, and the first is the baseline:\n\n"

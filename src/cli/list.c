@@ -50,7 +50,7 @@ static int run(const struct args *args)
 	return EXIT_DONE;
 }
 
-COMMAND(list, .name = "list", .operands = "[PATTERN...]", .order = 20,
+COMMAND(list, .name = "list", .operands = "[PATTERN...]", .order = 28,
 	.summary = "List the benchmarks and the system calls that they make",
 	.details = "Lists benchmarks: what one operation is, and its system calls. A PATTERN\n"
 		   "is a name, a group, a glob or a suite (core, syscalls, extras, sweeps,\n"

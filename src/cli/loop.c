@@ -59,7 +59,7 @@ static const struct cli_option options[] = {
 };
 
 COMMAND(loop, .name = "loop", .operands = "NAME",
-	.summary = "run one benchmark's body for a profiler",
+	.summary = "Run one benchmark's body for a profiler",
 	.details = "Runs the body of one benchmark and little else, as in:\n\n"
 		   "  perf record -g syscost loop syscall/getpid --seconds 5",
 	.order = 80, .options = { options, task_options, side_options, deadline_options },

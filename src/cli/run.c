@@ -48,7 +48,7 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "measure what operations cost",
+COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "Measure what operations cost",
 	.details = "Measures benchmarks. A PATTERN is a name, a group, a glob or a suite:\n"
 		   "core (the default), syscalls, extras, sweeps, unixbench, workloads or\n"
 		   "all.",

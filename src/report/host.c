@@ -82,7 +82,7 @@ static void add_cpu_name(struct words *items, const json_t *host)
 	const char *name = json_text_at(host, "cpu.name");
 	const char *generation = json_text_at(host, "cpu.microarchitecture");
 
-	if (name && generation)
+	if (name && generation && !strstr(name, generation))
 		words_add(items, "%s (%s)", name, generation);
 	else if (name || generation)
 		words_add(items, "%s", name ? name : generation);
@@ -230,11 +230,19 @@ static void add_filesystem(struct words *items, const json_t *filesystem)
 {
 	const char *type = json_text_at(filesystem, "type");
 	const char *options = json_text_at(filesystem, "options");
+	struct words each = { 0 };
 
-	if (type && options)
-		words_add(items, "%s (%s)", type, options);
+	/* With spaces, so that a long list can be wrapped between its options. */
+	words_split(&each, options ? options : "", ",");
+
+	char *list = words_join(&each, ", ");
+
+	if (type && *list)
+		words_add(items, "%s (%s)", type, list);
 	else if (type)
 		words_add(items, "%s", type);
+	free(list);
+	words_free(&each);
 	add_either(items, json_at(filesystem, "rotational"), "rotational", "not rotational");
 	add_text(items, "", filesystem, "write_cache");
 	add_either(items, json_at(filesystem, "fsync_free"), "fsync is free", NULL);

@@ -89,7 +89,8 @@ static void damage_is_refused(void **state)
 	expect_error(TITLES RULE " 60.00 0.1 2 3.5 read\n", "line 3: '3.5' is not a number");
 	expect_error(TITLES RULE " 60.00 0.1 2 99999999999999999999 read\n", "not a number");
 	expect_error("% time seconds usecs/call calls errors syscall more\n" RULE READS RULE
-		     "100.00 0.000000 0 300 total", "no row that fits");
+		     "100.00 0.000000 0 300 total",
+		     "no row that fits");
 	expect_error("seconds syscall\n------- -------\n0.1 read\n", "no column 'calls'");
 }
 
