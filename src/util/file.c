@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -195,19 +195,30 @@ bool is_directory(const char *path)
 	return !stat(path, &st) && S_ISDIR(st.st_mode);
 }
 
-static int remove_entry(const char *path, const struct stat *st, int type, struct FTW *walk)
+void walk_tree(const char *path, void (*visit)(const char *path))
 {
-	(void)st;
-	(void)type;
-	(void)walk;
+	char *roots[] = { xstrdup(path), NULL };
+	/* Unlike nftw(), this compares the devices of directories only: overlayfs has others for
+	 * files. */
+	FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+
+	for (const FTSENT *entry; tree && (entry = fts_read(tree));)
+		if (entry->fts_info != FTS_D)
+			visit(entry->fts_path);
+	if (tree)
+		fts_close(tree);
+	free(roots[0]);
+}
+
+static void remove_entry(const char *path)
+{
 	/* Carry on past a failure: what is left shows when the top cannot be removed. */
 	(void)remove(path);
-	return 0;
 }
 
 int remove_tree(const char *path)
 {
-	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+	walk_tree(path, remove_entry);
 	return remove(path) && errno != ENOENT ? -errno : 0;
 }
 

@@ -21,7 +21,9 @@ int check_writable(const char *path, struct error *err);
 int replace_file(const char *path, const void *data, size_t length, struct error *err);
 
 bool is_directory(const char *path);
-/* Follows no link and stays on one file system. Returns 0 or -errno. */
+/* Visits a directory after its contents. Follows no link and stays on one file system. */
+void walk_tree(const char *path, void (*visit)(const char *path));
+/* Removes all that walk_tree() finds. Returns 0 or -errno. */
 int remove_tree(const char *path);
 /* Where the shell would find the program, also trying the sbin directories; NULL if nowhere. */
 char *find_program(const char *name);

@@ -8,7 +8,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -72,20 +71,19 @@ int bench_ipc_key(struct bench_ctx *ctx)
 	return ret;
 }
 
-static int remove_noted_ipc(const char *path, const struct stat *st, int type, struct FTW *walk)
+static void remove_noted_ipc(const char *path)
 {
-	const char *name = path + walk->base;
+	const char *name = basename(path);
 	char queue[32];
 	int id;
 
-	(void)st;
-	if (type != FTW_F || strncmp(name, KEY_NOTE, strlen(KEY_NOTE)))
-		return 0;
+	if (strncmp(name, KEY_NOTE, strlen(KEY_NOTE)))
+		return;
 
 	const key_t key = (key_t)strtol(name + strlen(KEY_NOTE), NULL, 10);
 
 	if (key == IPC_PRIVATE)
-		return 0;
+		return;
 	if ((id = semget(key, 0, 0)) >= 0)
 		semctl(id, 0, IPC_RMID);
 	if ((id = msgget(key, 0)) >= 0)
@@ -94,7 +92,6 @@ static int remove_noted_ipc(const char *path, const struct stat *st, int type, s
 		shmctl(id, IPC_RMID, NULL);
 	snprintf(queue, sizeof(queue), BENCH_QUEUE_NAME, key);
 	sys1(SYS_mq_unlink, queue);
-	return 0;
 }
 
 void scratch_remove(const char *path)
@@ -102,7 +99,7 @@ void scratch_remove(const char *path)
 	/* Most benchmarks leave nothing. */
 	if (!rmdir(path))
 		return;
-	nftw(path, remove_noted_ipc, 16, FTW_PHYS | FTW_MOUNT);
+	walk_tree(path, remove_noted_ipc);
 	remove_tree(path);
 }
 

@@ -83,3 +83,13 @@ mkdir scratch/syscost-scratch.of-mine
 expect 0 ./program run --rounds 1 --dir scratch syscall/getpid
 [[ $(ls -A scratch) == syscost-scratch.of-mine ]] || fail "scratch holds: $(ls -A scratch)"
 ! key_exists "$key" || fail "a semaphore was left"
+
+# On an overlay of two file systems, files and directories are on different devices.
+mkdir lower upper merged
+overlay='mount -t tmpfs none upper && mkdir upper/files upper/work &&
+	mount -t overlay -o lowerdir=lower,upperdir=upper/files,workdir=upper/work,xino=off none merged'
+if unshare -rm sh -c "$overlay" 2>/dev/null; then
+	expect 0 unshare -rm sh -c "$overlay &&
+		./program run --quick --rounds 1 --dir merged syscall/open process/execl >&2 && ls -A merged"
+	[[ ! -s out ]] || fail "files were left on overlayfs"
+fi
