@@ -98,6 +98,27 @@ int record_batch(struct row *row, struct round *round, const json_t *reply)
 	return 0;
 }
 
+static double total_ops(const struct round *round)
+{
+	double ops = 0;
+
+	for (size_t i = 0; i < round->nr_batches; i++)
+		ops += round->batches[i].ops;
+	return ops;
+}
+
+void record_counts(struct round *round, const struct round *counted)
+{
+	const char *key;
+	json_t *value;
+
+	json_decref(round->counters);
+	round->counters = counted->counters ? json_object() : NULL;
+	json_object_foreach(counted->counters, key, value)
+		json_set_number(round->counters, key,
+				json_number_value(value) * total_ops(round) / total_ops(counted));
+}
+
 int record_latency(struct tally *tally, const json_t *reply)
 {
 	const json_t *buckets = json_at(reply, "buckets");

@@ -18,6 +18,9 @@ void record_start(struct document *doc, const struct plan *plan);
 int record_batch(struct row *row, struct round *round, const json_t *reply);
 int record_latency(struct tally *tally, const json_t *reply);
 
+/* Gives the round another's counters, scaled to its own number of operations. */
+void record_counts(struct round *round, const struct round *counted);
+
 void record_opening(struct row *row, const json_t *reply);
 void record_closing(struct row *row, const json_t *reply);
 /* Turns the tally into the row's histogram, and frees it. */

@@ -20,7 +20,8 @@ struct lane {
 	size_t side, task;
 	struct row *row;
 	struct round round;
-	double op_ns; /* the quickest seen in this visit */
+	struct round counted; /* by the worker that has the counters open */
+	double op_ns;	      /* the quickest seen in this visit */
 };
 
 struct visit {
@@ -31,6 +32,7 @@ struct visit {
 	size_t nr_lanes;
 	size_t *order;
 	unsigned int crowding; /* copies for each CPU */
+	bool counting;
 	struct error *err;
 };
 
@@ -91,8 +93,7 @@ static int nonsense(struct visit *visit, const struct lane *lane)
 static int open_worker(struct visit *visit, struct lane *lane)
 {
 	const struct task *task = visit->task;
-	const int counters =
-		visit->plan->counters ? NR_COUNTERS : !!(task->bench->flags & BENCH_CYCLES);
+	const int counters = visit->counting ? NR_COUNTERS : !!(task->bench->flags & BENCH_CYCLES);
 	json_t *reply;
 
 	TRY(ask(visit, lane,
@@ -192,9 +193,9 @@ static int take_turn(struct visit *visit, struct lane *lane)
 	if (!reply)
 		return 0;
 
-	const int ret = record_batch(lane->row, &lane->round, reply)
-				? nonsense(visit, lane)
-				: note_speed(visit, lane, reply);
+	struct round *round = visit->counting ? &lane->counted : &lane->round;
+	const int ret = record_batch(lane->row, round, reply) ? nonsense(visit, lane)
+							      : note_speed(visit, lane, reply);
 
 	json_decref(reply);
 	return ret;
@@ -276,6 +277,18 @@ static int measure(struct visit *visit)
 	return in_turn(visit, plan->nr_sides, close_worker);
 }
 
+/* Open counters make every fork and switch dearer, so their worker's times are not kept. */
+static int count_events(struct visit *visit)
+{
+	visit->counting = true;
+	TRY(in_turn(visit, visit->plan->nr_sides, open_worker));
+	TRY(in_turn(visit, visit->nr_lanes, take_turn));
+	TRY(in_turn(visit, visit->plan->nr_sides, close_worker));
+	for (size_t i = 0; i < visit->nr_lanes; i++)
+		record_counts(&visit->lanes[i].round, &visit->lanes[i].counted);
+	return 0;
+}
+
 int visit_task(struct schedule *schedule, size_t task, struct error *err)
 {
 	const struct plan *plan = schedule->plan;
@@ -283,7 +296,8 @@ int visit_task(struct schedule *schedule, size_t task, struct error *err)
 	const size_t nr_lanes = plan->nr_sides * (twin == task ? 1 : 2);
 	struct lane *lanes = xcalloc(nr_lanes, sizeof(*lanes));
 	size_t *order = xcalloc(nr_lanes, sizeof(*order));
-	struct visit visit = { schedule, plan, &plan->tasks[task], lanes, nr_lanes, order, 1, err };
+	struct visit visit = { schedule, plan, &plan->tasks[task], lanes, nr_lanes, order, 1,
+			       false,	 err };
 
 	for (size_t i = 0; i < nr_lanes; i++) {
 		lanes[i].side = i % plan->nr_sides;
@@ -292,13 +306,14 @@ int visit_task(struct schedule *schedule, size_t task, struct error *err)
 		lanes[i].op_ns = INFINITY;
 	}
 
-	const int ret = measure(&visit);
+	const int ret = measure(&visit) ?: plan->counters ? count_events(&visit) : 0;
 
 	for (size_t i = 0; i < nr_lanes; i++) {
 		if (!ret && alive(&lanes[i]))
 			*row_add_round(lanes[i].row) = lanes[i].round;
 		else
 			round_free(&lanes[i].round);
+		round_free(&lanes[i].counted);
 	}
 	free(order);
 	free(lanes);

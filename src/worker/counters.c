@@ -1,5 +1,7 @@
 #include "worker/counters.h"
 
+#include "util/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
@@ -7,6 +9,8 @@
 #include <string.h>
 #include <syscost/sys.h>
 #include <unistd.h>
+
+#define MAX_READING_SHARE 0.03
 
 static const struct {
 	const char *name;
@@ -22,6 +26,20 @@ static const struct {
 	{ "page_faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS },
 	{ "context_switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES },
 };
+
+static double time_reading(const struct counters *counters)
+{
+	struct counter_readings readings;
+	double quickest_ns = INFINITY;
+
+	for (int i = 0; i < 3; i++) {
+		const int64_t start_ns = now_ns();
+
+		counters_read(counters, &readings);
+		quickest_ns = fmin(quickest_ns, (double)(now_ns() - start_ns));
+	}
+	return quickest_ns;
+}
 
 void counters_open(struct counters *counters, size_t wanted)
 {
@@ -41,6 +59,7 @@ void counters_open(struct counters *counters, size_t wanted)
 		if (counters->fd[i] >= 0)
 			fcntl(counters->fd[i], F_SETFD, FD_CLOEXEC);
 	}
+	counters->reading_ns = time_reading(counters);
 }
 
 void counters_read(const struct counters *counters, struct counter_readings *readings)
@@ -52,8 +71,9 @@ void counters_read(const struct counters *counters, struct counter_readings *rea
 }
 
 void counters_add_since(const struct counters *counters, const struct counter_readings *before,
-			double totals[NR_COUNTERS])
+			double elapsed_ns, double totals[NR_COUNTERS])
 {
+	const bool too_short = counters->reading_ns > MAX_READING_SHARE * elapsed_ns;
 	struct counter_readings now;
 
 	counters_read(counters, &now);
@@ -61,8 +81,9 @@ void counters_add_since(const struct counters *counters, const struct counter_re
 		const double enabled_ns = (double)(now.at[i].enabled_ns - before->at[i].enabled_ns);
 		const double running_ns = (double)(now.at[i].running_ns - before->at[i].running_ns);
 		const bool whole = now.at[i].running_ns && running_ns >= 0.99 * enabled_ns;
+		const bool clean = !too_short || events[i].type == PERF_TYPE_SOFTWARE;
 
-		totals[i] += whole ? (double)(now.at[i].value - before->at[i].value) : NAN;
+		totals[i] += whole && clean ? (double)(now.at[i].value - before->at[i].value) : NAN;
 	}
 }
 
@@ -80,7 +101,9 @@ static const char *why_missing(int fd)
 	case -ENOSYS:
 		return "this kernel has no perf events";
 	default:
-		return fd < 0 ? strerror(-fd) : "the counter did not run throughout";
+		return fd < 0 ? strerror(-fd)
+			      : "the counter was multiplexed, or reading it cost too much beside "
+				"such short runs";
 	}
 }
 

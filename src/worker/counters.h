@@ -16,6 +16,7 @@ enum counter {
 struct counters {
 	size_t wanted;	     /* the first so many of the above */
 	int fd[NR_COUNTERS]; /* or -errno */
+	double reading_ns;   /* how long it takes to read them all */
 };
 
 struct counter_readings {
@@ -26,9 +27,12 @@ struct counter_readings {
 
 void counters_open(struct counters *counters, size_t wanted);
 void counters_read(const struct counters *counters, struct counter_readings *readings);
-/* Adds what was counted since the readings. One that was not counting throughout becomes NAN. */
+/*
+ * Adds what was counted since the readings. One that was not counting throughout becomes NAN, and
+ * so do the hardware ones if the readings themselves were a noticeable part of elapsed_ns.
+ */
 void counters_add_since(const struct counters *counters, const struct counter_readings *before,
-			double totals[NR_COUNTERS]);
+			double elapsed_ns, double totals[NR_COUNTERS]);
 
 /* Sets "counters" to the totals that are known, and "counters_missing" to why the rest are not. */
 void counters_describe(const struct counters *counters, const double totals[NR_COUNTERS],

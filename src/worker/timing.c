@@ -22,7 +22,8 @@ int time_run(struct subject *subject, uint64_t n, struct sample *sample)
 	const int ret = subject->body->run(&subject->context.public, n);
 	const int64_t end_ns = now_ns();
 
-	counters_add_since(&subject->counters, &before, sample->counts);
+	counters_add_since(&subject->counters, &before, (double)(end_ns - start_ns),
+			   sample->counts);
 	sample->ops += (double)n;
 	sample->elapsed_ns += (double)(end_ns - start_ns);
 	sample->start_ns = start_ns;

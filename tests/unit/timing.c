@@ -2,6 +2,8 @@
 #include "worker/copy.h"
 #include "worker/latency.h"
 
+#include <unistd.h>
+
 static uint64_t prepared, done, runs, longest;
 
 static int prepare(struct bench_ctx *ctx, uint64_t n)
@@ -75,11 +77,44 @@ static void every_latency_falls_in_a_narrow_bucket(void **state)
 	assert_int_equal(latency_bucket(UINT64_MAX), LATENCY_BUCKETS - 1);
 }
 
+static void count_over(double elapsed_ns, unsigned long long running_ns, double *totals)
+{
+	const unsigned long long reading[] = { 500, 1000, running_ns };
+	const struct counter_readings before = { 0 };
+	struct counters counters = { .wanted = NR_COUNTERS, .reading_ns = 100 };
+	int fds[2];
+
+	assert_int_equal(pipe(fds), 0);
+	for (size_t i = 0; i < NR_COUNTERS; i++) {
+		assert_int_equal(write(fds[1], reading, sizeof(reading)), sizeof(reading));
+		counters.fd[i] = fds[0];
+		totals[i] = 0;
+	}
+	counters_add_since(&counters, &before, elapsed_ns, totals);
+	close(fds[0]);
+	close(fds[1]);
+}
+
+static void doubtful_counts_are_withheld(void **state)
+{
+	double totals[NR_COUNTERS];
+
+	(void)state;
+	count_over(1e6, 1000, totals);
+	assert_close(totals[COUNTER_CYCLES], 500, 0);
+	count_over(1e6, 600, totals);
+	assert_true(isnan(totals[COUNTER_CYCLES]));
+	count_over(1e3, 1000, totals);
+	assert_true(isnan(totals[COUNTER_INSTRUCTIONS]));
+	assert_close(totals[COUNTER_PAGE_FAULTS], 500, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_batch_is_split_evenly_within_max_ops),
 		cmocka_unit_test(a_run_counts_by_its_share_of_the_window),
+		cmocka_unit_test(doubtful_counts_are_withheld),
 		cmocka_unit_test(every_latency_falls_in_a_narrow_bucket),
 	};
 
