@@ -185,13 +185,14 @@ static int read_back(struct bench_ctx *ctx)
 /* Enough that filling and emptying the queue weigh little, and that a device's bursts even out. */
 #define MIN_OPS(kind, depth) (((kind)&RANDOM ? 1024L : 64L) * ((depth) > 1 ? 4 : 1))
 
-#define DISK(id, job, text, kind, depth)                                          \
-	BENCH(id##_##depth, .name = "disk/" job "/depth=" #depth,                 \
-	      .summary = text " with O_DIRECT, " #depth " in flight",             \
-	      .calls = "io_submit io_getevents", .suites = "workloads",           \
-	      .flags = BENCH_DEFERRED | BENCH_FILES | BENCH_LONG, .arg = (depth), \
-	      .variant = (kind), .setup = setup, .run = run, .finish = read_back, \
-	      .min_ops = MIN_OPS(kind, depth), .unit = "MB/s",                    \
+#define DISK(id, job, text, kind, depth)                                                          \
+	BENCH(id##_##depth, .name = "disk/" job "/depth=" #depth,                                 \
+	      .summary = text " with O_DIRECT, " #depth " in flight",                             \
+	      .calls = "io_submit io_getevents", .suites = "workloads",                           \
+	      .flags = BENCH_DEFERRED | BENCH_FILES | BENCH_LONG |                                \
+		       ((depth) > 1 ? BENCH_BATCHED : 0),                                         \
+	      .arg = (depth), .variant = (kind), .setup = setup, .run = run, .finish = read_back, \
+	      .min_ops = MIN_OPS(kind, depth), .unit = "MB/s",                                    \
 	      .work = ((kind)&RANDOM ? SECTOR_BYTES : MIB) / 1e6)
 #define DISKS(id, job, text, kind)    \
 	DISK(id, job, text, kind, 1); \

@@ -90,4 +90,5 @@ static int close_rings(struct bench_ctx *ctx)
 
 BENCH(setup, .name = "syscall/io_uring_setup",
       .summary = "Make a ring of 32 entries; closing it is not timed", .calls = "io_uring_setup",
-      .max_ops = MAX_RINGS, .run = run_setup, .reset = close_rings);
+      .flags = BENCH_BATCHED, .min_ops = MAX_RINGS, .max_ops = MAX_RINGS, .run = run_setup,
+      .reset = close_rings);

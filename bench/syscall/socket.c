@@ -122,10 +122,10 @@ SYSCALL(connect, "Connect a UDP socket to another loopback port",
 	.setup = make_udp_ports);
 SYSCALL(accept, "Accept a waiting Unix connection",
 	close_later(CHECK(sys3(SYS_accept, fd, NULL, NULL))), .setup = make_listener,
-	USES(add_clients));
+	.flags = BENCH_FILES, USES(add_clients));
 SYSCALL(accept4, "Accept a waiting Unix connection",
 	close_later(CHECK(sys4(SYS_accept4, fd, NULL, NULL, SOCK_CLOEXEC))), .setup = make_listener,
-	USES(add_clients));
+	.flags = BENCH_FILES, USES(add_clients));
 SYSCALL(shutdown, "Shut down a connected Unix socket", CHECK(sys2(SYS_shutdown, NEXT, SHUT_RDWR)),
 	USES(add_pairs));
 

@@ -35,6 +35,8 @@ enum bench_flag {
 	BENCH_REMOTE = 1 << 6,
 	/* Also shown in cycles, or in TSC ticks where there is no counter. */
 	BENCH_CYCLES = 1 << 7,
+	/* One operation alone is not what the row stands for, as at a queue depth of 32. */
+	BENCH_BATCHED = 1 << 8,
 };
 
 /* Every function returns 0, or what bench_skip(), bench_fail() or a CHECK gave it. */

@@ -21,7 +21,8 @@ struct batch {
 struct round {
 	struct batch *batches;
 	size_t nr_batches;
-	json_t *counters; /* {"cycles": N, ...}: totals over these batches */
+	json_t *counters; /* {"cycles": N, ...}: events for as many operations as these batches hold
+			   */
 };
 
 struct row {

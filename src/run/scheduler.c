@@ -34,7 +34,7 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 	size_t *order = xcalloc(plan->nr_tasks, sizeof(*order));
 	int ret = 0;
 
-	rng_order(&schedule->rng, order, plan->nr_tasks);
+	rng_order(&schedule->row_rng, order, plan->nr_tasks);
 	for (size_t i = 0; !ret && i < plan->nr_tasks; i++) {
 		const struct task *task = &plan->tasks[order[i]];
 
@@ -115,6 +115,7 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 		.links = xcalloc(plan->nr_sides, sizeof(struct link)),
 		.states = xcalloc(plan->nr_tasks, sizeof(struct task_state)),
 		.rng = { plan->seed },
+		.row_rng = { ~plan->seed },
 	};
 	struct tally *tallies = xcalloc(plan->nr_tasks * plan->nr_sides, sizeof(*tallies));
 	struct steal steal = { 0 };

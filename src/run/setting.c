@@ -78,7 +78,8 @@ static int apply_filter(int reads_argument, struct error *err)
 		BPF_JUMP(BPF_JMP | BPF_JA, reads_argument ? 0 : 1, 0, 0),
 		LOAD(args[0]),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+		/* Not ENOSYS, or entry/invalid would take this refusal for the kernel's. */
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
 	};
 	const struct sock_fprog program = { ARRAY_SIZE(code), code };
 

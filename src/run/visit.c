@@ -12,6 +12,8 @@
 #define LONG_OPERATION_NS 20e6
 #define LONG_PATIENCE 30
 #define MAX_CROWDING 10
+#define MAX_STRETCH 8
+#define MAX_SHRINK 1.5
 /* Untimed steps may make a batch take this many times its length, before it is shortened. */
 #define MAX_WALL_SHARE 2
 
@@ -21,7 +23,7 @@ struct lane {
 	struct row *row;
 	struct round round;
 	struct round counted; /* by the worker that has the counters open */
-	double op_ns;	      /* the quickest seen in this visit */
+	double op_ns;	      /* the quickest seen in this visit, or NAN */
 };
 
 struct visit {
@@ -127,18 +129,24 @@ static int note_speed(struct visit *visit, struct lane *lane, const json_t *repl
 	return 0;
 }
 
-/* All sides get the same number of operations, since their cost can depend on how many. */
+/*
+ * All sides get the same number of operations, since their cost can depend on how many. The fastest
+ * side sets it, within what the slowest can bear. One disturbed round must not shrink the next.
+ */
 static void settle_speed(struct visit *visit)
 {
 	for (size_t first = 0; first < visit->nr_lanes; first += visit->plan->nr_sides) {
-		double op_ns = INFINITY;
+		double *op_ns = &visit->schedule->states[visit->lanes[first].task].op_ns;
+		double fastest_ns = NAN, slowest_ns = NAN;
 
 		for (size_t i = first; i < first + visit->plan->nr_sides; i++) {
-			op_ns = fmin(op_ns, visit->lanes[i].op_ns);
-			visit->lanes[i].op_ns = INFINITY;
+			fastest_ns = fmin(fastest_ns, visit->lanes[i].op_ns);
+			slowest_ns = fmax(slowest_ns, visit->lanes[i].op_ns);
+			visit->lanes[i].op_ns = NAN;
 		}
-		if (isfinite(op_ns))
-			visit->schedule->states[visit->lanes[first].task].op_ns = op_ns;
+		if (!isnan(fastest_ns))
+			*op_ns = fmin(fmax(fastest_ns, slowest_ns / MAX_STRETCH),
+				      *op_ns > 0 ? MAX_SHRINK * *op_ns : INFINITY);
 	}
 }
 
@@ -206,9 +214,10 @@ static int time_singly(struct visit *visit, struct lane *lane)
 	const struct task *task = visit->task;
 	json_t *reply;
 
-	if (needs_window(task->bench, task->copies) || (task->bench->flags & BENCH_REMOTE)) {
+	if (needs_window(task->bench, task->copies) ||
+	    (task->bench->flags & (BENCH_REMOTE | BENCH_BATCHED))) {
 		words_add_once(&lane->row->warnings,
-			       "no latency: other processes run its operations");
+			       "no latency: its operations cannot be timed one by one");
 		return 0;
 	}
 	TRY(ask(visit, lane,
@@ -303,7 +312,7 @@ int visit_task(struct schedule *schedule, size_t task, struct error *err)
 		lanes[i].side = i % plan->nr_sides;
 		lanes[i].task = i < plan->nr_sides ? task : twin;
 		lanes[i].row = &schedule->doc->results[lanes[i].side].rows[lanes[i].task];
-		lanes[i].op_ns = INFINITY;
+		lanes[i].op_ns = NAN;
 	}
 
 	const int ret = measure(&visit) ?: plan->counters ? count_events(&visit) : 0;

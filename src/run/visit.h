@@ -6,7 +6,7 @@
 
 /* What is carried from one round of a task to the next. */
 struct task_state {
-	double op_ns; /* how long an operation takes on the fastest side; 0 before calibration */
+	double op_ns; /* the time of an operation that batches are sized by; 0 before calibration */
 	struct tally *tallies; /* one for each side */
 };
 
@@ -15,7 +15,8 @@ struct schedule {
 	struct document *doc;
 	struct link *links;	   /* one for each side */
 	struct task_state *states; /* one for each task */
-	struct rng rng;
+	struct rng rng; /* for the sides' turns, whose number can depend on their speed */
+	struct rng row_rng;
 };
 
 /*

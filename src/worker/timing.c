@@ -53,7 +53,8 @@ int time_calibration(struct subject *subject, struct sample *sample)
 {
 	for (uint64_t n = 1; n <= MAX_RUN_OPS; n *= 4) {
 		TRY(time_batch(subject, n, sample));
-		if (n == 1 && sample->elapsed_ns > LONG_OPERATION_NS)
+		if (n == 1 && sample->elapsed_ns > LONG_OPERATION_NS &&
+		    (subject->body->flags & BENCH_LONG))
 			return 0;
 		/* It may have been cold or interrupted: believe it if it happens twice. */
 		if (sample->wall_ns > CALIBRATION_NS)

@@ -54,7 +54,7 @@ static json_t *calibrate(struct subject *subject)
 {
 	struct sample sample;
 
-	if (time_calibration(subject, &sample) || drain(subject, false))
+	if (drain(subject, false) || time_calibration(subject, &sample) || drain(subject, false))
 		return NULL;
 	return sample_message(&sample, &subject->counters);
 }

@@ -20,6 +20,11 @@ expect 0 syscost-test ab --quick --wrap "$slow" --wrap '' --wrap env --fail-on s
 	--format json test/planted/getpid
 holds out '[.comparisons[].verdict] == ["faster", "faster"]'
 
+# A side a thousand times slower is not given the other's full batch of some 25 operations.
+expect 0 syscost-test ab --quick --pairs 6 --wrap env --wrap 'env PLANTED_PERCENT=99900' \
+	--format json test/paced/plain
+holds out '[.sides[1].results[0].rounds[].ops[]] | max == 1'
+
 # Every pair has fresh processes, and quoted words reach the wrapper whole.
 expect 0 syscost ab --quick --pairs 6 --format json syscall/getpid \
 	--wrap "sh -c 'echo \"\$0\" >>starts; exec \"\$@\"' 'a \$(b) c'"
@@ -58,6 +63,8 @@ if grep -q '^Seccomp:\s*0' /proc/self/status; then
 	done
 	expect 0 syscost ab --quick --with none --with seccomp-args --format json syscall/getpid
 	holds out '[.sides[].side.with] == ["none", "seccomp-args"] and .comparisons[0].ratio > 0'
+	expect 0 syscost run --quick --with seccomp --format json entry/invalid
+	holds out '.results[0].status == "skipped"'
 	expect 2 syscost ab --wrap 'with-setting seccomp' --wrap env --with none --with seccomp \
 		syscall/getpid
 	has err "the baseline has seccomp"

@@ -41,7 +41,9 @@ holds out '.results[1] | .status == "skipped" and (.reason | test("2 CPUs"))'
 expect 0 syscost run --rounds 2 --format json syscall/getpid
 holds out '.results[0] | (.rounds | length) == 2 and .low == null and .high == null'
 
-expect 0 syscost run --rounds 1 --latency --format json syscall/getpid process/fork
+expect 0 syscost run --rounds 1 --latency --format json syscall/getpid process/fork \
+	syscall/io_uring_setup
+holds out '.results[2] | .status == "skipped" or (.latency == null and (.rounds[0].ops | min) > 1)'
 holds out '.results[0].latency | .timer_ns > 0 and .max_ns >= .histogram[0][0]'
 holds out '.results[1].latency == null'
 has err "no latency"
@@ -61,6 +63,10 @@ fi
 expect 0 syscost run --rounds 1 -o runs/ syscall/getpid
 expect 0 syscost run --rounds 1 -o runs syscall/getpid
 [[ $(find runs -name '*.json' | wc -l) == 2 ]] || fail "a directory did not get a file a run"
+
+# With nowhere to write, rows that need a directory are skipped, and none fails.
+expect 0 syscost run --quick --rounds 1 --wrap env --dir missing --format json syscalls extras
+holds out '.results[] | select(.name == "syscall/accept") | .status == "skipped"'
 
 expect 0 syscost loop syscall/getpid --seconds 0.2 --with none --wrap env
 has out "syscall/getpid: about"
