@@ -141,12 +141,15 @@ static json_t *open_job(struct agent *agent, const json_t *request, int64_t time
 	if (!job.bench || !job.copies)
 		return message_refusal(true, "this side's syscost has no such benchmark");
 
-	json_t *reply = place(agent, &job, &err)
-				? message_refusal(true, "%s", err.text)
-				: supervisor_open(&agent->supervisor, &job, timeout_ns);
+	json_t *reply;
 
-	if (message_is(reply, "is", "open"))
-		add_placement(reply, &job);
+	if (place(agent, &job, &err)) {
+		reply = message_refusal(true, "%s", err.text);
+	} else {
+		reply = supervisor_open(&agent->supervisor, &job, timeout_ns);
+		if (message_is(reply, "is", "open"))
+			add_placement(reply, &job);
+	}
 	job_free(&job);
 	return reply;
 }

@@ -56,12 +56,11 @@ static void share_out(struct plan *plan, const struct budget *budget)
 		nr_slow += slow;
 	}
 
-	const int64_t slow_share_ns =
-		budget->total_ns * 2 * nr_slow / ((int64_t)plan->nr_tasks + nr_slow);
-
-	pace->slow_rounds =
-		nr_slow ? affordable(slow_share_ns, slow_ns, budget->fewest, budget->most)
-			: budget->fewest;
+	pace->slow_rounds = budget->fewest;
+	if (nr_slow)
+		pace->slow_rounds = affordable(budget->total_ns * 2 * nr_slow /
+						       ((int64_t)plan->nr_tasks + nr_slow),
+					       slow_ns, budget->fewest, budget->most);
 	pace->rounds = affordable(budget->total_ns - (int64_t)pace->slow_rounds * slow_ns, fast_ns,
 				  pace->slow_rounds, budget->most);
 	if ((size_t)nr_slow == plan->nr_tasks)

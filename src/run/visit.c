@@ -309,8 +309,10 @@ int visit_task(struct schedule *schedule, size_t task, struct error *err)
 			       false,	 err };
 
 	for (size_t i = 0; i < nr_lanes; i++) {
-		lanes[i].side = i % plan->nr_sides;
-		lanes[i].task = i < plan->nr_sides ? task : twin;
+		const bool own = i < plan->nr_sides;
+
+		lanes[i].side = own ? i : i - plan->nr_sides;
+		lanes[i].task = own ? task : twin;
 		lanes[i].row = &schedule->doc->results[lanes[i].side].rows[lanes[i].task];
 		lanes[i].op_ns = NAN;
 	}

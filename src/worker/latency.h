@@ -5,7 +5,7 @@
 
 /* Buckets are one tick wide at first, and then 1/64 of their start at most. */
 #define LATENCY_STEPS 64
-#define LATENCY_BUCKETS (LATENCY_STEPS * 40)
+#define LATENCY_BUCKETS 2560 /* up to 2^45 ticks */
 
 size_t latency_bucket(uint64_t ticks);
 uint64_t latency_bucket_start(size_t bucket);
