@@ -149,6 +149,20 @@ static bool fsync_is_free(const struct mount *mount)
 		 text_lists(mount->super_options, "fsync=volatile")));
 }
 
+/* Only ext4 says. */
+static void add_journal(json_t *filesystem, const char *root, const struct mount *mount,
+			const char *block)
+{
+	char *real = root ? NULL : realpath(block, NULL);
+	char *task = sysroot_read(root, "/sys/fs/ext4/%s/journal_task",
+				  basename(real ? real : mount->source));
+
+	if (task)
+		json_object_set_new(filesystem, "journal", json_boolean(!text_is(task, "<none>")));
+	free(task);
+	free(real);
+}
+
 json_t *host_filesystem(const char *sysroot, const char *dir)
 {
 	json_t *filesystem = json_object();
@@ -168,6 +182,8 @@ json_t *host_filesystem(const char *sysroot, const char *dir)
 		boolean_if(rotational && text_lists("0 1", rotational), text_is(rotational, "1")));
 	set_owned_text(filesystem, "write_cache", read_queue(sysroot, block, "write_cache"));
 	json_object_set_new(filesystem, "fsync_free", boolean_if(is_free || block, is_free));
+	if (block)
+		add_journal(filesystem, sysroot, mount, block);
 	free(rotational);
 	free(block);
 	mounts_free(&mounts);

@@ -243,6 +243,7 @@ static void add_filesystem(struct words *items, const json_t *filesystem)
 		words_add(items, "%s", type);
 	free(list);
 	words_free(&each);
+	add_either(items, json_at(filesystem, "journal"), NULL, "no journal");
 	add_either(items, json_at(filesystem, "rotational"), "rotational", "not rotational");
 	add_text(items, "", filesystem, "write_cache");
 	add_either(items, json_at(filesystem, "fsync_free"), "fsync is free", NULL);

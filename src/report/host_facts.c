@@ -49,6 +49,7 @@ static const struct field filesystem_fields[] = {
 	{ "File system", "mount options", "options" },
 	{ "File system", "rotational", "rotational" },
 	{ "File system", "write cache", "write_cache" },
+	{ "File system", "journal", "journal" },
 	{ "File system", "fsync is free", "fsync_free" },
 };
 

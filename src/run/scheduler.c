@@ -88,6 +88,11 @@ static void finish_row(struct schedule *schedule, size_t side, size_t task)
 	    json_true_at(result->filesystem, "fsync_free"))
 		words_add_once(&row->warnings, "fsync reaches no device on this file system, so it "
 					       "is free; choose another with --dir");
+	if (row->uses_files && row->deferred &&
+	    json_is_false(json_object_get(result->filesystem, "journal")))
+		words_add_once(&result->warnings,
+			       "this ext4 has no journal, so creating a file costs more the more "
+			       "were deleted lately, by earlier rounds too");
 	if (row->cpus && baseline_cpus && strcmp(row->cpus, baseline_cpus))
 		words_add_once(&result->warnings, "this side ran on other CPUs than the baseline");
 }

@@ -37,7 +37,7 @@ static void put(const char *name, const char *text)
 	free(path);
 }
 
-/* The values in order: type, options, rotational, write_cache, fsync_free. */
+/* The values in order: type, options, rotational, write_cache, fsync_free, any journal. */
 static void assert_filesystem(const char *sysroot, const char *dir, const char *want)
 {
 	json_t *filesystem = host_filesystem(sysroot, dir), *value;
@@ -85,6 +85,11 @@ static void file_systems_and_their_devices(void **state)
 	assert_filesystem(root, "/my disk", "btrfs|rw,ssd,compress=zstd:3|no|?|no");
 	assert_filesystem(root, "/z", "ext4|rw|?|?|yes");
 	assert_filesystem(root, "/o", "overlay|rw,fsync=volatile|?|?|yes");
+
+	put("sys/fs/ext4/sda1/journal_task", "<none>\n");
+	assert_filesystem(root, "/", "ext4|rw,relatime,data=ordered|yes|write back|no|no");
+	put("sys/fs/ext4/sda1/journal_task", "312\n");
+	assert_filesystem(root, "/", "ext4|rw,relatime,data=ordered|yes|write back|no|yes");
 	free(link);
 }
 
