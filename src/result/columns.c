@@ -207,10 +207,49 @@ static void check_kernels(struct columns *columns, const struct column *column)
 			  column->label);
 }
 
+static void note_value(struct words *values, const char *value)
+{
+	if (value)
+		words_add_once(values, value);
+}
+
+/* Empties the list. */
+static void warn_if_mixed(struct columns *columns, const struct column *column, const char *what,
+			  struct words *values)
+{
+	char *list = words_join(values, ", ");
+
+	if (values->count > 1)
+		words_add(&columns->warnings, "%s mixes runs with different %s: %s", column->label,
+			  what, list);
+	free(list);
+	words_free(values);
+}
+
+/* A directory is shown under its first run's head, which must not hide what the others say. */
+static void check_conditions(struct columns *columns, const struct column *column)
+{
+	struct words filesystems = { 0 }, instances = { 0 }, settings = { 0 }, wrappers = { 0 };
+
+	for (size_t i = 0; i < column->nr_runs; i++) {
+		const struct result *run = column->runs[i];
+
+		note_value(&filesystems, json_text_at(run->filesystem, "type"));
+		note_value(&instances, json_text_at(run->host, "platform.instance_type"));
+		note_value(&settings, json_text_at(run->side, "with") ?: "none");
+		note_value(&wrappers, json_text_at(run->side, "wrap") ?: "none");
+	}
+	warn_if_mixed(columns, column, "file systems", &filesystems);
+	warn_if_mixed(columns, column, "instance types", &instances);
+	warn_if_mixed(columns, column, "--with settings", &settings);
+	warn_if_mixed(columns, column, "--wrap commands", &wrappers);
+}
+
 static void merge_directory(struct columns *columns, struct column *column)
 {
 	struct result *merged = document_add_result(PUSH(columns->docs, columns->nr_docs));
 
+	check_conditions(columns, column);
 	runs_merge(merged, column->runs, column->nr_runs, columns->by_boot);
 	free(merged->label);
 	merged->label = xstrdup(column->label);

@@ -9,7 +9,7 @@ struct column {
 	char *label; /* the result's own, or else its path; no two columns have the same */
 	/*
 	 * What to show. For a directory it is merged from the runs: each row has one round for each
-	 * independent sample, and the host is the first run's.
+	 * independent sample, and the host is the first run's, with the warnings of all.
 	 */
 	const struct result *result;
 	bool is_directory;

@@ -65,11 +65,57 @@ static void add_words(struct words *to, const struct words *from)
 		words_add_once(to, from->at[i]);
 }
 
+/* The load average and the steal time have another figure in every run. */
+static bool alike_but_for_figures(const char *a, const char *b)
+{
+	static const char figures[] = "0123456789.";
+
+	for (;; a++, b++) {
+		a += strspn(a, figures);
+		b += strspn(b, figures);
+		if (*a != *b || !*a)
+			return *a == *b;
+	}
+}
+
+static bool have_alike(const struct words *warnings, const char *warning)
+{
+	for (size_t i = 0; i < warnings->count; i++)
+		if (alike_but_for_figures(warnings->at[i], warning))
+			return true;
+	return false;
+}
+
+static void add_host_warnings(struct result *to, const struct result *from)
+{
+	struct words all = { 0 }, more = { 0 };
+
+	json_words_at(to->host, "warnings", &all);
+	json_words_at(from->host, "warnings", &more);
+
+	const size_t before = all.count;
+
+	for (size_t i = 0; i < more.count; i++)
+		if (!have_alike(&all, more.at[i]))
+			words_add(&all, "%s", more.at[i]);
+	if (all.count > before) {
+		/* The first run shares its host with us. */
+		json_t *host = json_is_object(to->host) ? json_copy(to->host) : json_object();
+
+		json_object_set_new(host, "warnings", json_words(&all));
+		json_decref(to->host);
+		to->host = host;
+	}
+	words_free(&all);
+	words_free(&more);
+}
+
 static void add_notices(struct result *to, const struct result *from)
 {
 	to->partial |= from->partial;
 	to->emulated |= from->emulated;
 	add_words(&to->warnings, &from->warnings);
+	add_host_warnings(to, from);
 }
 
 /* What the benchmark is, without what was measured. */

@@ -110,6 +110,19 @@ has err 'mixed mixes runs with different kernels'
 expect 0 syscost compare old one-boot
 has out 'at least 6 boots each'
 
+# The first run does not speak for the others.
+# shellcheck disable=SC2016 # $i is jq's
+repeats motley 105 1 '.host.warnings = ["the load average is \($i + 8).5: busy"]
+	| .filesystem.type = "xfs" | .host.platform.instance_type = "m5.large"
+	| if $i > 0 then .filesystem.type = "tmpfs" | .host.platform.instance_type = "c5.large"
+		| .side = {with: "seccomp", wrap: "nice"} | .host.warnings += ["turbo is on"] else . end'
+expect 0 syscost compare old motley
+for text in 'motley mixes runs with different file systems: xfs, tmpfs' 'types: m5.large, c5.large' \
+	'--with settings: none, seccomp' '--wrap commands: none, nice' 'in motley: turbo is on'; do
+	has err "$text"
+done
+[[ $(grep -c 'load average' err) == 1 ]] || fail "the load is not mentioned exactly once"
+
 # The file of an ab. Round r has the ratio 1.02 + r / 1000, under a drift that doubles the time, and
 # in each round one turn of three is far off.
 # shellcheck disable=SC2016 # the variables are jq's
