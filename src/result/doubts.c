@@ -191,6 +191,31 @@ static void check_column(struct comparison *comparison, const struct column *col
 			  unknown_boots, column->label);
 }
 
+/* Such a run cannot be seen to differ in its kernel, so it is counted as if it did not. */
+static bool has_unknown_kernel(const struct column *column)
+{
+	for (size_t i = 0; i < column->nr_runs; i++) {
+		const struct result *run = column->runs[i];
+
+		if (!json_text_at(run->host, "kernel.release") ||
+		    (!run_boot(run) && !json_is_array(json_at(run->host, "kernel.parameters"))))
+			return true;
+	}
+	return false;
+}
+
+static void check_independence(struct comparison *comparison, const struct column *base,
+			       const struct column *other)
+{
+	if (comparison->sampling == SAMPLING_RUNS &&
+	    (has_unknown_kernel(base) || has_unknown_kernel(other)))
+		words_add(&comparison->warnings,
+			  "not every run in %s and %s names its kernel, boot parameters and boot, "
+			  "so the verdicts assume that each run is from a boot of its own, or that "
+			  "all share one kernel and its parameters",
+			  base->label, other->label);
+}
+
 void comparison_check_runs(struct comparison *comparison, const struct columns *columns)
 {
 	const struct column *base = &columns->at[0];
@@ -204,7 +229,9 @@ void comparison_check_runs(struct comparison *comparison, const struct columns *
 		if (count_shared(base, other))
 			words_add(&comparison->warnings, "the same run is in both %s and %s",
 				  base->label, other->label);
-		if (samples)
+		if (samples) {
 			check_order(comparison, base, other, samples);
+			check_independence(comparison, base, other);
+		}
 	}
 }

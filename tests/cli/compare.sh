@@ -123,6 +123,14 @@ for text in 'motley mixes runs with different file systems: xfs, tmpfs' 'types: 
 done
 [[ $(grep -c 'load average' err) == 1 ]] || fail "the load is not mentioned exactly once"
 
+repeats nameless 105 1 'del(.host.kernel)'
+repeats nameless-old 100 0 'del(.host.kernel)'
+repeats bootless 105 1 'del(.host.boot)'
+for pair in nameless-old:nameless old:bootless; do
+	verdicts slower "${pair%:*}" "${pair#*:}"
+	has err 'assume that each run is from a boot of its own'
+done
+
 # The file of an ab. Round r has the ratio 1.02 + r / 1000, under a drift that doubles the time, and
 # in each round one turn of three is far off.
 # shellcheck disable=SC2016 # the variables are jq's
