@@ -1,5 +1,7 @@
 #include "cli/verdict.h"
 
+#include "report/parts.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +38,28 @@ int verdict_parse(const struct args *args, struct verdict_policy *policy, struct
 	return threshold ? parse_threshold(threshold, &policy->threshold, err) : 0;
 }
 
+/* A row that no longer works is worse than one that is slower. */
+static size_t say_broken(const struct comparison *comparison)
+{
+	size_t broken = 0;
+
+	for (size_t i = 0; i < comparison->nr_changes; i++) {
+		const struct change *change = &comparison->changes[i];
+
+		if (!row_has_time(change->baseline) || !change->row ||
+		    change->row->status != ROW_FAILED)
+			continue;
+
+		char *title = row_title(change->name, change->copies);
+
+		say("--fail-on slower: %s has a time in the baseline, but %s", title,
+		    change->reason);
+		free(title);
+		broken++;
+	}
+	return broken;
+}
+
 int verdict_exit_status(const struct verdict_policy *policy, const struct comparison *comparison)
 {
 	const size_t slower = comparison_count(comparison, VERDICT_SLOWER);
@@ -45,11 +69,14 @@ int verdict_exit_status(const struct verdict_policy *policy, const struct compar
 
 	if (!policy->fail_on_slower)
 		return EXIT_DONE;
-	if (slower) {
+
+	const size_t broken = say_broken(comparison);
+
+	if (slower)
 		say("--fail-on slower: %zu of %zu rows %s slower", slower, comparison->nr_changes,
 		    slower == 1 ? "is" : "are");
+	if (slower || broken)
 		return EXIT_FAILED;
-	}
 	if (unjudged)
 		say_warning(
 			"--fail-on slower could not judge %zu of %zu rows: they are descriptive, "

@@ -34,7 +34,7 @@ holds out '[.geomeans[] | [.group, (.ratio * 1000 | round)]]
 	== [["syscall", 4000], ["pipe", 500], ["control", 1100], [null, 2000]]'
 holds out '[.comparisons[4:][].reason] == ["missing in b.json", "failed in b.json: it hung", "missing in a.json"]'
 holds out 'any(.differences[]; .values == ["6.1", "6.2"])'
-expect 0 syscost compare a.json b.json --fail-on slower
+expect 1 syscost compare a.json b.json --fail-on slower
 fits out
 for text in '6.1 6.2' 'off on' 'syscall/a 100.0 ns 200.0 ns +100% 50.0% descriptive' \
 	'syscall geomean +300% 25.0%' 'overall geomean +100% 50.0%' 'fs/old 7.000 ns missing' \
@@ -43,6 +43,10 @@ for text in '6.1 6.2' 'off on' 'syscall/a 100.0 ns 200.0 ns +100% 50.0% descript
 done
 has err 'the CPUs differ'
 has err 'control/integer moved by +10.0%'
+has err 'fs/broken has a time in the baseline, but failed in b.json: it hung'
+expect 0 syscost compare b.json a.json --fail-on slower
+jq '.results[-1].status = "skipped"' b.json >skipped.json
+expect 0 syscost compare a.json skipped.json --fail-on slower
 has err 'could not judge 7 of 7'
 expect 0 syscost compare a.json b.json --format csv
 has out 'syscall/a,1,b.json,2,,,descriptive,,100,200,100,50,'
