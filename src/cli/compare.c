@@ -3,6 +3,15 @@
 #include "report/comparison.h"
 #include "report/document.h"
 
+static void print_json(const struct columns *columns, const struct comparison *comparison)
+{
+	struct words warnings = { 0 };
+
+	column_warnings(&warnings, columns, comparison);
+	report_comparison_json(stdout, comparison, &warnings);
+	words_free(&warnings);
+}
+
 static int compare_columns(const struct columns *columns, const struct verdict_policy *policy,
 			   enum format format)
 {
@@ -13,7 +22,10 @@ static int compare_columns(const struct columns *columns, const struct verdict_p
 		return EXIT_USAGE;
 	}
 	comparison_of_columns(&comparison, columns, policy->threshold);
-	report_comparison(stdout, &comparison, format);
+	if (format == FORMAT_JSON)
+		print_json(columns, &comparison);
+	else
+		report_comparison(stdout, &comparison, format);
 	report_column_warnings(columns, &comparison);
 
 	const int status = verdict_exit_status(policy, &comparison);

@@ -122,7 +122,8 @@ static json_t *differences_json(const struct comparison *comparison)
 	return list;
 }
 
-static void print_json(FILE *out, const struct comparison *comparison)
+void report_comparison_json(FILE *out, const struct comparison *comparison,
+			    const struct words *warnings)
 {
 	json_t *root = json_object(), *columns = json_array();
 
@@ -134,6 +135,7 @@ static void print_json(FILE *out, const struct comparison *comparison)
 							 "host", host ? host : json_null()));
 	}
 	comparison_add_json(comparison, root);
+	json_object_set_new(root, "warnings", json_words(warnings));
 	json_object_set_new(root, "differences", differences_json(comparison));
 	json_object_set_new(root, "columns", columns);
 	json_print(out, root);
@@ -144,9 +146,7 @@ void report_comparison(FILE *out, const struct comparison *comparison, enum form
 {
 	struct table table;
 
-	if (format == FORMAT_JSON) {
-		print_json(out, comparison);
-	} else if (format == FORMAT_CSV) {
+	if (format == FORMAT_CSV) {
 		comparison_csv_table(&table, comparison);
 		print_table(out, &table, format);
 	} else {

@@ -135,6 +135,10 @@ for pair in nameless-old:nameless old:bootless; do
 	has err 'assume that each run is from a boot of its own'
 done
 
+verdicts slower old motley
+holds out '.warnings | any(. == "in motley: turbo is on") and any(test("different file systems"))'
+holds out ".warnings | length == $(grep -c 'warning:' err)"
+
 # The file of an ab. Round r has the ratio 1.02 + r / 1000, under a drift that doubles the time, and
 # in each round one turn of three is far off.
 # shellcheck disable=SC2016 # the variables are jq's
