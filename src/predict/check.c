@@ -1,6 +1,7 @@
 /* Reasons to doubt a prediction. */
 #include "predict/model.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Calls in a tight loop are as cheap as they get, but the machines may differ somewhat. */
@@ -15,6 +16,23 @@ static void check_result(struct words *warnings, const struct result *result)
 		words_add_once(warnings, "a result is partial: its run was interrupted");
 	for (size_t i = 0; i < result->warnings.count; i++)
 		words_add_once(warnings, result->warnings.at[i]);
+	json_words_at(result->host, "warnings", warnings);
+}
+
+static void check_row(struct words *warnings, const struct row *row)
+{
+	for (size_t i = 0; i < row->warnings.count; i++) {
+		char *text = xasprintf("%s: %s", row->name, row->warnings.at[i]);
+
+		words_add_once(warnings, text);
+		free(text);
+	}
+}
+
+void prediction_check_price(struct prediction *prediction, const struct price *price)
+{
+	check_row(&prediction->warnings, price->row);
+	check_row(&prediction->warnings, price->b_row);
 }
 
 void prediction_check(struct prediction *prediction)
@@ -30,6 +48,9 @@ void prediction_check(struct prediction *prediction)
 		words_add_once(warnings, profile->warnings.at[i]);
 	check_result(warnings, prices->a);
 	check_result(warnings, prices->b);
+	prediction_check_price(prediction, prices->entry);
+	for (size_t i = 0; i < prediction->nr_terms; i++)
+		prediction_check_price(prediction, prices_find(prices, prediction->terms[i].row));
 	if (a_cpu && b_cpu && strcmp(a_cpu, b_cpu))
 		words_add(warnings, "A and B are different CPUs, and the program's own work is "
 				    "taken to be as fast on both");

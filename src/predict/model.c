@@ -218,6 +218,19 @@ static void charge_unmatched(struct ledger *ledger, const struct call_count *cal
 	add_term(ledger, term, call->name, call->count, call->count);
 }
 
+static bool splits_into_events(const struct price *price)
+{
+	return price->row->parts <= 1 ||
+	       (!isnan(row_ns_per_part(price->row)) && !isnan(row_ns_per_part(price->b_row)));
+}
+
+static void refuse_split(struct prediction *prediction, const char *name, const struct price *price)
+{
+	words_add(&prediction->unpriced, "%s (%s does not give the time of one)", name,
+		  price->row->name);
+	prediction_check_price(prediction, price);
+}
+
 /* The calls that the row makes to cause the event are no part of its price. */
 static void charge_events(struct ledger *ledger, const char *name, const char *row, double count)
 {
@@ -227,6 +240,8 @@ static void charge_events(struct ledger *ledger, const char *name, const char *r
 		words_add(&ledger->prediction->unpriced, "%s (not counted)", name);
 	else if (!price && count > 0)
 		words_add(&ledger->prediction->unpriced, "%s (no row %s)", name, row);
+	else if (price && count >= 1 && !splits_into_events(price))
+		refuse_split(ledger->prediction, name, price);
 	else if (price && count >= 1)
 		add_term(ledger,
 			 priced(ledger, price, entries_in(price), fmax(price->row->parts, 1)), name,

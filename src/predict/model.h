@@ -46,3 +46,5 @@ struct estimate estimate_times(struct estimate estimate, double factor);
 
 /* For predict(): warns where the inputs do not fit together. */
 void prediction_check(struct prediction *prediction);
+/* Passes on the warnings of the price's rows. */
+void prediction_check_price(struct prediction *prediction, const struct price *price);

@@ -72,7 +72,7 @@ const char *price_subject(const struct price *price)
 static void add_price(struct prices *prices, const struct row *a, const struct row *b)
 {
 	const double alpha = ALPHA / (double)prices->a->nr_rows;
-	struct price price = { .row = a, .change_ns.value = NAN };
+	struct price price = { .row = a, .b_row = b, .change_ns.value = NAN };
 
 	if (prices->paired)
 		price_paired(&price, b, alpha);

@@ -7,6 +7,7 @@
 
 struct price {
 	const struct row *row; /* A's */
+	const struct row *b_row;
 	struct calls calls;
 	struct estimate change_ns;
 	/* Bounds that hold for all rows at once, or failing that the extremes; NAN if unknown. */

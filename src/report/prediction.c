@@ -1,5 +1,6 @@
 #include "report/prediction.h"
 
+#include "report/parts.h"
 #include "report/table.h"
 #include "report/units.h"
 
@@ -12,6 +13,16 @@
 static double share_of_calls(const struct prediction *prediction, double calls)
 {
 	return prediction->calls > 0 ? calls / prediction->calls : 0;
+}
+
+static bool is_partial(const struct prediction *prediction)
+{
+	return prediction->prices->a->partial || prediction->prices->b->partial;
+}
+
+static bool is_emulated(const struct prediction *prediction)
+{
+	return prediction->prices->a->emulated || prediction->prices->b->emulated;
 }
 
 static void set_estimate(json_t *object, const char *name, const char *unit, struct estimate value)
@@ -54,6 +65,8 @@ static void print_json(FILE *out, const struct prediction *prediction, const cha
 	json_set_text(root, "a", prediction->prices->a_label);
 	json_set_text(root, "b", prediction->prices->b_label);
 	json_object_set_new(root, "paired", json_boolean(prediction->prices->paired));
+	json_object_set_new(root, "partial", json_boolean(is_partial(prediction)));
+	json_object_set_new(root, "emulated", json_boolean(is_emulated(prediction)));
 	json_set_number(root, "cpus", prediction->cpus);
 	json_set_number(root, "calls", prediction->calls);
 	json_set_number(root, "calls_per_s", prediction->calls / profile->elapsed_s);
@@ -89,6 +102,7 @@ static void add_row(struct table *table, const struct prediction *prediction, co
 	table_text(table, term ? basis_name(term->basis) : NULL);
 	table_text(table, term ? term->row : NULL);
 	table_number(table, prediction->profile->elapsed_s, NULL);
+	table_text(table, notice_tag(is_partial(prediction), is_emulated(prediction)));
 }
 
 static void print_terms(FILE *out, const struct prediction *prediction, enum format format)
@@ -109,6 +123,7 @@ static void print_terms(FILE *out, const struct prediction *prediction, enum for
 	table_column(&table, NULL, "basis", 0);
 	table_column(&table, NULL, "row", 0);
 	table_column(&table, NULL, "baseline_s", 0);
+	table_column(&table, NULL, "notice", 0);
 	for (size_t i = 0; i < count; i++) {
 		const struct term *term = &prediction->terms[i];
 
@@ -147,7 +162,7 @@ static void print_answer(FILE *out, const struct prediction *prediction, const c
 			   change.value.text);
 }
 
-static void print_notes(FILE *out, const struct prediction *prediction, enum format format)
+static void print_remarks(FILE *out, const struct prediction *prediction, enum format format)
 {
 	char *unpriced = words_join(&prediction->unpriced, ", ");
 
@@ -187,9 +202,10 @@ void prediction_print(FILE *out, const struct prediction *prediction, const char
 		print_json(out, prediction, subject);
 		return;
 	}
+	print_notices(out, is_partial(prediction), is_emulated(prediction), format);
 	print_answer(out, prediction, subject, format);
 	fputs(gap, out);
 	print_terms(out, prediction, format);
 	fputs(gap, out);
-	print_notes(out, prediction, format);
+	print_remarks(out, prediction, format);
 }

@@ -59,6 +59,28 @@ lacks out 'separate runs'
 expect 0 syscost predict ab.json "${saved[@]}" --format csv
 [[ $(awk -F, '$1 == "total" { printf "%d %.3f", NR, $4 }' out) == '5 0.110' ]] || fail 'wrong total'
 
+# Doubts about the prices are doubts about the prediction.
+jq '.emulated = true | .partial = true | .host.warnings = ["turbo is on"]
+	| .results[1].warnings = ["it wobbled"]
+	| .results += [.results[0] | .name = "syscall/unused" | .calls = "unused" | .warnings = ["unheard"]]' \
+	b.json >doubtful.json
+for format in table markdown csv; do
+	expect 0 syscost predict a.json doubtful.json "${saved[@]}" --format $format
+	has out 'emulated: direction only'
+	has out partial
+done
+expect 0 syscost predict doubtful.json doubtful.json "${saved[@]}" --format json
+holds out '.emulated and .partial'
+holds out '.warnings | any(. == "turbo is on") and any(. == "syscall/read: it wobbled") and all(test("unheard") | not)'
+jq '.results += [.results[0] + {name: "sched/pingpong", calls: "write*2 read*2", part: "switch", parts: 2}]' \
+	a.json >switches.json
+jq '.results[-1].warnings = ["too few switches"]' switches.json >unswitched.json
+expect 0 syscost predict switches.json switches.json "${saved[@]}" --switches 10 --format json
+holds out 'any(.terms[]; .row == "sched/pingpong") and (.emulated or .partial | not)'
+expect 0 syscost predict switches.json unswitched.json "${saved[@]}" --switches 10 --format json
+holds out 'all(.terms[]; .row != "sched/pingpong") and any(.unpriced[]; test("^context switches"))'
+has err 'sched/pingpong: too few switches'
+
 refused() {
 	local message=$1
 	shift

@@ -171,7 +171,10 @@ static void a_switch_excludes_the_calls_that_cause_it(void **state)
 {
 	(void)state;
 	add_row("sched/pingpong", "write*2 read*2", 3000, 640, 1);
-	last_row(0)->parts = 2;
+	for (int side = 0; side < 2; side++) {
+		last_row(side)->part = xstrdup("switch");
+		last_row(side)->parts = 2;
+	}
 	add_row("entry/page-fault", "", 500, 50, 1);
 	profile.switches = 7;
 	profile.faults = 100;
