@@ -20,6 +20,14 @@ static void print_field(FILE *out, const char *before, const char *text, const c
 	free(plain);
 }
 
+static void print_caveats(FILE *out, bool emulated, bool partial)
+{
+	if (emulated)
+		fputs("   Emulated CPU: these figures say nothing about real hardware.\n", out);
+	if (partial)
+		fputs("   Interrupted: not every round was measured.\n", out);
+}
+
 static void print_own_header(FILE *out, const struct result *result)
 {
 	const char *version = json_text_at(result->tool, "version");
@@ -31,10 +39,7 @@ static void print_own_header(FILE *out, const struct result *result)
 	print_field(out, "   CPU name: ", json_text_at(result->host, "cpu.name"), "");
 	print_field(out, "   KPTI: ", json_text_at(result->host, "mitigations.kpti"), "");
 	print_field(out, "   Retpoline: ", json_text_at(result->host, "mitigations.retpoline"), "");
-	if (result->emulated)
-		fputs("   Emulated CPU: these figures say nothing about real hardware.\n", out);
-	if (result->partial)
-		fputs("   Interrupted: not every round was measured.\n", out);
+	print_caveats(out, result->emulated, result->partial);
 	fputc('\n', out);
 }
 
@@ -49,6 +54,7 @@ static void print_imported_header(FILE *out, const json_t *notes)
 		    version, ")\n");
 	print_field(out, "   OS: unknown -- ", json_text_at(notes, "kernel"), " --");
 	print_field(out, "   CPU name: ", json_text_at(notes, "cpu"), "");
+	print_caveats(out, json_true_at(notes, "emulated"), json_true_at(notes, "partial"));
 }
 
 static double round_seconds(const struct row *row)
@@ -167,13 +173,15 @@ static bool continues(const struct result *result, const struct ub_pass *last,
 		      const struct ub_pass *pass)
 {
 	static const char *const keys[] = { "version", "kernel", "cpu" };
+	const json_t *before = ub_run_notes(result, last->run),
+		     *now = ub_run_notes(result, pass->run);
 
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		const json_t *was = json_object_get(ub_run_notes(result, last->run), keys[i]);
-
-		if (!json_equal(was, json_object_get(ub_run_notes(result, pass->run), keys[i])))
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!json_equal(json_object_get(before, keys[i]), json_object_get(now, keys[i])))
 			return false;
-	}
+	if (json_true_at(before, "emulated") != json_true_at(now, "emulated") ||
+	    json_true_at(before, "partial") != json_true_at(now, "partial"))
+		return false;
 	return pass->copies > last->copies;
 }
 

@@ -53,6 +53,10 @@ static json_t *run_notes(const struct ub_run *run, unsigned int number)
 	set_phrase(notes, "kernel", &run->header.kernel);
 	set_phrase(notes, "cpu", &run->header.cpu);
 	set_phrase(notes, "date", &run->date);
+	if (run->header.emulated)
+		json_object_set_new(notes, "emulated", json_true());
+	if (run->header.partial)
+		json_object_set_new(notes, "partial", json_true());
 	json_set_number(notes, "printed_score", run->score);
 	for (size_t i = 0; i < UB_NR_TESTS; i++) {
 		if (run->readings[i].line && !isnan(run->readings[i].seconds)) {
@@ -127,6 +131,8 @@ static void add_result(struct document *doc, const struct ub_report *report)
 			if (run->readings[i].line)
 				add_row(result, run, number, i);
 		json_array_append_new(runs, run_notes(run, number));
+		result->emulated |= run->header.emulated;
+		result->partial |= run->header.partial;
 	}
 	doc->threshold = NAN;
 	result->host = ub_host(runs);

@@ -233,9 +233,16 @@ static void note_header(struct parser *parser, const struct ub_phrase *phrase)
 	if (parser->header_used || phrase->kind == UB_BANNER)
 		parser->header = (struct ub_header){ 0 };
 	parser->header_used = false;
-	*(phrase->kind == UB_BANNER   ? &parser->header.version
-	  : phrase->kind == UB_KERNEL ? &parser->header.kernel
-				      : &parser->header.cpu) = *phrase;
+	if (phrase->kind == UB_EMULATED)
+		parser->header.emulated = true;
+	else if (phrase->kind == UB_PARTIAL)
+		parser->header.partial = true;
+	else if (phrase->kind == UB_BANNER)
+		parser->header.version = *phrase;
+	else if (phrase->kind == UB_KERNEL)
+		parser->header.kernel = *phrase;
+	else
+		parser->header.cpu = *phrase;
 }
 
 /* What stands before a run ends the one before it. */

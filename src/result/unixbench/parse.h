@@ -13,6 +13,7 @@ struct ub_reading {
 /* Phrases that the text lacks have line 0. */
 struct ub_header {
 	struct ub_phrase version, kernel, cpu;
+	bool emulated, partial;
 };
 
 struct ub_run {

@@ -171,6 +171,18 @@ static const char *cpu(const struct ub_scanner *from, struct ub_phrase *phrase)
 	return bracket ? end : take_text(take(from->at, "CPU name:"), NULL, phrase);
 }
 
+static const char *emulated(const struct ub_scanner *from, struct ub_phrase *phrase)
+{
+	(void)phrase;
+	return take(from->at, "Emulated CPU: these figures");
+}
+
+static const char *interrupted(const struct ub_scanner *from, struct ub_phrase *phrase)
+{
+	(void)phrase;
+	return take(from->at, "Interrupted: not every round");
+}
+
 static const char *date(const struct ub_scanner *from, struct ub_phrase *phrase)
 {
 	const char *at = take(from->at, "Benchmark Run:");
@@ -286,14 +298,23 @@ static const char *aborted(const struct ub_scanner *from, struct ub_phrase *phra
 }
 
 static const char *(*const readers[])(const struct ub_scanner *, struct ub_phrase *) = {
-	[UB_BANNER] = banner,	[UB_KERNEL] = kernel,
-	[UB_CPU] = cpu,		[UB_DATE] = date,
-	[UB_COMMAND] = command, [UB_PROGRESS] = progress,
-	[UB_HEADING] = heading, [UB_RESULT] = result,
-	[UB_OTHER] = other,	[UB_TABLE] = table,
-	[UB_ROW] = row,		[UB_LABEL] = label,
-	[UB_SCORE] = score,	[UB_OLD_SCORE] = old_score,
+	[UB_BANNER] = banner,
+	[UB_KERNEL] = kernel,
+	[UB_CPU] = cpu,
+	[UB_DATE] = date,
+	[UB_COMMAND] = command,
+	[UB_PROGRESS] = progress,
+	[UB_HEADING] = heading,
+	[UB_RESULT] = result,
+	[UB_OTHER] = other,
+	[UB_TABLE] = table,
+	[UB_ROW] = row,
+	[UB_LABEL] = label,
+	[UB_SCORE] = score,
+	[UB_OLD_SCORE] = old_score,
 	[UB_ABORT] = aborted,
+	[UB_EMULATED] = emulated,
+	[UB_PARTIAL] = interrupted,
 };
 
 static struct ub_phrase blank(const struct ub_scanner *scanner, enum ub_phrase_kind kind)

@@ -10,6 +10,8 @@ enum ub_phrase_kind {
 	UB_BANNER,    /* text: the version */
 	UB_KERNEL,    /* text: the release */
 	UB_CPU,	      /* text: its name */
+	UB_EMULATED,  /* a notice in syscost's own header */
+	UB_PARTIAL,   /* likewise */
 	UB_DATE,      /* text */
 	UB_COMMAND,   /* ./Run -c 4; copies is 0 unless it names exactly one count */
 	UB_PROGRESS,  /* 4 x Pipe Throughput */

@@ -44,8 +44,11 @@ static void start_side(struct result *side, const struct result *whole)
 
 static void move_pass(struct result *side, struct result *whole, const struct ub_pass *pass)
 {
-	json_array_append_new(json_at(side->imported, "runs"),
-			      json_deep_copy(ub_run_notes(whole, pass->run)));
+	const json_t *notes = ub_run_notes(whole, pass->run);
+
+	json_array_append_new(json_at(side->imported, "runs"), json_deep_copy(notes));
+	side->emulated |= json_true_at(notes, "emulated");
+	side->partial |= json_true_at(notes, "partial");
 	for (size_t i = 0; i < UB_NR_TESTS; i++) {
 		if (!pass->rows[i])
 			continue;
