@@ -113,6 +113,16 @@ static void note_columns(struct words *notes, const struct comparison *compariso
 				     : "");
 }
 
+static void note_boots(struct words *notes, const struct comparison *comparison)
+{
+	words_add(notes,
+		  "The kernels, boot parameters or mitigations differ %s %s, so all runs of one "
+		  "boot count once%s.",
+		  comparison->other_kernel ? "between the baseline and" : "within",
+		  comparison->labels.at[comparison->other_kernel],
+		  comparison->nr_sides > 2 ? ", in every column" : "");
+}
+
 void comparison_notes(struct words *notes, const struct comparison *comparison)
 {
 	if (!comparison->nr_compared) {
@@ -124,7 +134,5 @@ void comparison_notes(struct words *notes, const struct comparison *comparison)
 	note_inconclusive(notes, comparison);
 	note_too_few(notes, comparison);
 	if (comparison->sampling == SAMPLING_BOOTS && samples_span(comparison, false).most)
-		words_add(notes,
-			  "The kernels, boot parameters or mitigations differ, so all runs of "
-			  "one boot count once.");
+		note_boots(notes, comparison);
 }

@@ -199,7 +199,11 @@ static void check_kernels(struct columns *columns, const struct column *column)
 
 	for (size_t i = 0; i < column->nr_runs; i++) {
 		mixed |= !runs_share_kernel(column->runs[0], column->runs[i]);
-		columns->by_boot |= !runs_share_kernel(columns->at[0].runs[0], column->runs[i]);
+		if (!columns->by_boot &&
+		    !runs_share_kernel(columns->at[0].runs[0], column->runs[i])) {
+			columns->by_boot = true;
+			columns->other_kernel = (size_t)(column - columns->at);
+		}
 	}
 	if (mixed)
 		words_add(&columns->warnings,

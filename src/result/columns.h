@@ -26,7 +26,8 @@ struct columns {
 	size_t count;
 	const struct document *paired; /* set if the only operand was the file of an `ab` */
 	bool by_boot;		       /* kernels differ, so the runs of one boot are one sample */
-	struct words warnings;	       /* about the files; each result has its own too */
+	size_t other_kernel;   /* if so, the first column with a run unlike the very first */
+	struct words warnings; /* about the files; each result has its own too */
 
 	struct document *docs; /* owns the results */
 	size_t nr_docs;

@@ -216,8 +216,9 @@ void comparison_of_columns(struct comparison *comparison, const struct columns *
 		compare_paired(comparison, columns->paired, threshold);
 		return;
 	}
-	*comparison = (struct comparison){ .sampling = columns->by_boot ? SAMPLING_BOOTS
-									: SAMPLING_RUNS };
+	*comparison =
+		(struct comparison){ .sampling = columns->by_boot ? SAMPLING_BOOTS : SAMPLING_RUNS,
+				     .other_kernel = columns->other_kernel };
 	for (size_t i = 0; i < columns->count; i++) {
 		add_side(comparison, columns->at[i].result);
 		words_add(&comparison->labels, "%s", columns->at[i].label);

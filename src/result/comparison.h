@@ -61,6 +61,7 @@ struct comparison {
 	size_t nr_geomeans;
 
 	enum sampling sampling;
+	size_t other_kernel;   /* the side that made it SAMPLING_BOOTS */
 	size_t nr_compared;    /* changes with a ratio: their intervals hold together at 95% */
 	size_t samples_needed; /* for a change to get an interval */
 	double threshold;

@@ -113,6 +113,10 @@ expect 0 syscost compare old-boots mixed
 has err 'mixed mixes runs with different kernels'
 expect 0 syscost compare old one-boot
 has out 'at least 6 boots each'
+expect 0 syscost compare old new one-boot
+has out 'differ between the baseline and one-boot, so all runs of one boot count once, in every column'
+expect 0 syscost compare mixed one-boot
+has out 'differ within mixed'
 
 # The first run does not speak for the others.
 # shellcheck disable=SC2016 # $i is jq's
