@@ -148,6 +148,17 @@ draw "Cost per operation" many.json
 [[ $(grep -o 'g/row[0-9]*\.' words | sort -u | wc -l) == 300 ]] || fail "rows are missing"
 (($(grep -c ' 1 ns ' out) >= 6)) || fail "a long plot does not repeat its scale"
 
+long=$(printf 'directory/%.0s' {1..12})
+for name in before after; do
+	jq --arg name "$long$name" '.label = $name' $name.json >long-$name.json
+done
+draw "Time per operation" long-before.json long-after.json
+grep -qE '^ *\* \.\.\..*/before *$' out || fail "the first series lacks its symbol or its end"
+grep -qE '^ *o \.\.\..*/after *$' out || fail "the second series lacks its symbol or its end"
+table series 1
+has got '/before";"...'
+has got '/after";'
+
 if [[ -d $SHARED_DATA/unixbench ]]; then
 	expect 0 syscost plot "$SHARED_DATA"/unixbench/ec2-2018-{before,after}.txt
 	has out unixbench/syscall

@@ -8,6 +8,8 @@
 
 #define PICTURE_WIDTH 124
 #define MAX_FIELD_BYTES 100
+/* What a line of text has left beside the legend's symbol and the margins. */
+#define MAX_LEGEND_COLUMNS (TEXT_WIDTH - 4)
 
 void chart_say(struct chart *chart, enum chart_role role, const char *format, ...)
 {
@@ -105,6 +107,24 @@ static void print_text(FILE *out, const char *text, bool for_terminal)
 	free(shown);
 }
 
+/* Labels are often paths, which differ at their ends. */
+static void print_series(FILE *out, const char *name, bool for_terminal)
+{
+	const size_t room = for_terminal ? MAX_LEGEND_COLUMNS : MAX_FIELD_BYTES;
+	char *shown = printable(name, for_terminal);
+	const size_t length = strlen(shown);
+	const char *tail = length > room ? shown + length - (room - strlen("...")) : shown;
+
+	while ((*tail & 0xc0) == 0x80)
+		tail++;
+
+	char *fitted = xasprintf("%s%s", length > room ? "..." : "", tail);
+
+	print_quoted(out, fitted, for_terminal);
+	free(fitted);
+	free(shown);
+}
+
 static void print_field(FILE *out, const struct chart_field *field, bool for_terminal)
 {
 	if (field->text)
@@ -172,7 +192,7 @@ void chart_print_data(FILE *out, const struct chart *chart, bool for_terminal)
 	if (chart->series.count)
 		print_heading(out, "series");
 	for (size_t i = 0; i < chart->series.count; i++) {
-		print_text(out, chart->series.at[i], for_terminal);
+		print_series(out, chart->series.at[i], for_terminal);
 		fputc('\n', out);
 	}
 	for (size_t i = 0; i < chart->nr_tables; i++)
