@@ -8,11 +8,6 @@
 
 #define CALL_PREFIX "syscall/"
 
-static double difference(double a_ns, double b_ns)
-{
-	return b_ns - a_ns;
-}
-
 /* With too few values for so small an alpha, their extremes are the best there is. */
 static struct estimate widest(const double *values, size_t count, double alpha)
 {
@@ -24,7 +19,7 @@ static struct estimate widest(const double *values, size_t count, double alpha)
 static void price_paired(struct price *price, const struct row *b, double alpha)
 {
 	size_t count;
-	double *changes_ns = rows_contrast(price->row, b, difference, &count);
+	double *changes_ns = rows_differences_ns(price->row, b, &count);
 	const struct estimate wide = widest(changes_ns, count, alpha);
 
 	price->change_ns = median_estimate(changes_ns, count, ALPHA);
@@ -38,13 +33,8 @@ static struct estimate widest_time(const struct row *row, double alpha)
 	if (!row->nr_rounds)
 		return (struct estimate){ row->ns_per_op, row->low, row->high };
 
-	double *times_ns = xcalloc(row->nr_rounds, sizeof(*times_ns));
-	size_t count = 0;
-
-	for (size_t i = 0; i < row->nr_rounds; i++)
-		if (row->rounds[i].nr_batches)
-			times_ns[count++] = round_ns_per_op(row, &row->rounds[i]);
-
+	size_t count;
+	double *times_ns = row_round_times_ns(row, &count);
 	const struct estimate time_ns = widest(times_ns, count, alpha);
 
 	free(times_ns);

@@ -135,6 +135,11 @@ static double difference(double base_ns, double other_ns)
 	return other_ns - base_ns;
 }
 
+double *rows_differences_ns(const struct row *base, const struct row *other, size_t *count)
+{
+	return rows_contrast(base, other, difference, count);
+}
+
 struct estimate row_twin_difference_ns(const struct result *result, const struct row *row)
 {
 	const struct row *twin = row->twin ? result_find_row(result, row->twin, row->copies) : NULL;
@@ -143,7 +148,7 @@ struct estimate row_twin_difference_ns(const struct result *result, const struct
 	if (!twin || !row_has_time(twin) || !row_has_time(row))
 		return (struct estimate){ NAN, NAN, NAN };
 
-	double *differences_ns = rows_contrast(twin, row, difference, &count);
+	double *differences_ns = rows_differences_ns(twin, row, &count);
 	const struct estimate estimate = median_estimate(differences_ns, count, ALPHA);
 
 	free(differences_ns);

@@ -37,5 +37,7 @@ double row_latency_ns(const struct row *row, double fraction);
  */
 double *rows_contrast(const struct row *base, const struct row *other,
 		      double (*contrast)(double base_ns, double other_ns), size_t *count);
+/* The same, of other's time less base's. */
+double *rows_differences_ns(const struct row *base, const struct row *other, size_t *count);
 /* The row's time less its twin's. */
 struct estimate row_twin_difference_ns(const struct result *result, const struct row *row);

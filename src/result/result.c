@@ -106,18 +106,24 @@ double round_ns_per_op(const struct row *row, const struct round *round)
 	return middle_ns;
 }
 
+double *row_round_times_ns(const struct row *row, size_t *count)
+{
+	double *times_ns = xcalloc(row->nr_rounds, sizeof(*times_ns));
+
+	*count = 0;
+	for (size_t i = 0; i < row->nr_rounds; i++)
+		if (row->rounds[i].nr_batches)
+			times_ns[(*count)++] = round_ns_per_op(row, &row->rounds[i]);
+	return times_ns;
+}
+
 void row_summarise(struct row *row)
 {
 	if (!row->nr_rounds)
 		return;
 
-	double *times_ns = xcalloc(row->nr_rounds, sizeof(*times_ns));
-	size_t count = 0;
-
-	for (size_t i = 0; i < row->nr_rounds; i++)
-		if (row->rounds[i].nr_batches)
-			times_ns[count++] = round_ns_per_op(row, &row->rounds[i]);
-
+	size_t count;
+	double *times_ns = row_round_times_ns(row, &count);
 	const struct estimate time_ns = median_estimate(times_ns, count, ALPHA);
 
 	row->ns_per_op = time_ns.value;

@@ -96,6 +96,8 @@ void row_abandon(struct row *row, enum row_status status, const char *reason);
 /* Computes the row's figures from its rounds. */
 void row_summarise(struct row *row);
 double round_ns_per_op(const struct row *row, const struct round *round);
+/* A new array with the time of each round that has batches, and their number in *count. */
+double *row_round_times_ns(const struct row *row, size_t *count);
 double batch_ns_per_op(const struct row *row, struct batch batch);
 struct batch round_total(const struct round *round);
 /* For arithmetic: 1 where the number is not known. */

@@ -106,10 +106,9 @@ char *view_row_name(const struct view *view, const struct view_row *row)
 
 char *view_absence(const struct row *cell)
 {
-	if (!cell || cell->status == ROW_MEASURED)
-		return xstrdup(cell ? "not reached" : "missing");
-	return xasprintf("%s%s%s", row_status_name(cell->status), cell->reason ? ": " : "",
-			 cell->reason ? cell->reason : "");
+	if (cell && cell->status != ROW_MEASURED && cell->reason)
+		return xasprintf("%s: %s", row_absence(cell), cell->reason);
+	return xstrdup(row_absence(cell));
 }
 
 void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t column,
