@@ -8,7 +8,7 @@
 
 const struct cli_option verdict_options[] = {
 	{ "threshold", "PERCENT", "the smallest change that matters; the default is 1%", 0 },
-	{ "fail-on", "slower", "exit with status 1 if any row is slower", 0 },
+	{ "fail-on", "slower", "exit with status 1 if any row is slower or newly fails", 0 },
 	{ 0 },
 };
 
