@@ -26,6 +26,8 @@ include(cmake/embed.cmake)
 # What everything but the embedded programs is built with.
 add_library(options INTERFACE)
 target_include_directories(options INTERFACE include)
+# At a fixed address a worker starts sooner, and a body's cost varies less between processes.
+target_link_options(options INTERFACE -no-pie)
 if(SYSCOST_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   target_compile_options(options INTERFACE ${sanitizers} -O1 -fno-omit-frame-pointer)

@@ -77,8 +77,10 @@ static json_t *hello(struct agent *agent, const json_t *request)
 	/* First, so that neither our pinning nor our setting is reported as a disturbance. */
 	if (json_true_at(request, "describe"))
 		describe(agent, reply);
-	if (!choose_cpus(agent, &err) && !(with && setting_apply(with, &err)))
+	if (!choose_cpus(agent, &err) && !(with && setting_apply(with, &err))) {
+		json_set_number(reply, "cpu", agent->topology.order[0]);
 		return reply;
+	}
 	json_decref(reply);
 	return message_refusal(false, "%s", err.text);
 }

@@ -3,6 +3,7 @@
 #include "run/agent.h"
 #include "run/setting.h"
 #include "util/clock.h"
+#include "util/cpus.h"
 
 #include <stdlib.h>
 
@@ -81,8 +82,10 @@ static int greet(struct schedule *schedule, size_t side, size_t round, struct er
 	const char *reason = json_text_at(reply, "reason");
 	int ret = reason ? error_set(err, "%s", reason) : 0;
 
-	if (!ret && !side)
+	if (!ret && !side) {
+		schedule->home_cpu = (int)message_count(reply, "cpu", MAX_CPUS - 1);
 		ret = check_baseline(plan, reply, err);
+	}
 	if (!ret)
 		record_description(&schedule->doc->results[side], reply);
 	json_decref(reply);

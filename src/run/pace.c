@@ -80,7 +80,7 @@ static struct budget comparison(struct plan *plan, bool quick)
 {
 	const size_t comparisons = plan_comparisons(plan), fewest = pairs_needed(comparisons);
 	const int64_t wanted_ns = 2 * NS_PER_S + (int64_t)comparisons * 3 * NS_PER_S / 2;
-	const int64_t most_ns = 240 * NS_PER_S;
+	const int64_t most_ns = 230 * NS_PER_S;
 	struct pace *pace = &plan->pace;
 
 	/* A pair costs its boots, so there are few pairs, and each is measured well. */
@@ -89,12 +89,18 @@ static struct budget comparison(struct plan *plan, bool quick)
 		pace->slow_turns = quick ? 1 : 2;
 		return (struct budget){ 0, fewest + (quick ? 0 : 3), fewest + 3 };
 	}
-	/* The closer together the sides' turns are, the more of the noise they share. */
-	pace->batch_ns /= quick || plan->nr_tasks > SMALL_TABLE ? 4 : 2;
-	pace->turns = quick || plan->nr_tasks > SMALL_TABLE ? 8 : 12;
+	/*
+	 * The closer together the sides' turns are, the more of the noise they share, and the fewer
+	 * batches an interrupt falls in. A large table needs many pairs above all.
+	 */
+	const bool brief = quick || plan->nr_tasks > SMALL_TABLE;
+
+	pace->batch_ns /= brief ? 10 : 2;
+	pace->turns = brief ? 7 : 12;
 	if (quick)
 		return (struct budget){ 0, fewest + 2, fewest + 2 };
-	return (struct budget){ wanted_ns < most_ns ? wanted_ns : most_ns, fewest + 3, 100 };
+	return (struct budget){ wanted_ns < most_ns ? wanted_ns : most_ns, fewest + 3,
+				brief ? 150 : 100 };
 }
 
 void plan_choose_pace(struct plan *plan, bool quick)

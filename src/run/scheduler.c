@@ -1,6 +1,7 @@
 #include "run/scheduler.h"
 
 #include "run/progress.h"
+#include "util/cpus.h"
 #include "util/interrupt.h"
 
 #include <stdlib.h>
@@ -32,8 +33,14 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 {
 	const struct plan *plan = schedule->plan;
 	size_t *order = xcalloc(plan->nr_tasks, sizeof(*order));
+	struct cpus allowed;
 	int ret = 0;
 
+	/* On the workers' CPU no request has to wake an idle one. The next sides must not inherit
+	 * it. */
+	cpus_allowed(&allowed);
+	if (!plan->sides[0].launcher->boots && cpus_have(&allowed, schedule->home_cpu))
+		cpus_pin(0, schedule->home_cpu);
 	rng_order(&schedule->row_rng, order, plan->nr_tasks);
 	for (size_t i = 0; !ret && i < plan->nr_tasks; i++) {
 		const struct task *task = &plan->tasks[order[i]];
@@ -42,6 +49,7 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 		if (!task->follows && plan_visits(plan, task, round))
 			ret = visit_task(schedule, order[i], err);
 	}
+	cpus_confine(0, &allowed);
 	free(order);
 	return ret;
 }

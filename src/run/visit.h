@@ -15,6 +15,7 @@ struct schedule {
 	struct document *doc;
 	struct link *links;	   /* one for each side */
 	struct task_state *states; /* one for each task */
+	int home_cpu;		   /* where the baseline's agent runs */
 	struct rng rng; /* for the sides' turns, whose number can depend on their speed */
 	struct rng row_rng;
 };
