@@ -80,7 +80,8 @@ static struct budget comparison(struct plan *plan, bool quick)
 {
 	const size_t comparisons = plan_comparisons(plan), fewest = pairs_needed(comparisons);
 	const int64_t wanted_ns = 2 * NS_PER_S + (int64_t)comparisons * 3 * NS_PER_S / 2;
-	const int64_t most_ns = 230 * NS_PER_S;
+	/* Hundreds of rows overrun it by nearly half, with their setups and resets. */
+	const int64_t most_ns = 175 * NS_PER_S;
 	struct pace *pace = &plan->pace;
 
 	/* A pair costs its boots, so there are few pairs, and each is measured well. */
