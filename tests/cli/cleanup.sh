@@ -75,8 +75,9 @@ no_files || fail "the agent did not clean up"
 eventually hanging
 key=$(noted_key)
 agent=$(ps -o pid= --ppid $! | tr -d ' ')
-kill -s STOP "$agent"
-kill -s KILL $! "$agent"
+# The agent first, or it would clean up on seeing the scheduler go.
+kill -s STOP $!
+kill -s KILL "$agent" $!
 eventually no_processes
 { hanging && key_exists "$key"; } || fail "there is nothing for the next run to clear"
 mkdir scratch/syscost-scratch.of-mine
