@@ -22,6 +22,19 @@ skip() {
 	exit 77
 }
 
+# need PROGRAM...: skips the rest of the test unless all are installed.
+need() {
+	local program
+
+	for program in "$@"; do
+		installed "$program" || skip "$program is missing"
+	done
+}
+
+installed() {
+	PATH=$PATH:/usr/sbin:/sbin command -v "$1" >/dev/null
+}
+
 sanitized() {
 	[[ ${SYSCOST_SANITIZE:-0} == 1 ]]
 }
@@ -37,6 +50,7 @@ expect() {
 
 # has FILE TEXT: line breaks count as spaces, since messages are wrapped.
 has() {
+	[[ $2 ]] || fail "there is no text to look for in $1"
 	[[ $(tr -s ' \n' ' ' <"$1") == *"$(tr -s ' ' <<<"$2")"* ]] || fail "$1 lacks '$2'"
 }
 
@@ -51,5 +65,6 @@ holds() {
 
 # Tables must paste into a commit message.
 fits() {
+	[[ -s $1 ]] || fail "$1 is empty"
 	! LC_ALL=C grep -nE '^.{73}|[^ -~]' "$1" || fail "$1 is not 72 columns of ASCII"
 }

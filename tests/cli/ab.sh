@@ -61,8 +61,12 @@ if grep -q '^Seccomp:\s*0' /proc/self/status; then
 	for setting in seccomp seccomp-args; do
 		[[ $(status_of $setting Seccomp) == 2 ]] || fail "$setting installs no filter"
 	done
-	expect 0 syscost ab --quick --with none --with seccomp-args --format json syscall/getpid
-	holds out '[.sides[].side.with] == ["none", "seccomp-args"] and .comparisons[0].ratio > 0'
+	# The filter refuses an invalid call, which shows whose workers are behind it.
+	expect 0 syscost ab --quick --with none --with seccomp-args --format json syscall/getpid \
+		entry/invalid
+	holds out '[.sides[] | [.side.with, .results[].status]]
+		== [["none", "measured", "measured"], ["seccomp-args", "measured", "skipped"]]'
+	holds out '.comparisons[0].samples == (.sides[1].results[0].rounds | length)'
 	expect 0 syscost run --quick --with seccomp --format json entry/invalid
 	holds out '.results[0].status == "skipped"'
 	expect 2 syscost ab --wrap 'with-setting seccomp' --wrap env --with none --with seccomp \

@@ -63,6 +63,7 @@ cmp INT.json kept.json || fail "an empty run replaced a result"
 ./program run --timeout 100 --dir scratch test/trouble/hang >out 2>err &
 eventually hanging
 key=$(noted_key)
+key_exists "$key" || fail "there is no semaphore for the agent to remove"
 expect 0 ./program run --rounds 1 --dir scratch syscall/getpid
 hanging || fail "the files of a run still going were removed"
 kill -s KILL $!

@@ -3,7 +3,7 @@
 source "$(dirname "$0")/../lib.sh"
 
 sanitized && skip "this test makes a build of its own"
-command -v git gnuplot >/dev/null || skip "needs git and gnuplot"
+need git gnuplot
 
 # A repository of the tree as it is now, committed or not.
 mkdir origin

@@ -25,7 +25,9 @@ for command in "${commands[@]}"; do
 	offer "syscost ${command:0:2}"
 	has out "$command"
 	offer "syscost $command --"
-	for option in $(syscost "$command" --help | grep -oP '^  (-., )?\K--[a-z-]+'); do
+	options=$(syscost "$command" --help | grep -oP '^  (-., )?\K--[a-z-]+') ||
+		fail "the help of $command lists no options"
+	for option in $options; do
 		has out "$option "
 		grep -qF -- "\\fB$option\\fR" plain-man || fail "the man page lacks $option"
 		grep -qF -- "\`$option" markdown || fail "the reference lacks $option"

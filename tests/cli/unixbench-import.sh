@@ -105,6 +105,23 @@ echo '{"format": "syscost-result", "version": 1, "results": []}' >other.json
 expect 2 syscost show other.json --format unixbench
 has err 'needs rows of the unixbench suite'
 
+# Notices survive the trip through UnixBench's format, and stay with their own runs.
+jq -n '{format: "syscost-result", version: 1,
+	results: [{name: "unixbench/pipe", copies: (1, 2), ns_per_op: 500}]}' >real.json
+for notice in emulated partial; do
+	jq ".$notice = true" real.json | syscost show - --format unixbench >noticed.txt
+	syscost show noticed.txt --format unixbench >again.txt
+	for file in noticed.txt again.txt; do
+		expect 0 syscost show $file --format json
+		holds out ".$notice and .emulated != .partial"
+	done
+done
+jq '.emulated = true' real.json | syscost show - --format unixbench >both.txt
+syscost show real.json --format unixbench >>both.txt
+expect 0 syscost compare both.txt
+has out 'emulated: direction only'
+has err 'only one of'
+
 real=$SHARED_DATA/unixbench
 [[ -d $real ]] || exit 0
 
@@ -134,20 +151,3 @@ grep -q 'unixbench/pipe .* 57.0%' out || fail 'pipe'
 fits out
 expect 0 syscost compare "$real/lkml-quoted-wrapped-shell1.txt" --format json
 holds out '.comparisons | map([.copies, (.throughput_percent | round)]) == [[1, 127], [96, 95]]'
-
-# Notices survive the trip through UnixBench's format, and stay with their own runs.
-jq -n '{format: "syscost-result", version: 1,
-	results: [{name: "unixbench/pipe", copies: (1, 2), ns_per_op: 500}]}' >real.json
-for notice in emulated partial; do
-	jq ".$notice = true" real.json | syscost show - --format unixbench >noticed.txt
-	syscost show noticed.txt --format unixbench >again.txt
-	for file in noticed.txt again.txt; do
-		expect 0 syscost show $file --format json
-		holds out ".$notice and .emulated != .partial"
-	done
-done
-jq '.emulated = true' real.json | syscost show - --format unixbench >both.txt
-syscost show real.json --format unixbench >>both.txt
-expect 0 syscost compare both.txt
-has out 'emulated: direction only'
-has err 'only one of'

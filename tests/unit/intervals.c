@@ -142,7 +142,7 @@ static void expect_misses(const char *what, const struct noise *noise, double go
 {
 	print_message("%s, %s noise: %.1f%% missed; theory %.1f%%\n", what, noise->name, 100 * got,
 		      100 * theory);
-	assert_true(theory <= ALPHA);
+	assert_true(got <= ALPHA);
 	assert_close(got, theory, 3 * sqrt(theory * (1 - theory) / TRIALS));
 }
 
