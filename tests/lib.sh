@@ -7,6 +7,9 @@ SYSCOST_BUILD=${SYSCOST_BUILD:-$SYSCOST_SOURCE/build}
 export SHARED_DATA=$SYSCOST_SOURCE/../shared/data
 export PATH=$SYSCOST_BUILD:$SYSCOST_BUILD/tests:$PATH
 
+# shellcheck source=tests/skips.sh
+source "$SYSCOST_SOURCE/tests/skips.sh"
+
 WORK=$(mktemp -d /var/tmp/syscost-test.XXXXXX)
 trap 'rm -rf "$WORK"' EXIT
 cd "$WORK"
@@ -20,6 +23,18 @@ fail() {
 skip() {
 	echo "skipped: $*"
 	exit 77
+}
+
+# leave_out REASON: the test goes on without a part, and scripts/check says so.
+leave_out() {
+	echo "left out: $*"
+}
+
+# have PROGRAM: guards a part that needs it.
+have() {
+	installed "$1" && return
+	leave_out "$1 is missing"
+	return 1
 }
 
 # need PROGRAM...: skips the rest of the test unless all are installed.
@@ -61,6 +76,19 @@ lacks() {
 # holds FILE FILTER: the jq filter is true of the file.
 holds() {
 	[[ $(jq "$2" "$1") == true ]] || fail "not true of $1: $2"
+}
+
+# only_listed_skips FILE: of a result, or of the output of bench-audit.
+only_listed_skips() {
+	local skips
+
+	if [[ $(head -c 1 "$1") == '{' ]]; then
+		skips=$(jq -r '.results[] | select(.status == "skipped") | "\(.name): \(.reason)"' "$1")
+	else
+		skips=$(sed -n 's/^skipped //p' "$1")
+	fi
+	skips=$(unlisted "$SYSCOST_SOURCE/tests/allowed-row-skips.txt" <<<"$skips")
+	[[ ! $skips ]] || fail "not in tests/allowed-row-skips.txt:"$'\n'"$skips"
 }
 
 # Tables must paste into a commit message.

@@ -74,6 +74,8 @@ if grep -q '^Seccomp:\s*0' /proc/self/status; then
 	has err "the baseline has seccomp"
 	expect 2 with-setting seccomp syscost ab --with none --with seccomp syscall/getpid
 	has err "already"
+else
+	leave_out "a seccomp filter is in force already"
 fi
 
 if grep -q '^Speculation_Store_Bypass:\s*thread vulnerable' /proc/self/status; then
@@ -82,6 +84,7 @@ if grep -q '^Speculation_Store_Bypass:\s*thread vulnerable' /proc/self/status; t
 else
 	expect 2 syscost ab --with none --with ssbd syscall/getpid
 	has err "--with ssbd"
+	leave_out "SSBD cannot be switched for one process here"
 fi
 
 if ! grep -qs 'STIBP: conditional' /sys/devices/system/cpu/vulnerabilities/spectre_v2; then

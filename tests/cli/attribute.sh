@@ -44,7 +44,7 @@ has out "| KPTI |"
 expect 0 syscost report costs.json -o page.html
 has page.html "the largest cost is KPTI"
 
-if command -v gnuplot >/dev/null; then
+if have gnuplot; then
 	expect 0 syscost plot costs.json
 	has out "What each mitigation costs"
 	grep -qE '^syscall/getpid +\|#{8,}\*+o+' out || fail "the bars are not stacked"

@@ -24,4 +24,4 @@ has out 'thread: calls of gettid: 1 for 1 operations'
 bench-audit calls >rows || fail "$(grep -v '^ok ' rows)"
 grep -v '^ok ' rows || true
 has rows 'ok syscall/getpid'
-(($(grep -c '^ok ' rows) > 2 * $(grep -c '^skipped ' rows))) || fail 'too many rows were skipped'
+only_listed_skips rows

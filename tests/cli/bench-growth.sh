@@ -21,12 +21,16 @@ if [[ -n ${AUDIT_QUEUES:-} ]]; then
 	expect 1 bench-audit growth test/ipc-leaks
 	has out 'semaphore: leaks IPC objects: 8 more'
 	has out 'queue: leaks IPC objects: 8 more'
+else
+	leave_out 'there are no user, IPC and PID namespaces'
 fi
 
 # A sanitizer's allocator has its own ways with memory; cli/bench-calls runs every row under it.
 if sanitized; then
+	leave_out 'a sanitized build audits only the planted leaks'
 	exit 0
 fi
 bench-audit growth >rows || fail "$(grep -v '^ok ' rows)"
 grep -v '^ok ' rows || true
-(($(grep -c '^ok ' rows) > 2 * $(grep -c '^skipped ' rows))) || fail 'too many rows were skipped'
+has rows 'ok syscall/getpid'
+only_listed_skips rows

@@ -24,14 +24,19 @@ run=(run --quick --rounds 1 --dir scratch --format json)
 rows=(core syscalls sweeps unixbench/shell8) least=300
 if sanitized; then
 	rows=(entry syscall/{shmget,msgget} sched/ring/threads=4 unixbench/shell1) least=5
+	leave_out 'a sanitized build runs a sample of the rows'
 fi
 expect 0 syscost "${run[@]}" "${rows[@]}"
 holds out "[.results[] | select(.status == \"measured\")] | length > $least"
+only_listed_skips out
 
 # Each copy has its own state, and a partner must end with it.
 if (($(nproc) > 1)); then
 	expect 0 syscost "${run[@]}" --copies 2 sched/ring/processes=4 socket/recv/size=96000 \
 		mm/munmap/size=4096 syscall/{wait4,clone,semget,mq_open}
+	only_listed_skips out
+else
+	leave_out 'there is only one CPU'
 fi
 
 # A process that has been killed may take a moment to go.

@@ -94,4 +94,6 @@ if unshare -rm sh -c "$overlay" 2>/dev/null; then
 	expect 0 unshare -rm sh -c "$overlay &&
 		./program run --quick --rounds 1 --dir merged syscall/open process/execl >&2 && ls -A merged"
 	[[ ! -s out ]] || fail "files were left on overlayfs"
+else
+	leave_out "overlayfs cannot be mounted in a user namespace"
 fi

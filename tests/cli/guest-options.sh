@@ -61,7 +61,7 @@ expect 0 "${run[@]}" fs/create-fsync --accel tcg --append "$append" --dir 'a,rea
 [[ $(tail -n 4 qemu.arguments) == $'-machine\nq35\n-name\nx y' ]] || fail "--qemu-args was mangled"
 holds out '.results[0].copies == 3'
 lacks qemu.arguments readonly
-if PATH=$PATH:/usr/sbin:/sbin command -v mke2fs >/dev/null; then
+if have mke2fs; then
 	[[ $(after -drive) == *file=/proc/self/fd/* ]] || fail "file benchmarks got no disk"
 fi
 [[ -z $(ls -A 'a,readonly=on') ]] || fail "a disk image is left"
@@ -118,8 +118,9 @@ if with_dev '' true 2>/dev/null; then
 	lacks qemu.arguments tcg
 	lacks qemu.arguments tsc=
 	holds out '.emulated == false and .side.accel == "kvm"'
-elif [[ ! -e /dev/kvm ]]; then
-	refused "there is no /dev/kvm" "${run[@]}"
+else
+	leave_out "there are no user and mount namespaces"
+	[[ -e /dev/kvm ]] || refused "there is no /dev/kvm" "${run[@]}"
 fi
 
 rm bin/syscost-static

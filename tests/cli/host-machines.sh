@@ -6,7 +6,7 @@ source "$(dirname "$0")/../lib.sh"
 source "$SYSCOST_SOURCE/tests/sysroot.sh"
 
 machines=$SHARED_DATA/machines
-[[ -f $machines/index.tsv ]] || skip "no captured machines in $machines"
+[[ -f $machines/index.tsv ]] || skip "there is no ../shared/data/machines"
 
 # states_are SYSROOT KPTI RETPOLINE MODE, where "-" stands for unknown.
 states_are() {

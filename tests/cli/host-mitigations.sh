@@ -107,4 +107,6 @@ if "${as_user[@]}" test ! -r "root/$CPU/vulnerabilities/meltdown"; then
 	expect 0 "${as_user[@]}" syscost host --sysroot root --format json
 	holds out '.mitigations | .kpti == "unknown" and
 		(.vulnerabilities | has("meltdown") and .meltdown == null)'
+else
+	leave_out 'no file can be made unreadable'
 fi

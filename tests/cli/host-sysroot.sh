@@ -59,6 +59,8 @@ if grep -q HAVE_ZLIB=1 "$SYSCOST_BUILD/compile_commands.json"; then
 	described '.kernel.hz == 100'
 	truncate -s -6 root/proc/config.gz
 	described '.kernel.hz == 300'
+else
+	leave_out 'this build has no zlib'
 fi
 
 new_machine

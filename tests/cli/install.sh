@@ -20,12 +20,13 @@ expect 0 cmake --build clone/build -j "$(nproc)"
 expect 0 cmake --install clone/build --prefix "$WORK/a prefix"
 expect 0 cpack --config clone/build/CPackConfig.cmake -B packages
 has_static=$([[ -x clone/build/syscost-static ]] && echo 1 || echo 0)
+((has_static)) || leave_out "this build has no static program"
 rm -rf origin clone packages/_CPack_Packages
 
 mkdir tgz
 tar -C tgz -xf packages/syscost-*.tar.gz --strip-components=1
 prefixes=("$WORK/a prefix" "$WORK/tgz")
-if command -v dpkg-shlibdeps >/dev/null; then
+if have dpkg-shlibdeps; then
 	expect 0 dpkg-deb -f packages/syscost_*_amd64.deb Depends Recommends
 	has out libjansson
 	has out gnuplot

@@ -52,7 +52,7 @@ has out "[]"
 offer "syscost plot "
 has out "[]"
 
-if command -v groff >/dev/null; then
+if have groff; then
 	expect 0 groff -man -ww -Tascii -P-cbou man
 	[[ ! -s err ]] || fail "groff has warnings"
 	has out "--kind KIND"

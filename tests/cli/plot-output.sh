@@ -41,7 +41,7 @@ refused "no rows" empty.json
 make_file huge.json 'result("x"; [range(5001) | row("g/\(.)"; 1)])'
 refused "pick rows with --only" huge.json
 
-command -v gnuplot >/dev/null || skip "the rest needs gnuplot"
+need gnuplot
 
 expect 0 syscost plot - -o a.svg <a.json
 expect 0 gnuplot a.gp
@@ -71,7 +71,7 @@ make_file awkward-lines.json 'result("two\nEND\n!touch ran\n\u001b[2J &#xZ; \uff
 for kind in cost bars change trend; do
 	expect 0 syscost plot awkward*.json --kind $kind -o awkward.svg
 	lacks awkward.svg "<script"
-	! command -v xmllint >/dev/null || expect 0 xmllint --noout awkward.svg
+	! have xmllint || expect 0 xmllint --noout awkward.svg
 	markup_text awkward.svg >words
 	has words "café"
 	expect 0 syscost plot awkward*.json --kind $kind

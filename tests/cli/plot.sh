@@ -3,7 +3,7 @@
 source "$(dirname "$0")/../lib.sh"
 source "$SYSCOST_SOURCE/tests/pictures.sh"
 
-command -v gnuplot >/dev/null || skip "needs gnuplot"
+need gnuplot
 
 # draw TITLE ARGUMENT...: leaves the text plot in out, the SVG's words in words, the data in p.dat.
 draw() {
@@ -162,4 +162,6 @@ has got '/after";'
 if [[ -d $SHARED_DATA/unixbench ]]; then
 	expect 0 syscost plot "$SHARED_DATA"/unixbench/ec2-2018-{before,after}.txt
 	has out unixbench/syscall
+else
+	leave_out "there is no ../shared/data/unixbench"
 fi

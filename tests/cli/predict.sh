@@ -104,7 +104,7 @@ refused 'short: the table at line 1 ends' ab.json --strace short --seconds 1
 refused 'cannot read absent' ab.json --strace absent --seconds 1
 refused 'absent/plot.svg' ab.json --plot absent/plot.svg -- touch ran
 
-if command -v gnuplot >/dev/null; then
+if have gnuplot; then
 	expect 0 syscost predict ab.json "${saved[@]}" --plot overhead.svg
 	has overhead.svg 'system calls per second'
 	has overhead.svg '+5.5%: counts'
@@ -143,7 +143,10 @@ expect 0 syscost predict ab.json --ignore-failure -- sh -c 'exit 3'
 # What the installed strace really writes. Older ones have no -U.
 for form in -c -C '-c -w' '-c -S name' '-c -U name,errors,calls' '-c -U calls,max-time,time'; do
 	# shellcheck disable=SC2086 # a form is several words
-	strace $form dd if=input of=/dev/null bs=1 2>real || continue
+	if ! strace $form dd if=input of=/dev/null bs=1 2>real; then
+		leave_out "this strace refuses $form"
+		continue
+	fi
 	expect 0 syscost predict ab.json --strace real --seconds 1 --format json
 	holds out '.terms[0] | .name == "read" and .count > 500 and .count < 600'
 done

@@ -26,7 +26,7 @@ expect 2 syscost report none.json -o page.html
 has page.html "before, after"
 expect 2 syscost report before.json -o none/page.html
 
-command -v gnuplot >/dev/null || skip "the rest needs gnuplot"
+need gnuplot
 
 expect 0 syscost report before.json after.json
 [[ $(grep -c '^<img' out) == 3 ]] || fail "expected bars, change and cost"

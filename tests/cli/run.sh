@@ -58,6 +58,8 @@ if [[ $(stat -f -c %T /dev/shm) == tmpfs ]]; then
 	expect 0 syscost run --rounds 1 --dir /dev/shm --format json fs/create-fsync-4000x32
 	has err "fsync reaches no device"
 	holds out '.filesystem.type == "tmpfs" and .results[0].status == "measured"'
+else
+	leave_out '/dev/shm is not a tmpfs'
 fi
 
 expect 0 syscost run --rounds 1 -o runs/ syscall/getpid
@@ -90,4 +92,6 @@ if unshare -rm true 2>/dev/null; then
 	holds out '.results[0] | .status == "failed" and (.reason | test("No space left"))'
 	holds out '.results[1].status == "measured"'
 	has err /proc/self/fd
+else
+	leave_out 'there are no user and mount namespaces'
 fi

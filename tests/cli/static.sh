@@ -14,6 +14,6 @@ holds core.json '.results | length == 9'
 # Only the row that needs two CPUs may be skipped.
 holds core.json 'all(.results[]; .status == "measured" or .name == "sched/pingpong-cross")'
 
-command -v gnuplot >/dev/null || skip "the rest needs gnuplot"
+need gnuplot
 expect 0 ./alone plot core.json -o core.svg
 has core.svg process/fork-execl

@@ -123,7 +123,10 @@ has out 'emulated: direction only'
 has err 'only one of'
 
 real=$SHARED_DATA/unixbench
-[[ -d $real ]] || exit 0
+if [[ ! -d $real ]]; then
+	leave_out "there is no ../shared/data/unixbench"
+	exit 0
+fi
 
 while IFS=$'\t' read -r name _ copies scores calls _; do
 	case $name in

@@ -28,13 +28,13 @@ gives skipped 'is missing: install the package' workload
 gives skipped 'opusenc is missing: install the package opus-tools' workload/opus
 if [[ -w /dev/shm && $(stat -f -c %T /dev/shm) == tmpfs ]]; then
 	gives skipped O_DIRECT disk --dir /dev/shm
+else
+	leave_out '/dev/shm is not a tmpfs'
 fi
 
 PATH=$PATH:/usr/sbin
 search=$WORK/fake:$PATH
-for program in sqlite3 nginx wrk cc make flac opusenc; do
-	command -v "$program" >/dev/null || skip "$program is missing"
-done
+need sqlite3 nginx wrk cc make flac opusenc
 
 spoil sqlite3 'exec < <(head -n 13)'
 gives failed 'wrong output from sqlite3: .10[|]' workload/sqlite

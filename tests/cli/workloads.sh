@@ -3,14 +3,14 @@
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-for program in sqlite3 nginx wrk cc make flac opusenc; do
-	PATH=$PATH:/usr/sbin command -v "$program" >/dev/null || skip "$program is missing"
-done
+need sqlite3 nginx wrk cc make flac opusenc
 
 # A sanitizer sees only our own code, and workloads-faults.sh takes it through the slow rows.
 if sanitized; then
 	expect 0 syscost run control/{lu,stencil} workload/{nginx,opus} disk/seq-write/depth=32 \
-		disk/rand-read/depth=1 --quick --rounds 1
+		disk/rand-read/depth=1 --quick --rounds 1 --format json
+	only_listed_skips out
+	leave_out 'a sanitized build runs a sample of the rows'
 	exit
 fi
 
