@@ -36,27 +36,35 @@ endif()
 
 add_subdirectory(bench)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.c$")
-add_library(harness OBJECT ${sources})
-target_include_directories(harness PUBLIC src ${JANSSON_INCLUDE_DIR} ${CPUID_INCLUDE_DIRS}
-                           ${ZLIB_INCLUDE_DIRS})
-target_compile_definitions(harness PUBLIC SYSCOST_VERSION="${PROJECT_VERSION}"
-                           HAVE_LIBCPUID=$<BOOL:${CPUID_INCLUDE_DIRS}>
-                           HAVE_ZLIB=$<BOOL:${ZLIB_INCLUDE_DIRS}>)
-target_link_libraries(harness PUBLIC options)
+include(cmake/libraries.cmake)
+
+# From the bottom up. Each folder of src/ can include only the folders that it names.
+library(util)
+library(host util)
+library(stats util)
+library(worker stats util)
+library(result host stats util)
+library(agent worker host util)
+library(compare result host stats util)
+library(import result util)
+library(run agent compare worker result host stats util)
+library(predict result host stats util)
+library(guest run agent worker result host util)
+library(report predict compare import result host stats util)
+library(cli guest report run predict agent compare import worker result host stats util)
 
 file(GLOB plot_scripts CONFIGURE_DEPENDS scripts/gnuplot/*.gp)
 foreach(script ${plot_scripts})
   get_filename_component(name ${script} NAME)
-  embed(harness gnuplot/${name} ${script})
+  embed(report gnuplot/${name} ${script})
 endforeach()
 
 # Benchmarks and commands register themselves, so they are linked as objects: an archive would
 # drop them as unreferenced.
 function(add_syscost_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE harness benches Threads::Threads m)
+  target_link_libraries(${name} PRIVATE ${LIBRARIES} benches Threads::Threads m)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
 add_syscost_program(syscost src/cli/main.c)

@@ -94,5 +94,5 @@ static int check_residual(struct bench_ctx *ctx)
 }
 
 BENCH(lu, .name = "control/lu", .summary = "Solve 300 dense linear equations by LU factorisation",
-      .calls = "", .suites = "workloads", .setup = setup, .run = run, .finish = check_residual,
-      .unit = "MFLOPS", .work = FLOPS / 1e6);
+      .calls = "", .flags = BENCH_CONTROL, .suites = "workloads", .setup = setup, .run = run,
+      .finish = check_residual, .unit = "MFLOPS", .work = FLOPS / 1e6);

@@ -80,5 +80,5 @@ static int check_wave(struct bench_ctx *ctx)
 
 BENCH(stencil, .name = "control/stencil",
       .summary = "One Jacobi sweep of a 19-point stencil over a 64x64x128 grid", .calls = "",
-      .suites = "workloads", .setup = setup, .run = run, .finish = check_wave, .unit = "MFLOPS",
-      .work = FLOPS / 1e6);
+      .flags = BENCH_CONTROL, .suites = "workloads", .setup = setup, .run = run,
+      .finish = check_wave, .unit = "MFLOPS", .work = FLOPS / 1e6);

@@ -79,9 +79,12 @@ int external_expect(struct bench_ctx *ctx, const char *program, const char *want
 
 int external_need(struct bench_ctx *ctx, const char *program, const char *package)
 {
-	if (!locate(program))
-		return bench_skip(ctx, "%s is missing: install the package %s", program, package);
-	return 0;
+	if (locate(program))
+		return 0;
+	if (!access(EXTERNAL_GUEST_MARK, F_OK))
+		return bench_skip(ctx, "%s is missing: a guest holds no program but syscost",
+				  program);
+	return bench_skip(ctx, "%s is missing: install the package %s", program, package);
 }
 
 __attribute__((noreturn)) static void become(const char *path, const char *const *argv, int in,

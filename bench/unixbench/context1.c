@@ -35,6 +35,6 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-BENCH(context1, .name = "unixbench/context1",
+BENCH(context1, .name = "unixbench/context1", .copies = "1,all",
       .summary = "Send 8 bytes to another process and back, unpinned", .calls = "write*2 read*2",
       .flags = BENCH_UNPINNED, .setup = setup, .run = run, .unit = "lps", .work = 1);

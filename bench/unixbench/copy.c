@@ -48,7 +48,7 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 }
 
 #define COPY(id, bytes, file_kib)                                                                  \
-	BENCH(id, .name = "unixbench/" #id,                                                        \
+	BENCH(id, .name = "unixbench/" #id, .copies = "1,all",                                     \
 	      .summary = "Copy " #bytes " bytes between cached files of " #file_kib " KiB",        \
 	      .calls = "read write lseek?", .flags = BENCH_UNPINNED | BENCH_FILES, .arg = (bytes), \
 	      .variant = (file_kib), .setup = setup, .run = run, .unit = "KBps",                   \

@@ -19,6 +19,6 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-BENCH(pipe, .name = "unixbench/pipe", .summary = "Write 512 bytes to a pipe and read them back",
-      .calls = "write read", .flags = BENCH_UNPINNED, .setup = setup, .run = run, .unit = "lps",
-      .work = 1);
+BENCH(pipe, .name = "unixbench/pipe", .copies = "1,all",
+      .summary = "Write 512 bytes to a pipe and read them back", .calls = "write read",
+      .flags = BENCH_UNPINNED, .setup = setup, .run = run, .unit = "lps", .work = 1);

@@ -115,12 +115,12 @@ static int setup(struct bench_ctx *ctx)
 	return looper_start(ctx, (const char *[]){ "fork-looper", SHELL, "driver", jobs, NULL });
 }
 
-#define SHELL_SCRIPTS(jobs, what)                                                       \
-	BENCH(shell##jobs, .name = "unixbench/shell" #jobs,                             \
-	      .summary = "Run " what " of sort, od, grep, tee, wc, rm", .calls = "...", \
-	      .flags = LOOPER_FLAGS | BENCH_FILES, .arg = (jobs), .setup = setup,       \
+#define SHELL_SCRIPTS(jobs, what, more)                                                    \
+	BENCH(shell##jobs, .name = "unixbench/shell" #jobs, .copies = "1,all",             \
+	      .summary = "Run " what " of sort, od, grep, tee, wc, rm", .calls = "...",    \
+	      .flags = LOOPER_FLAGS | BENCH_FILES | (more), .arg = (jobs), .setup = setup, \
 	      .run = minimal_run, .unit = "lpm", .work = 60)
 
-SHELL_SCRIPTS(1, "a shell script");
-SHELL_SCRIPTS(8, "8 concurrent scripts");
-SHELL_SCRIPTS(16, "16 concurrent scripts");
+SHELL_SCRIPTS(1, "a shell script", 0);
+SHELL_SCRIPTS(8, "8 concurrent scripts", 0);
+SHELL_SCRIPTS(16, "16 concurrent scripts", BENCH_ASIDE);

@@ -33,6 +33,6 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-BENCH(syscall, .name = "unixbench/syscall", .summary = "Make five cheap system calls",
-      .calls = "dup close getpid getuid umask", .flags = BENCH_UNPINNED, .setup = setup, .run = run,
-      .unit = "lps", .work = 1);
+BENCH(syscall, .name = "unixbench/syscall", .copies = "1,all",
+      .summary = "Make five cheap system calls", .calls = "dup close getpid getuid umask",
+      .flags = BENCH_UNPINNED, .setup = setup, .run = run, .unit = "lps", .work = 1);

@@ -37,6 +37,10 @@ enum bench_flag {
 	BENCH_CYCLES = 1 << 7,
 	/* One operation alone is not what the row stands for, as at a queue depth of 32. */
 	BENCH_BATCHED = 1 << 8,
+	/* Never enters the kernel: a change in it is a warning, and fails no check. */
+	BENCH_CONTROL = 1 << 9,
+	/* Left out of geometric means. */
+	BENCH_ASIDE = 1 << 10,
 };
 
 /* Every function returns 0, or what bench_skip(), bench_fail() or a CHECK gave it. */
@@ -73,6 +77,7 @@ struct bench {
 	 * take turns in one process, and their paired difference is reported.
 	 */
 	const char *twin;
+	const char *copies; /* what --copies is unless it is given, such as "1,all"; NULL for 1 */
 };
 
 #define BENCH(id, ...)                                             \

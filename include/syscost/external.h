@@ -10,6 +10,9 @@
 
 #define ARGV(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
+/* A file that exists only in a guest, where nothing can be installed. */
+#define EXTERNAL_GUEST_MARK "/syscost-guest-init"
+
 /* Skips, naming the package, unless the program is in PATH or an sbin directory. */
 int external_need(struct bench_ctx *ctx, const char *program, const char *package);
 /* The same for argv[0]; then runs argv, and saves its first line as the fact PROGRAM_version. */

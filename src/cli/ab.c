@@ -2,8 +2,8 @@
 #include "cli/guests.h"
 #include "cli/measure.h"
 #include "cli/output.h"
+#include "cli/rows.h"
 #include "cli/sides.h"
-#include "cli/tasks.h"
 #include "cli/verdict.h"
 #include "report/document.h"
 
@@ -65,5 +65,5 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 		   "With none repeated, two identical sides show the noise floor.",
 	.order = 20,
 	.options = { side_options, guest_options, verdict_options, bisect_options, pair_options,
-		     measure_options, format_options, task_options, deadline_options },
+		     measure_options, format_options, row_options, deadline_options },
 	.run = ab);

@@ -1,13 +1,13 @@
 #include "cli/guests.h"
 #include "cli/measure.h"
 #include "cli/output.h"
+#include "cli/rows.h"
 #include "cli/sides.h"
-#include "cli/tasks.h"
-#include "guest/survey.h"
 #include "report/document.h"
 #include "report/plot/gnuplot.h"
 #include "report/plot/kinds.h"
 #include "run/greeting.h"
+#include "run/survey.h"
 #include "util/interrupt.h"
 
 #include <stdlib.h>
@@ -44,23 +44,23 @@ static int measure(struct measurement *measurement, const struct args *args)
 
 static int draw(const struct document *doc, const char *path, struct error *err)
 {
-	struct column *sides = xcalloc(doc->nr_results, sizeof(*sides));
-	const struct columns columns = { .at = sides, .count = doc->nr_results, .paired = doc };
+	struct saved_side *each = xcalloc(doc->nr_results, sizeof(*each));
+	const struct sides sides = { .at = each, .count = doc->nr_results, .paired = doc };
 	struct chart chart = { 0 };
 	struct view view;
 
 	for (size_t i = 0; i < doc->nr_results; i++) {
-		sides[i].label = doc->results[i].label;
-		sides[i].result = &doc->results[i];
+		each[i].label = doc->results[i].label;
+		each[i].result = &doc->results[i];
 	}
-	view_init(&view, &columns, doc->threshold);
+	view_init(&view, &sides, doc->threshold);
 
 	const int ret =
 		plot_chart(&chart, &plot_mitigations, &view, err) ?: chart_save(&chart, path, err);
 
 	chart_free(&chart);
 	view_free(&view);
-	free(sides);
+	free(each);
 	return ret;
 }
 
@@ -101,5 +101,5 @@ COMMAND(attribute, .name = "attribute", .operands = "--kernel IMAGE [PATTERN...]
 		   "show and plot read the file that -o saves.",
 	.order = 25,
 	.options = { guest_options, options, measure_options, format_options, pair_options,
-		     task_options, side_options, deadline_options },
+		     row_options, side_options, deadline_options },
 	.run = attribute);

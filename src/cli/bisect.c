@@ -1,7 +1,6 @@
 #include "cli/bisect.h"
 
-#include "guest/guest.h"
-#include "result/comparison.h"
+#include "compare/comparison.h"
 #include "util/interrupt.h"
 
 const struct cli_option bisect_options[] = {
@@ -11,19 +10,13 @@ const struct cli_option bisect_options[] = {
 	{ 0 },
 };
 
-/* A control never enters the kernel, so no commit is to blame for it. */
-static bool decides(const char *name)
-{
-	return !same_group(name, "control");
-}
-
 int bisect_check(const struct plan *plan, struct error *err)
 {
 	if (plan->nr_sides != 2)
 		return error_set(err, "--bisect compares one side with the baseline, not %zu",
 				 plan->nr_sides - 1);
-	for (size_t i = 0; i < plan->nr_tasks; i++)
-		if (decides(plan->tasks[i].bench->name))
+	for (size_t i = 0; i < plan->nr_rows; i++)
+		if (!(plan->rows[i].bench->flags & BENCH_CONTROL))
 			return 0;
 	return error_set(err, "--bisect needs a benchmark that is not a control");
 }
@@ -35,7 +28,7 @@ static enum bisect_status judge_rows(const struct comparison *comparison)
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
 
-		if (!decides(change->name))
+		if (change->row->control)
 			continue;
 		if (change->verdict == VERDICT_SLOWER) {
 			say("bisect: bad, since %s is slower", change->name);
@@ -59,9 +52,11 @@ enum bisect_status bisect_judge(const struct measurement *measurement)
 
 	if (interrupted() || measurement->unsaved)
 		return BISECT_ABORT;
-	if (guests_fault(&measurement->plan) == GUEST_KERNEL_FAILED) {
-		say("bisect: skip, since a kernel did not boot or did not last");
-		return BISECT_SKIP;
+	for (size_t i = 0; i < measurement->plan.nr_sides; i++) {
+		if (measurement->plan.sides[i].kernel_failed) {
+			say("bisect: skip, since a kernel did not boot or did not last");
+			return BISECT_SKIP;
+		}
 	}
 	if (!doc->nr_results || doc->results[0].partial)
 		return BISECT_ABORT;

@@ -1,32 +1,33 @@
+#include "cli/operands.h"
 #include "cli/output.h"
 #include "cli/verdict.h"
 #include "report/comparison.h"
 #include "report/document.h"
 
-static void print_json(const struct columns *columns, const struct comparison *comparison)
+static void print_json(const struct sides *sides, const struct comparison *comparison)
 {
 	struct words warnings = { 0 };
 
-	column_warnings(&warnings, columns, comparison);
+	side_warnings(&warnings, sides, comparison);
 	report_comparison_json(stdout, comparison, &warnings);
 	words_free(&warnings);
 }
 
-static int compare_columns(const struct columns *columns, const struct verdict_policy *policy,
-			   enum format format)
+static int compare_sides(const struct sides *sides, const struct verdict_policy *policy,
+			 enum format format)
 {
 	struct comparison comparison;
 
-	if (columns->count < 2) {
-		say("compare needs two results or more, but got only %s", columns->at[0].label);
+	if (sides->count < 2) {
+		say("compare needs two results or more, but got only %s", sides->at[0].label);
 		return EXIT_USAGE;
 	}
-	comparison_of_columns(&comparison, columns, policy->threshold);
+	comparison_of_sides(&comparison, sides, policy->threshold);
 	if (format == FORMAT_JSON)
-		print_json(columns, &comparison);
+		print_json(sides, &comparison);
 	else
 		report_comparison(stdout, &comparison, format);
-	report_column_warnings(columns, &comparison);
+	report_side_warnings(sides, &comparison);
 
 	const int status = verdict_exit_status(policy, &comparison);
 
@@ -37,17 +38,17 @@ static int compare_columns(const struct columns *columns, const struct verdict_p
 static int compare(const struct args *args)
 {
 	struct verdict_policy policy;
-	struct columns columns;
+	struct sides sides;
 	enum format format;
 	struct error err;
 
 	if (output_format(args, &format, &err) || verdict_parse(args, &policy, &err) ||
-	    columns_load(&columns, &args->operands, &err))
+	    sides_load(&sides, &args->operands, &err))
 		return exit_with(EXIT_USAGE, &err);
 
-	const int status = compare_columns(&columns, &policy, format);
+	const int status = compare_sides(&sides, &policy, format);
 
-	columns_free(&columns);
+	sides_free(&sides);
 	return status;
 }
 

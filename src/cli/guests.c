@@ -48,7 +48,7 @@ static int parse_memory(const char *text, unsigned int *mib, struct error *err)
 			 MIN_MEMORY_MIB, MAX_MEMORY_MIB / 1024, text);
 }
 
-static int choose_vcpus(const struct side *side, const char *text, struct error *err)
+static int choose_vcpus(struct side *side, const char *text, struct error *err)
 {
 	struct guest *guest = side->settings;
 
@@ -70,7 +70,7 @@ static int choose_vcpus(const struct side *side, const char *text, struct error 
 				 "--vcpus %ld: each is pinned to a CPU of its own, and only %u "
 				 "may be used",
 				 count, nr_host);
-	guest->vcpus = (unsigned int)count;
+	side->nr_cpus = guest->vcpus = (unsigned int)count;
 	return 0;
 }
 

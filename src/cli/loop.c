@@ -1,6 +1,6 @@
 #include "cli/measure.h"
+#include "cli/rows.h"
 #include "cli/sides.h"
-#include "cli/tasks.h"
 #include "util/clock.h"
 
 #define DEFAULT_SECONDS 10
@@ -20,11 +20,11 @@ static int prepare(struct measurement *measurement, const struct args *args, str
 	if (sides_from_args(plan, args, false, err) ||
 	    measurement_prepare(measurement, args, "", err))
 		return -1;
-	if (plan->nr_tasks != 1)
+	if (plan->nr_rows != 1)
 		return error_set(err,
 				 "loop runs one benchmark with one number of copies, and '%s' "
 				 "makes %zu rows",
-				 args->operands.at[0], plan->nr_tasks);
+				 args->operands.at[0], plan->nr_rows);
 	plan->pace = (struct pace){ 1, 1, 1, 1, BATCH_NS, BATCH_NS };
 	return 0;
 }
@@ -62,5 +62,5 @@ COMMAND(loop, .name = "loop", .operands = "NAME",
 	.summary = "Run one benchmark's body for a profiler",
 	.details = "Runs the body of one benchmark and little else, as in:\n\n"
 		   "  perf record -g syscost loop syscall/getpid --seconds 5",
-	.order = 80, .options = { options, task_options, side_options, deadline_options },
+	.order = 80, .options = { options, row_options, side_options, deadline_options },
 	.run = loop);

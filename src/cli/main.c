@@ -1,6 +1,7 @@
 #include "cli/bisect.h"
 #include "cli/command.h"
 #include "guest/init.h"
+#include "worker/registry.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -52,6 +53,9 @@ static int run_command(const char *name, bool help, int argc, char *const *argv)
 		help_print_command(stdout, command);
 		return EXIT_DONE;
 	}
+	/* Not in the internal commands, which start once for every round. */
+	if (command->summary && registry_check(&err))
+		return exit_with(EXIT_USAGE, &err);
 
 	const int status = args_parse(&args, command, argc, argv, &err)
 				   ? exit_with(EXIT_USAGE, &err)

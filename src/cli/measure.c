@@ -1,9 +1,7 @@
 #include "cli/measure.h"
 
-#include "cli/tasks.h"
-#include "guest/guest.h"
-#include "guest/review.h"
-#include "result/store.h"
+#include "cli/rows.h"
+#include "report/json.h"
 #include "run/pace.h"
 #include "run/scheduler.h"
 #include "stats/stats.h"
@@ -15,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define MAX_ROUNDS 10000
 #define MAX_SEED 0xffffffffL
@@ -39,13 +36,6 @@ const struct cli_option pair_options[] = {
 	{ 0 },
 };
 
-static uint64_t fresh_number(void)
-{
-	struct rng rng = { (uint64_t)now_ns() ^ (uint64_t)getpid() << 40 };
-
-	return rng_next(&rng) & MAX_SEED;
-}
-
 /* Names sort by time, which is the order that compare and plot read them in. */
 static char *new_file_in(const char *dir)
 {
@@ -56,7 +46,7 @@ static char *new_file_in(const char *dir)
 	clock_gettime(CLOCK_REALTIME, &now);
 	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &utc));
 	return xasprintf("%s%s%s.%03ld-%08lx.json", dir, dir[strlen(dir) - 1] == '/' ? "" : "/",
-			 stamp, now.tv_nsec / NS_PER_MS, fresh_number());
+			 stamp, now.tv_nsec / NS_PER_MS, rng_fresh() & MAX_SEED);
 }
 
 static int choose_output(struct measurement *measurement, const char *path, struct error *err)
@@ -100,28 +90,18 @@ int measurement_prepare(struct measurement *measurement, const struct args *args
 			const char *default_patterns, struct error *err)
 {
 	struct plan *plan = &measurement->plan;
-	long seed = (long)fresh_number();
+	long seed = (long)(rng_fresh() & MAX_SEED);
 	double timeout_s = DEFAULT_TIMEOUT_S;
 
-	if (tasks_from_args(plan, args, default_patterns, err) ||
+	if (rows_from_args(plan, args, default_patterns, err) ||
 	    arg_integer(args, "seed", 0, MAX_SEED, &seed, err) ||
 	    arg_real(args, "timeout", 0.1, 3600, &timeout_s, err))
 		return -1;
 	plan->seed = (uint64_t)seed;
 	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
-	guests_equip(plan);
 	if (measurement_pace(measurement, args, err))
 		return -1;
 	return choose_output(measurement, arg_value(args, "output"), err);
-}
-
-static bool any_row(const struct document *doc, enum row_status status)
-{
-	for (size_t i = 0; i < doc->nr_results; i++)
-		for (size_t j = 0; j < doc->results[i].nr_rows; j++)
-			if (doc->results[i].rows[j].status == status)
-				return true;
-	return false;
 }
 
 int measurement_run(struct measurement *measurement)
@@ -135,10 +115,8 @@ int measurement_run(struct measurement *measurement)
 	const bool partial = doc->results[0].partial;
 
 	if (ret)
-		say("%s", err.text);
-	guests_say_last_words(&measurement->plan);
-	guests_review(&measurement->plan, doc);
-	if (partial && !any_row(doc, ROW_MEASURED)) {
+		schedule_say_failure(&measurement->plan, &err);
+	if (partial && !document_has_row(doc, ROW_MEASURED)) {
 		if (!ret)
 			say("interrupted before anything was measured");
 		document_free(doc);
@@ -152,7 +130,7 @@ int measurement_run(struct measurement *measurement)
 		return exit_with(EXIT_FAILED, &err);
 	if (measurement->output)
 		say("saved %s", measurement->output);
-	return partial || any_row(doc, ROW_FAILED) ? EXIT_FAILED : EXIT_DONE;
+	return partial || document_has_row(doc, ROW_FAILED) ? EXIT_FAILED : EXIT_DONE;
 }
 
 void measurement_free(struct measurement *measurement)

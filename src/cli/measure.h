@@ -20,7 +20,7 @@ struct measurement {
 };
 
 /*
- * Completes a plan that has its sides: tasks, pace, seed and deadline. Finds out now whether the
+ * Completes a plan that has its sides: rows, pace, seed and deadline. Finds out now whether the
  * result can be saved. Failures are the user's.
  */
 int measurement_prepare(struct measurement *measurement, const struct args *args,

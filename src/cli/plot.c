@@ -1,3 +1,4 @@
+#include "cli/operands.h"
 #include "cli/verdict.h"
 #include "report/plot/gnuplot.h"
 #include "report/plot/kinds.h"
@@ -117,18 +118,18 @@ static int run(const struct args *args)
 	struct error err;
 	const struct plot_kind *kind = kind_name ? plot_kind_named(kind_name, &err) : NULL;
 	struct verdict_policy policy;
-	struct columns columns;
+	struct sides sides;
 	struct view view;
 
 	if ((kind_name && !kind) || verdict_parse(args, &policy, &err) ||
-	    check_output(args, &err) || columns_load(&columns, &args->operands, &err))
+	    check_output(args, &err) || sides_load(&sides, &args->operands, &err))
 		return exit_with(EXIT_USAGE, &err);
-	view_init(&view, &columns, policy.threshold);
+	view_init(&view, &sides, policy.threshold);
 
 	const int status = draw(&view, kind, args);
 
 	view_free(&view);
-	columns_free(&columns);
+	sides_free(&sides);
 	return status;
 }
 

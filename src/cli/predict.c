@@ -1,8 +1,8 @@
+#include "cli/operands.h"
 #include "cli/output.h"
 #include "host/host.h"
 #include "report/plot/gnuplot.h"
 #include "report/prediction.h"
-#include "result/columns.h"
 #include "util/cpus.h"
 #include "util/file.h"
 #include "util/unicode.h"
@@ -27,7 +27,7 @@ static const struct cli_option options[] = {
 };
 
 struct inputs {
-	struct columns columns;
+	struct sides sides;
 	struct prices prices;
 	struct profile profile;
 	struct words command;
@@ -57,37 +57,37 @@ static int check_usage(const struct args *args, struct error *err)
 	return 0;
 }
 
-/* Gives B's column. */
-static int choose_side(const struct columns *columns, const struct args *args, struct error *err)
+/* Gives B's side. */
+static int choose_side(const struct sides *sides, const struct args *args, struct error *err)
 {
 	const char *path = args->operands.at[0];
 	long side = 2;
 
-	if (args->before_dashes == 2 && columns->count > 2)
+	if (args->before_dashes == 2 && sides->count > 2)
 		return error_set(
 			err,
 			"A and B must hold one result each; give a file from 'syscost ab' alone");
-	if (args->before_dashes == 1 && (!columns->paired || columns->count < 2))
+	if (args->before_dashes == 1 && (!sides->paired || sides->count < 2))
 		return error_set(err, "%s is not from 'syscost ab': give a second result", path);
-	if (columns->count > 2 && !arg_count(args, "side"))
+	if (sides->count > 2 && !arg_count(args, "side"))
 		return error_set(err, "%s has %zu sides: choose B with --side, from 2 to %zu", path,
-				 columns->count, columns->count);
-	return arg_integer(args, "side", 2, (long)columns->count, &side, err) ?: (int)side - 1;
+				 sides->count, sides->count);
+	return arg_integer(args, "side", 2, (long)sides->count, &side, err) ?: (int)side - 1;
 }
 
 static int load_prices(struct inputs *in, const struct args *args, struct error *err)
 {
 	const struct words paths = { args->operands.at, args->before_dashes };
-	struct columns *columns = &in->columns;
-	const int side = columns_load(columns, &paths, err) ?: choose_side(columns, args, err);
+	struct sides *sides = &in->sides;
+	const int side = sides_load(sides, &paths, err) ?: choose_side(sides, args, err);
 
-	if (side < 0 || prices_make(&in->prices, columns->at[0].result, columns->at[side].result,
-				    columns->paired, err))
+	if (side < 0 || prices_make(&in->prices, sides->at[0].result, sides->at[side].result,
+				    sides->paired, err))
 		return -1;
-	in->prices.a_label = columns->at[0].label;
-	in->prices.b_label = columns->at[side].label;
-	for (size_t i = 0; i < columns->warnings.count; i++)
-		say_warning("%s", columns->warnings.at[i]);
+	in->prices.a_label = sides->at[0].label;
+	in->prices.b_label = sides->at[side].label;
+	for (size_t i = 0; i < sides->warnings.count; i++)
+		say_warning("%s", sides->warnings.at[i]);
 	return 0;
 }
 
@@ -188,7 +188,7 @@ static int run(const struct args *args)
 	words_free(&in.command);
 	profile_free(&in.profile);
 	prices_free(&in.prices);
-	columns_free(&in.columns);
+	sides_free(&in.sides);
 	return status;
 }
 

@@ -1,3 +1,4 @@
+#include "cli/operands.h"
 #include "cli/verdict.h"
 #include "report/page.h"
 #include "util/file.h"
@@ -43,21 +44,21 @@ static int report(const struct args *args)
 {
 	const char *path = arg_value(args, "output");
 	struct verdict_policy policy;
-	struct columns columns;
+	struct sides sides;
 	struct view view;
 	struct error err;
 	int status = EXIT_DONE;
 
 	if (verdict_parse(args, &policy, &err) || check_output(path, &err) ||
-	    columns_load(&columns, &args->operands, &err))
+	    sides_load(&sides, &args->operands, &err))
 		return exit_with(EXIT_USAGE, &err);
-	view_init(&view, &columns, policy.threshold);
+	view_init(&view, &sides, policy.threshold);
 	if (!path)
 		report_page(stdout, &view);
 	else if (save_page(&view, path, &err))
 		status = exit_with(EXIT_FAILED, &err);
 	view_free(&view);
-	columns_free(&columns);
+	sides_free(&sides);
 	return status;
 }
 

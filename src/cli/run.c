@@ -1,16 +1,16 @@
 #include "cli/guests.h"
 #include "cli/measure.h"
 #include "cli/output.h"
+#include "cli/rows.h"
 #include "cli/sides.h"
-#include "cli/tasks.h"
+#include "import/unixbench/tests.h"
 #include "report/document.h"
 #include "report/unixbench-format.h"
-#include "result/unixbench/tests.h"
 
 static int check_format(const struct plan *plan, enum format format, struct error *err)
 {
-	for (size_t i = 0; i < plan->nr_tasks; i++)
-		if (ub_test_named(plan->tasks[i].bench->name))
+	for (size_t i = 0; i < plan->nr_rows; i++)
+		if (ub_test_named(plan->rows[i].bench->name))
 			return 0;
 	return format == FORMAT_UNIXBENCH ? error_set(err, UNIXBENCH_NEEDS_ROWS) : 0;
 }
@@ -53,6 +53,6 @@ COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "Measure what
 		   "core (the default), syscalls, extras, sweeps, unixbench, workloads or\n"
 		   "all.",
 	.order = 10,
-	.options = { measure_options, export_options, task_options, options, side_options,
+	.options = { measure_options, export_options, row_options, options, side_options,
 		     guest_options, deadline_options },
 	.run = run);

@@ -1,7 +1,7 @@
 #include "cli/output.h"
+#include "import/load.h"
 #include "report/document.h"
 #include "report/unixbench-format.h"
-#include "result/store.h"
 #include "util/file.h"
 
 #include <string.h>

@@ -1,8 +1,7 @@
 #include "cli/sides.h"
 
+#include "agent/setting.h"
 #include "cli/guests.h"
-#include "guest/guest.h"
-#include "run/setting.h"
 #include "util/cpus.h"
 #include "worker/scratch.h"
 
@@ -108,13 +107,15 @@ static char *choose_label(const struct plan *plan, const struct args *args, size
 	return label;
 }
 
-static int check_cpus(const char *list, struct error *err)
+static int count_cpus(struct side *side, struct error *err)
 {
 	struct cpus wanted, allowed;
 
-	if (cpus_parse(&wanted, list, err))
-		return error_set(err, "--cpu: %s", err->text);
 	cpus_allowed(&allowed);
+	wanted = allowed;
+	if (side->cpus && cpus_parse(&wanted, side->cpus, err))
+		return error_set(err, "--cpu: %s", err->text);
+	side->nr_cpus = cpus_count(&wanted);
 	for (int cpu = 0; (cpu = cpus_next(&wanted, cpu)) >= 0; cpu++) {
 		if (cpus_have(&allowed, cpu))
 			continue;
@@ -159,8 +160,8 @@ static int fill_side(struct side *side, const struct args *args, size_t at, stru
 	side->description =
 		json_pack("{so so}", "wrap", json_text(side->wrap), "with", json_text(side->with));
 	if ((side->wrap && check_wrapper(side->wrap, err)) ||
-	    (side->with && setting_check_name(side->with, err)) ||
-	    (side->cpus && check_cpus(side->cpus, err)) || guest_from_args(side, args, at, err))
+	    (side->with && setting_check_name(side->with, err)) || count_cpus(side, err) ||
+	    guest_from_args(side, args, at, err))
 		return -1;
 	/* A wrapper may see other directories than we do. */
 	return dir && !side->wrap ? check_dir(dir, err) : 0;
@@ -181,16 +182,4 @@ int sides_from_args(struct plan *plan, const struct args *args, bool comparison,
 			return -1;
 	}
 	return 0;
-}
-
-unsigned int side_cpu_count(const struct side *side)
-{
-	struct error ignored;
-	struct cpus cpus;
-
-	if (guest_of(side))
-		return guest_of(side)->vcpus;
-	if (!side->cpus || cpus_parse(&cpus, side->cpus, &ignored))
-		cpus_allowed(&cpus);
-	return cpus_count(&cpus);
 }

@@ -14,6 +14,3 @@ int sides_from_args(struct plan *plan, const struct args *args, bool comparison,
 
 /* An option's value for one side: the nth if it was repeated, else the only one, or NULL. */
 const char *side_value(const struct args *args, const char *name, size_t side);
-
-/* How many CPUs the side's copies can spread over: what --copies all means. */
-unsigned int side_cpu_count(const struct side *side);

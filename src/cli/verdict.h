@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "result/comparison.h"
+#include "compare/comparison.h"
 
 /* --threshold and --fail-on */
 extern const struct cli_option verdict_options[];

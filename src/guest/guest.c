@@ -50,23 +50,17 @@ int guest_load(struct side *side, struct error *err)
 	return image_of_syscost(&guest->program, err);
 }
 
-int guest_derive(struct side *side, const struct side *base, const char *append, struct error *err)
+int guest_derive(struct side *copy, const char *append, struct error *err)
 {
-	const struct guest *original = base->settings;
-
-	*side = *base;
-	side->label = NULL;
-	side->description = json_deep_copy(base->description);
-
-	struct guest *guest = guest_create(side, base->emulated);
+	const struct guest *original = copy->settings;
+	struct guest *guest = guest_create(copy, copy->emulated);
 
 	*guest = *original;
-	guest->last_words = (struct words){ 0 };
 	guest->append = xasprintf("%s%s%s", original->append, *original->append ? " " : "", append);
 	guest->image = image_share(&original->image);
 	guest->program = image_share(&original->program);
-	describe(side);
-	return qemu_check(side, err);
+	describe(copy);
+	return qemu_check(copy, err);
 }
 
 void guest_free(void *settings)
@@ -75,47 +69,6 @@ void guest_free(void *settings)
 
 	image_close(&guest->image);
 	image_close(&guest->program);
-	words_free(&guest->last_words);
 	free(guest->append);
 	free(guest);
-}
-
-void guests_equip(struct plan *plan)
-{
-	bool uses_files = false;
-
-	for (size_t i = 0; i < plan->nr_tasks; i++)
-		uses_files |= !!(plan->tasks[i].bench->flags & BENCH_FILES);
-	for (size_t i = 0; i < plan->nr_sides; i++)
-		if (guest_of(&plan->sides[i]))
-			guest_of(&plan->sides[i])->wants_disk = uses_files;
-}
-
-static const struct guest *faulty_guest(const struct plan *plan)
-{
-	for (size_t i = 0; i < plan->nr_sides; i++) {
-		const struct guest *guest = guest_of(&plan->sides[i]);
-
-		if (guest && guest->fault)
-			return guest;
-	}
-	return NULL;
-}
-
-void guests_say_last_words(const struct plan *plan)
-{
-	const struct guest *guest = faulty_guest(plan);
-
-	if (!guest || !guest->last_words.count)
-		return;
-	say("the end of its console log:");
-	for (size_t i = 0; i < guest->last_words.count; i++)
-		say("| %s", guest->last_words.at[i]);
-}
-
-enum guest_fault guests_fault(const struct plan *plan)
-{
-	const struct guest *guest = faulty_guest(plan);
-
-	return guest ? guest->fault : GUEST_SOUND;
 }

@@ -5,13 +5,6 @@
 #include "run/plan.h"
 #include "util/cpus.h"
 
-/* Why a guest's link broke. */
-enum guest_fault {
-	GUEST_SOUND,
-	GUEST_KERNEL_FAILED, /* it panicked, hung or reset */
-	GUEST_QEMU_FAILED,
-};
-
 /* The settings of a side whose launcher is one of the two below. */
 struct guest {
 	const char *kernel; /* the path, as given */
@@ -21,15 +14,17 @@ struct guest {
 	unsigned int vcpus;
 	unsigned int memory_mib;
 	struct cpus host_cpus; /* what QEMU may run on */
-	bool wants_disk;
 
 	struct image image;   /* of the kernel */
 	struct image program; /* the static syscost */
 	unsigned int tsc_khz; /* what an emulated guest is told, since it calibrates badly */
 
 	bool unpinned; /* in some boot, a vCPU could not be pinned */
-	enum guest_fault fault;
-	struct words last_words; /* the end of the console log at that fault */
+
+	/* Of the latest boot. */
+	int console;
+	int status; /* QEMU's, once it has ended */
+	bool placed;
 };
 
 extern const struct launcher kvm_launcher, tcg_launcher;
@@ -38,15 +33,8 @@ extern const struct launcher kvm_launcher, tcg_launcher;
 struct guest *guest_create(struct side *side, bool emulated);
 /* Takes copies of the kernel and of syscost, and finds out whether QEMU could be started. */
 int guest_load(struct side *side, struct error *err);
-/* Makes side a guest like base, with further boot arguments. It has no label yet. */
-int guest_derive(struct side *side, const struct side *base, const char *append, struct error *err);
+/* These two are for struct launcher. */
+int guest_derive(struct side *copy, const char *append, struct error *err);
 void guest_free(void *settings);
 /* NULL for a side that is no guest. */
 struct guest *guest_of(const struct side *side);
-
-/* These do nothing for other sides. Once the tasks are known: gives a disk to guests that need one.
- */
-void guests_equip(struct plan *plan);
-/* After an error has been said: the console log of the guest that caused it. */
-void guests_say_last_words(const struct plan *plan);
-enum guest_fault guests_fault(const struct plan *plan);

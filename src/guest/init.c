@@ -1,6 +1,6 @@
 #include "guest/init.h"
 
-#include "run/agent.h"
+#include "agent/agent.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/json.h"

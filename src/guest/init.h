@@ -3,9 +3,9 @@
 
 #include "util/error.h"
 
-#include <stdbool.h>
+#include <syscost/external.h>
 
-#define GUEST_INIT "/syscost-guest-init"
+#define GUEST_INIT EXTERNAL_GUEST_MARK
 /* JSON: {"with": a setting or null, "no_disk": why no disk is attached, or null} */
 #define GUEST_ORDERS "/orders.json"
 #define GUEST_SCRATCH "/scratch"

@@ -95,38 +95,14 @@ static void check_disk(const struct side *side, struct result *result,
 	json_decref(beneath);
 }
 
-/* A benchmark that misses a program says what to install, which would not help a guest. */
-static void correct_advice(struct result *result)
+void guest_review(const struct plan *plan, struct document *doc, size_t index)
 {
-	for (size_t i = 0; i < result->nr_rows; i++) {
-		struct row *row = &result->rows[i];
-		const char *advice = row->reason ? strstr(row->reason, ": install ") : NULL;
+	struct result *result = &doc->results[index];
 
-		if (!advice)
-			continue;
-
-		char *reason = xasprintf("%.*s: a guest holds no program but syscost",
-					 (int)(advice - row->reason), row->reason);
-
-		free(row->reason);
-		row->reason = reason;
-	}
-}
-
-void guests_review(const struct plan *plan, struct document *doc)
-{
-	for (size_t i = 0; i < plan->nr_sides; i++) {
-		const struct guest *guest = guest_of(&plan->sides[i]);
-		struct result *result = &doc->results[i];
-
-		if (!guest)
-			continue;
-		check_likeness(plan, doc, i);
-		check_kpti(result);
-		correct_advice(result);
-		check_disk(&plan->sides[i], result, &doc->results[0]);
-		if (guest->unpinned)
-			words_add(&result->warnings,
-				  "the vCPUs could not be pinned, so the host may have moved them");
-	}
+	check_likeness(plan, doc, index);
+	check_kpti(result);
+	check_disk(&plan->sides[index], result, &doc->results[0]);
+	if (guest_of(&plan->sides[index])->unpinned)
+		words_add(&result->warnings,
+			  "the vCPUs could not be pinned, so the host may have moved them");
 }

@@ -211,27 +211,3 @@ double field_number(const char *text, const char *key)
 {
 	return to_number(field_text(text, key));
 }
-
-bool text_is(const char *text, const char *other)
-{
-	return text && !strcmp(text, other);
-}
-
-bool text_starts(const char *text, const char *prefix)
-{
-	return text && !strncmp(text, prefix, strlen(prefix));
-}
-
-bool text_lists(const char *text, const char *word)
-{
-	static const char separators[] = " \t,";
-
-	while (text && *(text += strspn(text, separators))) {
-		const size_t length = strcspn(text, separators);
-
-		if (length == strlen(word) && text_starts(text, word))
-			return true;
-		text += length;
-	}
-	return false;
-}

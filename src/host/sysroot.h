@@ -28,9 +28,3 @@ void sysroot_list(const char *root, const char *path, struct words *names);
 /* The value on the first "key<blanks>: value" line, as in /proc/cpuinfo; text may be NULL. */
 char *field_text(const char *text, const char *key);
 double field_number(const char *text, const char *key);
-
-/* These take NULL for a text that is not known. */
-bool text_is(const char *text, const char *other);
-bool text_starts(const char *text, const char *prefix);
-/* Whether a list separated by blanks or commas has the word. */
-bool text_lists(const char *text, const char *word);

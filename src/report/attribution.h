@@ -1,8 +1,8 @@
 /* The report of what each mitigation costs. */
 #pragma once
 
+#include "compare/attribution.h"
 #include "report/format.h"
-#include "result/attribution.h"
 
 #define UNEXPLAINED "unexplained"
 

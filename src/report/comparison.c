@@ -1,5 +1,6 @@
 #include "report/comparison.h"
 
+#include "report/contrasts.h"
 #include "report/host.h"
 #include "report/indexes.h"
 #include "report/parts.h"
@@ -14,8 +15,8 @@ static void find_differences(struct host_differences *differences,
 	const json_t **filesystems = xcalloc(comparison->nr_sides, sizeof(const json_t *));
 
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
-		hosts[i] = comparison->sides[i]->host;
-		filesystems[i] = comparison->sides[i]->filesystem;
+		hosts[i] = comparison->results[i]->host;
+		filesystems[i] = comparison->results[i]->filesystem;
 	}
 	host_differences(differences, hosts, filesystems, comparison->nr_sides);
 	free(hosts);
@@ -45,7 +46,7 @@ static void print_legend(FILE *out, const struct comparison *comparison, const s
 
 static void print_top(FILE *out, const struct comparison *comparison, enum format format)
 {
-	const struct result *baseline = comparison->sides[0];
+	const struct result *baseline = comparison->results[0];
 	struct words titles = { 0 };
 	struct host_differences differences = { 0 };
 
@@ -128,13 +129,14 @@ void report_comparison_json(FILE *out, const struct comparison *comparison,
 	json_t *root = json_object(), *columns = json_array();
 
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
-		json_t *host = comparison->sides[i]->host;
+		json_t *host = comparison->results[i]->host;
 
 		json_array_append_new(columns, json_pack("{s:o, s:O}", "label",
 							 json_text(comparison->labels.at[i]),
 							 "host", host ? host : json_null()));
 	}
 	comparison_add_json(comparison, root);
+	json_object_set_new(root, "indexes", ub_contrasts_json(comparison));
 	json_object_set_new(root, "warnings", json_words(warnings));
 	json_object_set_new(root, "differences", differences_json(comparison));
 	json_object_set_new(root, "columns", columns);

@@ -1,8 +1,8 @@
 /* The report of a comparison. */
 #pragma once
 
+#include "compare/comparison.h"
 #include "report/table.h"
-#include "result/comparison.h"
 
 /* For text, Markdown, HTML and CSV. */
 void report_comparison(FILE *out, const struct comparison *comparison, enum format format);

@@ -104,7 +104,7 @@ static void note_columns(struct words *notes, const struct comparison *compariso
 	for (size_t i = 0; i < comparison->nr_geomeans; i++) {
 		const struct geomean *mean = &comparison->geomeans[i];
 
-		control |= mean->group && same_group(mean->group, "control");
+		control |= mean->of_controls;
 		overall |= !mean->group && mean->nr_rows > 1;
 	}
 	words_add(notes, "Changes are in time per operation, so + is slower.%s",

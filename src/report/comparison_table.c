@@ -1,5 +1,6 @@
 #include "report/comparison.h"
 
+#include "import/unixbench/tests.h"
 #include "report/parts.h"
 #include "report/units.h"
 
@@ -67,7 +68,7 @@ static void add_side_column(const struct view *view, size_t side, unsigned int f
 bool side_shows_throughput(const struct comparison *comparison, size_t side)
 {
 	for (size_t row = 0; row < comparison->nr_rows; row++)
-		if (same_group(comparison_at(comparison, row, side)->name, "unixbench"))
+		if (ub_test_named(comparison_at(comparison, row, side)->name))
 			return true;
 	return !side_has_verdicts(comparison, side);
 }
@@ -192,9 +193,8 @@ static bool says_more(const struct comparison *comparison, const struct geomean 
 	for (size_t i = 0; !mean->group && i < comparison->nr_geomeans; i++) {
 		const struct geomean *other = &comparison->geomeans[i];
 
-		if (other->group && !same_group(other->group, "control") &&
-		    other->side == mean->side && other->copies == mean->copies &&
-		    other->nr_rows == mean->nr_rows)
+		if (other->group && !other->of_controls && other->side == mean->side &&
+		    other->copies == mean->copies && other->nr_rows == mean->nr_rows)
 			return false;
 	}
 	return mean->nr_rows > 1;

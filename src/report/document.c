@@ -3,9 +3,9 @@
 #include "report/attribution.h"
 #include "report/comparison.h"
 #include "report/export.h"
+#include "report/json.h"
 #include "report/run.h"
 #include "report/unixbench-format.h"
-#include "result/store.h"
 
 static void print_json(FILE *out, json_t *root)
 {

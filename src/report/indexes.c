@@ -1,9 +1,9 @@
 #include "report/indexes.h"
 
 #include "report/comparison.h"
+#include "report/contrasts.h"
 #include "report/parts.h"
 #include "report/units.h"
-#include "result/unixbench/compare.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* UnixBench's indexes under a table. Where the suite was not run, there are no rows or notes. */
 #pragma once
 
+#include "compare/comparison.h"
 #include "report/table.h"
-#include "result/comparison.h"
 
 void indexes_table(struct table *table, const struct result *result);
 void indexes_notes(struct words *notes, const struct result *result);

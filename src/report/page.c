@@ -101,27 +101,27 @@ static void print_plots(FILE *out, const struct view *view)
 			print_plot(out, others[i], view, view->nr_rows <= FEW_ROWS);
 }
 
-static void print_results(FILE *out, const struct columns *columns)
+static void print_results(FILE *out, const struct sides *sides)
 {
 	fputs("<h2 id=\"results\">Results</h2>\n", out);
-	for (size_t i = 0; i < columns->count; i++) {
-		const struct column *column = &columns->at[i];
+	for (size_t i = 0; i < sides->count; i++) {
+		const struct saved_side *side = &sides->at[i];
 
-		open_fold(out, column->label, columns->count == 1);
-		if (column->is_directory)
-			note_print(out, FORMAT_HTML, "Merged from %zu run%s.", column->nr_runs,
-				   column->nr_runs == 1 ? "" : "s");
-		report_run(out, column->result, FORMAT_HTML);
+		open_fold(out, side->label, sides->count == 1);
+		if (side->is_directory)
+			note_print(out, FORMAT_HTML, "Merged from %zu run%s.", side->nr_runs,
+				   side->nr_runs == 1 ? "" : "s");
+		report_run(out, side->result, FORMAT_HTML);
 		fputs("</details>\n", out);
 	}
 }
 
-static void print_hosts(FILE *out, const struct columns *columns)
+static void print_hosts(FILE *out, const struct sides *sides)
 {
 	fputs("<h2 id=\"hosts\">Hosts</h2>\n", out);
-	for (size_t i = 0; i < columns->count; i++) {
-		open_fold(out, columns->at[i].label, columns->count == 1);
-		host_print(out, columns->at[i].result->host, FORMAT_HTML);
+	for (size_t i = 0; i < sides->count; i++) {
+		open_fold(out, sides->at[i].label, sides->count == 1);
+		host_print(out, sides->at[i].result->host, FORMAT_HTML);
 		fputs("</details>\n", out);
 	}
 }
@@ -129,7 +129,7 @@ static void print_hosts(FILE *out, const struct columns *columns)
 static void print_top(FILE *out, const struct view *view, bool has_warnings)
 {
 	const struct comparison *comparison = view->comparison;
-	const struct column *first = &view->columns->at[0];
+	const struct saved_side *first = &view->sides->at[0];
 	char *title = comparison ? words_join(&comparison->labels, ", ") : xstrdup(first->label);
 	struct words notices = { 0 };
 
@@ -153,18 +153,18 @@ void report_page(FILE *out, const struct view *view)
 {
 	struct words warnings = { 0 };
 
-	column_warnings(&warnings, view->columns, view->comparison);
+	side_warnings(&warnings, view->sides, view->comparison);
 	print_top(out, view, warnings.count > 0);
 	print_plots(out, view);
 	if (view->comparison) {
 		fputs("<h2 id=\"comparison\">Comparison</h2>\n", out);
 		if (plot_kind_suits(&plot_mitigations, view))
-			report_attribution(out, view->columns->paired, FORMAT_HTML);
+			report_attribution(out, view->sides->paired, FORMAT_HTML);
 		else
 			report_comparison(out, view->comparison, FORMAT_HTML);
 	}
-	print_results(out, view->columns);
-	print_hosts(out, view->columns);
+	print_results(out, view->sides);
+	print_hosts(out, view->sides);
 	if (warnings.count) {
 		fputs("<h2 id=\"warnings\">Warnings</h2>\n", out);
 		print_notes(out, &warnings, FORMAT_HTML);

@@ -1,7 +1,7 @@
 #include "report/unixbench-format.h"
 
+#include "import/unixbench/index.h"
 #include "report/text.h"
-#include "result/unixbench/index.h"
 #include "util/clock.h"
 
 #include <math.h>

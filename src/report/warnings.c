@@ -86,23 +86,23 @@ void report_warnings(const struct document *doc)
 	comparison_free(&comparison);
 }
 
-void column_warnings(struct words *warnings, const struct columns *columns,
-		     const struct comparison *comparison)
+void side_warnings(struct words *warnings, const struct sides *sides,
+		   const struct comparison *comparison)
 {
 	json_t *sides_by_text = json_object();
 
-	for (size_t i = 0; i < columns->count; i++)
-		add_side(sides_by_text, columns->at[i].result, columns->at[i].label);
-	add_by_side(warnings, sides_by_text, columns->count);
-	add_all(warnings, &columns->warnings);
+	for (size_t i = 0; i < sides->count; i++)
+		add_side(sides_by_text, sides->at[i].result, sides->at[i].label);
+	add_by_side(warnings, sides_by_text, sides->count);
+	add_all(warnings, &sides->warnings);
 	if (comparison)
 		add_all(warnings, &comparison->warnings);
 }
 
-void report_column_warnings(const struct columns *columns, const struct comparison *comparison)
+void report_side_warnings(const struct sides *sides, const struct comparison *comparison)
 {
 	struct words warnings = { 0 };
 
-	column_warnings(&warnings, columns, comparison);
+	side_warnings(&warnings, sides, comparison);
 	say_all(&warnings);
 }

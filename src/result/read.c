@@ -84,6 +84,8 @@ static void read_details(struct reader *reader, const json_t *object, struct row
 {
 	row->reason = read_text(reader, object, "reason");
 	row->deferred = read_flag(reader, object, "deferred");
+	row->control = read_flag(reader, object, "control");
+	row->aside = read_flag(reader, object, "aside");
 	row->calls = read_text(reader, object, "calls");
 	row->unit = read_text(reader, object, "unit");
 	row->work = read_number(reader, object, "work", (struct range){ 0, 1e15 });

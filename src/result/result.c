@@ -147,6 +147,15 @@ const struct row *result_find_row(const struct result *result, const char *name,
 	return NULL;
 }
 
+bool document_has_row(const struct document *doc, enum row_status status)
+{
+	for (size_t i = 0; i < doc->nr_results; i++)
+		for (size_t j = 0; j < doc->results[i].nr_rows; j++)
+			if (doc->results[i].rows[j].status == status)
+				return true;
+	return false;
+}
+
 const char *row_status_name(enum row_status status)
 {
 	static const char *const names[] = {
@@ -163,11 +172,6 @@ const char *row_absence(const struct row *row)
 	if (!row)
 		return "missing";
 	return row->status == ROW_MEASURED ? "not reached" : row_status_name(row->status);
-}
-
-bool row_is_control(const struct row *row)
-{
-	return !strncmp(row->name, "control/", strlen("control/"));
 }
 
 char *result_side_label(const struct result *result, size_t index)

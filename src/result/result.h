@@ -41,7 +41,9 @@ struct row {
 	size_t nr_rounds;
 	bool deferred; /* a round counts total time over total work, not its median batch */
 
-	char *calls; /* as in struct bench, like the next five */
+	bool control; /* it never enters the kernel */
+	bool aside;   /* geometric means leave it out */
+	char *calls;  /* as in struct bench, like the next five */
 	char *unit;
 	double work;
 	char *part;
@@ -107,10 +109,10 @@ bool row_has_time(const struct row *row);
 
 const struct row *result_find_row(const struct result *result, const char *name,
 				  unsigned int copies);
+bool document_has_row(const struct document *doc, enum row_status status);
 const char *row_status_name(enum row_status status);
 /* Why a row, or NULL, has no time: "skipped", "failed", "not reached" or "missing". */
 const char *row_absence(const struct row *row);
-bool row_is_control(const struct row *row);
 
 /* A new string: the result's label, or else "side 2" for index 1. */
 char *result_side_label(const struct result *result, size_t index);

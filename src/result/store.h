@@ -1,4 +1,4 @@
-/* Results as JSON, and in files. docs/result-format.md describes the format. */
+/* Results as JSON. docs/result-format.md describes the format. */
 #pragma once
 
 #include "result/result.h"
@@ -10,18 +10,11 @@
 #define MAX_RESULT_SIDES 100
 #define MAX_RESULT_ROWS 10000
 
-/* A paired document also gets its comparisons. */
-json_t *document_json(const struct document *doc);
-/* Like json_print(), but keeps each list of numbers on one line. */
-void json_print_dense(FILE *out, const json_t *root);
-/* Replaces the file atomically. */
-int document_save(const struct document *doc, const char *path, struct error *err);
-
+/* With "format" and "version". */
+json_t *versioned_object(void);
+json_t *result_json(const struct result *result);
 /*
- * Each fills doc with at least one result, or leaves it empty and fails. Figures are computed
- * anew for rows that have rounds. The path "-" is standard input; only document_load() names the
- * file in its message.
+ * Fills doc with at least one result, or leaves it empty and fails. Figures are computed anew for
+ * rows that have rounds.
  */
-int document_load(struct document *doc, const char *path, struct error *err);
-int document_parse(struct document *doc, const char *bytes, size_t length, struct error *err);
 int document_from_json(struct document *doc, const json_t *root, struct error *err);

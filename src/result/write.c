@@ -1,13 +1,7 @@
-#include "result/attribution.h"
-#include "result/comparison.h"
 #include "result/derived.h"
 #include "result/store.h"
-#include "result/unixbench/index.h"
-#include "util/file.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 
 static void set_shared(json_t *object, const char *key, json_t *value)
 {
@@ -62,6 +56,8 @@ static void set_details(json_t *object, const struct result *result, const struc
 {
 	json_t *counters = row_counters_per_op(row);
 
+	json_object_set_new(object, "control", json_boolean(row->control));
+	json_object_set_new(object, "aside", json_boolean(row->aside));
 	json_set_text(object, "calls", row->calls);
 	json_set_text(object, "cpus", row->cpus);
 	json_object_set_new(object, "deferred", json_boolean(row->deferred));
@@ -104,12 +100,12 @@ static json_t *row_json(const struct result *result, const struct row *row)
 	return object;
 }
 
-static json_t *versioned_object(void)
+json_t *versioned_object(void)
 {
 	return json_pack("{s:s, s:i}", "format", RESULT_FORMAT, "version", RESULT_VERSION);
 }
 
-static json_t *result_json(const struct result *result)
+json_t *result_json(const struct result *result)
 {
 	json_t *object = versioned_object(), *rows = json_array();
 
@@ -124,88 +120,8 @@ static json_t *result_json(const struct result *result)
 	set_shared(object, "filesystem", result->filesystem);
 	set_shared(object, "imported", result->imported);
 	json_object_set_new(object, "warnings", json_words(&result->warnings));
-	json_object_set_new(object, "indexes", ub_indexes_json(result));
 	for (size_t i = 0; i < result->nr_rows; i++)
 		json_array_append_new(rows, row_json(result, &result->rows[i]));
 	json_object_set_new(object, "results", rows);
 	return object;
-}
-
-static void add_attribution(json_t *object, const struct document *doc)
-{
-	struct attribution attribution;
-
-	attribution_of(&attribution, doc);
-	json_object_set_new(object, "attribution", attribution_json(&attribution));
-	attribution_free(&attribution);
-}
-
-json_t *document_json(const struct document *doc)
-{
-	if (!doc->paired)
-		return result_json(&doc->results[0]);
-
-	json_t *object = versioned_object(), *sides = json_array();
-	struct comparison comparison;
-
-	if (is_attribution(doc))
-		add_attribution(object, doc);
-	comparison_of_document(&comparison, doc);
-	comparison_add_json(&comparison, object);
-	comparison_free(&comparison);
-	for (size_t i = 0; i < doc->nr_results; i++)
-		json_array_append_new(sides, result_json(&doc->results[i]));
-	json_object_set_new(object, "sides", sides);
-	return object;
-}
-
-void json_print_dense(FILE *out, const json_t *root)
-{
-	bool in_numbers = false;
-	char *text;
-	size_t length;
-	FILE *loose = xmemstream(&text, &length);
-
-	json_print(loose, root);
-	fclose(loose);
-	/* Jansson escapes the line breaks in strings, so each one here is layout. */
-	for (size_t i = 0; i < length; i++) {
-		if (text[i] == '\n') {
-			size_t next = i + 1;
-
-			while (text[next] == ' ')
-				next++;
-
-			const bool number = isdigit((unsigned char)text[next]);
-			const bool joins = number || (in_numbers && text[next] == ']');
-
-			in_numbers = number;
-			if (joins) {
-				i = next - 1;
-				continue;
-			}
-		}
-		fputc_unlocked(text[i], out);
-	}
-	free(text);
-}
-
-int document_save(const struct document *doc, const char *path, struct error *err)
-{
-	json_t *root = document_json(doc);
-	char *text;
-	size_t length;
-	FILE *out = xmemstream(&text, &length);
-
-	json_print_dense(out, root);
-	fclose(out);
-	json_decref(root);
-	if (length > (size_t)MAX_RESULT_MIB << 20)
-		say_warning("%s is larger than the %d MiB that syscost reads back", path,
-			    MAX_RESULT_MIB);
-
-	const int ret = replace_file(path, text, length, err);
-
-	free(text);
-	return ret;
 }

@@ -1,7 +1,6 @@
 #include "run/greeting.h"
 
-#include "run/agent.h"
-#include "run/setting.h"
+#include "agent/setting.h"
 #include "util/clock.h"
 #include "util/cpus.h"
 
@@ -55,14 +54,14 @@ static int64_t start_timeout_ns(const struct plan *plan, size_t side)
 	       (int64_t)(plan->nr_sides + 1) / 3;
 }
 
-static int greet(struct schedule *schedule, size_t side, size_t round, struct error *err)
+static int greet(struct schedule *schedule, size_t index, size_t round, struct error *err)
 {
 	const struct plan *plan = schedule->plan;
-	const int64_t timeout_ns = start_timeout_ns(plan, side);
+	const int64_t timeout_ns = start_timeout_ns(plan, index);
 	const bool describe =
-		!round || round == plan->pace.rounds - 1 || plan->sides[side].launcher->boots;
-	struct link *link = &schedule->links[side];
-	json_t *reply = link_ask(link, NULL, "ready", timeout_ns, err);
+		!round || round == plan->pace.rounds - 1 || plan->sides[index].launcher->boots;
+	struct side *side = &plan->sides[index];
+	json_t *reply = side_ask(side, NULL, WIRE_READY, timeout_ns, err);
 
 	if (!reply)
 		return SCHEDULE_BROKEN;
@@ -72,9 +71,9 @@ static int greet(struct schedule *schedule, size_t side, size_t round, struct er
 	json_decref(reply);
 	if (!understood) {
 		error_format(err, "the agent is from another version of syscost");
-		return side_blame(link->side, err);
+		return side_blame(side, err);
 	}
-	reply = link_ask(link, json_pack("{ss sb}", "do", "hello", "describe", describe), "hello",
+	reply = side_ask(side, REQUEST(WIRE_HELLO, "sb", "describe", describe), WIRE_HELLO,
 			 timeout_ns, err);
 	if (!reply)
 		return SCHEDULE_BROKEN;
@@ -82,12 +81,12 @@ static int greet(struct schedule *schedule, size_t side, size_t round, struct er
 	const char *reason = json_text_at(reply, "reason");
 	int ret = reason ? error_set(err, "%s", reason) : 0;
 
-	if (!ret && !side) {
+	if (!ret && !index) {
 		schedule->home_cpu = (int)message_count(reply, "cpu", MAX_CPUS - 1);
 		ret = check_baseline(plan, reply, err);
 	}
 	if (!ret)
-		record_description(&schedule->doc->results[side], reply);
+		record_description(&schedule->doc->results[index], reply);
 	json_decref(reply);
 	return ret ? SCHEDULE_REFUSED : 0;
 }
@@ -101,7 +100,7 @@ int greet_sides(struct schedule *schedule, size_t round, struct error *err)
 	/* Even the order of starting is shuffled, so that no side is always the newer process. */
 	rng_order(&schedule->rng, order, plan->nr_sides);
 	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
-		ret = link_start(&schedule->links[order[i]], &plan->sides[order[i]], err);
+		ret = side_start(&plan->sides[order[i]], plan, err);
 	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
 		ret = greet(schedule, order[i], round, err);
 	free(order);

@@ -8,5 +8,5 @@ enum schedule_failure {
 	SCHEDULE_REFUSED = -2, /* a side works, but not as the options ask */
 };
 
-/* Returns 0 or a failure. The links are left for the caller to stop either way. */
+/* Returns 0 or a failure. The sides are left for the caller to stop either way. */
 int greet_sides(struct schedule *schedule, size_t round, struct error *err);

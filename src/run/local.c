@@ -36,12 +36,13 @@ static int agent_command(const struct side *side, struct words *argv, struct err
 	return 0;
 }
 
-static int start(struct link *link, struct error *err)
+static int start(struct side *side, const struct plan *plan, struct error *err)
 {
 	int requests[2] = { -1, -1 }, replies[2] = { -1, -1 };
 	struct words argv = { 0 };
-	int ret = agent_command(link->side, &argv, err);
+	int ret = agent_command(side, &argv, err);
 
+	(void)plan;
 	if (!ret && (pipe2(requests, O_CLOEXEC) || pipe2(replies, O_CLOEXEC)))
 		ret = error_set(err, "cannot make a pipe: %s", strerror(errno));
 	if (!ret) {
@@ -53,22 +54,22 @@ static int start(struct link *link, struct error *err)
 			.death_signal = SIGTERM,
 		};
 
-		link->pid = spawn_start(&how, err);
-		ret = link->pid < 0 ? -1 : 0;
+		side->pid = spawn_start(&how, err);
+		ret = side->pid < 0 ? -1 : 0;
 	}
-	link->channel = (struct channel){ .in = replies[0], .out = requests[1] };
+	side->channel = (struct channel){ .in = replies[0], .out = requests[1] };
 	close(requests[0]);
 	close(replies[1]);
 	words_free(&argv);
 	return ret;
 }
 
-static int stop(struct link *link, bool by_force)
+static int stop(struct side *side, bool by_force)
 {
-	channel_close(&link->channel);
+	channel_close(&side->channel);
 	/* The pipe is closed first so that an agent behind a broken wrapper can still clean up. */
-	spawn_ended(link->pid, by_force || !link->answered ? GRACE_NS : CLEAN_UP_NS);
-	return spawn_kill(link->pid);
+	spawn_ended(side->pid, by_force || !side->answered ? GRACE_NS : CLEAN_UP_NS);
+	return spawn_kill(side->pid);
 }
 
 const struct launcher local_launcher = {

@@ -1,7 +1,7 @@
 #include "run/pace.h"
 
 #include "stats/stats.h"
-#include "worker/job.h"
+#include "worker/row.h"
 
 #define SMALL_TABLE 24
 #define FEWEST_ROUNDS 6
@@ -10,22 +10,22 @@
 #define START_NS (2 * NS_PER_MS)
 #define ROUND_START_NS (5 * NS_PER_MS)
 #define DRAIN_NS (15 * NS_PER_MS)
-#define JOB_NS (500 * NS_PER_MS)
+#define LONG_NS (500 * NS_PER_MS)
 
 struct budget {
 	int64_t total_ns;
 	size_t fewest, most; /* rounds */
 };
 
-static int64_t visit_ns(const struct plan *plan, const struct task *task)
+static int64_t visit_ns(const struct plan *plan, const struct planned_row *row)
 {
 	const struct pace *pace = &plan->pace;
-	const unsigned int flags = task->bench->flags;
+	const unsigned int flags = row->bench->flags;
 	const int64_t drain_ns = (flags & BENCH_DEFERRED) && plan->nr_sides > 1 ? DRAIN_NS : 0;
 
 	if (flags & BENCH_LONG)
-		return JOB_NS;
-	if (needs_window(task->bench, task->copies))
+		return LONG_NS;
+	if (needs_window(row->bench, row->copies))
 		return pace->slow_turns *
 		       ((flags & BENCH_UNPINNED ? UNPINNED_WINDOW_NS : WINDOW_NS) * 3 / 2 +
 			drain_ns);
@@ -48,29 +48,29 @@ static void share_out(struct plan *plan, const struct budget *budget)
 	int64_t slow_ns = 0, fast_ns = sides * ROUND_START_NS, nr_slow = 0;
 	struct pace *pace = &plan->pace;
 
-	for (size_t i = 0; i < plan->nr_tasks; i++) {
-		const bool slow = task_is_slow(&plan->tasks[i]);
+	for (size_t i = 0; i < plan->nr_rows; i++) {
+		const bool slow = row_is_slow(&plan->rows[i]);
 
 		*(slow ? &slow_ns : &fast_ns) +=
-			sides * (START_NS + visit_ns(plan, &plan->tasks[i]));
+			sides * (START_NS + visit_ns(plan, &plan->rows[i]));
 		nr_slow += slow;
 	}
 
 	pace->slow_rounds = budget->fewest;
 	if (nr_slow)
 		pace->slow_rounds = affordable(budget->total_ns * 2 * nr_slow /
-						       ((int64_t)plan->nr_tasks + nr_slow),
+						       ((int64_t)plan->nr_rows + nr_slow),
 					       slow_ns, budget->fewest, budget->most);
 	pace->rounds = affordable(budget->total_ns - (int64_t)pace->slow_rounds * slow_ns, fast_ns,
 				  pace->slow_rounds, budget->most);
-	if ((size_t)nr_slow == plan->nr_tasks)
+	if ((size_t)nr_slow == plan->nr_rows)
 		pace->rounds = pace->slow_rounds;
 }
 
 static struct budget one_side(struct plan *plan, bool quick)
 {
-	plan->pace.turns = quick ? 3 : plan->nr_tasks <= SMALL_TABLE ? 15 : 5;
-	plan->pace.batch_ns /= quick ? 5 : plan->nr_tasks > SMALL_TABLE ? 2 : 1;
+	plan->pace.turns = quick ? 3 : plan->nr_rows <= SMALL_TABLE ? 15 : 5;
+	plan->pace.batch_ns /= quick ? 5 : plan->nr_rows > SMALL_TABLE ? 2 : 1;
 	if (quick || plan->sides[0].launcher->boots)
 		return (struct budget){ 0, FEWEST_ROUNDS, FEWEST_ROUNDS };
 	return (struct budget){ 6 * NS_PER_S, FEWEST_ROUNDS + 1, 21 };
@@ -86,7 +86,7 @@ static struct budget comparison(struct plan *plan, bool quick)
 
 	/* A pair costs its boots, so there are few pairs, and each is measured well. */
 	if (plan->sides[0].launcher->boots) {
-		pace->turns = quick || plan->nr_tasks > SMALL_TABLE ? 12 : 30;
+		pace->turns = quick || plan->nr_rows > SMALL_TABLE ? 12 : 30;
 		pace->slow_turns = quick ? 1 : 2;
 		return (struct budget){ 0, fewest + (quick ? 0 : 3), fewest + 3 };
 	}
@@ -94,7 +94,7 @@ static struct budget comparison(struct plan *plan, bool quick)
 	 * The closer together the sides' turns are, the more of the noise they share, and the fewer
 	 * batches an interrupt falls in. A large table needs many pairs above all.
 	 */
-	const bool brief = quick || plan->nr_tasks > SMALL_TABLE;
+	const bool brief = quick || plan->nr_rows > SMALL_TABLE;
 
 	pace->batch_ns /= brief ? 10 : 2;
 	pace->turns = brief ? 7 : 12;

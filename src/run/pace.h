@@ -3,5 +3,5 @@
 
 #include "run/plan.h"
 
-/* From the tasks and sides alone: a number chosen after looking would void the intervals. */
+/* From the rows and sides alone: a number chosen after looking would void the intervals. */
 void plan_choose_pace(struct plan *plan, bool quick);

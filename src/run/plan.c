@@ -1,6 +1,6 @@
 #include "run/plan.h"
 
-#include "worker/job.h"
+#include "worker/row.h"
 
 #include <stdlib.h>
 
@@ -8,15 +8,15 @@ static size_t find_or_add(struct plan *plan, const struct bench *bench, unsigned
 {
 	size_t at = 0;
 
-	while (at < plan->nr_tasks &&
-	       (plan->tasks[at].bench != bench || plan->tasks[at].copies != copies))
+	while (at < plan->nr_rows &&
+	       (plan->rows[at].bench != bench || plan->rows[at].copies != copies))
 		at++;
-	if (at == plan->nr_tasks)
-		*PUSH(plan->tasks, plan->nr_tasks) = (struct task){ bench, copies, at, false };
+	if (at == plan->nr_rows)
+		*PUSH(plan->rows, plan->nr_rows) = (struct planned_row){ bench, copies, at, false };
 	return at;
 }
 
-void plan_add_task(struct plan *plan, const struct bench *bench, unsigned int copies)
+void plan_add_row(struct plan *plan, const struct bench *bench, unsigned int copies)
 {
 	const struct bench *twin =
 		bench->twin && !plan->loop_ns ? registry_find(bench->twin) : NULL;
@@ -27,26 +27,26 @@ void plan_add_task(struct plan *plan, const struct bench *bench, unsigned int co
 
 	const size_t twin_at = find_or_add(plan, twin, copies);
 
-	plan->tasks[at].twin = twin_at;
-	plan->tasks[twin_at].follows = true;
+	plan->rows[at].twin = twin_at;
+	plan->rows[twin_at].follows = true;
 }
 
 size_t plan_comparisons(const struct plan *plan)
 {
-	return plan->nr_tasks * (plan->intervals_per_task ?: plan->nr_sides - 1);
+	return plan->nr_rows * (plan->intervals_per_row ?: plan->nr_sides - 1);
 }
 
-bool task_is_slow(const struct task *task)
+bool row_is_slow(const struct planned_row *row)
 {
-	return (task->bench->flags & (BENCH_DEFERRED | BENCH_LONG)) ||
-	       needs_window(task->bench, task->copies);
+	return (row->bench->flags & (BENCH_DEFERRED | BENCH_LONG)) ||
+	       needs_window(row->bench, row->copies);
 }
 
-bool plan_visits(const struct plan *plan, const struct task *task, size_t round)
+bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round)
 {
 	const struct pace *pace = &plan->pace;
 
-	return !task_is_slow(task) || round * pace->slow_rounds % pace->rounds < pace->slow_rounds;
+	return !row_is_slow(row) || round * pace->slow_rounds % pace->rounds < pace->slow_rounds;
 }
 
 void plan_free(struct plan *plan)
@@ -54,6 +54,6 @@ void plan_free(struct plan *plan)
 	for (size_t i = 0; i < plan->nr_sides; i++)
 		side_free(&plan->sides[i]);
 	free(plan->sides);
-	free(plan->tasks);
+	free(plan->rows);
 	*plan = (struct plan){ 0 };
 }

@@ -6,10 +6,10 @@
 #include "worker/registry.h"
 
 /* One row of the table. */
-struct task {
+struct planned_row {
 	const struct bench *bench;
 	unsigned int copies;
-	size_t twin;  /* the task that takes turns with this one in its process; itself if none */
+	size_t twin;  /* the row that takes turns with this one in its process; itself if none */
 	bool follows; /* it is such a twin, and is not visited on its own */
 };
 
@@ -31,9 +31,9 @@ struct pace {
 struct plan {
 	struct side *sides;
 	size_t nr_sides;
-	struct task *tasks;
-	size_t nr_tasks;
-	size_t intervals_per_task; /* 0 for one for each side beyond the baseline */
+	struct planned_row *rows;
+	size_t nr_rows;
+	size_t intervals_per_row; /* 0 for one for each side beyond the baseline */
 	struct pace pace;
 	uint64_t seed;
 	int64_t timeout_ns;
@@ -42,11 +42,11 @@ struct plan {
 	bool latency;
 };
 
-/* Adds a task unless the plan has it, and one for its twin. */
-void plan_add_task(struct plan *plan, const struct bench *bench, unsigned int copies);
+/* Adds a row unless the plan has it, and one for its twin. */
+void plan_add_row(struct plan *plan, const struct bench *bench, unsigned int copies);
 /* How many intervals the table will have, which all have to hold together. */
 size_t plan_comparisons(const struct plan *plan);
-bool task_is_slow(const struct task *task);
+bool row_is_slow(const struct planned_row *row);
 /* Slow rows' rounds are spread evenly over the run, starting with the first. */
-bool plan_visits(const struct plan *plan, const struct task *task, size_t round);
+bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round);
 void plan_free(struct plan *plan);

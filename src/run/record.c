@@ -9,13 +9,15 @@
 
 #define MAX_PLAUSIBLE 1e15
 
-static void start_row(struct result *result, const struct task *task)
+static void start_row(struct result *result, const struct planned_row *planned)
 {
-	const struct bench *bench = task->bench;
-	struct row *row = result_add_row(result, bench->name, task->copies);
+	const struct bench *bench = planned->bench;
+	struct row *row = result_add_row(result, bench->name, planned->copies);
 
 	row->deferred = bench->flags & BENCH_DEFERRED;
 	row->uses_files = bench->flags & BENCH_FILES;
+	row->control = bench->flags & BENCH_CONTROL;
+	row->aside = bench->flags & BENCH_ASIDE;
 	row->calls = xstrdup(bench->calls);
 	row->unit = xstrdup(bench->unit);
 	row->part = xstrdup(bench->part);
@@ -41,8 +43,8 @@ void record_start(struct document *doc, const struct plan *plan)
 		result->seed = (double)plan->seed;
 		result->emulated = plan->sides[i].emulated;
 		result->side = json_incref(plan->sides[i].description);
-		for (size_t j = 0; j < plan->nr_tasks; j++)
-			start_row(result, &plan->tasks[j]);
+		for (size_t j = 0; j < plan->nr_rows; j++)
+			start_row(result, &plan->rows[j]);
 	}
 }
 

@@ -11,7 +11,7 @@ struct tally {
 	unsigned int rounds;
 };
 
-/* One result for each side, with a row for each task. */
+/* One result for each side, with the plan's rows. */
 void record_start(struct document *doc, const struct plan *plan);
 
 /* These fail if the reply makes no sense. */

@@ -17,7 +17,7 @@ struct steal {
 /* Called with -1 before a round and 1 after it, since a guest's counts start anew each boot. */
 static int add_ticks(struct schedule *schedule, struct steal *steal, int sign, struct error *err)
 {
-	json_t *reply = link_ask(&schedule->links[0], json_pack("{ss}", "do", "ticks"), "ticks",
+	json_t *reply = side_ask(&schedule->plan->sides[0], REQUEST(WIRE_TICKS, ""), WIRE_TICKS,
 				 schedule->plan->timeout_ns, err);
 
 	if (!reply)
@@ -32,7 +32,7 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 		     struct error *err)
 {
 	const struct plan *plan = schedule->plan;
-	size_t *order = xcalloc(plan->nr_tasks, sizeof(*order));
+	size_t *order = xcalloc(plan->nr_rows, sizeof(*order));
 	struct cpus allowed;
 	int ret = 0;
 
@@ -41,13 +41,13 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 	cpus_allowed(&allowed);
 	if (!plan->sides[0].launcher->boots && cpus_have(&allowed, schedule->home_cpu))
 		cpus_pin(0, schedule->home_cpu);
-	rng_order(&schedule->row_rng, order, plan->nr_tasks);
-	for (size_t i = 0; !ret && i < plan->nr_tasks; i++) {
-		const struct task *task = &plan->tasks[order[i]];
+	rng_order(&schedule->row_rng, order, plan->nr_rows);
+	for (size_t i = 0; !ret && i < plan->nr_rows; i++) {
+		const struct planned_row *row = &plan->rows[order[i]];
 
-		progress_step(progress, task->bench->name);
-		if (!task->follows && plan_visits(plan, task, round))
-			ret = visit_task(schedule, order[i], err);
+		progress_step(progress, row->bench->name);
+		if (!row->follows && plan_visits(plan, row, round))
+			ret = visit_row(schedule, order[i], err);
 	}
 	cpus_confine(0, &allowed);
 	free(order);
@@ -67,32 +67,23 @@ static int run_round(struct schedule *schedule, size_t round, struct progress *p
 	if (!ret)
 		*steal = total;
 	for (size_t i = 0; i < schedule->plan->nr_sides; i++)
-		link_stop(&schedule->links[i]);
+		side_stop(&schedule->plan->sides[i]);
 	return ret;
 }
 
-static bool anything_left(const struct document *doc)
-{
-	for (size_t i = 0; i < doc->nr_results; i++)
-		for (size_t j = 0; j < doc->results[i].nr_rows; j++)
-			if (doc->results[i].rows[j].status == ROW_MEASURED)
-				return true;
-	return false;
-}
-
-static void finish_row(struct schedule *schedule, size_t side, size_t task)
+static void finish_row(struct schedule *schedule, size_t side, size_t index)
 {
 	struct result *result = &schedule->doc->results[side];
-	struct row *row = &result->rows[task];
-	const char *baseline_cpus = schedule->doc->results[0].rows[task].cpus;
+	struct row *row = &result->rows[index];
+	const char *baseline_cpus = schedule->doc->results[0].rows[index].cpus;
 
 	if (row->status == ROW_MEASURED && !row->nr_rounds)
 		row_abandon(row, ROW_SKIPPED, "the run ended before its first round");
-	record_tally(row, &schedule->states[task].tallies[side]);
+	record_tally(row, &schedule->states[index].tallies[side]);
 	row_summarise(row);
 	if (row->status != ROW_MEASURED)
 		return;
-	if ((schedule->plan->tasks[task].bench->flags & BENCH_DURABLE) &&
+	if ((schedule->plan->rows[index].bench->flags & BENCH_DURABLE) &&
 	    json_true_at(result->filesystem, "fsync_free"))
 		words_add_once(&row->warnings, "fsync reaches no device on this file system, so it "
 					       "is free; choose another with --dir");
@@ -111,8 +102,10 @@ static void finish(struct schedule *schedule, const struct steal *steal, bool pa
 
 	for (size_t side = 0; side < plan->nr_sides; side++) {
 		schedule->doc->results[side].partial = partial;
-		for (size_t task = 0; task < plan->nr_tasks; task++)
-			finish_row(schedule, side, task);
+		for (size_t index = 0; index < plan->nr_rows; index++)
+			finish_row(schedule, side, index);
+		if (plan->sides[side].launcher->review)
+			plan->sides[side].launcher->review(plan, schedule->doc, side);
 	}
 	if (steal->busy >= FEWEST_TICKS && steal->stolen > STEAL_WORTH_A_WARNING * steal->busy)
 		words_add(&schedule->doc->results[0].warnings,
@@ -125,44 +118,51 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 	struct schedule schedule = {
 		.plan = plan,
 		.doc = doc,
-		.links = xcalloc(plan->nr_sides, sizeof(struct link)),
-		.states = xcalloc(plan->nr_tasks, sizeof(struct task_state)),
+		.states = xcalloc(plan->nr_rows, sizeof(struct row_state)),
 		.rng = { plan->seed },
 		.row_rng = { ~plan->seed },
 	};
-	struct tally *tallies = xcalloc(plan->nr_tasks * plan->nr_sides, sizeof(*tallies));
+	struct tally *tallies = xcalloc(plan->nr_rows * plan->nr_sides, sizeof(*tallies));
 	struct steal steal = { 0 };
 	struct progress progress;
 	int ret = 0;
 
-	for (size_t i = 0; i < plan->nr_tasks; i++)
+	for (size_t i = 0; i < plan->nr_rows; i++)
 		schedule.states[i].tallies = &tallies[i * plan->nr_sides];
 	record_start(doc, plan);
-	progress_start(&progress, plan->pace.rounds, plan->nr_tasks,
-		       doc->paired ? "pair" : "round");
-	for (size_t round = 0; !ret && round < plan->pace.rounds && anything_left(doc); round++)
+	progress_start(&progress, plan->pace.rounds, plan->nr_rows, doc->paired ? "pair" : "round");
+	for (size_t round = 0;
+	     !ret && round < plan->pace.rounds && document_has_row(doc, ROW_MEASURED); round++)
 		ret = run_round(&schedule, round, &progress, &steal, err);
 	progress_clear(&progress);
 	finish(&schedule, &steal, ret);
 	free(tallies);
 	free(schedule.states);
-	free(schedule.links);
 	return interrupted() ? 0 : ret;
 }
 
 int schedule_survey(const struct plan *plan, struct document *doc, struct error *err)
 {
-	struct link *links = xcalloc(plan->nr_sides, sizeof(*links));
-	struct schedule schedule = {
-		.plan = plan, .doc = doc, .links = links, .rng = { plan->seed }
-	};
+	struct schedule schedule = { .plan = plan, .doc = doc, .rng = { plan->seed } };
 
 	record_start(doc, plan);
 
 	const int ret = greet_sides(&schedule, 0, err);
 
 	for (size_t i = 0; i < plan->nr_sides; i++)
-		link_stop(&links[i]);
-	free(links);
+		side_stop(&plan->sides[i]);
 	return ret;
+}
+
+void schedule_say_failure(const struct plan *plan, const struct error *err)
+{
+	say("%s", err->text);
+	for (size_t i = 0; i < plan->nr_sides; i++) {
+		const struct words *lines = &plan->sides[i].last_words;
+
+		if (lines->count)
+			say("the end of its console log:");
+		for (size_t j = 0; j < lines->count; j++)
+			say("| %s", lines->at[j]);
+	}
 }

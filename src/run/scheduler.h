@@ -1,4 +1,4 @@
-/* The one scheduler: rounds of fresh processes, tasks in shuffled order, sides taking turns. */
+/* The one scheduler: rounds of fresh processes, rows in shuffled order, sides taking turns. */
 #pragma once
 
 #include "run/greeting.h"
@@ -8,5 +8,7 @@
  * that finished, marked partial unless all did. An interruption is not a failure.
  */
 int schedule_run(const struct plan *plan, struct document *doc, struct error *err);
+/* Says the error, and the last words of the side that caused it. */
+void schedule_say_failure(const struct plan *plan, const struct error *err);
 /* Starts the sides once, measures nothing, and leaves in doc what each says it is. */
 int schedule_survey(const struct plan *plan, struct document *doc, struct error *err);

@@ -15,41 +15,42 @@ void side_free(struct side *side)
 	if (side->settings)
 		side->launcher->free_settings(side->settings);
 	free(side->label);
+	words_free(&side->last_words);
 	json_decref(side->description);
 }
 
-static void release(struct link *link)
+static void release(struct side *side)
 {
-	channel_close(&link->channel);
-	if (link->side->launcher->release)
-		link->side->launcher->release(link);
-	link->pid = 0;
+	channel_close(&side->channel);
+	if (side->launcher->release)
+		side->launcher->release(side);
+	side->pid = 0;
 }
 
-int link_start(struct link *link, const struct side *side, struct error *err)
+int side_start(struct side *side, const struct plan *plan, struct error *err)
 {
-	*link = (struct link){ .side = side, .channel = { .in = -1, .out = -1 } };
-	if (!side->launcher->start(link, err))
+	side->channel = (struct channel){ .in = -1, .out = -1 };
+	side->answered = false;
+	if (!side->launcher->start(side, plan, err))
 		return 0;
-	release(link);
+	release(side);
 	return side_blame(side, err);
 }
 
-void link_stop(struct link *link)
+void side_stop(struct side *side)
 {
-	if (!link->pid)
+	if (!side->pid)
 		return;
-	link->side->launcher->stop(link, false);
-	release(link);
+	side->launcher->stop(side, false);
+	release(side);
 }
 
-static void report_break(struct link *link, int failure, int64_t timeout_ns, struct error *err)
+static void report_break(struct side *side, int failure, int64_t timeout_ns, struct error *err)
 {
-	link->failure = failure;
+	side->failure = failure;
 
-	const struct side *side = link->side;
 	const char *noun = side->wrap ? "wrapper" : side->launcher->noun;
-	const int status = side->launcher->stop(link, failure != CHANNEL_CLOSED && !interrupted());
+	const int status = side->launcher->stop(side, failure != CHANNEL_CLOSED && !interrupted());
 
 	if (failure == CHANNEL_GARBAGE)
 		error_format(err,
@@ -66,31 +67,31 @@ static void report_break(struct link *link, int failure, int64_t timeout_ns, str
 			     wait_status_text(status));
 	side_blame(side, err);
 	if (side->launcher->explain)
-		side->launcher->explain(link, err);
-	release(link);
+		side->launcher->explain(side, err);
+	release(side);
 }
 
-static void give_turn(struct link *link, bool its_turn)
+static void give_turn(struct side *side, bool its_turn)
 {
-	if (link->side->launcher->give_turn)
-		link->side->launcher->give_turn(link, its_turn);
+	if (side->launcher->give_turn)
+		side->launcher->give_turn(side, its_turn);
 }
 
-json_t *link_ask(struct link *link, json_t *request, const char *kind, int64_t timeout_ns,
+json_t *side_ask(struct side *side, json_t *request, const char *kind, int64_t timeout_ns,
 		 struct error *err)
 {
 	json_t *reply;
 
-	give_turn(link, true);
+	give_turn(side, true);
 	/* If the far end has gone, what it said last explains more than the failure to send. */
 	if (request)
-		channel_send(&link->channel, request);
+		channel_send(&side->channel, request);
 
-	int ret = channel_receive(&link->channel, &reply, timeout_ns, -1, err);
+	int ret = channel_receive(&side->channel, &reply, timeout_ns, -1, err);
 
-	if (!ret && (message_is(reply, "is", kind) || json_text_at(reply, "reason"))) {
-		link->answered = true;
-		give_turn(link, false);
+	if (!ret && (reply_is(reply, kind) || json_text_at(reply, "reason"))) {
+		side->answered = true;
+		give_turn(side, false);
 		return reply;
 	}
 	if (!ret) {
@@ -101,6 +102,6 @@ json_t *link_ask(struct link *link, json_t *request, const char *kind, int64_t t
 		json_decref(reply);
 		ret = CHANNEL_GARBAGE;
 	}
-	report_break(link, ret, timeout_ns, err);
+	report_break(side, ret, timeout_ns, err);
 	return NULL;
 }

@@ -1,29 +1,34 @@
-/* A side is a way to start an agent; a link is one that has been started. */
+/* A side: a way to start an agent, and the agent while it runs. */
 #pragma once
 
-#include "util/channel.h"
+#include "result/result.h"
+#include "worker/protocol.h"
 
 #include <sys/types.h>
 
-struct link;
+struct plan;
+struct side;
 
-/* How a kind of side is started and ended. */
+/* All that the rest of syscost knows of a kind of side. Only the first two functions are needed. */
 struct launcher {
-	/* Sets the link's pid and channel without waiting for the agent. */
-	int (*start)(struct link *link, struct error *err);
-	/* Optional: called with true before each request, and with false after each reply. */
-	void (*give_turn)(struct link *link, bool its_turn);
+	/* Sets the side's pid and channel without waiting for the agent. */
+	int (*start)(struct side *side, const struct plan *plan, struct error *err);
 	/* Ends it, by force if it does not go by itself, and returns its wait status. */
-	int (*stop)(struct link *link, bool by_force);
-	/* Optional: adds to the message about a link that broke. Called after stop. */
-	void (*explain)(struct link *link, struct error *err);
-	/* Optional: frees link->state. Called last, even if start failed. */
-	void (*release)(struct link *link);
-	/* Optional: frees the side's settings. */
+	int (*stop)(struct side *side, bool by_force);
+	/* Called with true before each request, and with false after each reply. */
+	void (*give_turn)(struct side *side, bool its_turn);
+	/* Called after stop if the side broke: mends the message, and sets the last words. */
+	void (*explain)(struct side *side, struct error *err);
+	/* Undoes what start did besides, even if that failed. */
+	void (*release)(struct side *side);
+	/* After measuring: checks that the side with this index was what it was asked to be. */
+	void (*review)(const struct plan *plan, struct document *doc, size_t index);
+	/* Gives a copy of a side its own settings, with further boot arguments. */
+	int (*derive)(struct side *copy, const char *append, struct error *err);
 	void (*free_settings)(void *settings);
 	const char *noun; /* for messages */
 	int patience;	  /* how many times the usual deadline it is given */
-	bool boots;	  /* each link is a new boot, which has to describe itself again */
+	bool boots;	  /* each start is a new boot, which has to describe itself again */
 };
 
 struct side {
@@ -34,17 +39,17 @@ struct side {
 	const char *with;
 	const char *dir;
 	const char *cpus;
+	unsigned int nr_cpus; /* what --copies all means */
 	bool emulated;
 	json_t *description; /* for the result's "side" */
-};
 
-struct link {
-	const struct side *side;
 	pid_t pid; /* 0 unless running */
 	struct channel channel;
-	bool answered; /* an agent has been heard from */
-	int failure;   /* how the channel broke, once it has */
-	void *state;   /* the launcher's own */
+	bool answered; /* the agent has been heard from */
+
+	int failure;		 /* how the channel broke, once it has */
+	bool kernel_failed;	 /* that was a panic, a hang or a reset */
+	struct words last_words; /* the end of the console log by then */
 };
 
 /* A child of this process, behind the side's wrapper if it has one. */
@@ -54,11 +59,11 @@ extern const struct launcher local_launcher;
 int side_blame(const struct side *side, struct error *err);
 void side_free(struct side *side);
 
-int link_start(struct link *link, const struct side *side, struct error *err);
+int side_start(struct side *side, const struct plan *plan, struct error *err);
 /*
  * Sends the request, if any, and takes its reference. Gives the reply if it is of this kind or a
- * refusal. Otherwise the link is stopped, and the error says how it broke.
+ * refusal. Otherwise the side is stopped, and the error says how it broke.
  */
-json_t *link_ask(struct link *link, json_t *request, const char *kind, int64_t timeout_ns,
+json_t *side_ask(struct side *side, json_t *request, const char *kind, int64_t timeout_ns,
 		 struct error *err);
-void link_stop(struct link *link);
+void side_stop(struct side *side);

@@ -1,11 +1,11 @@
-/* One round of one task: a fresh worker on every side, taking turns. */
+/* One round of one row: a fresh worker on every side, taking turns. */
 #pragma once
 
 #include "run/record.h"
 #include "util/rng.h"
 
-/* What is carried from one round of a task to the next. */
-struct task_state {
+/* What is carried from one round of a row to the next. */
+struct row_state {
 	double op_ns; /* the time of an operation that batches are sized by; 0 before calibration */
 	struct tally *tallies; /* one for each side */
 };
@@ -13,15 +13,14 @@ struct task_state {
 struct schedule {
 	const struct plan *plan;
 	struct document *doc;
-	struct link *links;	   /* one for each side */
-	struct task_state *states; /* one for each task */
-	int home_cpu;		   /* where the baseline's agent runs */
-	struct rng rng; /* for the sides' turns, whose number can depend on their speed */
+	struct row_state *states; /* one for each row */
+	int home_cpu;		  /* where the baseline's agent runs */
+	struct rng rng;		  /* for the sides' turns, whose number can depend on their speed */
 	struct rng row_rng;
 };
 
 /*
- * A benchmark that is skipped or fails is recorded as such. This fails only if a link broke or the
+ * A benchmark that is skipped or fails is recorded as such. This fails only if a side broke or the
  * wait was interrupted, and then no side gains a round.
  */
-int visit_task(struct schedule *schedule, size_t task, struct error *err);
+int visit_row(struct schedule *schedule, size_t index, struct error *err);

@@ -123,32 +123,3 @@ void channel_close(struct channel *channel)
 	free(channel->buffer);
 	*channel = (struct channel){ .in = -1, .out = -1 };
 }
-
-bool message_is(const json_t *message, const char *key, const char *kind)
-{
-	const char *text = json_text_at(message, key);
-
-	return text && !strcmp(text, kind);
-}
-
-int64_t message_count(const json_t *message, const char *key, int64_t limit)
-{
-	const double value = json_number_at(message, key);
-
-	return value >= 0 && value <= (double)limit ? (int64_t)value : 0;
-}
-
-json_t *message_refusal(bool skipped, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	char *reason = xvasprintf(format, args);
-	va_end(args);
-
-	json_t *message = json_pack("{ss so}", "is", skipped ? "skipped" : "failed", "reason",
-				    json_text(reason));
-
-	free(reason);
-	return message;
-}

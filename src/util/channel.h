@@ -27,10 +27,3 @@ int channel_send(struct channel *channel, json_t *message);
 int channel_receive(struct channel *channel, json_t **message, int64_t timeout_ns, int watch_fd,
 		    struct error *err);
 void channel_close(struct channel *channel);
-
-/* A request says what to "do", and a reply what it "is". */
-bool message_is(const json_t *message, const char *key, const char *kind);
-/* A number from 0 to limit; anything else gives 0. */
-int64_t message_count(const json_t *message, const char *key, int64_t limit);
-/* The reply "skipped" or "failed", with its reason. */
-PRINTF(2) json_t *message_refusal(bool skipped, const char *format, ...);

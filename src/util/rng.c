@@ -1,5 +1,9 @@
 #include "util/rng.h"
 
+#include "util/clock.h"
+
+#include <unistd.h>
+
 uint64_t rng_next(struct rng *rng)
 {
 	uint64_t z = rng->state += 0x9e3779b97f4a7c15;
@@ -7,6 +11,11 @@ uint64_t rng_next(struct rng *rng)
 	z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
 	z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
 	return z ^ (z >> 31);
+}
+
+uint64_t rng_fresh(void)
+{
+	return rng_next(&(struct rng){ (uint64_t)now_ns() ^ (uint64_t)getpid() << 40 });
 }
 
 size_t rng_below(struct rng *rng, size_t limit)

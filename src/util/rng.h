@@ -9,6 +9,8 @@ struct rng {
 };
 
 uint64_t rng_next(struct rng *rng);
+/* Another number at every call and in every process, for a seed or a name. */
+uint64_t rng_fresh(void);
 size_t rng_below(struct rng *rng, size_t limit);
 /* In [0, 1). */
 double rng_uniform(struct rng *rng);

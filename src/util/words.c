@@ -156,3 +156,27 @@ const char *words_nearest(const struct words *candidates, const char *word)
 	}
 	return nearest;
 }
+
+bool text_is(const char *text, const char *other)
+{
+	return text && !strcmp(text, other);
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+	return text && !strncmp(text, prefix, strlen(prefix));
+}
+
+bool text_lists(const char *text, const char *word)
+{
+	static const char separators[] = " \t,";
+
+	while (text && *(text += strspn(text, separators))) {
+		const size_t length = strcspn(text, separators);
+
+		if (length == strlen(word) && text_starts(text, word))
+			return true;
+		text += length;
+	}
+	return false;
+}

@@ -26,3 +26,9 @@ int words_split_shell(struct words *words, const char *text, struct error *err);
 
 /* The candidate that the word is most likely a slip for, or NULL. */
 const char *words_nearest(const struct words *candidates, const char *word);
+
+/* These take NULL for a text that is not known. */
+bool text_is(const char *text, const char *other);
+bool text_starts(const char *text, const char *prefix);
+/* Whether a list separated by blanks or commas has the word. */
+bool text_lists(const char *text, const char *word);

@@ -129,6 +129,8 @@ int context_open(struct context *context, const struct bench *bench, const char 
 	*context = (struct context){
 		.public = { bench->arg, bench->variant, peer_cpu, copies },
 		.bench = bench,
+		.body = bench,
+		.counters = context->counters,
 		.dir = dir,
 		.facts = json_object(),
 	};

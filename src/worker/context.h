@@ -1,7 +1,7 @@
 /* The harness's half of struct bench_ctx: what a benchmark has said, and where it runs. */
 #pragma once
 
-#include "util/json.h"
+#include "worker/counters.h"
 
 #include <syscost/bench.h>
 
@@ -14,6 +14,8 @@ struct outcome {
 struct context {
 	struct bench_ctx public; /* first, so that each can be had from the other */
 	const struct bench *bench;
+	const struct bench *body; /* what is timed: the benchmark, or its twin */
+	struct counters counters;
 	const char *dir; /* the absolute working directory; NULL if there is none to write in */
 	struct outcome outcome;
 	json_t *facts;
@@ -26,7 +28,7 @@ static inline struct context *context_of(struct bench_ctx *ctx)
 	return (struct context *)ctx;
 }
 
-/* Runs the benchmark's setup in the current directory, which dir names. */
+/* Runs the benchmark's setup in the current directory, which dir names. Keeps the counters. */
 int context_open(struct context *context, const struct bench *bench, const char *dir, int peer_cpu,
 		 unsigned int copies);
 

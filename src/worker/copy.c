@@ -13,10 +13,10 @@
 #define REMOTE_RUN_NS 4e6
 
 struct copy {
-	const struct job *job;
+	const struct placed_row *row;
 	struct window_memory *memory;
 	struct copy_state *state;
-	struct subject subject;
+	struct context context;
 	uint64_t n;
 	int done_fd;
 };
@@ -34,26 +34,26 @@ double share_inside(int64_t start_ns, int64_t end_ns, int64_t window_start_ns,
 
 static void report(const struct copy *copy)
 {
-	if (++copy->memory->reports % copy->job->copies == 0 && write_all(copy->done_fd, "", 1))
+	if (++copy->memory->reports % copy->row->copies == 0 && write_all(copy->done_fd, "", 1))
 		_exit(EXIT_FAILURE);
 }
 
 /* One run, which also lengthens the next if it was short. */
 static int step(struct copy *copy, struct sample *run)
 {
-	const struct bench *bench = copy->job->bench;
+	const struct bench *bench = copy->row->bench;
 	const double wanted_ns = bench->flags & BENCH_REMOTE ? REMOTE_RUN_NS : RUN_NS;
 	const int64_t start_ns = now_ns();
 
 	*run = (struct sample){ 0 };
-	TRY(time_run(&copy->subject, copy->n, run));
+	TRY(time_run(&copy->context, copy->n, run));
 	if (pauses_in_window(bench))
-		TRY(context_reset(&copy->subject.context));
+		TRY(context_reset(&copy->context));
 	run->wall_ns = (double)(now_ns() - start_ns);
 	if (run->wall_ns < wanted_ns)
 		copy->n *= 2;
 	if (copy->n > MAX_RUN_OPS)
-		return takes_no_time(&copy->subject);
+		return takes_no_time(&copy->context);
 	if (bench->max_ops && copy->n > bench->max_ops)
 		copy->n = bench->max_ops;
 	return 0;
@@ -80,9 +80,9 @@ static int run_window(struct copy *copy)
 	struct sample run;
 	bool past_end = false;
 
-	copy->subject.body = job_body(copy->job, memory->request.twin);
+	copy->context.body = placed_row_body(copy->row, memory->request.twin);
 	copy->state->inside = (struct sample){ 0 };
-	copy->n = copy->job->bench->min_ops ?: 1;
+	copy->n = copy->row->bench->min_ops ?: 1;
 	do
 		TRY(step(copy, &run));
 	while ((double)copy->n > run.ops);
@@ -90,7 +90,7 @@ static int run_window(struct copy *copy)
 	report(copy);
 
 	/* The first to finish keep going, or the last would finish on an idle machine. */
-	while (memory->past_end < copy->job->copies) {
+	while (memory->past_end < copy->row->copies) {
 		TRY(step(copy, &run));
 		count(copy, &run);
 		if (!past_end && run.end_ns >= memory->end_ns) {
@@ -98,14 +98,14 @@ static int run_window(struct copy *copy)
 			memory->past_end++;
 		}
 	}
-	if (!pauses_in_window(copy->job->bench))
-		TRY(context_reset(&copy->subject.context));
-	return drain(&copy->subject, memory->request.drain_rcu);
+	if (!pauses_in_window(copy->row->bench))
+		TRY(context_reset(&copy->context));
+	return drain(&copy->context, memory->request.drain_rcu);
 }
 
 static int finish(struct copy *copy)
 {
-	json_t *words = job_finish(&copy->subject);
+	json_t *words = placed_row_finish(&copy->context);
 
 	if (!words)
 		return -1;
@@ -117,27 +117,27 @@ static int finish(struct copy *copy)
 
 	free(text);
 	json_decref(words);
-	return fits ? 0 : bench_fail(&copy->subject.context.public, "its facts are too long");
+	return fits ? 0 : bench_fail(&copy->context.public, "its facts are too long");
 }
 
-void copy_serve(const struct job *job, unsigned int index, struct window_memory *memory,
+void copy_serve(const struct placed_row *row, unsigned int index, struct window_memory *memory,
 		int done_fd)
 {
 	struct copy copy = {
-		.job = job,
+		.row = row,
 		.memory = memory,
 		.state = &memory->copies[index],
 		.done_fd = done_fd,
 	};
-	int ret = job_start(job, index, &copy.subject);
+	int ret = placed_row_start(row, index, &copy.context);
 
-	copy.state->counters = copy.subject.counters;
+	copy.state->counters = copy.context.counters;
 	for (unsigned int seen = 0; !ret; seen++) {
 		report(&copy);
 		while (memory->commands == seen)
 			sys4(SYS_futex, &memory->commands, FUTEX_WAIT, seen, NULL);
 		ret = memory->finishing ? finish(&copy) : run_window(&copy);
 	}
-	copy.state->outcome = copy.subject.context.outcome;
+	copy.state->outcome = copy.context.outcome;
 	_exit(EXIT_FAILURE);
 }

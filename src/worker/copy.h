@@ -13,7 +13,7 @@ struct copy_state {
 	double op_wall_ns;
 	struct counters counters;
 	struct outcome outcome;
-	char last_words[2048]; /* the reply of job_finish(), as text */
+	char last_words[2048]; /* the reply of placed_row_finish(), as text */
 };
 
 struct window_memory {
@@ -30,7 +30,7 @@ struct window_memory {
  * Sets up, then serves a window or finishes for each command. It reports when it is set up, when it
  * is running and when it has stopped; the last copy to do so writes a byte to done_fd.
  */
-__attribute__((noreturn)) void copy_serve(const struct job *job, unsigned int index,
+__attribute__((noreturn)) void copy_serve(const struct placed_row *row, unsigned int index,
 					  struct window_memory *memory, int done_fd);
 
 /* The share of a run that lies inside the window, from 0 to 1. */

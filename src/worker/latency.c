@@ -1,8 +1,7 @@
 #include "worker/latency.h"
 
+#include "stats/stats.h"
 #include "util/clock.h"
-
-#include <stdlib.h>
 
 #define STEP_BITS 6
 #define TIMER_SAMPLES 1001
@@ -89,35 +88,27 @@ __attribute__((noinline)) static uint64_t time_one(int (*run)(struct bench_ctx *
 	return serialised_tsc() - start;
 }
 
-static int ascending(const void *a, const void *b)
+static double timer_ticks(void)
 {
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	       (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
-static uint64_t timer_ticks(void)
-{
-	uint64_t ticks[TIMER_SAMPLES];
+	double ticks[TIMER_SAMPLES];
 	int ret;
 
 	for (size_t i = 0; i < TIMER_SAMPLES; i++)
-		ticks[i] = time_one(nothing, NULL, &ret);
-	qsort(ticks, TIMER_SAMPLES, sizeof(*ticks), ascending);
-	return ticks[TIMER_SAMPLES / 2];
+		ticks[i] = (double)time_one(nothing, NULL, &ret);
+	return median(ticks, TIMER_SAMPLES);
 }
 
-static int fill_histogram(struct subject *subject, int64_t duration_ns, uint32_t *counts,
+static int fill_histogram(struct context *context, int64_t duration_ns, uint32_t *counts,
 			  uint64_t *max_ticks)
 {
 	const int64_t end_ns = now_ns() + duration_ns;
-	struct context *context = &subject->context;
 
 	do {
 		int ret;
 
 		TRY(context_prepare(context, 1));
 
-		const uint64_t ticks = time_one(subject->body->run, &context->public, &ret);
+		const uint64_t ticks = time_one(context->body->run, &context->public, &ret);
 
 		TRY(context_check(context, ret));
 		TRY(context_reset(context));
@@ -128,12 +119,12 @@ static int fill_histogram(struct subject *subject, int64_t duration_ns, uint32_t
 	return 0;
 }
 
-json_t *latency_measure(struct subject *subject, int64_t duration_ns)
+json_t *latency_measure(struct context *context, int64_t duration_ns)
 {
 	uint32_t counts[LATENCY_BUCKETS] = { 0 };
 	uint64_t max_ticks = 0;
 
-	if (fill_histogram(subject, duration_ns, counts, &max_ticks))
+	if (fill_histogram(context, duration_ns, counts, &max_ticks))
 		return NULL;
 
 	json_t *buckets = json_array();
@@ -141,7 +132,7 @@ json_t *latency_measure(struct subject *subject, int64_t duration_ns)
 	for (int i = 0; i < LATENCY_BUCKETS; i++)
 		if (counts[i])
 			json_array_append_new(buckets, json_pack("[iI]", i, (json_int_t)counts[i]));
-	return json_pack("{ss so sI sI sf}", "is", "latency", "buckets", buckets, "max_ticks",
-			 (json_int_t)max_ticks, "timer_ticks", (json_int_t)timer_ticks(), "tsc_ghz",
-			 tsc_ghz());
+	return REPLY(WIRE_LATENCY, "so sI sI sf", "buckets", buckets, "max_ticks",
+		     (json_int_t)max_ticks, "timer_ticks", (json_int_t)timer_ticks(), "tsc_ghz",
+		     tsc_ghz());
 }

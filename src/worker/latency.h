@@ -11,7 +11,7 @@ size_t latency_bucket(uint64_t ticks);
 uint64_t latency_bucket_start(size_t bucket);
 
 /* Times single operations for so long. Gives the reply, or NULL and a reason in the context. */
-json_t *latency_measure(struct subject *subject, int64_t duration_ns);
+json_t *latency_measure(struct context *context, int64_t duration_ns);
 
 /* TSC ticks per nanosecond, against the clock that times batches. */
 double tsc_ghz(void);

@@ -12,8 +12,8 @@ extern const struct bench *const __stop_syscost_benches[];
 
 static int by_name(const void *a, const void *b)
 {
-	return strverscmp((*(const struct bench *const *)a)->name,
-			  (*(const struct bench *const *)b)->name);
+	return strverscmp((*(const struct bench *const *)a)->name ?: "",
+			  (*(const struct bench *const *)b)->name ?: "");
 }
 
 const struct selection *registry_all(void)
@@ -34,7 +34,7 @@ const struct bench *registry_find(const char *name)
 {
 	for (const struct bench *const *at = __start_syscost_benches; at != __stop_syscost_benches;
 	     at++)
-		if (!strcmp((*at)->name, name))
+		if (text_is((*at)->name, name))
 			return *at;
 	return NULL;
 }
@@ -181,4 +181,29 @@ void selection_free(struct selection *selection)
 {
 	free(selection->at);
 	*selection = (struct selection){ 0 };
+}
+
+int registry_check(struct error *err)
+{
+	const struct selection *all = registry_all();
+
+	for (size_t i = 0; i < all->count; i++) {
+		const struct bench *bench = all->at[i];
+		const struct bench *twin = bench->twin ? registry_find(bench->twin) : NULL;
+
+		if (!bench->name || !*bench->name)
+			return error_set(err, "a benchmark has no .name");
+		if (i && !by_name(&all->at[i - 1], &all->at[i]))
+			return error_set(err, "two benchmarks are named %s", bench->name);
+		if (!bench->run || !bench->summary)
+			return error_set(err, "the benchmark %s needs .run and .summary",
+					 bench->name);
+		if (bench->twin && !twin)
+			return error_set(err, "the twin of %s, %s, is no benchmark", bench->name,
+					 bench->twin);
+		if (twin && twin->twin)
+			return error_set(err, "the twin of %s, %s, has a twin itself", bench->name,
+					 bench->twin);
+	}
+	return 0;
 }

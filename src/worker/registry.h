@@ -12,6 +12,8 @@ struct selection {
 	size_t count;
 };
 
+/* Fails, naming it, if a descriptor is wrong. The other functions take them on trust. */
+int registry_check(struct error *err);
 /* Sorted by name, with numbers in their natural order. */
 const struct selection *registry_all(void);
 const struct bench *registry_find(const char *name);

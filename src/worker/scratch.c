@@ -1,6 +1,5 @@
 #include "worker/scratch.h"
 
-#include "util/clock.h"
 #include "util/file.h"
 #include "util/rng.h"
 #include "worker/context.h"
@@ -54,7 +53,7 @@ static bool key_in_use(key_t key)
 
 int bench_ipc_key(struct bench_ctx *ctx)
 {
-	struct rng rng = { (uint64_t)now_ns() ^ (uint64_t)getpid() << 40 };
+	struct rng rng = { rng_fresh() };
 	const char *dir = context_of(ctx)->dir;
 	key_t key;
 

@@ -2,14 +2,7 @@
 #pragma once
 
 #include "worker/context.h"
-#include "worker/counters.h"
-
-/* A benchmark that has been set up, with the body to time: its own or its twin's. */
-struct subject {
-	struct context context;
-	const struct bench *body;
-	struct counters counters;
-};
+#include "worker/protocol.h"
 
 struct sample {
 	double ops;
@@ -20,16 +13,16 @@ struct sample {
 };
 
 /* Prepares and times n operations, and adds them to the sample. */
-int time_run(struct subject *subject, uint64_t n, struct sample *sample);
+int time_run(struct context *context, uint64_t n, struct sample *sample);
 /* As many runs as max_ops makes necessary, each followed by its reset. */
-int time_batch(struct subject *subject, uint64_t n, struct sample *sample);
+int time_batch(struct context *context, uint64_t n, struct sample *sample);
 /* Times growing batches until one says how long an operation takes. */
-int time_calibration(struct subject *subject, struct sample *sample);
+int time_calibration(struct context *context, struct sample *sample);
 /* Fails the benchmark, for one that does MAX_RUN_OPS in under a millisecond. */
 #define MAX_RUN_OPS (UINT64_C(1) << 32)
-int takes_no_time(struct subject *subject);
+int takes_no_time(struct context *context);
 /* Waits for the work that a deferred benchmark has left for later. */
-int drain(struct subject *subject, bool with_rcu);
+int drain(struct context *context, bool with_rcu);
 
 /* The reply to a request for a batch. */
 json_t *sample_message(const struct sample *sample, const struct counters *counters);

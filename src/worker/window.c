@@ -20,7 +20,7 @@
 #define MAX_ATTEMPTS 6
 
 struct window {
-	const struct job *job;
+	const struct placed_row *row;
 	struct window_memory *memory;
 	struct outcome *outcome;
 	pid_t *pids;
@@ -42,7 +42,7 @@ static int check_copies(struct window *window)
 	int status;
 	const pid_t pid = waitpid(-1, &status, WNOHANG);
 
-	for (unsigned int i = 0; pid > 0 && i < window->job->copies; i++) {
+	for (unsigned int i = 0; pid > 0 && i < window->row->copies; i++) {
 		if (window->pids[i] != pid)
 			continue;
 		*window->outcome = window->memory->copies[i].outcome;
@@ -87,14 +87,14 @@ static int start_copies(struct window *window)
 	const pid_t parent = getpid();
 	sigset_t child;
 
-	for (unsigned int i = 0; i < window->job->copies; i++) {
+	for (unsigned int i = 0; i < window->row->copies; i++) {
 		window->pids[i] = fork();
 		if (window->pids[i] < 0)
 			return fail(window, "cannot start copy %u: %s (ulimit -u, pids.max)", i + 1,
 				    strerror(errno));
 		if (!window->pids[i]) {
 			die_with_parent(parent, SIGKILL);
-			copy_serve(window->job, i, window->memory, window->done[1]);
+			copy_serve(window->row, i, window->memory, window->done[1]);
 		}
 	}
 	sigemptyset(&child);
@@ -104,17 +104,17 @@ static int start_copies(struct window *window)
 	return await_copies(window);
 }
 
-struct window *window_open(const struct job *job, struct outcome *outcome)
+struct window *window_open(const struct placed_row *row, struct outcome *outcome)
 {
 	static struct window window;
-	const size_t size = sizeof(struct window_memory) + job->copies * sizeof(struct copy_state);
+	const size_t size = sizeof(struct window_memory) + row->copies * sizeof(struct copy_state);
 
 	window = (struct window){
-		.job = job,
+		.row = row,
 		.memory =
 			mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
 		.outcome = outcome,
-		.pids = xcalloc(job->copies, sizeof(pid_t)),
+		.pids = xcalloc(row->copies, sizeof(pid_t)),
 	};
 	if (window.memory == MAP_FAILED || pipe2(window.done, O_CLOEXEC)) {
 		fail(&window, "cannot connect the copies: %s", strerror(errno));
@@ -127,7 +127,7 @@ static int64_t stretched_length_ns(const struct window *window)
 {
 	double length_ns = (double)window->memory->request.length_ns;
 
-	for (unsigned int i = 0; i < window->job->copies; i++)
+	for (unsigned int i = 0; i < window->row->copies; i++)
 		length_ns =
 			fmax(length_ns, MIN_OPS_PER_WINDOW * window->memory->copies[i].op_wall_ns);
 	return (int64_t)length_ns;
@@ -136,9 +136,9 @@ static int64_t stretched_length_ns(const struct window *window)
 /* False if a copy that pauses was not timed at all inside the window. */
 static bool add_up(const struct window *window, struct sample *total)
 {
-	for (unsigned int i = 0; i < window->job->copies; i++) {
+	for (unsigned int i = 0; i < window->row->copies; i++) {
 		const struct sample *inside = &window->memory->copies[i].inside;
-		const double scale = pauses_in_window(window->job->bench)
+		const double scale = pauses_in_window(window->row->bench)
 					     ? total->elapsed_ns / inside->elapsed_ns
 					     : 1;
 
@@ -200,7 +200,7 @@ json_t *window_finish(struct window *window)
 	window->memory->finishing = true;
 	if (command_copies(window))
 		return NULL;
-	for (unsigned int i = 0; i < window->job->copies; i++) {
+	for (unsigned int i = 0; i < window->row->copies; i++) {
 		json_decref(reply);
 		reply = json_loads(window->memory->copies[i].last_words, 0, NULL);
 		json_words_at(reply, "warnings", &warnings);

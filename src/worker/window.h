@@ -4,12 +4,12 @@
  */
 #pragma once
 
-#include "worker/job.h"
+#include "worker/row.h"
 
 struct window;
 
 /* After a failure, here or below, *outcome says why. */
-struct window *window_open(const struct job *job, struct outcome *outcome);
+struct window *window_open(const struct placed_row *row, struct outcome *outcome);
 
 struct window_request {
 	int64_t settle_ns; /* from when all are running until the window opens */

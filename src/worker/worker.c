@@ -1,8 +1,8 @@
 #include "worker/worker.h"
 
-#include "util/channel.h"
 #include "util/clock.h"
 #include "worker/latency.h"
+#include "worker/protocol.h"
 #include "worker/window.h"
 
 #include <fcntl.h>
@@ -15,48 +15,48 @@
 #define MAX_DURATION_NS (3600 * NS_PER_S)
 
 struct worker {
-	struct job job;
-	struct subject subject; /* in a window, only its outcome is used */
+	struct placed_row row;
+	struct context context; /* in a window, only its outcome is used */
 	struct window *window;
 };
 
-static json_t *open_job(struct worker *worker, const json_t *request)
+static json_t *open_row(struct worker *worker, const json_t *request)
 {
-	const struct job *job = &worker->job;
+	const struct placed_row *row = &worker->row;
 	struct error err;
 
-	if (job_from_json(&worker->job, request, &err))
+	if (placed_row_from_json(&worker->row, request, &err))
 		return message_refusal(false, "%s", err.text);
-	if (needs_window(job->bench, job->copies)) {
+	if (needs_window(row->bench, row->copies)) {
 		/* Unconfined, so that it never waits behind one particular copy. */
-		cpus_confine(0, &job->allowed);
-		worker->window = window_open(job, &worker->subject.context.outcome);
+		cpus_confine(0, &row->allowed);
+		worker->window = window_open(row, &worker->context.outcome);
 		if (!worker->window)
 			return NULL;
-	} else if (job_start(job, 0, &worker->subject)) {
+	} else if (placed_row_start(row, 0, &worker->context)) {
 		return NULL;
 	}
-	return json_pack("{ss}", "is", "open");
+	return REPLY(WIRE_OPEN, "");
 }
 
-static json_t *batch(struct subject *subject, const json_t *request)
+static json_t *batch(struct context *context, const json_t *request)
 {
 	struct sample sample;
 
-	if (time_batch(subject, (uint64_t)message_count(request, "warm", MAX_OPS), &sample) ||
-	    time_batch(subject, (uint64_t)message_count(request, "ops", MAX_OPS), &sample) ||
-	    drain(subject, json_true_at(request, "drain_rcu")))
+	if (time_batch(context, (uint64_t)message_count(request, "warm", MAX_OPS), &sample) ||
+	    time_batch(context, (uint64_t)message_count(request, "ops", MAX_OPS), &sample) ||
+	    drain(context, json_true_at(request, "drain_rcu")))
 		return NULL;
-	return sample_message(&sample, &subject->counters);
+	return sample_message(&sample, &context->counters);
 }
 
-static json_t *calibrate(struct subject *subject)
+static json_t *calibrate(struct context *context)
 {
 	struct sample sample;
 
-	if (drain(subject, false) || time_calibration(subject, &sample) || drain(subject, false))
+	if (drain(context, false) || time_calibration(context, &sample) || drain(context, false))
 		return NULL;
-	return sample_message(&sample, &subject->counters);
+	return sample_message(&sample, &context->counters);
 }
 
 static json_t *window(struct worker *worker, const json_t *request)
@@ -71,12 +71,12 @@ static json_t *window(struct worker *worker, const json_t *request)
 	return window_measure(worker->window, &wanted);
 }
 
-static json_t *close_job(struct worker *worker)
+static json_t *close_row(struct worker *worker)
 {
-	json_t *reply =
-		worker->window ? window_finish(worker->window) : job_finish(&worker->subject);
+	json_t *reply = worker->window ? window_finish(worker->window)
+				       : placed_row_finish(&worker->context);
 
-	if (reply && (worker->job.bench->flags & BENCH_CYCLES))
+	if (reply && (worker->row.bench->flags & BENCH_CYCLES))
 		json_set_number(reply, "tsc_ghz", tsc_ghz());
 	return reply;
 }
@@ -84,24 +84,24 @@ static json_t *close_job(struct worker *worker)
 /* NULL leaves it to the outcome to say what went wrong. */
 static json_t *answer(struct worker *worker, const json_t *request)
 {
-	struct subject *subject = &worker->subject;
+	struct context *context = &worker->context;
 
-	if (!worker->job.bench)
-		return open_job(worker, request);
-	if (message_is(request, "do", "close"))
-		return close_job(worker);
-	if (worker->window && message_is(request, "do", "window"))
+	if (!worker->row.bench)
+		return open_row(worker, request);
+	if (request_is(request, WIRE_CLOSE))
+		return close_row(worker);
+	if (worker->window && request_is(request, WIRE_WINDOW))
 		return window(worker, request);
 
-	subject->body = job_body(&worker->job, json_true_at(request, "twin"));
+	context->body = placed_row_body(&worker->row, json_true_at(request, "twin"));
 	/* Whoever asked may share this CPU, and has yet to go to sleep. */
 	sched_yield();
-	if (!worker->window && message_is(request, "do", "batch"))
-		return batch(subject, request);
-	if (!worker->window && message_is(request, "do", "calibrate"))
-		return calibrate(subject);
-	if (!worker->window && message_is(request, "do", "latency"))
-		return latency_measure(subject,
+	if (!worker->window && request_is(request, WIRE_BATCH))
+		return batch(context, request);
+	if (!worker->window && request_is(request, WIRE_CALIBRATE))
+		return calibrate(context);
+	if (!worker->window && request_is(request, WIRE_LATENCY))
+		return latency_measure(context,
 				       message_count(request, "length_ns", MAX_DURATION_NS));
 	return message_refusal(false, "the worker does not know this request");
 }
@@ -127,7 +127,7 @@ static int hide_channel(struct channel *channel)
 int worker_serve(void)
 {
 	static struct worker worker;
-	const struct outcome *outcome = &worker.subject.context.outcome;
+	const struct outcome *outcome = &worker.context.outcome;
 	struct channel channel = { 0 };
 	struct error err;
 	json_t *request;
@@ -140,7 +140,7 @@ int worker_serve(void)
 
 		if (!reply)
 			reply = message_refusal(outcome->skipped, "%s", outcome->reason);
-		more = !json_at(reply, "reason") && !message_is(reply, "is", "closed");
+		more = !reply_is_last(reply);
 		json_decref(request);
 		channel_send(&channel, reply);
 	}

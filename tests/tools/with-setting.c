@@ -1,5 +1,5 @@
 /* with-setting SETTING COMMAND...: runs any program as 'ab --with SETTING' runs a side. */
-#include "run/setting.h"
+#include "agent/setting.h"
 
 #include <errno.h>
 #include <string.h>

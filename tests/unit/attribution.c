@@ -1,8 +1,8 @@
 /* The intervals of an attribution, and what counts as an active mitigation. */
 #include "unit.h"
 
-#include "result/attribution.h"
-#include "result/switches.h"
+#include "compare/attribution.h"
+#include "host/switches.h"
 #include "util/rng.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Seeded simulations of noisy machines: do the intervals hold the truth as often as they claim? */
 #include "unit.h"
 
-#include "result/comparison.h"
-#include "result/runs.h"
+#include "compare/comparison.h"
+#include "compare/runs.h"
 #include "util/rng.h"
 
 #define TRIALS 1000
@@ -232,7 +232,7 @@ static double simulate_reboots(const struct noise *noise, bool by_boot)
 	for (int trial = 0; trial < TRIALS; trial++) {
 		struct document docs[2] = { 0 }, merged[2] = { 0 };
 		const struct result *runs[2][BOOTS * RUNS_A_BOOT];
-		struct column sides[2];
+		struct saved_side sides[2];
 		struct comparison comparison;
 
 		machine.level = 0;
@@ -243,11 +243,11 @@ static double simulate_reboots(const struct noise *noise, bool by_boot)
 				runs[side][i] = &docs[side].results[i];
 			runs_merge(document_add_result(&merged[side]), runs[side],
 				   docs[side].nr_results, by_boot);
-			sides[side] = (struct column){ label, merged[side].results, true,
-						       runs[side], docs[side].nr_results };
+			sides[side] = (struct saved_side){ label, merged[side].results, true,
+							   runs[side], docs[side].nr_results };
 		}
-		comparison_of_columns(&comparison,
-				      &(struct columns){ sides, 2, .by_boot = by_boot }, NAN);
+		comparison_of_sides(&comparison, &(struct sides){ sides, 2, .by_boot = by_boot },
+				    NAN);
 		count(&outcome, &comparison, 1.05);
 		for (size_t side = 0; side < 2; side++) {
 			document_free(&docs[side]);

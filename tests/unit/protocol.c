@@ -26,22 +26,23 @@ static const char script[] =
 static const char *input;
 static size_t input_length;
 
-static int start(struct link *link, struct error *err)
+static int start(struct side *side, const struct plan *plan, struct error *err)
 {
 	const int fd = (int)sys2(SYS_memfd_create, "script", 0);
 
+	(void)plan;
 	(void)err;
 	assert_int_equal(write_all(fd, input, input_length), 0);
 	lseek(fd, 0, SEEK_SET);
-	link->channel = (struct channel){ .in = fd, .out = open("/dev/null", O_WRONLY) };
-	/* It marks the link as running; this launcher signals nothing. */
-	link->pid = getpid();
+	side->channel = (struct channel){ .in = fd, .out = open("/dev/null", O_WRONLY) };
+	/* It marks the side as running; this launcher signals nothing. */
+	side->pid = getpid();
 	return 0;
 }
 
-static int stop(struct link *link, bool by_force)
+static int stop(struct side *side, bool by_force)
 {
-	(void)link;
+	(void)side;
 	(void)by_force;
 	return 0;
 }
@@ -52,12 +53,12 @@ static int play(const char *text, size_t length, struct document *doc, struct er
 		.start = start, .stop = stop, .noun = "script", .patience = 1
 	};
 	struct side side = { .launcher = &scripted };
-	struct task task = { registry_find("syscall/getpid"), 1, 0, false };
+	struct planned_row row = { registry_find("syscall/getpid"), 1, 0, false };
 	const struct plan plan = {
 		.sides = &side,
 		.nr_sides = 1,
-		.tasks = &task,
-		.nr_tasks = 1,
+		.rows = &row,
+		.nr_rows = 1,
 		.pace = { 1, 1, 2, 1, NS_PER_MS, NS_PER_MS },
 		.timeout_ns = NS_PER_S,
 		.latency = true,

@@ -1,9 +1,9 @@
 /* Damages results at random. Each must be refused with a reason, or print in every format. */
 #include "unit.h"
 
+#include "import/load.h"
 #include "report/document.h"
 #include "report/text.h"
-#include "result/store.h"
 #include "util/rng.h"
 
 #include <stdlib.h>

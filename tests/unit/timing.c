@@ -36,18 +36,18 @@ static void a_batch_is_split_evenly_within_max_ops(void **state)
 	const struct bench bench = {
 		.prepare = prepare, .run = run, .reset = reset, .max_ops = 100
 	};
-	struct subject subject = { .body = &bench };
+	struct context context = { .body = &bench };
 	struct sample sample;
 
 	(void)state;
-	assert_int_equal(context_open(&subject.context, &bench, NULL, -1, 1), 0);
-	assert_int_equal(time_batch(&subject, 201, &sample), 0);
+	assert_int_equal(context_open(&context, &bench, NULL, -1, 1), 0);
+	assert_int_equal(time_batch(&context, 201, &sample), 0);
 	assert_int_equal(done, 201);
 	assert_int_equal(runs, 3);
 	assert_int_equal(longest, 67);
 	assert_close(sample.ops, 201, 0);
 	assert_true(sample.elapsed_ns <= sample.wall_ns);
-	context_free(&subject.context);
+	context_free(&context);
 }
 
 static void a_run_counts_by_its_share_of_the_window(void **state)

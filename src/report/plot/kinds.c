@@ -42,7 +42,7 @@ static bool has_verdicts(const struct comparison *comparison)
 
 static bool is_all_sweeps(const struct view *view)
 {
-	if (view->nr_rows * view->columns->count > plot_sweep.max_cells)
+	if (view->nr_rows * view->sides->count > plot_sweep.max_cells)
 		return false;
 	for (size_t i = 0; i < view->nr_rows; i++)
 		if (!sweep_has(view, &view->rows[i]))
@@ -51,23 +51,23 @@ static bool is_all_sweeps(const struct view *view)
 }
 
 /* Results from different machines are in no order, and a line through them would mean nothing. */
-static bool is_one_machine(const struct columns *columns)
+static bool is_one_machine(const struct sides *sides)
 {
-	json_t *first = json_at(columns->at[0].result->host, "cpu.name");
+	json_t *first = json_at(sides->at[0].result->host, "cpu.name");
 
-	for (size_t i = 1; i < columns->count; i++)
-		if (!json_equal(first, json_at(columns->at[i].result->host, "cpu.name")))
+	for (size_t i = 1; i < sides->count; i++)
+		if (!json_equal(first, json_at(sides->at[i].result->host, "cpu.name")))
 			return false;
 	return true;
 }
 
 const struct plot_kind *plot_kind_for(const struct view *view)
 {
-	const struct columns *columns = view->columns;
+	const struct sides *sides = view->sides;
 
 	if (plot_kind_suits(&plot_mitigations, view))
 		return &plot_mitigations;
-	if (columns->count >= MIN_TREND && !columns->paired && is_one_machine(columns))
+	if (sides->count >= MIN_TREND && !sides->paired && is_one_machine(sides))
 		return &plot_trend;
 	if (view->comparison && has_verdicts(view->comparison))
 		return &plot_change;
@@ -83,14 +83,14 @@ const struct plot_kind *plot_kind_for(const struct view *view)
 int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,
 	       struct error *err)
 {
-	const char *label = view->comparison ? NULL : view->columns->at[0].result->label;
+	const char *label = view->comparison ? NULL : view->sides->at[0].result->label;
 
 	if (!view->nr_rows)
 		return error_set(err, "there are no rows to plot");
-	if (view->nr_rows * view->columns->count > kind->max_cells)
+	if (view->nr_rows * view->sides->count > kind->max_cells)
 		return error_set(
 			err, "a %s plot is limited to %zu figures, not %zu; pick rows with --only",
-			kind->name, kind->max_cells, view->nr_rows * view->columns->count);
+			kind->name, kind->max_cells, view->nr_rows * view->sides->count);
 	if (!plot_kind_suits(kind, view))
 		return error_set(err, "a %s plot needs %s", kind->name, kind->needs);
 	chart->script = kind->script;

@@ -7,7 +7,7 @@ struct plot_kind {
 	const char *name;
 	const char *title;
 	const char *script;
-	size_t max_cells; /* rows times columns */
+	size_t max_cells; /* rows times sides */
 	/* Whether the view has what this kind shows; NULL if any has. */
 	bool (*suits)(const struct view *view);
 	const char *needs; /* what it lacks otherwise */

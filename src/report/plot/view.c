@@ -6,16 +6,16 @@
 
 #define MAX_PARTNERS_BYTES 22
 
-void view_init(struct view *view, const struct columns *columns, double threshold)
+void view_init(struct view *view, const struct sides *sides, double threshold)
 {
-	const struct result *first = columns->at[0].result;
+	const struct result *first = sides->at[0].result;
 	struct comparison *comparison = NULL;
 
-	if (columns->count > 1) {
+	if (sides->count > 1) {
 		comparison = xcalloc(1, sizeof(*comparison));
-		comparison_of_columns(comparison, columns, threshold);
+		comparison_of_sides(comparison, sides, threshold);
 	}
-	*view = (struct view){ .columns = columns, .comparison = comparison };
+	*view = (struct view){ .sides = sides, .comparison = comparison };
 	for (size_t i = 0; !comparison && i < first->nr_rows; i++)
 		*PUSH(view->rows, view->nr_rows) =
 			(struct view_row){ first->rows[i].name, first->rows[i].copies, i };
@@ -35,12 +35,12 @@ void view_free(struct view *view)
 	free(view->rows);
 }
 
-const struct row *view_cell(const struct view *view, const struct view_row *row, size_t column)
+const struct row *view_cell(const struct view *view, const struct view_row *row, size_t side)
 {
 	if (!view->comparison)
-		return &view->columns->at[0].result->rows[row->index];
-	return column ? comparison_at(view->comparison, row->index, column)->row
-		      : comparison_at(view->comparison, row->index, 1)->baseline;
+		return &view->sides->at[0].result->rows[row->index];
+	return side ? comparison_at(view->comparison, row->index, side)->row
+		    : comparison_at(view->comparison, row->index, 1)->baseline;
 }
 
 struct estimate view_time_ns(const struct row *cell)
@@ -59,7 +59,7 @@ static double sort_key(const struct order *order, const struct view_row *row)
 	const struct view *view = order->view;
 	double key = 0;
 
-	for (size_t i = order->by_change; i < view->columns->count; i++)
+	for (size_t i = order->by_change; i < view->sides->count; i++)
 		key = fmax(key,
 			   order->by_change
 				   ? comparison_at(view->comparison, row->index, i)->ratio.value
@@ -88,7 +88,7 @@ char *view_row_name(const struct view *view, const struct view_row *row)
 {
 	const struct row *cell = NULL;
 
-	for (size_t i = 0; i < view->columns->count && !(cell && cell->calls); i++)
+	for (size_t i = 0; i < view->sides->count && !(cell && cell->calls); i++)
 		cell = view_cell(view, row, i);
 
 	char *title = row_title(row->name, row->copies);
@@ -111,13 +111,13 @@ char *view_absence(const struct row *cell)
 	return xstrdup(row_absence(cell));
 }
 
-void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t column,
+void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t side,
 	       const char *why)
 {
 	char *name = row_title(row->name, row->copies);
-	char *absence = why ? xstrdup(why) : view_absence(view_cell(view, row, column));
+	char *absence = why ? xstrdup(why) : view_absence(view_cell(view, row, side));
 	char *text = view->comparison
-			     ? xasprintf("%s (in %s)", absence, view->columns->at[column].label)
+			     ? xasprintf("%s (in %s)", absence, view->sides->at[side].label)
 			     : xstrdup(absence);
 
 	index_add(omitted, text, name);
@@ -128,8 +128,8 @@ void view_omit(json_t *omitted, const struct view *view, const struct view_row *
 
 void view_add_legend(const struct view *view, struct chart *chart)
 {
-	for (size_t i = 0; view->comparison && i < view->columns->count; i++)
-		words_add(&chart->series, "%s", view->columns->at[i].label);
+	for (size_t i = 0; view->comparison && i < view->sides->count; i++)
+		words_add(&chart->series, "%s", view->sides->at[i].label);
 }
 
 static void caption_cells(const struct view *view, struct chart *chart)
@@ -138,10 +138,10 @@ static void caption_cells(const struct view *view, struct chart *chart)
 	struct words types = { 0 };
 
 	for (size_t i = 0; i < view->nr_rows; i++) {
-		for (size_t column = 0; column < view->columns->count; column++) {
-			const struct row *cell = view_cell(view, &view->rows[i], column);
+		for (size_t side = 0; side < view->sides->count; side++) {
+			const struct row *cell = view_cell(view, &view->rows[i], side);
 			const char *type =
-				json_text_at(view->columns->at[column].result->filesystem, "type");
+				json_text_at(view->sides->at[side].result->filesystem, "type");
 
 			for (size_t j = 0; cell && j < cell->warnings.count; j++)
 				index_add(warnings, cell->warnings.at[j], cell->name);
@@ -167,17 +167,17 @@ static void caption_warnings(struct chart *chart, const struct words *warnings)
 
 void view_add_caption(const struct view *view, struct chart *chart)
 {
-	const struct columns *columns = view->columns;
-	const struct result **results = xcalloc(columns->count, sizeof(const struct result *));
+	const struct sides *sides = view->sides;
+	const struct result **results = xcalloc(sides->count, sizeof(const struct result *));
 	struct words labels = { 0 };
 
-	for (size_t i = 0; i < columns->count; i++) {
-		results[i] = columns->at[i].result;
-		words_add(&labels, "%s", columns->at[i].label);
+	for (size_t i = 0; i < sides->count; i++) {
+		results[i] = sides->at[i].result;
+		words_add(&labels, "%s", sides->at[i].label);
 	}
 	caption_results(chart, results, &labels);
 	caption_cells(view, chart);
-	caption_warnings(chart, &columns->warnings);
+	caption_warnings(chart, &sides->warnings);
 	if (view->comparison)
 		caption_warnings(chart, &view->comparison->warnings);
 	words_free(&labels);
@@ -189,11 +189,11 @@ void view_say_intervals(const struct view *view, struct chart *chart)
 	bool any = false;
 
 	for (size_t i = 0; i < view->nr_rows; i++)
-		for (size_t column = 0; column < view->columns->count; column++)
-			any |= !isnan(view_time_ns(view_cell(view, &view->rows[i], column)).low);
+		for (size_t side = 0; side < view->sides->count; side++)
+			any |= !isnan(view_time_ns(view_cell(view, &view->rows[i], side)).low);
 	if (!any)
 		chart_say(chart, CHART_SUBTITLE, "There are too few rounds for intervals.");
-	else if (view->columns->paired)
+	else if (view->sides->paired)
 		chart_say(chart, CHART_SUBTITLE,
 			  "Each side's own medians with 95%% intervals. Changes come from pairs, "
 			  "and can differ a little.");

@@ -1,9 +1,9 @@
 /* The part of some results that a picture shows. */
 #pragma once
 
+#include "compare/comparison.h"
 #include "report/parts.h"
 #include "report/plot/caption.h"
-#include "result/comparison.h"
 
 struct view_row {
 	const char *name;
@@ -12,31 +12,31 @@ struct view_row {
 };
 
 struct view {
-	const struct columns *columns;
-	/* Of all rows, so that picking some changes no verdict. NULL for one column. */
+	const struct sides *sides;
+	/* Of all rows, so that picking some changes no verdict. NULL for one side. */
 	struct comparison *comparison;
 	struct view_row *rows;
 	size_t nr_rows;
 };
 
-/* Starts with every row of any column. The threshold is as for comparison_of_columns(). */
-void view_init(struct view *view, const struct columns *columns, double threshold);
+/* Starts with every row of any side. The threshold is as for comparison_of_sides(). */
+void view_init(struct view *view, const struct sides *sides, double threshold);
 void view_free(struct view *view);
 /* The dearest first, or with by_change the one that slowed most. */
 void view_sort(struct view *view, bool by_change);
 
-/* NULL where that column lacks the row. */
-const struct row *view_cell(const struct view *view, const struct view_row *row, size_t column);
+/* NULL where that side lacks the row. */
+const struct row *view_cell(const struct view *view, const struct view_row *row, size_t side);
 /* NAN where there is none. */
 struct estimate view_time_ns(const struct row *cell);
 /* New strings: "syscall/open x4 (with close)", and "skipped: why" for a cell with no time. */
 char *view_row_name(const struct view *view, const struct view_row *row);
 char *view_absence(const struct row *cell);
 /* Adds the cell to an index for caption_rows(). If why is NULL, the cell has no time. */
-void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t column,
+void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t side,
 	       const char *why);
 
-/* Makes column i series i + 1 of the legend, if there are several. */
+/* Makes side i series i + 1 of the legend, if there are several. */
 void view_add_legend(const struct view *view, struct chart *chart);
 void view_add_caption(const struct view *view, struct chart *chart);
 /* What the whiskers mean, if there are any: those of times, and those of changes. */

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 
 static void add_absence(struct rows *rows, const struct view *view, const struct row *cell,
-			size_t column)
+			size_t side)
 {
 	char *why = view_absence(cell);
-	char *text = view->comparison ? xasprintf("%.30s: %s", view->columns->at[column].label, why)
+	char *text = view->comparison ? xasprintf("%.30s: %s", view->sides->at[side].label, why)
 				      : xstrdup(why);
 
 	rows_remark(rows, text);
@@ -19,30 +19,29 @@ static void add_absence(struct rows *rows, const struct view *view, const struct
 }
 
 static void add_time(struct rows *rows, const struct view *view, const struct view_row *row,
-		     size_t column)
+		     size_t side)
 {
-	const struct estimate time_ns = view_time_ns(view_cell(view, row, column));
+	const struct estimate time_ns = view_time_ns(view_cell(view, row, side));
 	const struct figures figures = time_figures(time_ns);
 
 	rows_line(rows, figures.value.text);
 	rows_detail(rows, figures.interval.text);
-	rows_mark(rows, column + 1, time_ns);
+	rows_mark(rows, side + 1, time_ns);
 }
 
 static void add_relative(struct rows *rows, const struct view *view, const struct view_row *row,
-			 size_t column)
+			 size_t side)
 {
-	const struct change *change =
-		comparison_at(view->comparison, row->index, column ? column : 1);
+	const struct change *change = comparison_at(view->comparison, row->index, side ? side : 1);
 
-	rows_line(rows, time_text(column ? change->side_ns : change->baseline_ns).text);
-	if (!column) {
+	rows_line(rows, time_text(side ? change->side_ns : change->baseline_ns).text);
+	if (!side) {
 		rows_mark(rows, 1, (struct estimate){ 1, NAN, NAN });
 	} else if (change->verdict != VERDICT_NONE) {
 		rows_note(rows, change_text(change->ratio.value).text);
 		if (change->verdict != VERDICT_DESCRIPTIVE)
 			rows_note(rows, verdict_name(change->verdict));
-		rows_mark(rows, column + 1, change->ratio);
+		rows_mark(rows, side + 1, change->ratio);
 	}
 }
 
@@ -56,13 +55,13 @@ static void add_rows(struct rows *rows, const struct view *view,
 
 		rows_add(rows, name);
 		free(name);
-		for (size_t column = 0; column < view->columns->count; column++) {
-			const struct row *cell = view_cell(view, &view->rows[i], column);
+		for (size_t side = 0; side < view->sides->count; side++) {
+			const struct row *cell = view_cell(view, &view->rows[i], side);
 
 			if (row_has_time(cell))
-				add(rows, view, &view->rows[i], column);
+				add(rows, view, &view->rows[i], side);
 			else
-				add_absence(rows, view, cell, column);
+				add_absence(rows, view, cell, side);
 		}
 	}
 	axis_finish(&rows->axis, rows->chart);

@@ -24,8 +24,8 @@ static bool has_latency(const struct row *cell)
 static bool suits(const struct view *view)
 {
 	for (size_t i = 0; i < view->nr_rows; i++)
-		for (size_t column = 0; column < view->columns->count; column++)
-			if (has_latency(view_cell(view, &view->rows[i], column)))
+		for (size_t side = 0; side < view->sides->count; side++)
+			if (has_latency(view_cell(view, &view->rows[i], side)))
 				return true;
 	return false;
 }
@@ -112,7 +112,7 @@ static void add_tail(struct panel *panel, const struct row *cell)
 }
 
 /* Names the curve by two percentiles, and one more time. */
-static void start_curve(struct panel *panel, const struct row *cell, size_t column,
+static void start_curve(struct panel *panel, const struct row *cell, size_t side,
 			const struct percentile *first, const char *name, double ns)
 {
 	struct words parts = { 0 };
@@ -126,7 +126,7 @@ static void start_curve(struct panel *panel, const struct row *cell, size_t colu
 
 	char *key = words_join(&parts, ", ");
 
-	panel_curve(panel, column + 1, key);
+	panel_curve(panel, side + 1, key);
 	free(key);
 	words_free(&parts);
 }
@@ -141,7 +141,7 @@ static struct panel new_panel(struct chart *chart, const char *y_title, enum axi
 	};
 }
 
-/* cells has an element for each column, NULL where there is no histogram. */
+/* cells has an element for each side, NULL where there is no histogram. */
 static void add_panels(struct chart *chart, const char *name, const struct row *const *cells,
 		       size_t count)
 {
@@ -178,7 +178,7 @@ static void add_panels(struct chart *chart, const char *name, const struct row *
 
 static void draw(struct chart *chart, const struct view *view)
 {
-	const size_t count = view->columns->count;
+	const size_t count = view->sides->count;
 	const struct row **cells = xcalloc(count, sizeof(const struct row *));
 	json_t *omitted = json_object();
 
@@ -189,13 +189,13 @@ static void draw(struct chart *chart, const struct view *view)
 		char *name = view_row_name(view, &view->rows[i]);
 		bool any = false;
 
-		for (size_t column = 0; column < count; column++) {
-			const struct row *cell = view_cell(view, &view->rows[i], column);
+		for (size_t side = 0; side < count; side++) {
+			const struct row *cell = view_cell(view, &view->rows[i], side);
 
-			cells[column] = has_latency(cell) ? cell : NULL;
-			any |= cells[column] != NULL;
-			if (!cells[column])
-				view_omit(omitted, view, &view->rows[i], column,
+			cells[side] = has_latency(cell) ? cell : NULL;
+			any |= cells[side] != NULL;
+			if (!cells[side])
+				view_omit(omitted, view, &view->rows[i], side,
 					  row_has_time(cell) ? "no single operations were timed"
 							     : NULL);
 		}

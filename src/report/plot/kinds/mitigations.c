@@ -14,7 +14,7 @@ struct stack {
 
 static bool suits(const struct view *view)
 {
-	return view->columns->paired && is_attribution(view->columns->paired);
+	return view->sides->paired && is_attribution(view->sides->paired);
 }
 
 static void add_segment(struct rows *rows, struct stack *stack, const char *name,
@@ -95,7 +95,7 @@ static void draw(struct chart *chart, const struct view *view)
 			  .scale = AXIS_FROM_ZERO },
 	};
 
-	attribution_of(&attribution, view->columns->paired);
+	attribution_of(&attribution, view->sides->paired);
 	add_words(chart, &attribution);
 	for (size_t i = 0; i < view->nr_rows; i++) {
 		const struct row *cell = view_cell(view, &view->rows[i], 0);

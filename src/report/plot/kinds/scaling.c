@@ -50,17 +50,17 @@ static void add_panel(struct chart *chart, const struct view *view, struct view_
 		       .scale = wide ? AXIS_LOG : AXIS_FROM_ZERO },
 	};
 
-	for (size_t column = 0; column < view->columns->count; column++) {
-		panel_curve(&panel, column + 1, NULL);
+	for (size_t side = 0; side < view->sides->count; side++) {
+		panel_curve(&panel, side + 1, NULL);
 		for (size_t i = 0; i < count; i++) {
-			const struct row *cell = view_cell(view, &rows[i], column);
+			const struct row *cell = view_cell(view, &rows[i], side);
 
 			axis_tick(&panel.x, rows[i].copies, NULL);
 			/* Results from machines of different sizes have different counts. */
 			if (cell)
 				panel_point(&panel, rows[i].copies, rate_per_s(cell));
 			if (!row_has_time(cell))
-				view_omit(omitted, view, &rows[i], column, NULL);
+				view_omit(omitted, view, &rows[i], side, NULL);
 		}
 	}
 	if (count > 1 && !isnan(first_per_s))

@@ -134,14 +134,14 @@ static int by_place(const void *a, const void *b)
 	return curves ? curves : (left->x > right->x) - (left->x < right->x);
 }
 
-static void add_curves(struct panel *panel, const struct view *view, size_t column,
+static void add_curves(struct panel *panel, const struct view *view, size_t side,
 		       const struct point *points, size_t count, bool less_twin)
 {
 	const bool several = strcmp(points[0].curve, points[count - 1].curve) != 0;
-	size_t series = column;
+	size_t series = side;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct row *cell = view_cell(view, points[i].row, column);
+		const struct row *cell = view_cell(view, points[i].row, side);
 		const char *variant = points[i].curve + strlen(points[i].panel);
 
 		if (!i || strcmp(points[i].curve, points[i - 1].curve))
@@ -149,7 +149,7 @@ static void add_curves(struct panel *panel, const struct view *view, size_t colu
 		axis_tick(&panel->x, points[i].x, NULL);
 		panel_point(panel, points[i].x,
 			    less_twin && cell
-				    ? row_twin_difference_ns(view->columns->at[column].result, cell)
+				    ? row_twin_difference_ns(view->sides->at[side].result, cell)
 				    : view_time_ns(cell));
 	}
 }
@@ -178,8 +178,8 @@ static void add_panel(struct chart *chart, const struct view *view, const struct
 		       .scale = twin ? AXIS_SIGNED_LOG : AXIS_LOG_IF_WIDE },
 	};
 
-	for (size_t column = 0; column < view->columns->count; column++)
-		add_curves(&panel, view, column, points, count, twin != NULL);
+	for (size_t side = 0; side < view->sides->count; side++)
+		add_curves(&panel, view, side, points, count, twin != NULL);
 	panel_finish(&panel, title);
 	free(title);
 	free(x_title);
@@ -192,11 +192,11 @@ static void add_panels(struct chart *chart, const struct view *view, const struc
 	const char *twin = NULL;
 
 	for (size_t i = 0; i < count; i++) {
-		for (size_t column = 0; column < view->columns->count; column++) {
-			const struct row *cell = view_cell(view, points[i].row, column);
+		for (size_t side = 0; side < view->sides->count; side++) {
+			const struct row *cell = view_cell(view, points[i].row, side);
 
 			if (!row_has_time(cell))
-				view_omit(omitted, view, points[i].row, column, NULL);
+				view_omit(omitted, view, points[i].row, side, NULL);
 			else if (cell->twin)
 				twin = cell->twin;
 		}

@@ -17,7 +17,7 @@ static bool suits(const struct view *view)
 }
 
 /* Paths and versions differ at the end. */
-static void add_tick(struct axis *axis, size_t column, const char *label)
+static void add_tick(struct axis *axis, size_t side, const char *label)
 {
 	const size_t length = strlen(label);
 	const char *tail = length > MAX_TICK_BYTES ? label + length - MAX_TICK_BYTES + 3 : label;
@@ -27,14 +27,14 @@ static void add_tick(struct axis *axis, size_t column, const char *label)
 
 	char *text = xasprintf("%s%s", tail == label ? "" : "...", tail);
 
-	axis_tick(axis, (double)column + 1, text);
+	axis_tick(axis, (double)side + 1, text);
 	free(text);
 }
 
 static void add_panel(struct chart *chart, const struct view *view, const struct view_row *row,
 		      json_t *omitted)
 {
-	const size_t last = view->columns->count - 1;
+	const size_t last = view->sides->count - 1;
 	const double ratio = view_time_ns(view_cell(view, row, last)).value /
 			     view_time_ns(view_cell(view, row, 0)).value;
 	struct panel panel = {
@@ -44,15 +44,15 @@ static void add_panel(struct chart *chart, const struct view *view, const struct
 	};
 
 	panel_curve(&panel, 1, NULL);
-	for (size_t column = 0; column <= last; column++) {
-		const struct estimate time_ns = view_time_ns(view_cell(view, row, column));
+	for (size_t side = 0; side <= last; side++) {
+		const struct estimate time_ns = view_time_ns(view_cell(view, row, side));
 
-		add_tick(&panel.x, column, view->columns->at[column].label);
-		panel_point(&panel, (double)column + 1, time_ns);
+		add_tick(&panel.x, side, view->sides->at[side].label);
+		panel_point(&panel, (double)side + 1, time_ns);
 		axis_cover(&panel.y, time_ns.value * (1 - MIN_REACH));
 		axis_cover(&panel.y, time_ns.value * (1 + MIN_REACH));
 		if (isnan(time_ns.value))
-			view_omit(omitted, view, row, column, NULL);
+			view_omit(omitted, view, row, side, NULL);
 	}
 
 	char *name = view_row_name(view, row);

@@ -1,0 +1,201 @@
+#include "agent/agent.h"
+
+#include "agent/setting.h"
+#include "agent/supervisor.h"
+#include "host/host.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/interrupt.h"
+#include "worker/registry.h"
+#include "worker/scratch.h"
+
+#include <gnu/libc-version.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MAX_TIMEOUT_NS (1000000 * NS_PER_S)
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+struct agent {
+	const struct agent_options *options;
+	struct channel channel;
+	struct supervisor supervisor;
+	struct scratch scratch;
+	struct error no_scratch;
+	struct cpus allowed;
+	struct topology topology;
+	unsigned int nr_rows;
+};
+
+static int choose_cpus(struct agent *agent, struct error *err)
+{
+	const char *list = agent->options->cpus;
+	struct cpus wanted;
+
+	if (cpus_allowed(&agent->allowed))
+		return error_set(err, "cannot tell which CPUs may be used");
+	if (list && cpus_parse(&wanted, list, err))
+		return -1;
+	for (int cpu = 0; list && (cpu = cpus_next(&wanted, cpu)) >= 0; cpu++)
+		if (!cpus_have(&agent->allowed, cpu))
+			return error_set(err, "CPU %d is offline, or this side may not use it",
+					 cpu);
+	if (list)
+		agent->allowed = wanted;
+	topology_read(&agent->topology, "", &agent->allowed);
+	/* Workers then start where they will run, with their memory on that node. */
+	cpus_pin(0, agent->topology.order[0]);
+	return 0;
+}
+
+static void describe(const struct agent *agent, json_t *reply)
+{
+	json_object_set_new(reply, "host", host_describe(NULL));
+	json_object_set_new(reply, "tool",
+			    json_pack("{ss ss ss+}", "version", SYSCOST_VERSION, "compiler",
+				      COMPILER, "libc", "glibc ", gnu_get_libc_version()));
+	if (agent->scratch.path && !agent->options->no_disk)
+		json_object_set_new(reply, "filesystem",
+				    host_filesystem(NULL, agent->scratch.path));
+	if (agent->options->disk_driver && json_at(reply, "filesystem"))
+		json_set_text(json_at(reply, "filesystem"), "driver", agent->options->disk_driver);
+}
+
+static json_t *hello(struct agent *agent, const json_t *request)
+{
+	const char *with = agent->options->with;
+	json_t *reply = REPLY(WIRE_HELLO, "so", "inherited", settings_in_force());
+	struct error err;
+
+	scratch_sweep(agent->options->dir);
+	scratch_create(&agent->scratch, agent->options->dir, &agent->no_scratch);
+	/* First, so that neither our pinning nor our setting is reported as a disturbance. */
+	if (json_true_at(request, "describe"))
+		describe(agent, reply);
+	if (!choose_cpus(agent, &err) && !(with && setting_apply(with, &err))) {
+		json_set_number(reply, "cpu", agent->topology.order[0]);
+		return reply;
+	}
+	json_decref(reply);
+	return message_refusal(false, "%s", err.text);
+}
+
+static json_t *ticks(void)
+{
+	struct host_ticks now = { 0 };
+
+	host_read_ticks(NULL, &now);
+	return REPLY(WIRE_TICKS, "sI sI", "busy", (json_int_t)now.busy, "steal",
+		     (json_int_t)now.steal);
+}
+
+static void add_placement(json_t *reply, const struct placed_row *row)
+{
+	struct cpus used = { 0 };
+
+	for (unsigned int i = 0; i < row->copies; i++) {
+		cpus_add(&used, row->seats[i].cpu);
+		if (row->seats[i].peer >= 0)
+			cpus_add(&used, row->seats[i].peer);
+	}
+
+	char *list = cpus_format(row->bench->flags & BENCH_UNPINNED ? &row->allowed : &used);
+
+	json_set_text(reply, "cpus", list);
+	json_set_number(reply, "nr_cpus", cpus_count(&row->allowed));
+	free(list);
+}
+
+/* Fails with the reason if this side cannot run the row. */
+static int place(struct agent *agent, struct placed_row *row, struct error *err)
+{
+	const unsigned int flags = row->bench->flags;
+
+	if ((flags & BENCH_FILES) && agent->options->no_disk)
+		return error_set(err, "%s", agent->options->no_disk);
+	if ((flags & BENCH_FILES) && !agent->scratch.path)
+		return error_set(err, "%s", agent->no_scratch.text);
+	if (row->copies > agent->topology.count && pauses_in_window(row->bench))
+		return error_set(err, "it has untimed steps, so each copy needs a CPU of its own");
+	row->allowed = agent->allowed;
+	row->seats = xcalloc(row->copies, sizeof(*row->seats));
+	if (agent->scratch.path)
+		row->dir = xasprintf("%s/%u", agent->scratch.path, agent->nr_rows++);
+	return topology_seat(&agent->topology, row->copies, flags & BENCH_TWO_CPUS, row->seats,
+			     err);
+}
+
+static json_t *open_row(struct agent *agent, const json_t *request, int64_t timeout_ns)
+{
+	const char *name = json_text_at(request, "bench");
+	struct placed_row row = {
+		.bench = name ? registry_find(name) : NULL,
+		.copies = (unsigned int)message_count(request, "copies", MAX_COPIES),
+		.nr_counters = (size_t)message_count(request, "counters", NR_COUNTERS),
+	};
+	struct error err;
+
+	if (!row.bench || !row.copies)
+		return message_refusal(true, "this side's syscost has no such benchmark");
+
+	json_t *reply;
+
+	if (place(agent, &row, &err)) {
+		reply = message_refusal(true, "%s", err.text);
+	} else {
+		reply = supervisor_open(&agent->supervisor, &row, timeout_ns);
+		if (reply_is(reply, WIRE_OPEN))
+			add_placement(reply, &row);
+	}
+	placed_row_free(&row);
+	return reply;
+}
+
+static json_t *answer(struct agent *agent, json_t *request)
+{
+	const int64_t timeout_ns = message_count(request, "timeout_ns", MAX_TIMEOUT_NS);
+
+	if (agent->supervisor.pid)
+		return supervisor_ask(&agent->supervisor, request, timeout_ns);
+	if (request_is(request, WIRE_TICKS))
+		return ticks();
+	if (agent->topology.count && request_is(request, WIRE_OPEN))
+		return open_row(agent, request, timeout_ns);
+	if (!agent->topology.count && !agent->scratch.path && request_is(request, WIRE_HELLO))
+		return hello(agent, request);
+	return message_refusal(false, "the agent did not expect this request");
+}
+
+int agent_serve(const struct agent_options *options)
+{
+	char *program = own_path();
+	struct agent agent = {
+		.options = options,
+		.channel = { .in = STDIN_FILENO, .out = STDOUT_FILENO },
+		.supervisor = { .program = program ? program : "/proc/self/exe",
+				.watch_fd = STDIN_FILENO },
+		.scratch = { .lock_fd = -1 },
+	};
+	json_t *reply = REPLY(WIRE_READY, "si", "protocol", PROTOCOL_VERSION);
+	json_t *request;
+	struct error err;
+
+	interrupt_catch();
+	while (reply && !channel_send(&agent.channel, reply) &&
+	       !channel_receive(&agent.channel, &request, NO_TIMEOUT, -1, &err)) {
+		reply = answer(&agent, request);
+		json_decref(request);
+	}
+	supervisor_stop(&agent.supervisor);
+	free(agent.supervisor.dir);
+	scratch_destroy(&agent.scratch);
+	topology_free(&agent.topology);
+	channel_close(&agent.channel);
+	free(program);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,228 @@
+#include "cli/operands.h"
+
+#include "compare/runs.h"
+#include "import/load.h"
+#include "import/unixbench/copies.h"
+#include "import/unixbench/split.h"
+#include "util/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MAX_DIRECTORY_RUNS 1000
+
+/* The copy that is returned shares the results, which stay where they are as documents move. */
+static int load_runs(struct sides *sides, const char *path, struct document *loaded,
+		     struct error *err)
+{
+	struct document split = { 0 };
+
+	if (document_load(loaded, path, err))
+		return -1;
+	if (!loaded->paired)
+		ub_split(&split, &loaded->results[0]);
+	if (split.nr_results) {
+		document_free(loaded);
+		*loaded = split;
+	}
+	*PUSH(sides->docs, sides->nr_docs) = *loaded;
+	return 0;
+}
+
+static void add_run(struct saved_side *side, const struct result *run)
+{
+	*PUSH(side->runs, side->nr_runs) = run;
+}
+
+static char *side_label(const char *file, const struct result *side)
+{
+	char *runs = ub_side_name(side), *label = xasprintf("%s %s", file, runs);
+
+	free(runs);
+	return label;
+}
+
+static int add_file(struct sides *sides, const char *path, struct error *err)
+{
+	const char *name = strcmp(path, "-") ? path : "stdin";
+	struct document doc;
+
+	if (load_runs(sides, path, &doc, err))
+		return -1;
+	for (size_t i = 0; i < doc.nr_results; i++) {
+		const struct result *result = &doc.results[i];
+		const bool labelled = result->label && *result->label;
+		struct saved_side *side = PUSH(sides->at, sides->count);
+
+		side->result = result;
+		add_run(side, result);
+		if (doc.paired)
+			side->label = result_side_label(result, i);
+		else if (doc.nr_results > 1)
+			side->label = side_label(labelled ? result->label : name, result);
+		else
+			side->label = xstrdup(labelled ? result->label : name);
+	}
+	return 0;
+}
+
+static bool is_json_name(const char *name)
+{
+	const char *dot = strrchr(name, '.');
+
+	return dot && !strcasecmp(dot, ".json");
+}
+
+/* The *.json files or, where there are none, all files: imported reports have any name. */
+static int list_files(const char *dir, struct words *paths, struct error *err)
+{
+	struct dirent **entries;
+	const int count = scandir(dir, &entries, NULL, versionsort);
+	struct words others = { 0 };
+
+	if (count < 0)
+		return error_set(err, "cannot read %s: %s", dir, strerror(errno));
+	for (int i = 0; i < count; i++) {
+		const char *name = entries[i]->d_name;
+		char *path = xasprintf("%s/%s", dir, name);
+		struct stat st;
+
+		if (name[0] != '.' && (stat(path, &st) || S_ISREG(st.st_mode)))
+			words_add(is_json_name(name) ? paths : &others, "%s", path);
+		free(path);
+		free(entries[i]);
+	}
+	free(entries);
+	if (paths->count)
+		words_free(&others);
+	else
+		*paths = others;
+	if (paths->count > MAX_DIRECTORY_RUNS)
+		return error_set(err, "%s holds more than the limit of %d results", dir,
+				 MAX_DIRECTORY_RUNS);
+	return 0;
+}
+
+struct seen {
+	uint64_t *fingerprints;
+	size_t count;
+};
+
+static bool is_new(struct seen *seen, const struct result *run)
+{
+	const uint64_t fingerprint = run_fingerprint(run);
+
+	for (size_t i = 0; i < seen->count; i++)
+		if (seen->fingerprints[i] == fingerprint)
+			return false;
+	*PUSH(seen->fingerprints, seen->count) = fingerprint;
+	return true;
+}
+
+static int add_repeat(struct sides *sides, struct saved_side *side, const char *path,
+		      struct seen *seen, struct error *err)
+{
+	struct document doc;
+
+	if (load_runs(sides, path, &doc, err)) {
+		if (is_json_name(path))
+			return -1;
+		words_add(&sides->warnings, "left out: %s", err->text);
+		return 0;
+	}
+	if (doc.paired)
+		return error_set(err,
+				 "%s: it holds the sides of an `ab`, not a repeat of one run; "
+				 "name it on its own",
+				 path);
+	if (doc.nr_results > 1)
+		words_add(&sides->warnings,
+			  "%s holds several runs, which count as repeats here; if they are a "
+			  "before and an after, name it on its own",
+			  path);
+	for (size_t i = 0; i < doc.nr_results; i++) {
+		if (is_new(seen, &doc.results[i]))
+			add_run(side, &doc.results[i]);
+		else
+			words_add(&sides->warnings,
+				  "%s is a copy of another run, and is not counted again", path);
+	}
+	return 0;
+}
+
+static const char *start_of(const struct result *run)
+{
+	return run->started ? run->started : "";
+}
+
+/* By insertion, which keeps the order of the names among runs that do not say when they began. */
+static void sort_runs(struct saved_side *side)
+{
+	for (size_t i = 1; i < side->nr_runs; i++) {
+		const struct result *run = side->runs[i];
+		size_t at = i;
+
+		for (; at && strcmp(start_of(side->runs[at - 1]), start_of(run)) > 0; at--)
+			side->runs[at] = side->runs[at - 1];
+		side->runs[at] = run;
+	}
+}
+
+static int add_directory(struct sides *sides, const char *path, struct error *err)
+{
+	struct saved_side *side = PUSH(sides->at, sides->count);
+	struct words files = { 0 };
+	struct seen seen = { 0 };
+	size_t length = strlen(path);
+
+	while (length > 1 && path[length - 1] == '/')
+		length--;
+	side->label = xstrndup(path, length);
+	side->is_directory = true;
+
+	int ret = list_files(side->label, &files, err);
+
+	for (size_t i = 0; !ret && i < files.count; i++)
+		ret = add_repeat(sides, side, files.at[i], &seen, err);
+	if (!ret && !side->nr_runs)
+		ret = error_set(err, "%s: the directory holds no result", path);
+	sort_runs(side);
+	words_free(&files);
+	free(seen.fingerprints);
+	return ret;
+}
+
+static int add_operands(struct sides *sides, const struct words *paths, struct error *err)
+{
+	size_t from_stdin = 0;
+
+	for (size_t i = 0; i < paths->count; i++) {
+		const char *path = paths->at[i];
+		const bool is_stdin = !strcmp(path, "-");
+
+		if (is_stdin && from_stdin++)
+			return error_set(err, "standard input can be read only once");
+		if (!is_stdin && is_directory(path) ? add_directory(sides, path, err)
+						    : add_file(sides, path, err))
+			return -1;
+		if (sides->count > MAX_RESULT_SIDES)
+			return error_set(err, "%s: that makes more than the limit of %d sides",
+					 path, MAX_RESULT_SIDES);
+	}
+	return sides->count ? 0 : error_set(err, "name a result file, or - for standard input");
+}
+
+int sides_load(struct sides *sides, const struct words *paths, struct error *err)
+{
+	*sides = (struct sides){ 0 };
+	if (add_operands(sides, paths, err)) {
+		sides_free(sides);
+		return -1;
+	}
+	ub_match_copies(sides->docs, sides->nr_docs, &sides->warnings);
+	sides_settle(sides);
+	return 0;
+}

@@ -1,0 +1,10 @@
+/* The FILE and DIRECTORY operands of a command, as sides. */
+#pragma once
+
+#include "compare/sides.h"
+
+/*
+ * A directory makes one side. A file makes one for each side of an `ab` and for each run of an
+ * imported report, and otherwise one. Leaves nothing to free when it fails.
+ */
+int sides_load(struct sides *sides, const struct words *paths, struct error *err);

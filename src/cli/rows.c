@@ -1,0 +1,68 @@
+#include "cli/rows.h"
+
+#include "worker/row.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+const struct cli_option row_options[] = {
+	{ "copies", "LIST", "run so many pinned copies at once, such as 1,4,all", 0 },
+	{ 0 },
+};
+
+static unsigned int parse_copies(const char *word, unsigned int nr_cpus)
+{
+	char *end;
+
+	if (!strcmp(word, "all"))
+		return nr_cpus;
+
+	const unsigned long copies = strtoul(word, &end, 10);
+
+	return isdigit((unsigned char)*word) && !*end && copies <= MAX_COPIES ? (unsigned int)copies
+									      : 0;
+}
+
+static int add_copies(struct plan *plan, const struct bench *bench, const char *list,
+		      unsigned int nr_cpus, struct error *err)
+{
+	struct words words = { 0 };
+	unsigned int copies = 0;
+
+	words_split(&words, list, ", ");
+	for (size_t i = 0; i < words.count && (copies = parse_copies(words.at[i], nr_cpus)); i++)
+		plan_add_row(plan, bench, copies);
+	words_free(&words);
+	if (!copies)
+		return error_set(err,
+				 "--copies takes numbers from 1 to %d or 'all', as in 1,4,all; "
+				 "not '%s'",
+				 MAX_COPIES, list);
+	return 0;
+}
+
+int rows_from_args(struct plan *plan, const struct args *args, const char *fallback,
+		   struct error *err)
+{
+	const unsigned int nr_cpus = plan->sides[0].nr_cpus;
+	const char *copies = arg_value(args, "copies");
+	struct selection selection = { 0 };
+	struct words defaults = { 0 };
+	int ret = 0;
+
+	words_split(&defaults, fallback, " ");
+
+	const struct words *patterns = args->operands.count ? &args->operands : &defaults;
+
+	for (size_t i = 0; !ret && i < patterns->count; i++)
+		ret = selection_add(&selection, patterns->at[i], err);
+	if (plan->loop_ns && !copies)
+		copies = "1";
+	for (size_t i = 0; !ret && i < selection.count; i++)
+		ret = add_copies(plan, selection.at[i],
+				 copies ?: selection.at[i]->copies ?: "1", nr_cpus, err);
+	selection_free(&selection);
+	words_free(&defaults);
+	return ret;
+}

@@ -1,0 +1,241 @@
+#include "compare/comparison.h"
+
+#include "compare/verdict.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t group_length(const char *name)
+{
+	return strcspn(name, "/");
+}
+
+bool same_group(const char *name, const char *other)
+{
+	const size_t length = group_length(name);
+
+	return length == group_length(other) && !strncmp(name, other, length);
+}
+
+const char *sampling_name(enum sampling sampling)
+{
+	return sampling == SAMPLING_PAIRS ? "pair" : sampling == SAMPLING_RUNS ? "run" : "boot";
+}
+
+const struct change *comparison_at(const struct comparison *comparison, size_t row, size_t side)
+{
+	return &comparison->changes[row * (comparison->nr_sides - 1) + side - 1];
+}
+
+size_t comparison_count(const struct comparison *comparison, enum verdict verdict)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < comparison->nr_changes; i++)
+		count += comparison->changes[i].verdict == verdict;
+	return count;
+}
+
+static void add_side(struct comparison *comparison, const struct result *result)
+{
+	*PUSH(comparison->results, comparison->nr_sides) = result;
+	comparison->partial |= result->partial;
+	comparison->emulated |= result->emulated;
+}
+
+static char *explain_absence(const struct row *row, const char *where)
+{
+	const bool has_reason = row && row->reason;
+
+	return xasprintf("%s in %s%s%s", row_absence(row), where, has_reason ? ": " : "",
+			 has_reason ? row->reason : "");
+}
+
+static char *explain(const struct comparison *comparison, const struct change *change)
+{
+	char *first = explain_absence(change->baseline, comparison->labels.at[0]);
+	char *second = explain_absence(change->row, comparison->labels.at[change->side]);
+	char *first_alone = explain_absence(change->baseline, "both");
+	char *second_alone = explain_absence(change->row, "both");
+	char *reason;
+
+	if (row_has_time(change->baseline) || row_has_time(change->row))
+		reason = xstrdup(row_has_time(change->row) ? first : second);
+	else if (!strcmp(first_alone, second_alone))
+		reason = xstrdup(first_alone);
+	else
+		reason = xasprintf("%s; %s", first, second);
+	free(first);
+	free(second);
+	free(first_alone);
+	free(second_alone);
+	return reason;
+}
+
+static void add_row(struct comparison *comparison, const struct row *like)
+{
+	const struct row *baseline =
+		result_find_row(comparison->results[0], like->name, like->copies);
+
+	for (size_t side = 1; side < comparison->nr_sides; side++) {
+		const struct row *row =
+			result_find_row(comparison->results[side], like->name, like->copies);
+		struct change *change = PUSH(comparison->changes, comparison->nr_changes);
+
+		*change = (struct change){
+			.name = like->name,
+			.copies = like->copies,
+			.side = side,
+			.baseline = baseline,
+			.row = row,
+			.baseline_ns = row_has_time(baseline) ? baseline->ns_per_op : NAN,
+			.side_ns = row_has_time(row) ? row->ns_per_op : NAN,
+			.ratio = { NAN, NAN, NAN },
+		};
+		if (row_has_time(baseline) && row_has_time(row))
+			comparison->nr_compared++;
+		else
+			change->reason = explain(comparison, change);
+	}
+	comparison->nr_rows++;
+}
+
+static bool is_first_mention(const struct comparison *comparison, size_t side,
+			     const struct row *row)
+{
+	for (size_t earlier = 0; earlier < side; earlier++)
+		if (result_find_row(comparison->results[earlier], row->name, row->copies))
+			return false;
+	return true;
+}
+
+/* Every row of any side, with each group where it first appears. */
+static void add_rows(struct comparison *comparison)
+{
+	const struct row **rows = NULL;
+	size_t count = 0;
+
+	for (size_t side = 0; side < comparison->nr_sides; side++)
+		for (size_t i = 0; i < comparison->results[side]->nr_rows; i++)
+			if (is_first_mention(comparison, side, &comparison->results[side]->rows[i]))
+				*PUSH(rows, count) = &comparison->results[side]->rows[i];
+	for (size_t i = 0; i < count; i++) {
+		const struct row *first = rows[i];
+
+		for (size_t j = i; first && j < count; j++) {
+			if (rows[j] && same_group(first->name, rows[j]->name)) {
+				add_row(comparison, rows[j]);
+				rows[j] = NULL;
+			}
+		}
+	}
+	free(rows);
+}
+
+/* Until all are added, ratio holds the sum of the logarithms. */
+static void add_to_geomean(struct comparison *comparison, const struct change *change, bool overall)
+{
+	struct geomean *mean = NULL;
+
+	if (change->row->aside)
+		return;
+	for (size_t i = comparison->nr_geomeans; !mean && i--;) {
+		struct geomean *at = &comparison->geomeans[i];
+
+		if (overall ? at->group != NULL : !same_group(at->group, change->name))
+			break;
+		if (at->side == change->side && at->copies == change->copies)
+			mean = at;
+	}
+	if (!mean) {
+		mean = PUSH(comparison->geomeans, comparison->nr_geomeans);
+		mean->group = overall ? NULL : xstrndup(change->name, group_length(change->name));
+		mean->copies = change->copies;
+		mean->side = change->side;
+		mean->of_controls = change->row->control;
+	}
+	mean->ratio += log(change->ratio.value);
+	mean->nr_rows++;
+}
+
+static void add_geomeans(struct comparison *comparison)
+{
+	const struct change *changes = comparison->changes;
+
+	for (size_t i = 0; i < comparison->nr_changes; i++)
+		if (changes[i].verdict != VERDICT_NONE)
+			add_to_geomean(comparison, &changes[i], false);
+	for (size_t i = 0; i < comparison->nr_changes; i++)
+		if (changes[i].verdict != VERDICT_NONE && !changes[i].row->control)
+			add_to_geomean(comparison, &changes[i], true);
+	for (size_t i = 0; i < comparison->nr_geomeans; i++) {
+		struct geomean *mean = &comparison->geomeans[i];
+
+		mean->ratio = exp(mean->ratio / (double)mean->nr_rows);
+	}
+}
+
+/* sides is NULL where they are paired. */
+static void compare(struct comparison *comparison, const struct sides *sides, double threshold)
+{
+	comparison->threshold = isnan(threshold) ? DEFAULT_THRESHOLD : threshold;
+	add_rows(comparison);
+	comparison->samples_needed = pairs_needed(comparison->nr_compared);
+	for (size_t i = 0; i < comparison->nr_changes; i++) {
+		struct change *change = &comparison->changes[i];
+
+		if (!change->reason)
+			change_judge(change, comparison,
+				     sides && sides->at[0].is_directory &&
+					     sides->at[change->side].is_directory);
+	}
+	add_geomeans(comparison);
+	comparison_check(comparison);
+}
+
+static void compare_paired(struct comparison *comparison, const struct document *doc,
+			   double threshold)
+{
+	*comparison = (struct comparison){ .sampling = SAMPLING_PAIRS };
+	document_labels(&comparison->labels, doc);
+	for (size_t i = 0; i < doc->nr_results; i++)
+		add_side(comparison, &doc->results[i]);
+	compare(comparison, NULL, isnan(threshold) ? doc->threshold : threshold);
+}
+
+void comparison_of_document(struct comparison *comparison, const struct document *doc)
+{
+	compare_paired(comparison, doc, NAN);
+}
+
+void comparison_of_sides(struct comparison *comparison, const struct sides *sides, double threshold)
+{
+	if (sides->paired) {
+		compare_paired(comparison, sides->paired, threshold);
+		return;
+	}
+	*comparison =
+		(struct comparison){ .sampling = sides->by_boot ? SAMPLING_BOOTS : SAMPLING_RUNS,
+				     .other_kernel = sides->other_kernel };
+	for (size_t i = 0; i < sides->count; i++) {
+		add_side(comparison, sides->at[i].result);
+		words_add(&comparison->labels, "%s", sides->at[i].label);
+	}
+	compare(comparison, sides, threshold);
+	comparison_check_runs(comparison, sides);
+}
+
+void comparison_free(struct comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->nr_changes; i++)
+		free(comparison->changes[i].reason);
+	for (size_t i = 0; i < comparison->nr_geomeans; i++)
+		free(comparison->geomeans[i].group);
+	free(comparison->changes);
+	free(comparison->geomeans);
+	free(comparison->results);
+	words_free(&comparison->labels);
+	words_free(&comparison->warnings);
+	*comparison = (struct comparison){ 0 };
+}

@@ -1,0 +1,95 @@
+/* Sides against a baseline. A comparison points into what it was made from, which must outlive it.
+ */
+#pragma once
+
+#include "compare/sides.h"
+#include "stats/stats.h"
+
+#define DEFAULT_THRESHOLD 0.01
+#define MOST_SAMPLES_TO_SUGGEST 1000
+
+enum verdict {
+	VERDICT_NONE, /* one side has no time for the row */
+	VERDICT_SLOWER,
+	VERDICT_FASTER,
+	VERDICT_SAME,
+	VERDICT_INCONCLUSIVE,
+	VERDICT_DESCRIPTIVE,
+};
+
+/* What counts as independent. */
+enum sampling {
+	SAMPLING_PAIRS,
+	SAMPLING_RUNS,
+	SAMPLING_BOOTS,
+};
+
+/* One row on one side. */
+struct change {
+	const char *name;
+	unsigned int copies;
+	size_t side;			  /* from 1 */
+	const struct row *baseline, *row; /* NULL where that side lacks the row */
+	double baseline_ns;
+	double side_ns;	       /* baseline_ns times the ratio, where there is one */
+	struct estimate ratio; /* the side's time over the baseline's */
+	enum verdict verdict;
+	size_t samples;		  /* pairs; or runs or boots, on the side that has fewer */
+	size_t samples_to_settle; /* a forecast for an inconclusive row; 0 if out of reach */
+	char *reason;		  /* for VERDICT_NONE */
+};
+
+/* Of the ratios of one side's rows that have the same number of copies. */
+struct geomean {
+	char *group; /* "syscall"; NULL for all rows but the controls */
+	unsigned int copies;
+	size_t side;
+	size_t nr_rows;
+	bool of_controls;
+	double ratio;
+};
+
+struct comparison {
+	const struct result **results; /* the first is the baseline */
+	struct words labels;	       /* one for each side, all different */
+	size_t nr_sides;
+
+	/* Row by row with each group together, and within a row side by side. */
+	struct change *changes;
+	size_t nr_changes;
+	size_t nr_rows;
+	struct geomean *geomeans;
+	size_t nr_geomeans;
+
+	enum sampling sampling;
+	size_t other_kernel;   /* the side that made it SAMPLING_BOOTS */
+	size_t nr_compared;    /* changes with a ratio: their intervals hold together at 95% */
+	size_t samples_needed; /* for a change to get an interval */
+	double threshold;
+	bool partial, emulated; /* some side is */
+	bool in_blocks;		/* verdicts rest on runs that did not alternate */
+	struct words warnings;
+};
+
+/* For a paired document, at its threshold; at the default if that is NAN. */
+void comparison_of_document(struct comparison *comparison, const struct document *doc);
+/* For two sides or more. A threshold of NAN means that of a saved `ab`, or else the default. */
+void comparison_of_sides(struct comparison *comparison, const struct sides *sides,
+			 double threshold);
+void comparison_free(struct comparison *comparison);
+
+/* side counts from 1. */
+const struct change *comparison_at(const struct comparison *comparison, size_t row, size_t side);
+size_t comparison_count(const struct comparison *comparison, enum verdict verdict);
+/* Adds "comparisons" and the keys that go with it. */
+void comparison_add_json(const struct comparison *comparison, json_t *object);
+
+enum verdict verdict_of(struct estimate ratio, double threshold);
+/* NULL for VERDICT_NONE. */
+const char *verdict_name(enum verdict verdict);
+/* "pair", "run" or "boot" */
+const char *sampling_name(enum sampling sampling);
+
+/* A group is what comes before the first slash. */
+size_t group_length(const char *name);
+bool same_group(const char *name, const char *other);

@@ -1,0 +1,126 @@
+#include "import/load.h"
+
+#include "import/unixbench/import.h"
+#include "import/upgrade.h"
+#include "util/file.h"
+#include "util/unicode.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BLANKS " \t\r\n"
+
+struct nesting {
+	long deepest;
+	long open_at_end;
+};
+
+static struct nesting measure_nesting(const char *text)
+{
+	struct nesting nesting = { 0, 0 };
+	bool quoted = false;
+
+	for (; *text; text++) {
+		if (quoted && *text == '\\' && text[1])
+			text++;
+		else if (*text == '"')
+			quoted = !quoted;
+		else if (!quoted)
+			nesting.open_at_end +=
+				(*text == '{' || *text == '[') - (*text == '}' || *text == ']');
+		if (nesting.open_at_end > nesting.deepest)
+			nesting.deepest = nesting.open_at_end;
+	}
+	return nesting;
+}
+
+/* Jansson stops at the start or the end of the token that the file ends in. */
+static bool stopped_at_end(const char *text, size_t length, const json_error_t *problem)
+{
+	size_t at = (size_t)problem->position;
+
+	while (at < length && (strchr(BLANKS, text[at]) || text[at] & 0x80))
+		at++;
+	return at >= length;
+}
+
+static int parse_json(struct document *doc, const char *text, size_t length, struct error *err)
+{
+	const struct nesting nesting = measure_nesting(text);
+	json_error_t problem;
+
+	if (nesting.deepest > MAX_RESULT_DEPTH)
+		return error_set(err, "it is nested deeper than the limit of %d levels",
+				 MAX_RESULT_DEPTH);
+
+	json_t *root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem);
+
+	if (!root && nesting.open_at_end > 0 && stopped_at_end(text, length, &problem))
+		return error_set(err, "it is truncated: the JSON breaks off in line %d",
+				 problem.line);
+	if (!root)
+		return error_set(err, "it is not valid JSON: line %d, column %d: %s", problem.line,
+				 problem.column, problem.text);
+
+	result_upgrade(root);
+
+	const int ret = document_from_json(doc, root, err);
+
+	json_decref(root);
+	return ret;
+}
+
+static int parse_text(struct document *doc, const char *text, size_t length, struct error *err)
+{
+	const size_t start = strspn(text, BLANKS);
+
+	if (start == length)
+		return error_set(err, "it is empty");
+	if (text[start] == '{' && text[start + 1 + strspn(text + start + 1, BLANKS)] == '"')
+		return parse_json(doc, text, length, err);
+
+	/* A report can start with a bracket too: a prompt, a subject, a log's time stamp. */
+	const int ret = ub_import(doc, text, length, err);
+
+	if (ret != UB_NO_REPORT)
+		return ret;
+	if (text[start] == '{' || text[start] == '[')
+		return parse_json(doc, text, length, err);
+	return error_set(err, "it is not JSON, so it is not a syscost result, and %s", err->text);
+}
+
+int document_parse(struct document *doc, const char *bytes, size_t length, struct error *err)
+{
+	char *text = unicode_to_utf8(bytes, length, &length);
+
+	*doc = (struct document){ 0 };
+
+	const int ret = parse_text(doc, text, length, err);
+
+	free(text);
+	return ret;
+}
+
+int document_load(struct document *doc, const char *path, struct error *err)
+{
+	const size_t limit = (size_t)MAX_RESULT_MIB << 20;
+	const bool is_stdin = !strcmp(path, "-");
+	const char *name = is_stdin ? "standard input" : path;
+	size_t length;
+	char *bytes =
+		is_stdin ? read_all(STDIN_FILENO, limit, &length) : read_file(path, limit, &length);
+
+	*doc = (struct document){ 0 };
+	if (!bytes && errno == EFBIG)
+		return error_set(err, "%s: it is larger than the limit of %d MiB", name,
+				 MAX_RESULT_MIB);
+	if (!bytes)
+		return error_set(err, "cannot read %s: %s", name, strerror(errno));
+
+	const int ret = document_parse(doc, bytes, length, err);
+
+	free(bytes);
+	return ret ? error_set(err, "%s: %s", name, err->text) : 0;
+}

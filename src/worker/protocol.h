@@ -1,0 +1,38 @@
+/*
+ * The messages between the scheduler, an agent and its worker. The agent speaks first; after that
+ * each request gets one reply. Both ends must be the same version.
+ */
+#pragma once
+
+#include "util/channel.h"
+
+#define PROTOCOL_VERSION 1
+
+/* A request says what to "do", and its reply "is" the same word, unless another is named here. */
+#define WIRE_READY "ready" /* unasked: protocol */
+#define WIRE_HELLO "hello" /* describe -> inherited, cpu; and host, tool, filesystem */
+#define WIRE_TICKS "ticks" /* -> busy, steal */
+#define WIRE_OPEN "open"   /* bench, copies, counters -> cpus, nr_cpus */
+/* The rest go on to the worker. Each has timeout_ns, and twin if the twin is to run. */
+#define WIRE_CALIBRATE "calibrate" /* -> a batch */
+#define WIRE_BATCH                                                                      \
+	"batch" /* ops, warm, drain_rcu -> ops, elapsed_ns, wall_ns, counters[_missing] \
+		 */
+#define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch */
+#define WIRE_LATENCY "latency" /* length_ns -> buckets, max_ticks, timer_ticks, tsc_ghz */
+#define WIRE_CLOSE "close"     /* -> closed */
+#define WIRE_CLOSED "closed"   /* facts, warnings, tsc_ghz */
+/* Any reply can be one of these instead, with a reason. Like closed, they end the worker. */
+#define WIRE_SKIPPED "skipped"
+#define WIRE_FAILED "failed"
+
+/* The rest is as for json_pack(), without the braces. */
+#define REQUEST(kind, format, ...) json_pack("{ss" format "}", "do", kind, ##__VA_ARGS__)
+#define REPLY(kind, format, ...) json_pack("{ss" format "}", "is", kind, ##__VA_ARGS__)
+
+bool request_is(const json_t *request, const char *kind);
+bool reply_is(const json_t *reply, const char *kind);
+bool reply_is_last(const json_t *reply);
+PRINTF(2) json_t *message_refusal(bool skipped, const char *format, ...);
+/* A number from 0 to limit; anything else gives 0. */
+int64_t message_count(const json_t *message, const char *key, int64_t limit);

@@ -1,0 +1,90 @@
+#include "worker/row.h"
+
+#include "worker/registry.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+json_t *placed_row_to_json(const struct placed_row *row)
+{
+	json_t *seats = json_array();
+	char *allowed = cpus_format(&row->allowed);
+
+	for (unsigned int i = 0; i < row->copies; i++)
+		json_array_append_new(seats,
+				      json_pack("[ii]", row->seats[i].cpu, row->seats[i].peer));
+
+	json_t *message = REQUEST(WIRE_OPEN, "ss so ss sb si", "bench", row->bench->name, "seats",
+				  seats, "allowed", allowed, "has_dir", row->dir != NULL,
+				  "counters", (int)row->nr_counters);
+
+	free(allowed);
+	return message;
+}
+
+int placed_row_from_json(struct placed_row *row, const json_t *message, struct error *err)
+{
+	const char *name = json_text_at(message, "bench");
+	const char *allowed = json_text_at(message, "allowed");
+	const json_t *seats = json_at(message, "seats");
+	const size_t copies = json_array_size(seats);
+
+	*row = (struct placed_row){ .bench = name ? registry_find(name) : NULL };
+	if (!row->bench || !allowed || !copies || copies > MAX_COPIES)
+		return error_set(err, "the request names no benchmark or no CPUs");
+	row->copies = (unsigned int)copies;
+	row->seats = xcalloc(copies, sizeof(*row->seats));
+	for (size_t i = 0; i < copies; i++)
+		if (json_unpack(json_array_get(seats, i), "[ii]", &row->seats[i].cpu,
+				&row->seats[i].peer))
+			return error_set(err, "the request has a seat that is not two CPUs");
+	/* A worker starts in its directory, whose name need not be UTF-8. */
+	row->dir = json_true_at(message, "has_dir") ? getcwd(NULL, 0) : NULL;
+	row->nr_counters = (size_t)message_count(message, "counters", NR_COUNTERS);
+	return cpus_parse(&row->allowed, allowed, err);
+}
+
+void placed_row_free(struct placed_row *row)
+{
+	free(row->seats);
+	free(row->dir);
+}
+
+int placed_row_start(const struct placed_row *row, unsigned int copy, struct context *context)
+{
+	static char dir[4200];
+	struct bench_ctx *ctx = &context->public;
+	const struct seat *seat = &row->seats[copy];
+	const int ret = row->bench->flags & BENCH_UNPINNED ? cpus_confine(0, &row->allowed)
+							   : cpus_pin(0, seat->cpu);
+
+	*context = (struct context){ 0 };
+	if (ret)
+		return bench_fail(ctx, "cannot move to CPU %d: %s", seat->cpu, strerror(-ret));
+	if (row->dir && row->copies > 1) {
+		snprintf(dir, sizeof(dir), "%s/%u", row->dir, copy);
+		if (mkdir(dir, 0700) || chdir(dir))
+			return bench_error(ctx, "mkdir", -errno);
+	}
+	counters_open(&context->counters, row->nr_counters);
+	return context_open(context, row->bench, *dir ? dir : row->dir, seat->peer, row->copies);
+}
+
+const struct bench *placed_row_body(const struct placed_row *row, bool twin)
+{
+	const struct bench *other =
+		twin && row->bench->twin ? registry_find(row->bench->twin) : NULL;
+
+	return other ? other : row->bench;
+}
+
+json_t *placed_row_finish(struct context *context)
+{
+	if (context_finish(context))
+		return NULL;
+	return REPLY(WIRE_CLOSED, "sO so", "facts", context->facts, "warnings",
+		     json_words(&context->warnings));
+}
