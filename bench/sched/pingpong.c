@@ -67,7 +67,7 @@ static int confirm_switches(struct bench_ctx *ctx)
 
 	bench_number(ctx, "switches_per_op", (double)(long)(100 * per_trip + 0.5) / 100);
 	if (per_trip < 1.9 || per_trip > 2.1)
-		bench_warn(ctx, "the kernel did not count two switches per trip");
+		bench_doubt_parts(ctx, "the kernel did not count two switches per trip");
 	return 0;
 }
 

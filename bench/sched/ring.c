@@ -88,7 +88,8 @@ static int confirm_switches(struct bench_ctx *ctx)
 	const long switches = after.ru_nvcsw + after.ru_nivcsw - before.ru_nvcsw - before.ru_nivcsw;
 
 	if (switches < LAPS_TO_CONFIRM * 8 / 10 || switches > LAPS_TO_CONFIRM * 12 / 10)
-		bench_warn(ctx, "the kernel did not count one switch for each member of the ring");
+		bench_doubt_parts(
+			ctx, "the kernel did not count one switch for each member of the ring");
 	return 0;
 }
 

@@ -123,10 +123,15 @@ __attribute__((cold)) int bench_error(struct bench_ctx *ctx, const char *call, l
 /* Keeps the compiler from dropping or hoisting the work that made a value. */
 #define KEEP(value) __asm__ volatile("" : : "g"(value) : "memory")
 
-/* Facts and warnings are saved with the row and shown under the table. */
+/*
+ * Facts and warnings are saved with the row and shown under the table. A fact named *_version says
+ * which program did the work, and rows that differ in one get no verdict.
+ */
 BENCH_PRINTF(3) void bench_fact(struct bench_ctx *ctx, const char *key, const char *format, ...);
 void bench_number(struct bench_ctx *ctx, const char *key, double value);
 BENCH_PRINTF(2) void bench_warn(struct bench_ctx *ctx, const char *format, ...);
+/* A warning that an operation was not made of .parts parts, so that no time is given for one. */
+void bench_doubt_parts(struct bench_ctx *ctx, const char *why);
 
 /* fork() for a partner that dies with this process. For TRY: the pid, or 0 in the child. */
 int bench_fork(struct bench_ctx *ctx);

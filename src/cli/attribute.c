@@ -10,8 +10,6 @@
 #include "run/survey.h"
 #include "util/interrupt.h"
 
-#include <stdlib.h>
-
 static int prepare(struct measurement *measurement, const struct args *args, struct error *err)
 {
 	const char *plot = arg_value(args, "plot");
@@ -44,15 +42,11 @@ static int measure(struct measurement *measurement, const struct args *args)
 
 static int draw(const struct document *doc, const char *path, struct error *err)
 {
-	struct saved_side *each = xcalloc(doc->nr_results, sizeof(*each));
-	const struct sides sides = { .at = each, .count = doc->nr_results, .paired = doc };
+	struct sides sides;
 	struct chart chart = { 0 };
 	struct view view;
 
-	for (size_t i = 0; i < doc->nr_results; i++) {
-		each[i].label = doc->results[i].label;
-		each[i].result = &doc->results[i];
-	}
+	sides_of_document(&sides, doc);
 	view_init(&view, &sides, doc->threshold);
 
 	const int ret =
@@ -60,7 +54,7 @@ static int draw(const struct document *doc, const char *path, struct error *err)
 
 	chart_free(&chart);
 	view_free(&view);
-	free(each);
+	sides_free(&sides);
 	return ret;
 }
 

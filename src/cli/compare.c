@@ -2,16 +2,7 @@
 #include "cli/output.h"
 #include "cli/verdict.h"
 #include "report/comparison.h"
-#include "report/document.h"
-
-static void print_json(const struct sides *sides, const struct comparison *comparison)
-{
-	struct words warnings = { 0 };
-
-	side_warnings(&warnings, sides, comparison);
-	report_comparison_json(stdout, comparison, &warnings);
-	words_free(&warnings);
-}
+#include "report/notices.h"
 
 static int compare_sides(const struct sides *sides, const struct verdict_policy *policy,
 			 enum format format)
@@ -22,12 +13,9 @@ static int compare_sides(const struct sides *sides, const struct verdict_policy 
 		say("compare needs two results or more, but got only %s", sides->at[0].label);
 		return EXIT_USAGE;
 	}
-	comparison_of_sides(&comparison, sides, policy->threshold);
-	if (format == FORMAT_JSON)
-		print_json(sides, &comparison);
-	else
-		report_comparison(stdout, &comparison, format);
-	report_side_warnings(sides, &comparison);
+	comparison_of(&comparison, sides, policy->threshold);
+	report_comparison(stdout, &comparison, format);
+	sides_say_notices(sides, &comparison);
 
 	const int status = verdict_exit_status(policy, &comparison);
 

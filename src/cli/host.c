@@ -1,7 +1,8 @@
 #include "host/host.h"
 
 #include "cli/output.h"
-#include "report/host.h"
+#include "report/facts.h"
+#include "report/notices.h"
 #include "util/file.h"
 
 #include <errno.h>
@@ -40,7 +41,7 @@ static int check_sysroot(const char *sysroot, struct error *err)
 static int run(const struct args *args)
 {
 	const char *sysroot = arg_value(args, "sysroot");
-	struct words warnings = { 0 };
+	struct notices notices = { 0 };
 	enum format format;
 	struct error err;
 
@@ -53,12 +54,9 @@ static int run(const struct args *args)
 		json_print(stdout, host);
 	else
 		host_print(stdout, host, format);
-	/* So that the warnings come last where both streams share a pipe. */
-	fflush(stdout);
-	json_words_at(host, "warnings", &warnings);
-	for (size_t i = 0; i < warnings.count; i++)
-		say_warning("%s", warnings.at[i]);
-	words_free(&warnings);
+	notices_read(&notices, host);
+	notices_say(&notices, 1);
+	notices_free(&notices);
 	json_decref(host);
 	return EXIT_DONE;
 }

@@ -32,11 +32,6 @@ static int load_runs(struct sides *sides, const char *path, struct document *loa
 	return 0;
 }
 
-static void add_run(struct saved_side *side, const struct result *run)
-{
-	*PUSH(side->runs, side->nr_runs) = run;
-}
-
 static char *side_label(const char *file, const struct result *side)
 {
 	char *runs = ub_side_name(side), *label = xasprintf("%s %s", file, runs);
@@ -54,17 +49,13 @@ static int add_file(struct sides *sides, const char *path, struct error *err)
 		return -1;
 	for (size_t i = 0; i < doc.nr_results; i++) {
 		const struct result *result = &doc.results[i];
-		const bool labelled = result->label && *result->label;
-		struct saved_side *side = PUSH(sides->at, sides->count);
+		const char *own = result->label && *result->label ? result->label : name;
 
-		side->result = result;
-		add_run(side, result);
-		if (doc.paired)
-			side->label = result_side_label(result, i);
-		else if (doc.nr_results > 1)
-			side->label = side_label(labelled ? result->label : name, result);
-		else
-			side->label = xstrdup(labelled ? result->label : name);
+		sides_add(sides,
+			  doc.paired	       ? result_side_label(result, i)
+			  : doc.nr_results > 1 ? side_label(own, result)
+					       : xstrdup(own),
+			  result);
 	}
 	return 0;
 }
@@ -130,7 +121,7 @@ static int add_repeat(struct sides *sides, struct saved_side *side, const char *
 	if (load_runs(sides, path, &doc, err)) {
 		if (is_json_name(path))
 			return -1;
-		words_add(&sides->warnings, "left out: %s", err->text);
+		notices_add(&sides->notices, "left-out", "left out: %s", err->text);
 		return 0;
 	}
 	if (doc.paired)
@@ -139,16 +130,16 @@ static int add_repeat(struct sides *sides, struct saved_side *side, const char *
 				 "name it on its own",
 				 path);
 	if (doc.nr_results > 1)
-		words_add(&sides->warnings,
-			  "%s holds several runs, which count as repeats here; if they are a "
-			  "before and an after, name it on its own",
-			  path);
+		notices_add(&sides->notices, "repeats",
+			    "%s holds several runs, which count as repeats here; if they are a "
+			    "before and an after, name it on its own",
+			    path);
 	for (size_t i = 0; i < doc.nr_results; i++) {
 		if (is_new(seen, &doc.results[i]))
-			add_run(side, &doc.results[i]);
+			*PUSH(side->runs, side->nr_runs) = &doc.results[i];
 		else
-			words_add(&sides->warnings,
-				  "%s is a copy of another run, and is not counted again", path);
+			notices_add(&sides->notices, "copy",
+				    "%s is a copy of another run, and is not counted again", path);
 	}
 	return 0;
 }
@@ -222,7 +213,7 @@ int sides_load(struct sides *sides, const struct words *paths, struct error *err
 		sides_free(sides);
 		return -1;
 	}
-	ub_match_copies(sides->docs, sides->nr_docs, &sides->warnings);
+	ub_match_copies(sides->docs, sides->nr_docs, &sides->notices);
 	sides_settle(sides);
 	return 0;
 }

@@ -1,6 +1,7 @@
 #include "cli/operands.h"
 #include "cli/output.h"
 #include "host/host.h"
+#include "report/notices.h"
 #include "report/plot/gnuplot.h"
 #include "report/prediction.h"
 #include "util/cpus.h"
@@ -86,8 +87,7 @@ static int load_prices(struct inputs *in, const struct args *args, struct error 
 		return -1;
 	in->prices.a_label = sides->at[0].label;
 	in->prices.b_label = sides->at[side].label;
-	for (size_t i = 0; i < sides->warnings.count; i++)
-		say_warning("%s", sides->warnings.at[i]);
+	notices_say(&sides->notices, 1);
 	return 0;
 }
 
@@ -144,9 +144,7 @@ static int report(const struct inputs *in, const char *subject, const char *plot
 
 	predict(&prediction, &in->prices, &in->profile);
 	prediction_print(stdout, &prediction, subject, in->format);
-	fflush(stdout);
-	for (size_t i = 0; i < prediction.warnings.count; i++)
-		say_warning("%s", prediction.warnings.at[i]);
+	notices_say(&prediction.notices, 2);
 	if (plot) {
 		prediction_chart(&chart, &prediction, subject);
 		ret = chart_save(&chart, plot, err);

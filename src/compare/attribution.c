@@ -1,6 +1,6 @@
 #include "compare/attribution.h"
 
-#include "host/switches.h"
+#include "host/mitigations.h"
 #include "result/derived.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "compare/comparison.h"
 
 #include "compare/verdict.h"
+#include "result/notices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -35,13 +36,6 @@ size_t comparison_count(const struct comparison *comparison, enum verdict verdic
 	for (size_t i = 0; i < comparison->nr_changes; i++)
 		count += comparison->changes[i].verdict == verdict;
 	return count;
-}
-
-static void add_side(struct comparison *comparison, const struct result *result)
-{
-	*PUSH(comparison->results, comparison->nr_sides) = result;
-	comparison->partial |= result->partial;
-	comparison->emulated |= result->emulated;
 }
 
 static char *explain_absence(const struct row *row, const char *where)
@@ -176,10 +170,23 @@ static void add_geomeans(struct comparison *comparison)
 	}
 }
 
-/* sides is NULL where they are paired. */
-static void compare(struct comparison *comparison, const struct sides *sides, double threshold)
+void comparison_of(struct comparison *comparison, const struct sides *sides, double threshold)
 {
-	comparison->threshold = isnan(threshold) ? DEFAULT_THRESHOLD : threshold;
+	if (isnan(threshold) && sides->paired)
+		threshold = sides->paired->threshold;
+	*comparison = (struct comparison){
+		.sides = sides,
+		.sampling = sides->paired    ? SAMPLING_PAIRS
+			    : sides->by_boot ? SAMPLING_BOOTS
+					     : SAMPLING_RUNS,
+		.threshold = isnan(threshold) ? DEFAULT_THRESHOLD : threshold,
+	};
+	for (size_t i = 0; i < sides->count; i++) {
+		*PUSH(comparison->results, comparison->nr_sides) = sides->at[i].result;
+		words_add(&comparison->labels, "%s", sides->at[i].label);
+		comparison->partial |= sides->at[i].result->partial;
+		comparison->emulated |= sides->at[i].result->emulated;
+	}
 	add_rows(comparison);
 	comparison->samples_needed = pairs_needed(comparison->nr_compared);
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
@@ -187,43 +194,32 @@ static void compare(struct comparison *comparison, const struct sides *sides, do
 
 		if (!change->reason)
 			change_judge(change, comparison,
-				     sides && sides->at[0].is_directory &&
+				     sides->at[0].is_directory &&
 					     sides->at[change->side].is_directory);
 	}
 	add_geomeans(comparison);
 	comparison_check(comparison);
-}
-
-static void compare_paired(struct comparison *comparison, const struct document *doc,
-			   double threshold)
-{
-	*comparison = (struct comparison){ .sampling = SAMPLING_PAIRS };
-	document_labels(&comparison->labels, doc);
-	for (size_t i = 0; i < doc->nr_results; i++)
-		add_side(comparison, &doc->results[i]);
-	compare(comparison, NULL, isnan(threshold) ? doc->threshold : threshold);
+	if (!sides->paired)
+		comparison_check_runs(comparison, sides);
 }
 
 void comparison_of_document(struct comparison *comparison, const struct document *doc)
 {
-	compare_paired(comparison, doc, NAN);
+	struct sides *sides = xcalloc(1, sizeof(*sides));
+
+	sides_of_document(sides, doc);
+	comparison_of(comparison, sides, NAN);
+	comparison->own_sides = sides;
 }
 
-void comparison_of_sides(struct comparison *comparison, const struct sides *sides, double threshold)
+void sides_notices(struct notices *all, const struct sides *sides,
+		   const struct comparison *comparison, const struct words *row_names)
 {
-	if (sides->paired) {
-		compare_paired(comparison, sides->paired, threshold);
-		return;
-	}
-	*comparison =
-		(struct comparison){ .sampling = sides->by_boot ? SAMPLING_BOOTS : SAMPLING_RUNS,
-				     .other_kernel = sides->other_kernel };
-	for (size_t i = 0; i < sides->count; i++) {
-		add_side(comparison, sides->at[i].result);
-		words_add(&comparison->labels, "%s", sides->at[i].label);
-	}
-	compare(comparison, sides, threshold);
-	comparison_check_runs(comparison, sides);
+	for (size_t i = 0; i < sides->count; i++)
+		result_notices(all, sides->at[i].result, sides->at[i].label, row_names);
+	notices_gather(all, &sides->notices, "files", NULL);
+	if (comparison)
+		notices_gather(all, &comparison->notices, "comparison", NULL);
 }
 
 void comparison_free(struct comparison *comparison)
@@ -232,10 +228,13 @@ void comparison_free(struct comparison *comparison)
 		free(comparison->changes[i].reason);
 	for (size_t i = 0; i < comparison->nr_geomeans; i++)
 		free(comparison->geomeans[i].group);
+	if (comparison->own_sides)
+		sides_free(comparison->own_sides);
+	free(comparison->own_sides);
 	free(comparison->changes);
 	free(comparison->geomeans);
 	free(comparison->results);
 	words_free(&comparison->labels);
-	words_free(&comparison->warnings);
+	notices_free(&comparison->notices);
 	*comparison = (struct comparison){ 0 };
 }

@@ -50,6 +50,8 @@ struct geomean {
 };
 
 struct comparison {
+	const struct sides *sides;
+	struct sides *own_sides;       /* if they were made for it */
 	const struct result **results; /* the first is the baseline */
 	struct words labels;	       /* one for each side, all different */
 	size_t nr_sides;
@@ -62,21 +64,23 @@ struct comparison {
 	size_t nr_geomeans;
 
 	enum sampling sampling;
-	size_t other_kernel;   /* the side that made it SAMPLING_BOOTS */
 	size_t nr_compared;    /* changes with a ratio: their intervals hold together at 95% */
 	size_t samples_needed; /* for a change to get an interval */
 	double threshold;
 	bool partial, emulated; /* some side is */
 	bool in_blocks;		/* verdicts rest on runs that did not alternate */
-	struct words warnings;
+	struct notices notices; /* its own */
 };
 
-/* For a paired document, at its threshold; at the default if that is NAN. */
-void comparison_of_document(struct comparison *comparison, const struct document *doc);
 /* For two sides or more. A threshold of NAN means that of a saved `ab`, or else the default. */
-void comparison_of_sides(struct comparison *comparison, const struct sides *sides,
-			 double threshold);
+void comparison_of(struct comparison *comparison, const struct sides *sides, double threshold);
+/* Likewise, at its own threshold. One result alone gives no changes. */
+void comparison_of_document(struct comparison *comparison, const struct document *doc);
 void comparison_free(struct comparison *comparison);
+
+/* The notices for any output. comparison may be NULL; row_names is as for result_notices(). */
+void sides_notices(struct notices *all, const struct sides *sides,
+		   const struct comparison *comparison, const struct words *row_names);
 
 /* side counts from 1. */
 const struct change *comparison_at(const struct comparison *comparison, size_t row, size_t side);

@@ -9,8 +9,6 @@
 uint64_t run_fingerprint(const struct result *run);
 /* The boot's hash, or NULL. */
 const char *run_boot(const struct result *run);
-/* False if kernel, boot parameters or mitigations differ, which takes a reboot. */
-bool runs_share_kernel(const struct result *a, const struct result *b);
 
 /*
  * Fills an empty result. Each row gets one round for each run that measured it or, by boot, one for

@@ -1,69 +1,89 @@
 #include "compare/sides.h"
 
 #include "compare/runs.h"
+#include "result/conditions.h"
 
 #include <stdlib.h>
 
-static void check_kernels(struct sides *sides, const struct saved_side *side)
+const struct result **sides_runs(const struct sides *sides, size_t side, size_t *count)
 {
-	bool mixed = false;
+	const struct result **runs = NULL;
+
+	*count = 0;
+	for (size_t i = 0; i < sides->at[0].nr_runs; i++)
+		*PUSH(runs, *count) = sides->at[0].runs[i];
+	for (size_t i = 0; i < sides->at[side].nr_runs; i++)
+		*PUSH(runs, *count) = sides->at[side].runs[i];
+	return runs;
+}
+
+static bool has_boot(const struct saved_side *side, const char *boot)
+{
+	bool any = false;
 
 	for (size_t i = 0; i < side->nr_runs; i++) {
-		mixed |= !runs_share_kernel(side->runs[0], side->runs[i]);
-		if (!sides->by_boot && !runs_share_kernel(sides->at[0].runs[0], side->runs[i])) {
-			sides->by_boot = true;
-			sides->other_kernel = (size_t)(side - sides->at);
-		}
+		if (text_is(run_boot(side->runs[i]), boot))
+			return true;
+		any |= run_boot(side->runs[i]) != NULL;
 	}
-	if (mixed)
-		words_add(&sides->warnings,
-			  "%s mixes runs with different kernels, boot parameters or mitigations",
-			  side->label);
+	/* A side that names none may have had it. */
+	return !any;
 }
 
-static void note_value(struct words *values, const char *value)
+static bool has_own_boot(const struct saved_side *side, const struct saved_side *other)
 {
-	if (value)
-		words_add_once(values, value);
+	for (size_t i = 0; i < side->nr_runs; i++)
+		if (run_boot(side->runs[i]) && !has_boot(other, run_boot(side->runs[i])))
+			return true;
+	return false;
 }
 
-/* Empties the list. */
-static void warn_if_mixed(struct sides *sides, const struct saved_side *side, const char *what,
-			  struct words *values)
+/* Runs are independent only if every boot is on all sides, so that what it brings cancels out. */
+static void choose_sampling(struct sides *sides)
 {
-	char *list = words_join(values, ", ");
+	const struct saved_side *base = sides->at;
 
-	if (values->count > 1)
-		words_add(&sides->warnings, "%s mixes runs with different %s: %s", side->label,
-			  what, list);
-	free(list);
-	words_free(values);
+	for (size_t i = 0; i < sides->count && !sides->by_boot; i++) {
+		size_t count;
+		const struct result **runs = sides_runs(sides, i, &count);
+
+		sides->cause = i;
+		sides->kernels_differ = results_differ(runs, count, OTHER_KERNEL);
+		sides->by_boot = sides->kernels_differ || has_own_boot(&base[i], base) ||
+				 has_own_boot(base, &base[i]);
+		free(runs);
+	}
 }
 
 /* A directory is shown under its first run's head, which must not hide what the others say. */
-static void check_conditions(struct sides *sides, const struct saved_side *side)
+static void check_mixture(struct sides *sides, const struct saved_side *side)
 {
-	struct words filesystems = { 0 }, instances = { 0 }, settings = { 0 }, wrappers = { 0 };
+	struct facts facts;
 
-	for (size_t i = 0; i < side->nr_runs; i++) {
-		const struct result *run = side->runs[i];
+	facts_of(&facts, side->runs, NULL, side->nr_runs);
+	if (facts_difference(&facts, OTHER_KERNEL))
+		notices_add(&sides->notices, "mixed",
+			    "%s mixes runs with different kernels, boot parameters or mitigations",
+			    side->label);
+	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++) {
+		const struct condition *condition = fact->condition;
+		char *values = fact_values(&facts, fact);
 
-		note_value(&filesystems, json_text_at(run->filesystem, "type"));
-		note_value(&instances, json_text_at(run->host, "platform.instance_type"));
-		note_value(&settings, json_text_at(run->side, "with") ?: "none");
-		note_value(&wrappers, json_text_at(run->side, "wrap") ?: "none");
+		if (fact->differs && !(condition->meaning & (OTHER_KERNEL | OTHER_BOOT)))
+			notices_add(&sides->notices, "mixed", "%s mixes runs %s %s: %s",
+				    side->label,
+				    condition->several ? "with different" : "that differ in",
+				    condition->several ?: fact->name, values);
+		free(values);
 	}
-	warn_if_mixed(sides, side, "file systems", &filesystems);
-	warn_if_mixed(sides, side, "instance types", &instances);
-	warn_if_mixed(sides, side, "--with settings", &settings);
-	warn_if_mixed(sides, side, "--wrap commands", &wrappers);
+	facts_free(&facts);
 }
 
 static void merge_directory(struct sides *sides, struct saved_side *side)
 {
 	struct result *merged = document_add_result(PUSH(sides->docs, sides->nr_docs));
 
-	check_conditions(sides, side);
+	check_mixture(sides, side);
 	runs_merge(merged, side->runs, side->nr_runs, sides->by_boot);
 	free(merged->label);
 	merged->label = xstrdup(side->label);
@@ -84,16 +104,31 @@ static void tell_labels_apart(struct sides *sides)
 	words_free(&labels);
 }
 
+void sides_add(struct sides *sides, char *label, const struct result *result)
+{
+	struct saved_side *side = PUSH(sides->at, sides->count);
+
+	side->label = label;
+	side->result = *PUSH(side->runs, side->nr_runs) = result;
+}
+
 void sides_settle(struct sides *sides)
 {
-	for (size_t i = 0; i < sides->count; i++)
-		check_kernels(sides, &sides->at[i]);
+	choose_sampling(sides);
 	for (size_t i = 0; i < sides->count; i++)
 		if (sides->at[i].is_directory)
 			merge_directory(sides, &sides->at[i]);
 	tell_labels_apart(sides);
 	if (sides->nr_docs == 1 && sides->docs[0].paired)
 		sides->paired = &sides->docs[0];
+}
+
+void sides_of_document(struct sides *sides, const struct document *doc)
+{
+	*sides = (struct sides){ .paired = doc->paired ? doc : NULL };
+	for (size_t i = 0; i < doc->nr_results; i++)
+		sides_add(sides, result_side_label(&doc->results[i], i), &doc->results[i]);
+	tell_labels_apart(sides);
 }
 
 void sides_free(struct sides *sides)
@@ -106,6 +141,6 @@ void sides_free(struct sides *sides)
 		document_free(&sides->docs[i]);
 	free(sides->at);
 	free(sides->docs);
-	words_free(&sides->warnings);
+	notices_free(&sides->notices);
 	*sides = (struct sides){ 0 };
 }

@@ -7,7 +7,7 @@ struct saved_side {
 	char *label; /* the result's own, or else its path; no two sides have the same */
 	/*
 	 * What to show. For a directory it is merged from the runs: each row has one round for each
-	 * independent sample, and the host is the first run's, with the warnings of all.
+	 * independent sample, and the host is the first run's, with the notices of all.
 	 */
 	const struct result *result;
 	bool is_directory;
@@ -19,14 +19,21 @@ struct sides {
 	struct saved_side *at;
 	size_t count;
 	const struct document *paired; /* set if the only operand was the file of an `ab` */
-	bool by_boot;		       /* kernels differ, so the runs of one boot are one sample */
-	size_t other_kernel;	       /* if so, the first side with a run unlike the very first */
-	struct words warnings;	       /* about the files; each result has its own too */
+	bool by_boot;		       /* the runs of one boot are one sample */
+	size_t cause; /* if so, the first side with a kernel or a boot unlike the baseline's */
+	bool kernels_differ;
+	struct notices notices; /* about the files; each result has its own too */
 
 	struct document *docs; /* owns the results */
 	size_t nr_docs;
 };
 
+/* Adds a side that is one result, and takes the label. */
+void sides_add(struct sides *sides, char *label, const struct result *result);
 /* Once all have their runs: chooses the sampling, merges directories, tells labels apart. */
 void sides_settle(struct sides *sides);
+/* The results of a document, which must outlive them. */
+void sides_of_document(struct sides *sides, const struct document *doc);
+/* A new array of the baseline's runs, and then that side's. */
+const struct result **sides_runs(const struct sides *sides, size_t side, size_t *count);
 void sides_free(struct sides *sides);

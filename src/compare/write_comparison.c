@@ -1,18 +1,11 @@
 #include "compare/comparison.h"
 
-#include <math.h>
-
-static json_t *count_json(size_t count)
-{
-	return json_number(count ? (double)count : NAN);
-}
-
 static json_t *change_json(const struct comparison *comparison, const struct change *change)
 {
 	json_t *object = json_object();
 
 	json_set_text(object, "name", change->name);
-	json_object_set_new(object, "copies", count_json(change->copies));
+	json_object_set_new(object, "copies", json_count(change->copies));
 	json_set_text(object, "side", comparison->labels.at[change->side]);
 	json_set_number(object, "ratio", change->ratio.value);
 	json_set_number(object, "low", change->ratio.low);
@@ -24,7 +17,7 @@ static json_t *change_json(const struct comparison *comparison, const struct cha
 	json_set_number(object, "change_ns", change->side_ns - change->baseline_ns);
 	json_set_number(object, "throughput_percent", 100 / change->ratio.value);
 	json_set_number(object, "samples", (double)change->samples);
-	json_object_set_new(object, "samples_to_settle", count_json(change->samples_to_settle));
+	json_object_set_new(object, "samples_to_settle", json_count(change->samples_to_settle));
 	return object;
 }
 
@@ -33,7 +26,7 @@ static json_t *geomean_json(const struct comparison *comparison, const struct ge
 	json_t *object = json_object();
 
 	json_set_text(object, "group", mean->group);
-	json_object_set_new(object, "copies", count_json(mean->copies));
+	json_object_set_new(object, "copies", json_count(mean->copies));
 	json_set_text(object, "side", comparison->labels.at[mean->side]);
 	json_set_number(object, "rows", (double)mean->nr_rows);
 	json_set_number(object, "ratio", mean->ratio);
@@ -44,6 +37,7 @@ static json_t *geomean_json(const struct comparison *comparison, const struct ge
 void comparison_add_json(const struct comparison *comparison, json_t *object)
 {
 	json_t *changes = json_array(), *geomeans = json_array();
+	struct notices all = { 0 };
 
 	for (size_t i = 0; i < comparison->nr_changes; i++)
 		json_array_append_new(changes, change_json(comparison, &comparison->changes[i]));
@@ -56,7 +50,10 @@ void comparison_add_json(const struct comparison *comparison, json_t *object)
 	json_set_number(object, "samples_needed", (double)comparison->samples_needed);
 	json_object_set_new(object, "partial", json_boolean(comparison->partial));
 	json_object_set_new(object, "emulated", json_boolean(comparison->emulated));
-	json_object_set_new(object, "warnings", json_words(&comparison->warnings));
+	notices_write(object, &comparison->notices, "comparison");
+	sides_notices(&all, comparison->sides, comparison, NULL);
+	json_object_set_new(object, "notices", notices_json(&all, NULL));
+	notices_free(&all);
 	json_object_set_new(object, "comparisons", changes);
 	json_object_set_new(object, "geomeans", geomeans);
 }

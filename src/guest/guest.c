@@ -1,6 +1,7 @@
 #include "guest/guest.h"
 
 #include "guest/qemu.h"
+#include "host/host.h"
 #include "worker/latency.h"
 
 #include <math.h>
@@ -41,7 +42,12 @@ static void describe(struct side *side)
 int guest_load(struct side *side, struct error *err)
 {
 	struct guest *guest = side->settings;
+	json_t *host = host_describe(NULL);
 
+	json_object_set_new(side->description, "beneath",
+			    json_pack("{so so}", "cpu", json_text(json_text_at(host, "cpu.name")),
+				      "kernel", json_text(json_text_at(host, "kernel.release"))));
+	json_decref(host);
 	describe(side);
 	if (side->emulated)
 		guest->tsc_khz = (unsigned int)lround(tsc_ghz() * 1e6);

@@ -2,6 +2,7 @@
 
 #include "guest/guest.h"
 #include "host/host.h"
+#include "result/conditions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,24 +18,17 @@ static bool asked_to_differ(const struct guest *a, const struct guest *b)
 	       differ(a->cpu_model, b->cpu_model);
 }
 
-/* What a guest found itself to be, without what it was told and what every boot changes. */
-static json_t *state_reached(const json_t *host)
-{
-	json_t *state = json_deep_copy(host);
-
-	json_object_del(state, "boot");
-	json_object_del(state, "warnings");
-	json_object_del(json_at(state, "kernel"), "parameters");
-	return state;
-}
-
+/* In what they found themselves to be, as against what they were told. */
 static bool came_up_alike(const struct result *a, const struct result *b)
 {
-	json_t *first = state_reached(a->host), *second = state_reached(b->host);
-	const bool alike = json_equal(first, second);
+	struct facts facts;
+	bool alike = true;
 
-	json_decref(first);
-	json_decref(second);
+	facts_of(&facts, (const struct result *[]){ a, b }, NULL, 2);
+	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++)
+		alike &= !fact->differs || fact->condition->topic == TOPIC_BOOT ||
+			 !text_starts(fact->key, "host.");
+	facts_free(&facts);
 	return alike;
 }
 
@@ -46,11 +40,11 @@ static void check_likeness(const struct plan *plan, struct document *doc, size_t
 		if (!other || !asked_to_differ(other, guest_of(&plan->sides[side])) ||
 		    !came_up_alike(&doc->results[earlier], &doc->results[side]))
 			continue;
-		words_add(&doc->results[side].warnings,
-			  "it came up the same as '%s' although their arguments differ: the same "
-			  "kernel build, CPU and mitigations. Unless the arguments change "
-			  "something else, they had no effect",
-			  plan->sides[earlier].label);
+		notices_add(&doc->results[side].notices, "no-effect",
+			    "it came up the same as '%s' although their arguments differ: the same "
+			    "kernel build, CPU and mitigations. Unless the arguments change "
+			    "something else, they had no effect",
+			    plan->sides[earlier].label);
 		return;
 	}
 }
@@ -68,30 +62,22 @@ static void check_kpti(struct result *result)
 			asked = word;
 	}
 	if (!differ(asked, "pti=on") && (!differ(reached, "off") || !differ(reached, "not-needed")))
-		words_add(&result->warnings, "it was booted with pti=on, but KPTI is off");
+		notices_add(&result->notices, "no-effect",
+			    "it was booted with pti=on, but KPTI is off");
 	if ((!differ(asked, "pti=off") || !differ(asked, "nopti")) && !differ(reached, "on"))
-		words_add(&result->warnings, "it was booted with %s, but KPTI is on", asked);
+		notices_add(&result->notices, "no-effect", "it was booted with %s, but KPTI is on",
+			    asked);
 }
 
-static void check_disk(const struct side *side, struct result *result,
-		       const struct result *baseline)
+static void check_disk(const struct side *side, struct result *result)
 {
-	const char *driver = json_text_at(result->filesystem, "driver");
-	const char *baseline_driver = json_text_at(baseline->filesystem, "driver");
-
-	if (!driver)
-		return;
-
-	json_t *beneath = host_filesystem(NULL, side->dir);
+	json_t *beneath =
+		json_at(result->filesystem, "driver") ? host_filesystem(NULL, side->dir) : NULL;
 
 	if (json_true_at(beneath, "fsync_free"))
-		words_add(&result->warnings, "the guest's disk lies where the host's fsync reaches "
-					     "no device; choose another place with --dir");
-	if (baseline_driver && differ(driver, baseline_driver))
-		words_add(&result->warnings,
-			  "its disk is driven by %s and the baseline's by %s, so file rows also "
-			  "compare drivers",
-			  driver, baseline_driver);
+		notices_add(&result->notices, "fsync-free",
+			    "the guest's disk lies where the host's fsync reaches no device; "
+			    "choose another place with --dir");
 	json_decref(beneath);
 }
 
@@ -99,10 +85,12 @@ void guest_review(const struct plan *plan, struct document *doc, size_t index)
 {
 	struct result *result = &doc->results[index];
 
+	/* Ours holds the clock rate that we measured, and --append tells the rest. */
+	json_object_set_new(json_at(result->host, "kernel"), "command_line_hash", json_null());
 	check_likeness(plan, doc, index);
 	check_kpti(result);
-	check_disk(&plan->sides[index], result, &doc->results[0]);
+	check_disk(&plan->sides[index], result);
 	if (guest_of(&plan->sides[index])->unpinned)
-		words_add(&result->warnings,
-			  "the vCPUs could not be pinned, so the host may have moved them");
+		notices_add(&result->notices, "unpinned",
+			    "the vCPUs could not be pinned, so the host may have moved them");
 }

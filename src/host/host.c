@@ -15,18 +15,13 @@ void set_owned_text(json_t *object, const char *key, char *text)
 	free(text);
 }
 
-/* 48 bits of FNV-1a: enough to tell boots apart, too few to recover the UUID. */
-static char *boot_hash(const char *root)
+char *short_hash(char *text, int digits)
 {
-	char *id = sysroot_read(root, "/proc/sys/kernel/random/boot_id");
-	uint64_t hash = UINT64_C(0xcbf29ce484222325);
+	char *hash = text ? xasprintf("%0*" PRIx64, digits, text_hash(0, text) >> (64 - 4 * digits))
+			  : NULL;
 
-	if (!id)
-		return NULL;
-	for (const char *c = id; *c; c++)
-		hash = (hash ^ (unsigned char)*c) * UINT64_C(0x100000001b3);
-	free(id);
-	return xasprintf("%012" PRIx64, hash >> 16);
+	free(text);
+	return hash;
 }
 
 json_t *host_describe(const char *sysroot)
@@ -39,8 +34,9 @@ json_t *host_describe(const char *sysroot)
 	json_object_set_new(probe.host, "kernel", describe_kernel(&probe));
 	json_object_set_new(probe.host, "platform", describe_platform(&probe));
 	json_object_set_new(probe.host, "mitigations", describe_mitigations(&probe));
-	set_owned_text(probe.host, "boot", boot_hash(sysroot));
-	json_object_set_new(probe.host, "warnings", describe_warnings(&probe));
+	set_owned_text(probe.host, "boot",
+		       short_hash(sysroot_read(sysroot, "/proc/sys/kernel/random/boot_id"), 12));
+	describe_notices(&probe);
 	free(probe.cpuinfo);
 	free(probe.flags);
 	free(probe.config);

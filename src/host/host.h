@@ -4,7 +4,7 @@
 #include "util/json.h"
 
 /*
- * CPU, kernel, platform, mitigations, the boot's hash, and "warnings" about what would disturb a
+ * CPU, kernel, platform, mitigations, the boot's hash, and notices about what would disturb a
  * measurement; docs/host.md lists the keys. With a sysroot, everything is read below it and
  * nothing from the live machine. Without one (NULL), /proc and /sys should be mounted.
  */
@@ -16,9 +16,6 @@ json_t *host_describe(const char *sysroot);
  * reaches no device.
  */
 json_t *host_filesystem(const char *sysroot, const char *dir);
-
-/* Whether a vulnerability's line, which may be NULL, is this text and then only suffixes. */
-bool host_line_has_head(const char *line, const char *head);
 
 struct host_ticks {
 	unsigned long long busy; /* steal included */

@@ -191,6 +191,9 @@ json_t *describe_kernel(struct probe *probe)
 	probe->config = config_read(probe->root, json_text_at(kernel, "release"));
 	set_owned_text(kernel, "build_id", read_build_id(probe->root));
 	json_object_set_new(kernel, "parameters", parameters_read(probe->root));
+	set_owned_text(
+		kernel, "command_line_hash",
+		short_hash(sysroot_text(probe->root, "/proc/cmdline", COMMAND_LINE_LIMIT), 6));
 	set_owned_text(kernel, "preemption", preemption_model(probe, kernel));
 	json_set_number(kernel, "hz", tick_rate_hz(probe));
 	set_owned_text(kernel, "idle_driver",

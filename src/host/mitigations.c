@@ -1,176 +1,200 @@
-/* The kernel's vulnerability lines, and what they say about KPTI and retpolines. */
-#include "host/host.h"
+#include "host/mitigations.h"
+
 #include "host/probe.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define VULNERABILITIES SYS_CPU "/vulnerabilities"
-/* RHEL 6 and 7 switch mitigations here at run time, and at first showed them nowhere else. */
-#define RHEL_SWITCHES "/sys/kernel/debug/x86"
-#define UNKNOWN "unknown"
+/* These share one VERW instruction, and the kernel keeps it until all have been switched off. */
+#define VERW_OFF "mds=off tsx_async_abort=off mmio_stale_data=off reg_file_data_sampling=off"
 
-struct spectre_v2 {
-	const char *head;
-	const char *retpoline;
-	const char *mode;
+#define CLEARED "Mitigation: Clear CPU buffers"
+#define ATTEMPTED "Vulnerable: Clear CPU buffers attempted"
+
+static const struct mitigation known[] = {
+	{ "KPTI", "meltdown", .switches = { "pti=off", "nopti" } },
+	{ "Spectre v1", "spectre_v1", .switches = { "nospectre_v1" } },
+	{ "Spectre v2", "spectre_v2", .switches = { "spectre_v2=off", "nospectre_v2" },
+	  /* The kernel prints nothing after these two, whatever it does about BHI. */
+	  .paid = { { "Vulnerable: eIBRS with unprivileged eBPF", "BHI unknown" },
+		    { "Vulnerable: eIBRS+LFENCE with unprivileged eBPF and SMT",
+		      "BHI unknown" } } },
+	{ "BHI", "spectre_v2", "BHI: ", .switches = { "spectre_bhi=off" },
+	  .paid = { { "SW loop", "BHI: SW loop" }, { "BHI_DIS_S", "BHI: BHI_DIS_S" } } },
+	{ "IBPB", "spectre_v2", "IBPB: ", .switches = { "spectre_v2_user=off" },
+	  .paid = { { "always-on", "IBPB: always-on" } } },
+	{ "STIBP", "spectre_v2", "STIBP: ", .switches = { "spectre_v2_user=off" },
+	  .paid = { { "always-on", "STIBP: always-on" }, { "forced", "STIBP: forced" } } },
+	{ "SSB", "spec_store_bypass", .switches = { "spec_store_bypass_disable=off" },
+	  .paid = { { "Mitigation: Speculative Store Bypass disabled", "SSBD" } } },
+	{ "L1TF", "l1tf", .switches = { "l1tf=off" } },
+	{ "MDS", "mds", .switches = { "mds=off", VERW_OFF },
+	  .paid = { { CLEARED, "VERW" }, { ATTEMPTED, "VERW" } } },
+	{ "TAA", "tsx_async_abort", .switches = { "tsx_async_abort=off", VERW_OFF },
+	  .paid = { { CLEARED, "VERW" }, { ATTEMPTED, "VERW" } } },
+	{ "MMIO", "mmio_stale_data", .switches = { "mmio_stale_data=off", VERW_OFF } },
+	{ "RFDS", "reg_file_data_sampling", .switches = { "reg_file_data_sampling=off", VERW_OFF },
+	  .paid = { { "Mitigation: Clear Register File", "VERW" } } },
+	{ "Retbleed", "retbleed", .switches = { "retbleed=off" },
+	  .paid = { { "Mitigation: untrained return thunk", "return thunks" },
+		    { "Mitigation: IBPB", "IBPB on entry" },
+		    { "Mitigation: Stuffing", "call depth tracking" } } },
+	{ "SRSO", "spec_rstack_overflow", .switches = { "spec_rstack_overflow=off" },
+	  .paid = { { "Mitigation: Safe RET", "Safe RET" },
+		    { "Mitigation: safe RET", "Safe RET" },
+		    { "Vulnerable: Safe RET", "Safe RET" },
+		    { "Mitigation: IBPB", "IBPB on entry" } } },
+	{ "ITS", "indirect_target_selection", .switches = { "indirect_target_selection=off" },
+	  .paid = { { "Mitigation: Aligned branch/return thunks", "ITS thunks" },
+		    { "Mitigation: Retpolines", "call depth tracking" } } },
+	{ "GDS", "gather_data_sampling", .switches = { "gather_data_sampling=off" } },
+	{ "SRBDS", "srbds", .switches = { "srbds=off" } },
+	{ "TSA", "tsa", .switches = { "tsa=off" },
+	  /* In a guest the stable series make the attempt, and mainline does not. */
+	  .paid = { { CLEARED, "VERW" },
+		    { CLEARED ": user/kernel boundary", "VERW" },
+		    { ATTEMPTED, "perhaps VERW" } } },
+	{ "VMSCAPE", "vmscape", .switches = { "vmscape=off" } },
+	{ "iTLB multihit", "itlb_multihit", .switches = { "kvm.nx_huge_pages=off" } },
 };
 
-/* Whole heads only: "IBRS" is also inside "IBRS_FW", and "Vulnerable" can still run retpolines. */
-static const struct spectre_v2 heads[] = {
-	{ "Not affected", "off", "not-affected" },
-	{ "Vulnerable", "off", "none" },
-	{ "Vulnerable: Minimal generic ASM retpoline", "partial", "minimal" },
-	{ "Vulnerable: Minimal AMD ASM retpoline", "partial", "minimal" },
-	{ "Mitigation: Full generic retpoline", "on", "retpoline" },
-	{ "Mitigation: Retpolines", "on", "retpoline" },
-	{ "Mitigation: Full AMD retpoline", "partial", "lfence" },
-	{ "Mitigation: LFENCE", "partial", "lfence" },
-	{ "Vulnerable: LFENCE", "partial", "lfence" },
-	{ "Mitigation: IBRS", "off", "ibrs" },
-	{ "Mitigation: Enhanced IBRS", "off", "eibrs" },
-	{ "Mitigation: Enhanced IBRS + Retpolines", "on", "eibrs+retpoline" },
-	{ "Mitigation: Enhanced IBRS + LFENCE", "partial", "eibrs+lfence" },
-	{ "Mitigation: Enhanced / Automatic IBRS", "off", "eibrs" },
-	{ "Mitigation: Enhanced / Automatic IBRS + Retpolines", "on", "eibrs+retpoline" },
-	{ "Mitigation: Enhanced / Automatic IBRS + LFENCE", "partial", "eibrs+lfence" },
-	{ "Vulnerable: eIBRS with unprivileged eBPF", "off", "eibrs" },
-	{ "Vulnerable: eIBRS+LFENCE with unprivileged eBPF and SMT", "partial", "eibrs+lfence" },
-	/* RHEL 6 and 7. */
-	{ "Mitigation: Full retpoline", "on", "retpoline" },
-	{ "Mitigation: Full retpoline and IBRS (user space)", "on", "retpoline" },
-	{ "Vulnerable: Retpoline without IBPB", "on", "retpoline" },
-	{ "Vulnerable: Retpoline on Skylake+", "on", "retpoline" },
-	{ "Vulnerable: Retpoline with unsafe module(s)", "on", "retpoline" },
-	{ "Vulnerable: Minimal ASM retpoline", "partial", "minimal" },
-	{ "Vulnerable: AMD retpoline (LFENCE/JMP)", "partial", "lfence" },
-	{ "Mitigation: IBRS (kernel)", "off", "ibrs" },
-	{ "Mitigation: IBRS (kernel and user space)", "off", "ibrs" },
-	{ "Mitigation: IBP disabled", "off", "ibp-disabled" },
-	/* SUSE and Oracle. */
-	{ "Mitigation: Indirect Branch Restricted Speculation", "off", "ibrs" },
-	{ "Mitigation: Basic IBRS", "off", "ibrs" },
+/* By the start of spectre_v2_mode. */
+static const char *const modes[][2] = {
+	{ "ibrs", "IBRS" },
+	{ "eibrs", "eIBRS" },
+	{ "autoibrs", "AutoIBRS" },
+	{ "ibp-disabled", "IBP disabled" },
 };
 
-/* A file that is listed but cannot be read gives null. */
-static json_t *read_vulnerabilities(const char *root)
+static bool is_known(const char *file)
 {
-	json_t *lines = json_object();
-	struct words names = { 0 };
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (!strcmp(known[i].file, file))
+			return true;
+	return false;
+}
 
-	sysroot_list(root, VULNERABILITIES, &names);
-	for (size_t i = 0; i < names.count; i++) {
-		json_t *key = json_text(names.at[i]);
+void mitigations_of(struct mitigations *list, const json_t *host)
+{
+	json_t *lines = json_at(host, "mitigations.vulnerabilities"), *line;
+	const char *file;
 
-		set_owned_text(lines, json_string_value(key),
-			       sysroot_read(root, VULNERABILITIES "/%s", names.at[i]));
-		json_decref(key);
+	*list = (struct mitigations){ 0 };
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		*PUSH(list->at, list->count) = known[i];
+	json_object_foreach(lines, file, line) {
+		if (is_known(file))
+			continue;
+		/* Every switch since 2019 has been named so. */
+		words_add(&list->strings, "%s=off", file);
+		*PUSH(list->at, list->count) = (struct mitigation){
+			file, file, .switches = { list->strings.at[list->strings.count - 1] }
+		};
 	}
-	words_free(&names);
-	return lines;
 }
 
-/* RHEL 6 and 7 keep the state in a variable that can be switched, so their flag can be stale. */
-static bool flag_is_reliable(const struct probe *probe)
+void mitigations_free(struct mitigations *list)
 {
-	const char *release = json_text_at(probe->host, "kernel.release");
-
-	return probe->flags && !text_starts(release, "2.6.32-") && !text_starts(release, "3.10.0-");
+	words_free(&list->strings);
+	free(list->at);
 }
 
-static bool kpti_was_asked_for(const struct probe *probe)
+/* What the host says of it, as a new string; empty if nothing. */
+static char *state_of(const struct mitigation *mitigation, const json_t *host)
 {
-	const json_t *parameters = json_at(probe->host, "kernel.parameters");
+	const json_t *lines = json_at(host, "mitigations.vulnerabilities");
+	const char *line = json_string_value(json_object_get(lines, mitigation->file)) ?: "";
+	const char *kpti = json_text_at(host, "mitigations.kpti") ?: "";
 
-	return text_is(parameter_value(parameters, "pti"), "on") ||
-	       text_is(parameter_value(parameters, "kpti"), "");
+	/* Where KPTI is forced, the line does not show it. */
+	if (!strcmp(mitigation->file, "meltdown"))
+		return xstrdup(strcmp(kpti, "on") ? "" : "Mitigation");
+	/* Without the microcode, no kernel makes TSA's attempt on bare metal. */
+	if (!strcmp(mitigation->file, "tsa") && text_starts(line, ATTEMPTED) &&
+	    json_true_at(host, "platform.bare_metal"))
+		return xstrdup("Vulnerable");
+	if (mitigation->part) {
+		line = strstr(line, mitigation->part);
+		line = line ? line + strlen(mitigation->part) : "";
+	}
+	return xstrndup(line, line_head_length(line));
 }
 
-static const char *kpti_state(const struct probe *probe, const char *line)
+static bool is_active_state(const char *state)
 {
-	const double switched = sysroot_number(probe->root, RHEL_SWITCHES "/pti_enabled");
-	const bool unaffected = text_is(line, "Not affected");
-	const bool flagged = text_lists(probe->flags, "pti") || text_lists(probe->flags, "kaiser");
+	static const char *const openings[] = {
+		"Mitigation", "conditional", "always-on", "forced", "SW loop", "BHI_DIS_S",
+	};
+	/* The kernel pays for these, though it does not trust them. */
+	static const char *const attempts[] = { "attempted", "Safe RET", "etpoline", "LFENCE",
+						"IBRS" };
 
-	if (switched == 1)
-		return "on";
-	if (switched == 0)
-		return unaffected ? "not-needed" : "off";
-	if (text_is(line, "Vulnerable"))
-		return "off";
-	if (text_is(line, "Mitigation: PTI"))
-		return "on";
-	/* Forced on an unaffected CPU, it shows only in the flags. */
-	if (flag_is_reliable(probe))
-		return flagged ? "on" : unaffected ? "not-needed" : UNKNOWN;
-	return unaffected && !flagged && !kpti_was_asked_for(probe) ? "not-needed" : UNKNOWN;
+	for (size_t i = 0; i < ARRAY_SIZE(openings); i++)
+		if (text_starts(state, openings[i]))
+			return true;
+	for (size_t i = 0; i < ARRAY_SIZE(attempts); i++)
+		if (text_starts(state, "Vulnerable: ") && strstr(state, attempts[i]))
+			return true;
+	return false;
 }
 
-bool host_line_has_head(const char *line, const char *head)
+bool mitigation_is_active(const struct mitigation *mitigation, const json_t *host)
 {
-	if (!text_starts(line, head))
-		return false;
+	char *state = state_of(mitigation, host);
+	const bool active = is_active_state(state);
 
-	const char *rest = line + strlen(head);
-
-	return !*rest || *rest == ',' || *rest == ';' || text_starts(rest, " - ");
+	free(state);
+	return active;
 }
 
-static struct spectre_v2 spectre_v2_from_line(const char *line)
+bool mitigation_moved(const struct mitigation *mitigation, const json_t *before,
+		      const json_t *after)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(heads); i++)
-		if (host_line_has_head(line, heads[i].head))
-			return heads[i];
-	return (struct spectre_v2){ NULL, UNKNOWN, UNKNOWN };
+	char *old = state_of(mitigation, before), *new = state_of(mitigation, after);
+	const bool moved = (is_active_state(old) || is_active_state(new)) && strcmp(old, new);
+
+	free(old);
+	free(new);
+	return moved;
 }
 
-static struct spectre_v2 spectre_v2_from_switches(const char *root)
+static void add_state(struct words *names, const char *name, const char *state)
 {
-	const double retpoline = sysroot_number(root, RHEL_SWITCHES "/retp_enabled");
-	const double ibrs = sysroot_number(root, RHEL_SWITCHES "/ibrs_enabled");
-	struct spectre_v2 state = { NULL, retpoline == 0 ? "off" : UNKNOWN, UNKNOWN };
-
-	if (retpoline == 1)
-		return (struct spectre_v2){ NULL, "on", "retpoline" };
-	if (ibrs == 1 || ibrs == 2)
-		state.mode = "ibrs";
-	else if (ibrs == 0 && retpoline == 0)
-		state.mode = "none";
-	return state;
+	words_add(names, "%s %s", name,
+		  text_is(state, "not-needed") ? "not needed" : state ?: "unknown");
 }
 
-static bool is_affected(const json_t *lines, const char *name)
+void mitigations_paid(struct words *names, const json_t *host)
 {
-	const char *line = json_text_at(lines, name);
+	const char *file;
+	json_t *line;
 
-	return text_starts(line, "Mitigation") || text_starts(line, "Vulnerable");
+	add_state(names, "KPTI", json_text_at(host, "mitigations.kpti"));
+	add_state(names, "retpoline", json_text_at(host, "mitigations.retpoline"));
+	for (size_t i = 0; i < ARRAY_SIZE(modes); i++)
+		if (text_starts(json_text_at(host, "mitigations.spectre_v2_mode"), modes[i][0]))
+			words_add_once(names, modes[i][1]);
+	for (const struct mitigation *at = known; at < known + ARRAY_SIZE(known); at++) {
+		char *state = state_of(at, host);
+
+		for (size_t i = 0; i < ARRAY_SIZE(at->paid); i++)
+			if (text_is(at->paid[i].state, state))
+				words_add_once(names, at->paid[i].name);
+		free(state);
+	}
+	/* What a new mitigation costs is not known, so it is named. */
+	json_object_foreach(json_at(host, "mitigations.vulnerabilities"), file, line)
+		if (text_starts(json_string_value(line), "Mitigation") && !is_known(file))
+			words_add(names, "%s", file);
 }
 
-/* Without a vendor, flaws that only AMD's designs have still tell. */
-static bool is_amd(const struct probe *probe, const json_t *lines)
+void mitigations_lacking(struct words *files, const json_t *host)
 {
-	const char *vendor = json_text_at(probe->host, "cpu.vendor");
+	const char *file;
+	json_t *line;
 
-	if (vendor)
-		return text_lists("AuthenticAMD HygonGenuine", vendor);
-	return is_affected(lines, "spec_rstack_overflow") || is_affected(lines, "tsa");
-}
-
-json_t *describe_mitigations(const struct probe *probe)
-{
-	json_t *mitigations = json_object(), *lines = read_vulnerabilities(probe->root);
-	const char *line = json_text_at(lines, "spectre_v2");
-	const struct spectre_v2 state =
-		line ? spectre_v2_from_line(line) : spectre_v2_from_switches(probe->root);
-
-	json_set_text(mitigations, "kpti", kpti_state(probe, json_text_at(lines, "meltdown")));
-	json_set_text(mitigations, "retpoline", state.retpoline);
-	/* The kernel has one wording for Intel's enhanced and AMD's automatic IBRS. */
-	if (text_starts(state.mode, "eibrs") && is_amd(probe, lines))
-		set_owned_text(mitigations, "spectre_v2_mode", xasprintf("auto%s", state.mode + 1));
-	else
-		json_set_text(mitigations, "spectre_v2_mode", state.mode);
-	json_object_set_new(mitigations, "vulnerabilities", lines);
-	return mitigations;
+	json_object_foreach(json_at(host, "mitigations.vulnerabilities"), file, line)
+		if (text_starts(json_string_value(line), "Vulnerable") ||
+		    text_starts(json_string_value(line), "Mitigation: Vulnerable"))
+			words_add(files, "%s", file);
 }

@@ -56,7 +56,7 @@ static char *name_of(const char *word)
 
 json_t *parameters_read(const char *root)
 {
-	char *line = sysroot_text(root, "/proc/cmdline", (size_t)16 << 10);
+	char *line = sysroot_text(root, "/proc/cmdline", COMMAND_LINE_LIMIT);
 	json_t *parameters = line ? json_array() : json_null();
 	bool for_init = false;
 

@@ -5,6 +5,8 @@
 #include "host/sysroot.h"
 #include "util/json.h"
 
+#define COMMAND_LINE_LIMIT 16384
+
 /* Whatever could not be read is NULL. */
 struct probe {
 	const char *root;
@@ -18,7 +20,7 @@ json_t *describe_cpu(const struct probe *probe);
 json_t *describe_kernel(struct probe *probe); /* also reads the config */
 json_t *describe_platform(const struct probe *probe);
 json_t *describe_mitigations(const struct probe *probe);
-json_t *describe_warnings(const struct probe *probe);
+void describe_notices(const struct probe *probe); /* adds them to the host */
 
 /* NULL for a CPU that is not in the table. A stepping that is not known is NAN. */
 const char *microarchitecture_name(const char *vendor, double family, double model,
@@ -28,6 +30,9 @@ const char *microarchitecture_name(const char *vendor, double family, double mod
 json_t *parameters_read(const char *root);
 /* The value given last, "" for a bare word, or NULL. */
 const char *parameter_value(const json_t *parameters, const char *name);
+
+/* Of a vulnerability's line without its suffixes. */
+size_t line_head_length(const char *line);
 
 char *config_read(const char *root, const char *release);
 /* The option is named without "CONFIG_". */
@@ -44,3 +49,7 @@ static inline json_t *boolean_if(bool known, bool value)
 
 /* Like json_set_text(), but frees the text, and the empty is not known. */
 void set_owned_text(json_t *object, const char *key, char *text);
+
+/* Enough digits to tell texts apart, and too few to recover one. Frees the text; NULL gives NULL.
+ */
+char *short_hash(char *text, int digits);

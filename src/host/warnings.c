@@ -1,6 +1,7 @@
 /* What would disturb a measurement. Each warning names the cause, its effect and any cure. */
 #include "host/host.h"
 #include "host/probe.h"
+#include "util/notices.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -12,7 +13,7 @@
 #define STEAL_MIN_TICKS 500 /* just after boot, a single tick is a large share */
 #define STATUS_HEAD 16384
 
-static void check_governor(const char *root, struct words *warnings)
+static void check_governor(const char *root, struct notices *notices)
 {
 	struct words names = { 0 };
 	bool found = false;
@@ -28,33 +29,34 @@ static void check_governor(const char *root, struct words *warnings)
 
 		found = governor && !text_is(governor, "performance");
 		if (found)
-			words_add(warnings,
-				  "the CPU frequency governor is %.32s, so speed follows load; "
-				  "'cpupower frequency-set -g performance' steadies it",
-				  governor);
+			notices_add(notices, "governor",
+				    "the CPU frequency governor is %.32s, so speed follows load; "
+				    "'cpupower frequency-set -g performance' steadies it",
+				    governor);
 		free(governor);
 	}
 	words_free(&names);
 }
 
-static void check_cpu_speed(const char *root, struct words *warnings)
+static void check_cpu_speed(const char *root, struct notices *notices)
 {
-	check_governor(root, warnings);
+	check_governor(root, notices);
 	if (sysroot_number(root, SYS_CPU "/intel_pstate/no_turbo") == 0)
-		words_add(warnings,
-			  "turbo is on, so speed varies with heat and load; write 1 to " SYS_CPU
-			  "/intel_pstate/no_turbo to stop it");
+		notices_add(notices, "turbo",
+			    "turbo is on, so speed varies with heat and load; write 1 to " SYS_CPU
+			    "/intel_pstate/no_turbo to stop it");
 	else if (sysroot_number(root, SYS_CPU "/cpufreq/boost") == 1)
-		words_add(warnings,
-			  "turbo is on, so speed varies with heat and load; write 0 to " SYS_CPU
-			  "/cpufreq/boost to stop it");
+		notices_add(notices, "turbo",
+			    "turbo is on, so speed varies with heat and load; write 0 to " SYS_CPU
+			    "/cpufreq/boost to stop it");
 	if (sysroot_has(root, "/sys/devices/cpu_core") &&
 	    sysroot_has(root, "/sys/devices/cpu_atom"))
-		words_add(warnings, "this CPU has fast and slow cores; choose one kind with --cpu");
+		notices_add(notices, "hybrid-cpu",
+			    "this CPU has fast and slow cores; choose one kind with --cpu");
 }
 
 static void check_competition(const struct probe *probe, const struct mounts *mounts,
-			      struct words *warnings)
+			      struct notices *notices)
 {
 	const double load = sysroot_number(probe->root, "/proc/loadavg");
 	const double online = json_number_at(probe->host, "cpu.online");
@@ -62,50 +64,55 @@ static void check_competition(const struct probe *probe, const struct mounts *mo
 	struct host_ticks ticks;
 
 	if (load >= fmax(1, online / CPUS_PER_TOLERATED_TASK))
-		words_add(warnings, "the load average is %.1f: other work may compete for the CPUs",
-			  load);
+		notices_add(notices, NOTICE_LOAD,
+			    "the load average is %.1f: other work may compete for the CPUs", load);
 	if (host_read_ticks(probe->root, &ticks) && ticks.busy >= STEAL_MIN_TICKS &&
 	    (double)ticks.steal >= STEAL_SHARE * (double)ticks.busy)
-		words_add(warnings,
-			  "steal time is %.0f%% of the busy time since boot: the hypervisor gives "
-			  "these CPUs to other guests",
-			  100 * (double)ticks.steal / (double)ticks.busy);
+		notices_add(
+			notices, NOTICE_STEAL,
+			"steal time is %.0f%% of the busy time since boot: the hypervisor gives "
+			"these CPUs to other guests",
+			100 * (double)ticks.steal / (double)ticks.busy);
 	if (!isnan(quota) && !(quota >= online))
-		words_add(warnings,
-			  "a cgroup CPU quota of %.3g CPUs applies: a benchmark that uses more is "
-			  "paused while it is timed",
-			  quota);
+		notices_add(
+			notices, "cpu-quota",
+			"a cgroup CPU quota of %.3g CPUs applies: a benchmark that uses more is "
+			"paused while it is timed",
+			quota);
 }
 
-static void check_clock(const struct probe *probe, struct words *warnings)
+static void check_clock(const struct probe *probe, struct notices *notices)
 {
 	const char *clock = json_text_at(probe->host, "kernel.clocksource");
 
 	if (clock && text_lists("hpet acpi_pm pit jiffies refined-jiffies xen", clock))
-		words_add(
-			warnings,
+		notices_add(
+			notices, "clock-source",
 			"the clock source is %s, which is slow or coarse: whatever reads the time "
 			"is affected; tsc is best",
 			clock);
 	if (text_is(json_text_at(probe->host, "platform.hypervisor"), "tcg"))
-		words_add(warnings,
-			  "the CPU is emulated by QEMU (TCG): times are not those of any hardware");
+		notices_add(
+			notices, "emulated-cpu",
+			"the CPU is emulated by QEMU (TCG): times are not those of any hardware");
 }
 
-static void check_own_process(const char *root, struct words *warnings)
+static void check_own_process(const char *root, struct notices *notices)
 {
 	char *status = sysroot_head(root, "/proc/self/status", STATUS_HEAD);
 
 	if (field_number(status, "Seccomp") > 0)
-		words_add(warnings, "a seccomp filter is active, as in most containers: it adds to "
-				    "every system call");
+		notices_add(notices, "seccomp",
+			    "a seccomp filter is active, as in most containers: it adds to "
+			    "every system call");
 	if (field_number(status, "TracerPid") > 0)
-		words_add(warnings, "a tracer such as strace or gdb is attached: it may stop every "
-				    "system call");
+		notices_add(notices, "tracer",
+			    "a tracer such as strace or gdb is attached: it may stop every "
+			    "system call");
 	free(status);
 }
 
-static void check_audit(const struct probe *probe, struct words *warnings)
+static void check_audit(const struct probe *probe, struct notices *notices)
 {
 	const char *asked = parameter_value(json_at(probe->host, "kernel.parameters"), "audit");
 
@@ -115,8 +122,9 @@ static void check_audit(const struct probe *probe, struct words *warnings)
 	    sysroot_has(probe->root, "/run/auditd.pid") ||
 	    sysroot_has(probe->root, "/run/audit/auditd.pid") ||
 	    sysroot_has(probe->root, "/var/run/auditd.pid"))
-		words_add(warnings, "audit is enabled: it adds to every system call, unless "
-				    "'auditctl -l' shows the rule never,task");
+		notices_add(notices, "audit",
+			    "audit is enabled: it adds to every system call, unless "
+			    "'auditctl -l' shows the rule never,task");
 }
 
 /* Looking below debugfs would mount tracefs there, so only old kernels are asked that way. */
@@ -130,23 +138,24 @@ static const char *tracing_directory(const char *root, const struct mounts *moun
 }
 
 /* Hooks cost time even while tracing_on is 0, which only stops the recording. */
-static void check_tracing(const char *root, const struct mounts *mounts, struct words *warnings)
+static void check_tracing(const char *root, const struct mounts *mounts, struct notices *notices)
 {
 	const char *dir = tracing_directory(root, mounts);
 	char *tracer = sysroot_read(root, "%s/current_tracer", dir);
 	char *events = sysroot_read(root, "%s/events/enable", dir);
 
 	if (tracer && !text_is(tracer, "nop"))
-		words_add(warnings, "tracing is active: the %.32s tracer slows the kernel", tracer);
+		notices_add(notices, "tracing",
+			    "tracing is active: the %.32s tracer slows the kernel", tracer);
 	if (text_is(events, "1") || text_is(events, "X"))
-		words_add(
-			warnings,
+		notices_add(
+			notices, "tracing",
 			"tracing is active: enabled trace events slow the paths that they are on");
 	free(tracer);
 	free(events);
 }
 
-static void check_debug_kernel(const struct probe *probe, struct words *warnings)
+static void check_debug_kernel(const struct probe *probe, struct notices *notices)
 {
 	static const char *const costly[] = {
 		"KASAN",
@@ -175,31 +184,28 @@ static void check_debug_kernel(const struct probe *probe, struct words *warnings
 	char *list = words_join(&found, ", ");
 
 	if (found.count)
-		words_add(warnings,
-			  "this is a debug kernel (%s): its costs are not those of a production "
-			  "build",
-			  list);
+		notices_add(notices, "debug-kernel",
+			    "this is a debug kernel (%s): its costs are not those of a production "
+			    "build",
+			    list);
 	free(list);
 	words_free(&found);
 }
 
-json_t *describe_warnings(const struct probe *probe)
+void describe_notices(const struct probe *probe)
 {
-	struct words warnings = { 0 };
+	struct notices notices = { 0 };
 	struct mounts mounts;
 
 	mounts_read(&mounts, probe->root);
-	check_debug_kernel(probe, &warnings);
-	check_cpu_speed(probe->root, &warnings);
-	check_competition(probe, &mounts, &warnings);
-	check_clock(probe, &warnings);
-	check_own_process(probe->root, &warnings);
-	check_audit(probe, &warnings);
-	check_tracing(probe->root, &mounts, &warnings);
-
-	json_t *list = json_words(&warnings);
-
-	words_free(&warnings);
+	check_debug_kernel(probe, &notices);
+	check_cpu_speed(probe->root, &notices);
+	check_competition(probe, &mounts, &notices);
+	check_clock(probe, &notices);
+	check_own_process(probe->root, &notices);
+	check_audit(probe, &notices);
+	check_tracing(probe->root, &mounts, &notices);
+	notices_write(probe->host, &notices, "host");
+	notices_free(&notices);
 	mounts_free(&mounts);
-	return list;
 }

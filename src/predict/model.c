@@ -228,7 +228,7 @@ static void refuse_split(struct prediction *prediction, const char *name, const 
 {
 	words_add(&prediction->unpriced, "%s (%s does not give the time of one)", name,
 		  price->row->name);
-	prediction_check_price(prediction, price);
+	words_add(&prediction->rows_used, "%s", price->row->name);
 }
 
 /* The calls that the row makes to cause the event are no part of its price. */
@@ -324,5 +324,6 @@ void prediction_free(struct prediction *prediction)
 		free(prediction->terms[i].name);
 	free(prediction->terms);
 	words_free(&prediction->unpriced);
-	words_free(&prediction->warnings);
+	words_free(&prediction->rows_used);
+	notices_free(&prediction->notices);
 }

@@ -33,7 +33,8 @@ struct prediction {
 	struct estimate ratio; /* the time under B over that under A */
 	double hidden_s;
 	struct words unpriced; /* "page faults", where the count or the row is missing */
-	struct words warnings;
+	struct words rows_used;
+	struct notices notices; /* its own, and those of the results and of these rows */
 };
 
 void predict(struct prediction *prediction, const struct prices *prices,
@@ -46,5 +47,3 @@ struct estimate estimate_times(struct estimate estimate, double factor);
 
 /* For predict(): warns where the inputs do not fit together. */
 void prediction_check(struct prediction *prediction);
-/* Passes on the warnings of the price's rows. */
-void prediction_check_price(struct prediction *prediction, const struct price *price);

@@ -1,5 +1,6 @@
 #include "predict/prices.h"
 
+#include "result/conditions.h"
 #include "result/derived.h"
 
 #include <math.h>
@@ -72,12 +73,6 @@ static void add_price(struct prices *prices, const struct row *a, const struct r
 	*PUSH(prices->at, prices->count) = price;
 }
 
-/* Another version of a benchmark may do other work under the same name. */
-static bool same_work(const struct row *a, const struct row *b)
-{
-	return !a->calls || !b->calls || !strcmp(a->calls, b->calls);
-}
-
 /* A filter refuses an invalid call, by another path than it lets real ones through. */
 static bool may_filter(const struct result *result)
 {
@@ -105,7 +100,8 @@ int prices_make(struct prices *prices, const struct result *a, const struct resu
 		const struct row *other =
 			row->copies == 1 ? result_find_row(b, row->name, 1) : NULL;
 
-		if (other && row_has_time(row) && row_has_time(other) && same_work(row, other))
+		if (other && row_has_time(row) && row_has_time(other) &&
+		    !rows_differ_in_work(row, other))
 			add_price(prices, row, other);
 	}
 	prices->entry = choose_entry(prices);

@@ -1,6 +1,6 @@
 #include "report/attribution.h"
 
-#include "report/host.h"
+#include "report/head.h"
 #include "report/parts.h"
 #include "report/units.h"
 
@@ -78,7 +78,7 @@ static void add_record(struct table *table, const struct result *base,
 	add_estimate(table, cost->share, 100);
 	table_number(table, row->row->ns_per_op, NULL);
 	table_text(table, row->reason);
-	table_text(table, notice_tag(base->partial, base->emulated));
+	table_text(table, banner_tag(base->partial, base->emulated));
 }
 
 static void print_csv(FILE *out, const struct attribution *attribution)
@@ -206,8 +206,8 @@ static void print_for_people(FILE *out, const struct attribution *attribution, e
 	const struct result *base = attribution->doc->results;
 	struct words notes = { 0 };
 
-	host_print_head(out, base->host, relevant_filesystem(base), format);
-	print_notices(out, base->partial, base->emulated, format);
+	head_print(out, base, format);
+	print_banners(out, base->partial, base->emulated, format);
 	for (size_t i = 0; i < attribution->nr_rows; i++)
 		print_row(out, attribution, &attribution->rows[i], format);
 	print_switches(out, attribution, format);

@@ -1,27 +1,14 @@
 #include "report/comparison.h"
 
 #include "report/contrasts.h"
-#include "report/host.h"
+#include "report/facts.h"
+#include "report/head.h"
 #include "report/indexes.h"
+#include "report/notices.h"
 #include "report/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static void find_differences(struct host_differences *differences,
-			     const struct comparison *comparison)
-{
-	const json_t **hosts = xcalloc(comparison->nr_sides, sizeof(const json_t *));
-	const json_t **filesystems = xcalloc(comparison->nr_sides, sizeof(const json_t *));
-
-	for (size_t i = 0; i < comparison->nr_sides; i++) {
-		hosts[i] = comparison->results[i]->host;
-		filesystems[i] = comparison->results[i]->filesystem;
-	}
-	host_differences(differences, hosts, filesystems, comparison->nr_sides);
-	free(hosts);
-	free(filesystems);
-}
 
 static void print_legend(FILE *out, const struct comparison *comparison, const struct words *titles,
 			 enum format format)
@@ -48,7 +35,7 @@ static void print_top(FILE *out, const struct comparison *comparison, enum forma
 {
 	const struct result *baseline = comparison->results[0];
 	struct words titles = { 0 };
-	struct host_differences differences = { 0 };
+	json_t *differences = differences_json(comparison->results, comparison->nr_sides);
 
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
 		char *title = side_title(comparison, i);
@@ -57,13 +44,12 @@ static void print_top(FILE *out, const struct comparison *comparison, enum forma
 		free(title);
 	}
 	print_legend(out, comparison, &titles, format);
-	find_differences(&differences, comparison);
-	if (differences.count)
+	if (json_array_size(differences))
 		note_print(out, format, "The baseline's host, and what differs:");
-	host_print_head(out, baseline->host, relevant_filesystem(baseline), format);
-	host_print_differences(out, &differences, (const char *const *)titles.at, format);
-	print_notices(out, comparison->partial, comparison->emulated, format);
-	host_differences_free(&differences);
+	head_print(out, baseline, format);
+	differences_print(out, differences, &titles, format);
+	print_banners(out, comparison->partial, comparison->emulated, format);
+	json_decref(differences);
 	words_free(&titles);
 }
 
@@ -109,24 +95,11 @@ static void print_for_people(FILE *out, const struct comparison *comparison, enu
 	print_notes(out, &notes, format);
 }
 
-static json_t *differences_json(const struct comparison *comparison)
-{
-	struct host_differences differences = { 0 };
-	json_t *list = json_array();
-
-	find_differences(&differences, comparison);
-	for (size_t i = 0; i < differences.count; i++)
-		json_array_append_new(list, json_pack("{s:o, s:o}", "name",
-						      json_text(differences.at[i].name), "values",
-						      json_words(&differences.at[i].values)));
-	host_differences_free(&differences);
-	return list;
-}
-
-void report_comparison_json(FILE *out, const struct comparison *comparison,
-			    const struct words *warnings)
+static void print_json(FILE *out, const struct comparison *comparison)
 {
 	json_t *root = json_object(), *columns = json_array();
+	struct notices all = { 0 };
+	struct words warnings = { 0 };
 
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
 		json_t *host = comparison->results[i]->host;
@@ -137,18 +110,25 @@ void report_comparison_json(FILE *out, const struct comparison *comparison,
 	}
 	comparison_add_json(comparison, root);
 	json_object_set_new(root, "indexes", ub_contrasts_json(comparison));
-	json_object_set_new(root, "warnings", json_words(warnings));
-	json_object_set_new(root, "differences", differences_json(comparison));
+	sides_notices(&all, comparison->sides, comparison, NULL);
+	notices_sentences(&warnings, &all, comparison->nr_sides, false);
+	json_object_set_new(root, "warnings", json_words(&warnings));
+	json_object_set_new(root, "differences",
+			    differences_json(comparison->results, comparison->nr_sides));
 	json_object_set_new(root, "columns", columns);
 	json_print(out, root);
 	json_decref(root);
+	notices_free(&all);
+	words_free(&warnings);
 }
 
 void report_comparison(FILE *out, const struct comparison *comparison, enum format format)
 {
 	struct table table;
 
-	if (format == FORMAT_CSV) {
+	if (format == FORMAT_JSON) {
+		print_json(out, comparison);
+	} else if (format == FORMAT_CSV) {
 		comparison_csv_table(&table, comparison);
 		print_table(out, &table, format);
 	} else {

@@ -4,11 +4,8 @@
 #include "compare/comparison.h"
 #include "report/table.h"
 
-/* For text, Markdown, HTML and CSV. */
+/* For text, Markdown, HTML, CSV, and the JSON of `compare`. */
 void report_comparison(FILE *out, const struct comparison *comparison, enum format format);
-/* The warnings stand in place of the comparison's own, so they should include those. */
-void report_comparison_json(FILE *out, const struct comparison *comparison,
-			    const struct words *warnings);
 
 /* One side, from 1, against the baseline. */
 void comparison_table(struct table *table, const struct comparison *comparison, size_t side);

@@ -115,11 +115,12 @@ static void note_columns(struct words *notes, const struct comparison *compariso
 
 static void note_boots(struct words *notes, const struct comparison *comparison)
 {
-	words_add(notes,
-		  "The kernels, boot parameters or mitigations differ %s %s, so all runs of one "
-		  "boot count once%s.",
-		  comparison->other_kernel ? "between the baseline and" : "within",
-		  comparison->labels.at[comparison->other_kernel],
+	const struct sides *sides = comparison->sides;
+
+	words_add(notes, "The %s differ %s %s, so all runs of one boot count once%s.",
+		  sides->kernels_differ ? "kernels, boot parameters or mitigations" : "boots",
+		  sides->cause ? "between the baseline and" : "within",
+		  comparison->labels.at[sides->cause],
 		  comparison->nr_sides > 2 ? ", in every column" : "");
 }
 

@@ -1,6 +1,7 @@
 #include "report/comparison.h"
 
 #include "import/unixbench/tests.h"
+#include "report/head.h"
 #include "report/parts.h"
 #include "report/units.h"
 
@@ -301,17 +302,18 @@ void comparison_csv_table(struct table *table, const struct comparison *comparis
 		table_column(table, NULL, keys[i], 0);
 	table_column(table, NULL, "baseline", 0);
 	table_column(table, NULL, "notice", 0);
+	table_column(table, NULL, "baseline_run_with", 0);
+	table_column(table, NULL, "run_with", 0);
 	comparison_add_json(comparison, root);
 	json_array_foreach(json_at(root, "comparisons"), index, change) {
 		table_row(table);
-		for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-			if (json_text_at(change, keys[i]))
-				table_text(table, json_text_at(change, keys[i]));
-			else
-				table_number(table, json_number_at(change, keys[i]), NULL);
-		}
+		for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+			table_value(table, json_incref(json_at(change, keys[i])));
 		table_text(table, comparison->labels.at[0]);
-		table_text(table, notice_tag(comparison->partial, comparison->emulated));
+		table_text(table, banner_tag(comparison->partial, comparison->emulated));
+		table_caption(table, comparison->results[0], CAPTION_SETTING);
+		table_caption(table, comparison->results[comparison->changes[index].side],
+			      CAPTION_SETTING);
 	}
 	json_decref(root);
 }

@@ -1,5 +1,6 @@
 #include "report/export.h"
 
+#include "report/head.h"
 #include "report/parts.h"
 
 #include <ctype.h>
@@ -87,7 +88,13 @@ static void print_go_result(FILE *out, const struct result *result)
 	/* As comments, since benchstat does not compare files whose "key: value" lines differ. */
 	print_go_line(out, "# label ", result->label);
 	print_go_line(out, "# kernel ", json_text_at(result->host, "kernel.release"));
-	print_go_line(out, "# ", notice_tag(result->partial, result->emulated));
+	for (enum caption_line line = CAPTION_MITIGATIONS; line < NR_CAPTION_LINES; line++) {
+		char *text = head_caption(result, line);
+
+		print_go_line(out, "# ", *text ? text : NULL);
+		free(text);
+	}
+	print_go_line(out, "# ", banner_tag(result->partial, result->emulated));
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		const struct row *row = &result->rows[i];
 

@@ -1,5 +1,6 @@
 #include "report/export.h"
 
+#include "report/head.h"
 #include "report/parts.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@ struct family {
 	size_t index;
 	size_t repetitions;
 	const char *notice;
+	char *run_with;
 };
 
 static char *family_name(const struct row *row, const char *side, bool several_runs)
@@ -51,6 +53,8 @@ static json_t *add_entry(json_t *entries, const struct family *family, const cha
 			row_copies(family->row) * 1e9 / sample.ns_per_op);
 	if (family->notice)
 		json_set_text(entry, "label", family->notice);
+	if (*family->run_with)
+		json_set_text(entry, "run_with", family->run_with);
 	json_array_append_new(entries, entry);
 	return entry;
 }
@@ -82,17 +86,20 @@ static json_t *context_json(const struct document *doc)
 	json_t *context =
 		json_pack("{s:s, s:s, s:[], s:i}", "executable", "syscost", "library_build_type",
 			  "release", "caches", "json_schema_version", 1);
+	char *tool = head_caption(first, CAPTION_TOOL);
 	const char *const texts[][2] = {
 		{ "date", first->started },
 		{ "label", doc->paired ? NULL : first->label },
 		{ "cpu", json_text_at(first->host, "cpu.name") },
 		{ "kernel", doc->paired ? NULL : json_text_at(first->host, "kernel.release") },
-		{ "notice", notice_tag(first->partial, first->emulated) },
+		{ "measured_by", *tool ? tool : NULL },
+		{ "notice", banner_tag(first->partial, first->emulated) },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
 		if (texts[i][1])
 			json_set_text(context, texts[i][0], texts[i][1]);
+	free(tool);
 	return context;
 }
 
@@ -106,7 +113,8 @@ json_t *export_gbench(const struct document *doc)
 	for (size_t side = 0; side < doc->nr_results; side++) {
 		const struct result *result = &doc->results[side];
 
-		family.notice = notice_tag(result->partial, result->emulated);
+		family.notice = banner_tag(result->partial, result->emulated);
+		family.run_with = head_caption(result, CAPTION_SETTING);
 		for (size_t i = 0; i < result->nr_rows; i++, family.index++) {
 			family.row = &result->rows[i];
 			family.name = family_name(family.row, doc->paired ? labels.at[side] : NULL,
@@ -119,6 +127,7 @@ json_t *export_gbench(const struct document *doc)
 				json_set_text(absent, family.name, row_absence(family.row));
 			free(family.name);
 		}
+		free(family.run_with);
 	}
 	words_free(&labels);
 	return json_pack("{s:o, s:o, s:o}", "context", context_json(doc), "benchmarks", entries,

@@ -2,9 +2,9 @@
 
 #include "report/attribution.h"
 #include "report/comparison.h"
-#include "report/document.h"
-#include "report/host.h"
+#include "report/facts.h"
 #include "report/html.h"
+#include "report/notices.h"
 #include "report/parts.h"
 #include "report/plot/gnuplot.h"
 #include "report/plot/kinds.h"
@@ -126,12 +126,12 @@ static void print_hosts(FILE *out, const struct sides *sides)
 	}
 }
 
-static void print_top(FILE *out, const struct view *view, bool has_warnings)
+static void print_top(FILE *out, const struct view *view, const struct words *banners,
+		      bool has_warnings)
 {
 	const struct comparison *comparison = view->comparison;
 	const struct saved_side *first = &view->sides->at[0];
 	char *title = comparison ? words_join(&comparison->labels, ", ") : xstrdup(first->label);
-	struct words notices = { 0 };
 
 	fputs(head, out);
 	html_print(out, "<title>syscost: ", title, "</title>\n");
@@ -141,20 +141,20 @@ static void print_top(FILE *out, const struct view *view, bool has_warnings)
 		"<a href=\"#hosts\">Hosts</a>%s</nav>\n",
 		comparison ? "<a href=\"#comparison\">Comparison</a> " : "",
 		has_warnings ? " <a href=\"#warnings\">Warnings</a>" : "");
-	add_notices(&notices, comparison ? comparison->partial : first->result->partial,
-		    comparison ? comparison->emulated : first->result->emulated);
-	for (size_t i = 0; i < notices.count; i++)
-		html_print(out, "<p class=\"notice\">", notices.at[i], "</p>\n");
-	words_free(&notices);
+	for (size_t i = 0; i < banners->count; i++)
+		html_print(out, "<p class=\"notice\">", banners->at[i], "</p>\n");
 	free(title);
 }
 
 void report_page(FILE *out, const struct view *view)
 {
-	struct words warnings = { 0 };
+	struct words banners = { 0 }, warnings = { 0 };
+	struct notices all = { 0 };
 
-	side_warnings(&warnings, view->sides, view->comparison);
-	print_top(out, view, warnings.count > 0);
+	sides_notices(&all, view->sides, view->comparison, NULL);
+	notices_sentences(&banners, &all, view->sides->count, true);
+	notices_sentences(&warnings, &all, view->sides->count, false);
+	print_top(out, view, &banners, warnings.count > 0);
 	print_plots(out, view);
 	if (view->comparison) {
 		fputs("<h2 id=\"comparison\">Comparison</h2>\n", out);
@@ -170,5 +170,7 @@ void report_page(FILE *out, const struct view *view)
 		print_notes(out, &warnings, FORMAT_HTML);
 	}
 	fputs("</html>\n", out);
+	notices_free(&all);
+	words_free(&banners);
 	words_free(&warnings);
 }

@@ -1,5 +1,6 @@
 #include "report/parts.h"
 
+#include "result/notices.h"
 #include "util/calls.h"
 
 #include <stdlib.h>
@@ -7,16 +8,7 @@
 
 #define MOST_LISTED 5
 
-void add_notices(struct words *notices, bool partial, bool emulated)
-{
-	if (partial)
-		words_add(notices, "This result is partial: it was interrupted, and holds only the "
-				   "rounds that finished.");
-	if (emulated)
-		words_add(notices, "These times are emulated: direction only.");
-}
-
-const char *notice_tag(bool partial, bool emulated)
+const char *banner_tag(bool partial, bool emulated)
 {
 	if (emulated)
 		return partial ? "partial; emulated: direction only" : "emulated: direction only";
@@ -79,24 +71,16 @@ void print_notes(FILE *out, struct words *notes, enum format format)
 	words_free(notes);
 }
 
-void print_notices(FILE *out, bool partial, bool emulated, enum format format)
+void print_banners(FILE *out, bool partial, bool emulated, enum format format)
 {
-	struct words notices = { 0 };
+	struct notices banners = { 0 };
 
-	add_notices(&notices, partial, emulated);
-	for (size_t i = 0; i < notices.count; i++)
-		note_print(out, format, "%s", notices.at[i]);
-	if (notices.count && format == FORMAT_TABLE)
+	notices_add_banners(&banners, partial, emulated);
+	for (size_t i = 0; i < banners.count; i++)
+		note_print(out, format, "%s", banners.at[i].text);
+	if (banners.count && format == FORMAT_TABLE)
 		fputc('\n', out);
-	words_free(&notices);
-}
-
-const json_t *relevant_filesystem(const struct result *result)
-{
-	for (size_t i = 0; i < result->nr_rows; i++)
-		if (result->rows[i].uses_files)
-			return result->filesystem;
-	return NULL;
+	notices_free(&banners);
 }
 
 void index_add(json_t *index, const char *key, const char *member)
@@ -125,4 +109,21 @@ char *index_list(json_t *members)
 		fprintf(out, " and %zu more", count - shown);
 	fclose(out);
 	return text;
+}
+
+void index_sentences(struct words *sentences, json_t *index, size_t nr_all, const char *before)
+{
+	const char *text;
+	json_t *members;
+
+	json_object_foreach(index, text, members) {
+		char *list = index_list(members);
+
+		if (json_object_size(members) == nr_all || !*list)
+			words_add(sentences, "%s", text);
+		else
+			words_add(sentences, "%s%s: %s", before, list, text);
+		free(list);
+	}
+	json_decref(index);
 }

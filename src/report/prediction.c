@@ -1,5 +1,6 @@
 #include "report/prediction.h"
 
+#include "report/notices.h"
 #include "report/parts.h"
 #include "report/table.h"
 #include "report/units.h"
@@ -54,6 +55,7 @@ static void print_json(FILE *out, const struct prediction *prediction, const cha
 {
 	const struct profile *profile = prediction->profile;
 	json_t *root = json_object(), *terms = json_array();
+	struct words warnings = { 0 };
 
 	json_set_number(root, "baseline_s", profile->elapsed_s);
 	set_estimate(root, "extra", "s", prediction->extra_s);
@@ -79,7 +81,10 @@ static void print_json(FILE *out, const struct prediction *prediction, const cha
 		json_array_append_new(terms, term_json(prediction, &prediction->terms[i]));
 	json_object_set_new(root, "terms", terms);
 	json_object_set_new(root, "unpriced", json_words(&prediction->unpriced));
-	json_object_set_new(root, "warnings", json_words(&prediction->warnings));
+	notices_sentences(&warnings, &prediction->notices, 2, false);
+	json_object_set_new(root, "warnings", json_words(&warnings));
+	json_object_set_new(root, "notices", notices_json(&prediction->notices, NULL));
+	words_free(&warnings);
 	json_print(out, root);
 	json_decref(root);
 }
@@ -102,7 +107,7 @@ static void add_row(struct table *table, const struct prediction *prediction, co
 	table_text(table, term ? basis_name(term->basis) : NULL);
 	table_text(table, term ? term->row : NULL);
 	table_number(table, prediction->profile->elapsed_s, NULL);
-	table_text(table, notice_tag(is_partial(prediction), is_emulated(prediction)));
+	table_text(table, banner_tag(is_partial(prediction), is_emulated(prediction)));
 }
 
 static void print_terms(FILE *out, const struct prediction *prediction, enum format format)
@@ -202,7 +207,7 @@ void prediction_print(FILE *out, const struct prediction *prediction, const char
 		print_json(out, prediction, subject);
 		return;
 	}
-	print_notices(out, is_partial(prediction), is_emulated(prediction), format);
+	print_banners(out, is_partial(prediction), is_emulated(prediction), format);
 	print_answer(out, prediction, subject, format);
 	fputs(gap, out);
 	print_terms(out, prediction, format);

@@ -1,6 +1,6 @@
 #include "report/run.h"
 
-#include "report/host.h"
+#include "report/head.h"
 #include "report/indexes.h"
 #include "report/parts.h"
 #include "report/section.h"
@@ -71,13 +71,17 @@ static void print_csv(FILE *out, const struct result *result)
 			sections[i]->columns(&table);
 	table_column(&table, NULL, "label", 0);
 	table_column(&table, NULL, "notice", 0);
+	table_column(&table, NULL, "run_with", 0);
+	table_column(&table, NULL, "measured_by", 0);
 	for (size_t row = 0; row < result->nr_rows; row++) {
 		add_keys(&table, &result->rows[row]);
 		for (size_t i = 0; i < NR_RUN_SECTIONS; i++)
 			if (!sections[i]->whole)
 				sections[i]->cells(&table, result, &result->rows[row]);
 		table_text(&table, result->label);
-		table_text(&table, notice_tag(result->partial, result->emulated));
+		table_text(&table, banner_tag(result->partial, result->emulated));
+		table_caption(&table, result, CAPTION_SETTING);
+		table_caption(&table, result, CAPTION_TOOL);
 	}
 	table_print(out, &table, FORMAT_CSV);
 	table_free(&table);
@@ -94,8 +98,8 @@ void report_run(FILE *out, const struct result *result, enum format format)
 	}
 	if (result->label && *result->label)
 		note_print(out, format, "Label: %s", result->label);
-	host_print_head(out, result->host, relevant_filesystem(result), format);
-	print_notices(out, result->partial, result->emulated, format);
+	head_print(out, result, format);
+	print_banners(out, result->partial, result->emulated, format);
 	for (enum run_section section = SECTION_TIMES; section < NR_RUN_SECTIONS; section++) {
 		run_table(&table, result, section);
 		if (table.nr_rows && section != SECTION_TIMES && format == FORMAT_TABLE)

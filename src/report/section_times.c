@@ -2,6 +2,7 @@
 #include "report/section.h"
 #include "report/units.h"
 #include "result/derived.h"
+#include "result/fields.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -11,31 +12,15 @@
 
 static void add_columns(struct table *table)
 {
-	static const char *const keys[] = {
-		"rate",
-		"unit",
-		"ns_per_part",
-		"part",
-		"tsc_ticks_per_op",
-		"twin",
-		"twin_difference_ns",
-		"twin_low",
-		"twin_high",
-		"rounds",
-		"cpus",
-		"calls",
-		"filesystem",
-		"facts",
-	};
-
 	table_column(table, NULL, "status", 0);
 	table_column(table, "time/op", "ns_per_op", COLUMN_RIGHT);
 	table_column(table, "95% interval", "low", COLUMN_RIGHT | COLUMN_OPTIONAL);
 	table_column(table, NULL, "high", 0);
 	table_column(table, "ops/s", "ops_per_s", COLUMN_RIGHT);
-	table_column(table, NULL, "reason", 0);
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		table_column(table, NULL, keys[i], 0);
+	for (const struct field *field = row_fields; field->key; field++)
+		if (field->use & USE_CSV)
+			table_column(table, NULL, field->key, 0);
+	table_column(table, NULL, "facts", 0);
 }
 
 static char *facts_text(json_t *facts)
@@ -111,25 +96,13 @@ static void add_details(struct table *table, const struct row *row, struct estim
 	words_free(&phrases);
 }
 
-static void add_csv_cells(struct table *table, const struct result *result, const struct row *row,
-			  struct estimate twin_ns)
+static void add_csv_cells(struct table *table, const struct result *result, const struct row *row)
 {
 	char *facts = facts_text(row->facts);
 
-	table_text(table, row->reason);
-	table_number(table, row_rate(row), NULL);
-	table_text(table, row->unit);
-	table_number(table, row_ns_per_part(row), NULL);
-	table_text(table, row->part);
-	table_number(table, row_tsc_ticks(row), NULL);
-	table_text(table, row->twin);
-	table_number(table, twin_ns.value, NULL);
-	table_number(table, twin_ns.low, NULL);
-	table_number(table, twin_ns.high, NULL);
-	table_count(table, row->nr_rounds);
-	table_text(table, row->cpus);
-	table_text(table, row->calls);
-	table_text(table, row->uses_files ? json_text_at(result->filesystem, "type") : NULL);
+	for (const struct field *field = row_fields; field->key; field++)
+		if (field->use & USE_CSV)
+			table_value(table, field_json(field, result, row));
 	table_text(table, facts);
 	free(facts);
 }
@@ -145,7 +118,7 @@ static void add_cells(struct table *table, const struct result *result, const st
 	table_number(table, row->low, time.interval.text);
 	table_number(table, row->high, NULL);
 	table_number(table, row->ops_per_s, rate_text(row->ops_per_s).text);
-	add_csv_cells(table, result, row, twin_ns);
+	add_csv_cells(table, result, row);
 	if (row_has_time(row))
 		add_details(table, row, twin_ns);
 	else if (row->reason)

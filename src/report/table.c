@@ -42,6 +42,15 @@ void table_number(struct table *table, double number, const char *text)
 	*add_cell(table) = (struct table_cell){ xstrdup(text), true, number };
 }
 
+void table_value(struct table *table, json_t *value)
+{
+	if (json_is_number(value))
+		table_number(table, json_number_value(value), NULL);
+	else
+		table_text(table, json_string_value(value));
+	json_decref(value);
+}
+
 void table_count(struct table *table, size_t count)
 {
 	*add_cell(table) =

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "report/text.h"
+#include "util/json.h"
 
 enum column_flag {
 	COLUMN_RIGHT = 1 << 0,
@@ -49,6 +50,8 @@ PRINTF(2) void table_cell(struct table *table, const char *format, ...);
 void table_text(struct table *table, const char *text);
 /* People see the text; CSV gets the number in full, or nothing for NAN. */
 void table_number(struct table *table, double number, const char *text);
+/* For CSV: text or a number. Takes the reference. */
+void table_value(struct table *table, json_t *value);
 /* 0 stands for "not known", and gives an empty cell. */
 void table_count(struct table *table, size_t count);
 /* A remark on the current row: beneath it in text, in a last column in Markdown, not in CSV. */

@@ -1,7 +1,7 @@
 #include "report/unixbench-format.h"
 
 #include "import/unixbench/index.h"
-#include "report/text.h"
+#include "report/head.h"
 #include "util/clock.h"
 
 #include <math.h>
@@ -31,6 +31,7 @@ static void print_caveats(FILE *out, bool emulated, bool partial)
 static void print_own_header(FILE *out, const struct result *result)
 {
 	const char *version = json_text_at(result->tool, "version");
+	char *setting = head_caption(result, CAPTION_SETTING);
 
 	print_field(out, "   UnixBench's system tests (Measured by syscost ",
 		    version ? version : "?", ")\n");
@@ -39,8 +40,10 @@ static void print_own_header(FILE *out, const struct result *result)
 	print_field(out, "   CPU name: ", json_text_at(result->host, "cpu.name"), "");
 	print_field(out, "   KPTI: ", json_text_at(result->host, "mitigations.kpti"), "");
 	print_field(out, "   Retpoline: ", json_text_at(result->host, "mitigations.retpoline"), "");
+	print_field(out, "   Run with: ", *setting ? setting : NULL, "");
 	print_caveats(out, result->emulated, result->partial);
 	fputc('\n', out);
+	free(setting);
 }
 
 static void print_imported_header(FILE *out, const json_t *notes)

@@ -18,7 +18,9 @@ double row_rate(const struct row *row)
 
 double row_ns_per_part(const struct row *row)
 {
-	return row->part && row->parts && !row->warnings.count ? row->ns_per_op / row->parts : NAN;
+	return row->part && row->parts && !notices_have(&row->notices, NOTICE_PARTS)
+		       ? row->ns_per_op / row->parts
+		       : NAN;
 }
 
 double row_tsc_ticks(const struct row *row)

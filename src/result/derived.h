@@ -6,7 +6,7 @@
 
 /* In row->unit. */
 double row_rate(const struct row *row);
-/* Not for a row with warnings, which may say that the parts were not what they should be. */
+/* Not where the benchmark doubted its parts. */
 double row_ns_per_part(const struct row *row);
 double row_tsc_ticks(const struct row *row);
 

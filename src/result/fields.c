@@ -1,141 +1,194 @@
 #include "result/fields.h"
 
+#include "result/derived.h"
+
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#define MAX_COUNT 1e6
-#define MAX_WORDS 1000
-#define MAX_TEXT_BYTES 65536
-
-void reader_fail(struct reader *reader, const char *format, ...)
+static json_t *latency_json(const struct result *result, const struct row *row)
 {
-	va_list args;
+	json_t *object = json_copy(row->latency);
 
-	if (reader->failed)
-		return;
-	reader->failed = true;
-	va_start(args, format);
-	vsnprintf(reader->err->text, sizeof(reader->err->text), format, args);
-	va_end(args);
+	(void)result;
+	if (!object)
+		return json_null();
+	json_set_number(object, "samples", row_latency_samples(row));
+	for (size_t i = 0; i < NR_PERCENTILES; i++)
+		json_set_number(object, percentiles[i].key,
+				row_latency_ns(row, percentiles[i].fraction));
+	return object;
 }
 
-void reader_locate(struct reader *reader, const char *format, ...)
+static json_t *twin_difference_json(const struct result *result, const struct row *row)
 {
-	va_list args;
+	const struct estimate ns = row_twin_difference_ns(result, row);
 
-	if (!reader->failed)
-		return;
-	va_start(args, format);
-	char *place = xvasprintf(format, args);
-	va_end(args);
-
-	error_format(reader->err, "%.200s: %s", place, reader->err->text);
-	free(place);
+	if (isnan(ns.value))
+		return json_null();
+	return json_pack("{s:o, s:o, s:o}", "ns", json_number(ns.value), "low", json_number(ns.low),
+			 "high", json_number(ns.high));
 }
 
-static const char *type_name(json_type type)
-{
-	static const char *const names[] = {
-		[JSON_OBJECT] = "an object",	[JSON_ARRAY] = "a list",
-		[JSON_STRING] = "text",		[JSON_INTEGER] = "a number",
-		[JSON_REAL] = "a number",	[JSON_TRUE] = "true or false",
-		[JSON_FALSE] = "true or false", [JSON_NULL] = "null",
-	};
-
-	return names[type];
-}
-
-static void wrong_type(struct reader *reader, const json_t *value, const char *name, json_type type)
-{
-	reader_fail(reader, "\"%.200s\" should be %s, but is %s", name, type_name(type),
-		    value ? type_name(json_typeof(value)) : "missing");
-}
-
-static json_t *field(const struct reader *reader, const json_t *object, const char *key)
-{
-	json_t *value = json_object_get(object, key);
-
-	return reader->failed || json_is_null(value) ? NULL : value;
-}
-
-json_t *read_typed(struct reader *reader, const json_t *object, const char *key, json_type type)
-{
-	json_t *value = field(reader, object, key);
-
-	if (!value || json_typeof(value) == type)
-		return value;
-	wrong_type(reader, value, key, type);
-	return NULL;
-}
-
-json_t *read_object(struct reader *reader, const json_t *object, const char *key)
-{
-	return json_incref(read_typed(reader, object, key, JSON_OBJECT));
-}
-
-char *read_text(struct reader *reader, const json_t *object, const char *key)
-{
-	const json_t *text = read_typed(reader, object, key, JSON_STRING);
-
-	if (json_string_length(text) > MAX_TEXT_BYTES)
-		reader_fail(reader, "\"%s\" is longer than the limit of %d bytes", key,
-			    MAX_TEXT_BYTES);
-	return xstrdup(json_string_value(text));
-}
-
-bool read_flag(struct reader *reader, const json_t *object, const char *key)
-{
-	const json_t *value = field(reader, object, key);
-
-	if (value && !json_is_boolean(value))
-		wrong_type(reader, value, key, JSON_TRUE);
-	return json_is_true(value);
-}
-
-double need_number(struct reader *reader, const json_t *value, const char *name, struct range range)
-{
-	const double number = json_number_value(value);
-
-	if (!json_is_number(value))
-		wrong_type(reader, value, name, JSON_REAL);
-	else if (number < 0 && range.min >= 0)
-		reader_fail(reader, "\"%.200s\" is negative: %g", name, number);
-	else if (number < range.min || number > range.max)
-		reader_fail(reader, "\"%.200s\" is absurd: %g is not between %g and %g", name,
-			    number, range.min, range.max);
-	return reader->failed ? NAN : number;
-}
-
-double read_number(struct reader *reader, const json_t *object, const char *key, struct range range)
-{
-	const json_t *value = field(reader, object, key);
-
-	return value ? need_number(reader, value, key, range) : NAN;
-}
-
-unsigned int read_count(struct reader *reader, const json_t *object, const char *key)
-{
-	const double count = read_number(reader, object, key, (struct range){ 1, MAX_COUNT });
-
-	if (isnan(count))
-		return 0;
-	if (count != floor(count))
-		reader_fail(reader, "\"%s\" should be a whole number, but is %g", key, count);
-	return (unsigned int)count;
-}
-
-void read_words(struct reader *reader, const json_t *object, const char *key, struct words *words)
-{
-	const json_t *list = read_typed(reader, object, key, JSON_ARRAY);
-
-	if (json_array_size(list) > MAX_WORDS)
-		reader_fail(reader, "\"%s\" has more than the limit of %d entries", key, MAX_WORDS);
-	for (size_t i = 0; i < json_array_size(list) && !reader->failed; i++) {
-		const char *text = json_string_value(json_array_get(list, i));
-
-		if (text)
-			words_add_once(words, text);
-		else
-			reader_fail(reader, "\"%s\" should hold only text", key);
+#define DERIVE(name, expression)                                                \
+	static json_t *name(const struct result *result, const struct row *row) \
+	{                                                                       \
+		(void)result;                                                   \
+		return expression;                                              \
 	}
+
+DERIVE(counters_json, row_counters_per_op(row) ?: json_null())
+DERIVE(twin_ns, json_number(row_twin_difference_ns(result, row).value))
+DERIVE(twin_low, json_number(row_twin_difference_ns(result, row).low))
+DERIVE(twin_high, json_number(row_twin_difference_ns(result, row).high))
+DERIVE(nr_rounds, json_number(row->nr_rounds ? (double)row->nr_rounds : NAN))
+DERIVE(filesystem, json_text(row->uses_files ? json_text_at(result->filesystem, "type") : NULL))
+
+#define ROW(member, kind) \
+	.key = #member, .type = TYPE_##kind, .offset = offsetof(struct row, member)
+#define RESULT(member, kind) \
+	.key = #member, .type = TYPE_##kind, .offset = offsetof(struct result, member)
+
+const struct field row_fields[] = {
+	{ ROW(run, COUNT) },
+	{ ROW(reason, TEXT), .use = USE_KEPT | USE_CSV },
+	{ ROW(ns_per_op, NUMBER), .range = { OP_NS_MIN, OP_NS_MAX } },
+	{ ROW(low, NUMBER), .range = { OP_NS_MIN, OP_NS_MAX } },
+	{ ROW(high, NUMBER), .range = { OP_NS_MIN, OP_NS_MAX } },
+	{ ROW(ops_per_s, NUMBER), .range = { 1e-5, 1e18 } },
+	{ "rate", .use = USE_CSV, .number = row_rate },
+	{ ROW(unit, TEXT), .use = USE_KEPT | USE_CSV },
+	{ ROW(work, NUMBER), .use = USE_KEPT, .range = { 0, 1e15 } },
+	{ "ns_per_part", .use = USE_CSV, .number = row_ns_per_part },
+	{ ROW(part, TEXT), .use = USE_KEPT | USE_CSV },
+	{ ROW(parts, COUNT), .use = USE_KEPT },
+	{ ROW(tsc_ghz, NUMBER), .range = { 0, 1000 } },
+	{ "tsc_ticks_per_op", .use = USE_CSV, .number = row_tsc_ticks },
+	{ ROW(twin, TEXT), .use = USE_CSV },
+	{ "twin_difference", .value = twin_difference_json },
+	{ "twin_difference_ns", .use = USE_CSV_ONLY, .value = twin_ns },
+	{ "twin_low", .use = USE_CSV_ONLY, .value = twin_low },
+	{ "twin_high", .use = USE_CSV_ONLY, .value = twin_high },
+	{ "rounds", .use = USE_CSV_ONLY, .value = nr_rounds },
+	{ ROW(cpus, TEXT), .use = USE_KEPT | USE_CSV },
+	{ ROW(calls, TEXT), .use = USE_KEPT | USE_CSV },
+	{ "filesystem", .use = USE_CSV_ONLY, .value = filesystem },
+	{ ROW(method, TEXT), .use = USE_KEPT },
+	{ ROW(deferred, FLAG), .use = USE_KEPT },
+	{ ROW(control, FLAG), .use = USE_KEPT },
+	{ ROW(aside, FLAG), .use = USE_KEPT },
+	{ ROW(uses_files, FLAG), .use = USE_KEPT },
+	{ "counters_per_op", .value = counters_json },
+	{ ROW(counters_missing, OBJECT) },
+	{ ROW(latency, OBJECT), .value = latency_json },
+	{ ROW(facts, OBJECT) },
+	{ 0 },
+};
+
+const struct field result_fields[] = {
+	{ RESULT(label, TEXT) },
+	{ RESULT(started, TEXT), .use = USE_KEPT },
+	{ RESULT(partial, FLAG) },
+	{ RESULT(emulated, FLAG) },
+	{ RESULT(seed, NUMBER), .range = { 0, 0x1p64 } },
+	{ RESULT(pace, OBJECT), .use = USE_KEPT },
+	{ RESULT(tool, OBJECT), .use = USE_KEPT },
+	{ RESULT(side, OBJECT), .use = USE_KEPT },
+	{ RESULT(host, OBJECT), .use = USE_KEPT },
+	{ RESULT(filesystem, OBJECT), .use = USE_KEPT },
+	{ RESULT(imported, OBJECT) },
+	{ 0 },
+};
+
+#define MEMBER(type, record) (*(type *)((char *)(record) + field->offset))
+#define STORED(type, record) (*(type const *)((const char *)(record) + field->offset))
+
+static void field_read(struct reader *reader, const struct field *field, const json_t *object,
+		       void *record)
+{
+	if (field->type == TYPE_TEXT)
+		MEMBER(char *, record) = read_text(reader, object, field->key);
+	else if (field->type == TYPE_FLAG)
+		MEMBER(bool, record) = read_flag(reader, object, field->key);
+	else if (field->type == TYPE_NUMBER)
+		MEMBER(double, record) = read_number(reader, object, field->key, field->range);
+	else if (field->type == TYPE_COUNT)
+		MEMBER(unsigned int, record) = read_count(reader, object, field->key);
+	else if (field->type == TYPE_OBJECT)
+		MEMBER(json_t *, record) = read_object(reader, object, field->key);
+}
+
+json_t *field_json(const struct field *field, const struct result *result, const void *record)
+{
+	if (field->value)
+		return field->value(result, record);
+	if (field->number)
+		return json_number(field->number(record));
+	if (field->type == TYPE_TEXT)
+		return json_text(STORED(char *, record));
+	if (field->type == TYPE_FLAG)
+		return json_boolean(STORED(bool, record));
+	if (field->type == TYPE_NUMBER)
+		return json_number(STORED(double, record));
+	if (field->type == TYPE_COUNT)
+		return json_count(STORED(unsigned int, record));
+	return json_incref(STORED(json_t *, record)) ?: json_null();
+}
+
+void fields_read(struct reader *reader, const struct field *fields, const json_t *object,
+		 void *record)
+{
+	for (const struct field *field = fields; field->key; field++)
+		field_read(reader, field, object, record);
+}
+
+void fields_write(json_t *object, const struct field *fields, const struct result *result,
+		  const void *record)
+{
+	for (const struct field *field = fields; field->key; field++)
+		if (field->use != USE_CSV_ONLY)
+			json_object_set_new(object, field->key, field_json(field, result, record));
+}
+
+void fields_copy_kept(const struct field *fields, void *to, const void *from)
+{
+	struct error ignored;
+
+	for (const struct field *field = fields; field->key; field++) {
+		if (!(field->use & USE_KEPT))
+			continue;
+
+		json_t *object = json_pack("{so}", field->key, field_json(field, NULL, from));
+
+		field_read(&(struct reader){ .err = &ignored }, field, object, to);
+		json_decref(object);
+	}
+}
+
+void fields_free(const struct field *fields, void *record)
+{
+	for (const struct field *field = fields; field->key; field++) {
+		if (field->type == TYPE_TEXT)
+			free(MEMBER(char *, record));
+		if (field->type == TYPE_OBJECT)
+			json_decref(MEMBER(json_t *, record));
+	}
+}
+
+json_t *fields_at(const struct field *fields, const void *record, const char *path)
+{
+	const size_t length = strcspn(path, ".");
+
+	for (const struct field *field = fields; field->key; field++) {
+		if (strncmp(field->key, path, length) || field->key[length])
+			continue;
+
+		json_t *whole = field_json(field, NULL, record);
+		json_t *part =
+			json_incref(path[length] ? json_at(whole, path + length + 1) : whole);
+
+		json_decref(whole);
+		return part;
+	}
+	return NULL;
 }

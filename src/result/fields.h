@@ -1,34 +1,49 @@
-/* Typed, bounded reads of a JSON object's fields. Absent and null fields give "not known". */
+/* The fields of a result and of a row: one table each, for reading, writing, copying and CSV. */
 #pragma once
 
-#include "util/json.h"
+#include "result/reader.h"
+#include "result/result.h"
 
-/* After the first mistake, which is the one reported, reads give "not known". */
-struct reader {
-	struct error *err;
-	bool failed;
+enum field_type {
+	TYPE_DERIVED, /* a function of the rest, which is written and never read */
+	TYPE_TEXT,
+	TYPE_FLAG,
+	TYPE_NUMBER,
+	TYPE_COUNT,
+	TYPE_OBJECT,
 };
 
-struct range {
-	double min, max;
+enum field_use {
+	USE_KEPT = 1 << 0,    /* repeated runs, merged, take it from the first */
+	USE_CSV = 1 << 1,     /* a column, in the order of the table; add new ones elsewhere */
+	USE_CSV_ONLY = 3 << 1 /* and no key */
 };
 
-PRINTF(2) void reader_fail(struct reader *reader, const char *format, ...);
-/* Puts a place before the message, if there has been a mistake. */
-PRINTF(2) void reader_locate(struct reader *reader, const char *format, ...);
+struct field {
+	const char *key; /* NULL ends a table */
+	enum field_type type;
+	size_t offset;
+	unsigned int use;
+	struct range range;
+	double (*number)(const struct row *row);
+	json_t *(*value)(const struct result *result, const struct row *row);
+};
 
-/* The value, still its parent's, if it has the type. */
-json_t *read_typed(struct reader *reader, const json_t *object, const char *key, json_type type);
-/* A new reference to an object. */
-json_t *read_object(struct reader *reader, const json_t *object, const char *key);
-char *read_text(struct reader *reader, const json_t *object, const char *key);
-bool read_flag(struct reader *reader, const json_t *object, const char *key);
-double read_number(struct reader *reader, const json_t *object, const char *key,
-		   struct range range);
-/* A whole number from 1 up; 0 is "not known". */
-unsigned int read_count(struct reader *reader, const json_t *object, const char *key);
-void read_words(struct reader *reader, const json_t *object, const char *key, struct words *words);
+/* All but a row's name, copies, status and rounds, a result's rows, and the notices. */
+extern const struct field row_fields[], result_fields[];
 
-/* For a value that must be there. */
-double need_number(struct reader *reader, const json_t *value, const char *name,
-		   struct range range);
+/* A record is a row or a result, as the table is. */
+void fields_read(struct reader *reader, const struct field *fields, const json_t *object,
+		 void *record);
+void fields_write(json_t *object, const struct field *fields, const struct result *result,
+		  const void *record);
+void fields_copy_kept(const struct field *fields, void *to, const void *from);
+void fields_free(const struct field *fields, void *record);
+
+/* These give a new reference. The path is that of a stored field, or leads into one. */
+json_t *field_json(const struct field *field, const struct result *result, const void *record);
+json_t *fields_at(const struct field *fields, const void *record, const char *path);
+
+/* An operation takes between a picosecond and a day. */
+#define OP_NS_MIN 1e-3
+#define OP_NS_MAX 1e14

@@ -6,9 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An operation takes between a picosecond and a day; a batch, at most eleven days. */
-static const struct range op_ns = { 1e-3, 1e14 };
-static const struct range ops_per_s = { 1e-5, 1e18 };
+/* A batch takes at most eleven days. */
 static const struct range batch_ops = { 1e-6, 1e15 };
 static const struct range batch_ns = { 1e-3, 1e15 };
 static const struct range any_ns = { 0, 1e15 };
@@ -34,7 +32,7 @@ static void read_batches(struct reader *reader, const json_t *object, struct row
 
 		const double ns = batch_ns_per_op(row, batch);
 
-		if (ns < op_ns.min || ns > op_ns.max)
+		if (ns < OP_NS_MIN || ns > OP_NS_MAX)
 			reader_fail(reader, "%g operations in %g ns is absurd", batch.ops,
 				    batch.elapsed_ns);
 		round_add_batch(round, batch.ops, batch.elapsed_ns);
@@ -80,28 +78,6 @@ static void check_latency(struct reader *reader, const json_t *latency)
 	}
 }
 
-static void read_details(struct reader *reader, const json_t *object, struct row *row)
-{
-	row->reason = read_text(reader, object, "reason");
-	row->deferred = read_flag(reader, object, "deferred");
-	row->control = read_flag(reader, object, "control");
-	row->aside = read_flag(reader, object, "aside");
-	row->calls = read_text(reader, object, "calls");
-	row->unit = read_text(reader, object, "unit");
-	row->work = read_number(reader, object, "work", (struct range){ 0, 1e15 });
-	row->part = read_text(reader, object, "part");
-	row->parts = read_count(reader, object, "parts");
-	row->twin = read_text(reader, object, "twin");
-	row->cpus = read_text(reader, object, "cpus");
-	row->uses_files = read_flag(reader, object, "uses_files");
-	row->tsc_ghz = read_number(reader, object, "tsc_ghz", (struct range){ 0, 1000 });
-	row->facts = read_object(reader, object, "facts");
-	row->counters_missing = read_object(reader, object, "counters_missing");
-	row->latency = read_object(reader, object, "latency");
-	check_latency(reader, row->latency);
-	read_words(reader, object, "warnings", &row->warnings);
-}
-
 static enum row_status read_status(struct reader *reader, const json_t *object)
 {
 	const char *name = json_string_value(read_typed(reader, object, "status", JSON_STRING));
@@ -111,14 +87,6 @@ static enum row_status read_status(struct reader *reader, const json_t *object)
 			return status;
 	reader_fail(reader, "\"status\" should be measured, skipped or failed, not '%.80s'", name);
 	return ROW_FAILED;
-}
-
-static void read_figures(struct reader *reader, const json_t *object, struct row *row)
-{
-	row->ns_per_op = read_number(reader, object, "ns_per_op", op_ns);
-	row->low = read_number(reader, object, "low", op_ns);
-	row->high = read_number(reader, object, "high", op_ns);
-	row->ops_per_s = read_number(reader, object, "ops_per_s", ops_per_s);
 }
 
 static bool disagree(double stated, double computed)
@@ -134,9 +102,9 @@ static void settle_figures(struct reader *reader, struct row *row)
 	if (row->nr_rounds) {
 		row_summarise(row);
 		if (disagree(stated_ns, row->ns_per_op))
-			words_add_once(&row->warnings,
-				       "the file's ns_per_op did not follow from its rounds, and "
-				       "was computed anew");
+			notices_add(&row->notices, "recomputed",
+				    "the file's ns_per_op did not follow from its rounds, and "
+				    "was computed anew");
 		return;
 	}
 	if (isnan(stated_ns))
@@ -144,9 +112,10 @@ static void settle_figures(struct reader *reader, struct row *row)
 	if (isnan(stated_per_s) || disagree(stated_per_s, row_copies(row) * 1e9 / row->ns_per_op))
 		row->ops_per_s = row_copies(row) * 1e9 / row->ns_per_op;
 	if (disagree(stated_per_s, row->ops_per_s))
-		words_add_once(&row->warnings, "the file's ops_per_s did not follow from its "
-					       "ns_per_op, and was computed anew");
-	if (row->ns_per_op < op_ns.min || row->ns_per_op > op_ns.max)
+		notices_add(&row->notices, "recomputed",
+			    "the file's ops_per_s did not follow from its "
+			    "ns_per_op, and was computed anew");
+	if (row->ns_per_op < OP_NS_MIN || row->ns_per_op > OP_NS_MAX)
 		reader_fail(reader, "\"ops_per_s\" is absurd: %g", stated_per_s);
 	if (row->low > row->ns_per_op || row->high < row->ns_per_op)
 		reader_fail(reader, "the time, %g ns, lies outside its interval, %g to %g",
@@ -175,10 +144,10 @@ static void read_row(struct reader *reader, const json_t *object, struct result 
 
 	struct row *row = result_add_row(result, name, read_count(reader, object, "copies"));
 
-	row->run = read_count(reader, object, "run");
 	row->status = read_status(reader, object);
-	read_details(reader, object, row);
-	read_figures(reader, object, row);
+	fields_read(reader, row_fields, object, row);
+	read_notices(reader, object, &row->notices);
+	check_latency(reader, row->latency);
 	read_rounds(reader, object, row);
 	check_unique(reader, result, row);
 	if (row->status != ROW_MEASURED)
@@ -198,17 +167,8 @@ static void read_result(struct reader *reader, const json_t *object, struct resu
 		reader_fail(reader, "it has no \"results\"");
 	if (json_array_size(rows) > MAX_RESULT_ROWS)
 		reader_fail(reader, "it has more than the limit of %d rows", MAX_RESULT_ROWS);
-	result->label = read_text(reader, object, "label");
-	result->started = read_text(reader, object, "started");
-	result->tool = read_object(reader, object, "tool");
-	result->host = read_object(reader, object, "host");
-	result->filesystem = read_object(reader, object, "filesystem");
-	result->side = read_object(reader, object, "side");
-	result->imported = read_object(reader, object, "imported");
-	result->seed = read_number(reader, object, "seed", (struct range){ 0, 0x1p64 });
-	result->partial = read_flag(reader, object, "partial");
-	result->emulated = read_flag(reader, object, "emulated");
-	read_words(reader, object, "warnings", &result->warnings);
+	fields_read(reader, result_fields, object, result);
+	read_notices(reader, object, &result->notices);
 	for (size_t i = 0; i < json_array_size(rows) && !reader->failed; i++)
 		read_row(reader, json_array_get(rows, i), result);
 }

@@ -1,5 +1,6 @@
 #include "result/result.h"
 
+#include "result/fields.h"
 #include "stats/stats.h"
 
 #include <math.h>
@@ -213,16 +214,8 @@ static void row_free(struct row *row)
 {
 	drop_rounds(row);
 	free(row->name);
-	free(row->reason);
-	free(row->calls);
-	free(row->unit);
-	free(row->part);
-	free(row->twin);
-	free(row->cpus);
-	json_decref(row->facts);
-	json_decref(row->counters_missing);
-	json_decref(row->latency);
-	words_free(&row->warnings);
+	fields_free(row_fields, row);
+	notices_free(&row->notices);
 }
 
 static void result_free(struct result *result)
@@ -230,14 +223,8 @@ static void result_free(struct result *result)
 	for (size_t i = 0; i < result->nr_rows; i++)
 		row_free(&result->rows[i]);
 	free(result->rows);
-	free(result->label);
-	free(result->started);
-	json_decref(result->tool);
-	json_decref(result->host);
-	json_decref(result->filesystem);
-	json_decref(result->side);
-	json_decref(result->imported);
-	words_free(&result->warnings);
+	fields_free(result_fields, result);
+	notices_free(&result->notices);
 }
 
 void document_free(struct document *doc)

@@ -1,7 +1,7 @@
 /* The result model. Numbers that are not known are NAN, strings and JSON values NULL. */
 #pragma once
 
-#include "util/json.h"
+#include "util/notices.h"
 
 #define RESULT_VERSION 1
 
@@ -50,6 +50,7 @@ struct row {
 	unsigned int parts;
 	char *twin; /* that row's rounds and batches pair with this one's */
 
+	char *method;		  /* "batches" or "window" */
 	char *cpus;		  /* "1", "0-3" */
 	bool uses_files;	  /* so the result's file system bears on it */
 	double tsc_ghz;		  /* set where the row is to be shown in cycles or TSC ticks */
@@ -57,7 +58,7 @@ struct row {
 	json_t *counters_missing; /* {"cycles": "why there is no such counter"} */
 	/* {"timer_ns": N, "max_ns": N, "histogram": [[from_ns, to_ns, count], ...]}, ascending */
 	json_t *latency;
-	struct words warnings;
+	struct notices notices;
 };
 
 struct result {
@@ -68,10 +69,11 @@ struct result {
 	json_t *filesystem; /* from host_filesystem() */
 	json_t *side; /* how the workers were started: {"wrap", "with", "kernel", "append", ...} */
 	json_t *imported; /* what an imported report said besides its figures: {"format", "runs"} */
+	json_t *pace;	  /* {"batch_ms", "deferred_ms"} */
 	double seed;
-	bool partial;	       /* interrupted: it holds the rounds that finished */
-	bool emulated;	       /* measured under TCG: the times show direction only */
-	struct words warnings; /* about this measurement; the host has its own */
+	bool partial;		/* interrupted: it holds the rounds that finished */
+	bool emulated;		/* measured under TCG: the times show direction only */
+	struct notices notices; /* about this measurement; the host and the rows have their own */
 	struct row *rows;
 	size_t nr_rows;
 };

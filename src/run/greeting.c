@@ -1,6 +1,7 @@
 #include "run/greeting.h"
 
 #include "agent/setting.h"
+#include "result/conditions.h"
 #include "util/clock.h"
 #include "util/cpus.h"
 
@@ -15,17 +16,18 @@ static json_t *object_at(const json_t *reply, const char *key)
 
 static void record_description(struct result *result, const json_t *reply)
 {
-	const json_t *mitigations = json_at(reply, "host.mitigations");
+	const struct result *const both[] = { result,
+					      &(struct result){ .host = json_at(reply, "host") } };
 
 	if (!result->host && !result->tool && !result->filesystem) {
 		result->host = object_at(reply, "host");
 		result->tool = object_at(reply, "tool");
 		result->filesystem = object_at(reply, "filesystem");
-	} else if (mitigations && !json_equal(mitigations, json_at(result->host, "mitigations"))) {
-		words_add_once(
-			&result->warnings,
-			"the mitigations were not the same in every round; those of the first "
-			"are shown");
+	} else if (results_differ(both, 2, OTHER_KERNEL)) {
+		notices_add(&result->notices, "unsteady-kernel",
+			    "the kernel's settings or mitigations were not the same in every "
+			    "round; those of the first "
+			    "are shown");
 	}
 }
 

@@ -41,6 +41,9 @@ void record_start(struct document *doc, const struct plan *plan)
 		result->label = xstrdup(plan->sides[i].label);
 		result->started = xstrdup(started);
 		result->seed = (double)plan->seed;
+		result->pace = json_pack(
+			"{so so}", "batch_ms", json_number((double)plan->pace.batch_ns / NS_PER_MS),
+			"deferred_ms", json_number((double)plan->pace.deferred_ns / NS_PER_MS));
 		result->emulated = plan->sides[i].emulated;
 		result->side = json_incref(plan->sides[i].description);
 		for (size_t j = 0; j < plan->nr_rows; j++)
@@ -181,7 +184,7 @@ void record_closing(struct row *row, const json_t *reply)
 	const double tsc_ghz = json_number_at(reply, "tsc_ghz");
 
 	merge_plain(&row->facts, json_at(reply, "facts"), true);
-	json_words_at(reply, "warnings", &row->warnings);
+	notices_read(&row->notices, reply);
 	if (plausible(tsc_ghz))
 		row->tsc_ghz = tsc_ghz;
 }

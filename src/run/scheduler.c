@@ -5,7 +5,6 @@
 #include "util/interrupt.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define STEAL_WORTH_A_WARNING 0.02
 #define FEWEST_TICKS 100
@@ -75,7 +74,6 @@ static void finish_row(struct schedule *schedule, size_t side, size_t index)
 {
 	struct result *result = &schedule->doc->results[side];
 	struct row *row = &result->rows[index];
-	const char *baseline_cpus = schedule->doc->results[0].rows[index].cpus;
 
 	if (row->status == ROW_MEASURED && !row->nr_rounds)
 		row_abandon(row, ROW_SKIPPED, "the run ended before its first round");
@@ -85,15 +83,14 @@ static void finish_row(struct schedule *schedule, size_t side, size_t index)
 		return;
 	if ((schedule->plan->rows[index].bench->flags & BENCH_DURABLE) &&
 	    json_true_at(result->filesystem, "fsync_free"))
-		words_add_once(&row->warnings, "fsync reaches no device on this file system, so it "
-					       "is free; choose another with --dir");
+		notices_add(&row->notices, "fsync-free",
+			    "fsync reaches no device on this file system, so it "
+			    "is free; choose another with --dir");
 	if (row->uses_files && row->deferred &&
 	    json_is_false(json_object_get(result->filesystem, "journal")))
-		words_add_once(&result->warnings,
-			       "this ext4 has no journal, so creating a file costs more the more "
-			       "were deleted lately, by earlier rounds too");
-	if (row->cpus && baseline_cpus && strcmp(row->cpus, baseline_cpus))
-		words_add_once(&result->warnings, "this side ran on other CPUs than the baseline");
+		notices_add(&result->notices, "no-journal",
+			    "this ext4 has no journal, so creating a file costs more the more "
+			    "were deleted lately, by earlier rounds too");
 }
 
 static void finish(struct schedule *schedule, const struct steal *steal, bool partial)
@@ -108,9 +105,9 @@ static void finish(struct schedule *schedule, const struct steal *steal, bool pa
 			plan->sides[side].launcher->review(plan, schedule->doc, side);
 	}
 	if (steal->busy >= FEWEST_TICKS && steal->stolen > STEAL_WORTH_A_WARNING * steal->busy)
-		words_add(&schedule->doc->results[0].warnings,
-			  "the hypervisor stole %.0f%% of the CPU time during this run",
-			  100 * steal->stolen / steal->busy);
+		notices_add(&schedule->doc->results[0].notices, NOTICE_STEAL,
+			    "the hypervisor stole %.0f%% of the CPU time during this run",
+			    100 * steal->stolen / steal->busy);
 }
 
 int schedule_run(const struct plan *plan, struct document *doc, struct error *err)

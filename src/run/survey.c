@@ -1,7 +1,7 @@
 #include "run/survey.h"
 
 #include "compare/attribution.h"
-#include "host/switches.h"
+#include "host/mitigations.h"
 #include "run/scheduler.h"
 #include "util/interrupt.h"
 

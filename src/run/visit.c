@@ -110,8 +110,8 @@ static int open_worker(struct visit *visit, struct live_row *row)
 		record_opening(visit->rows[i].saved, reply);
 		if (nr_cpus && planned->copies > nr_cpus) {
 			visit->crowding = (planned->copies + nr_cpus - 1) / nr_cpus;
-			words_add_once(&visit->rows[i].saved->warnings,
-				       "there are more copies than CPUs, so times include waiting");
+			notices_add(&visit->rows[i].saved->notices, "crowded",
+				    "there are more copies than CPUs, so times include waiting");
 		}
 	}
 	json_decref(reply);
@@ -216,8 +216,8 @@ static int time_singly(struct visit *visit, struct live_row *row)
 
 	if (needs_window(planned->bench, planned->copies) ||
 	    (planned->bench->flags & (BENCH_REMOTE | BENCH_BATCHED))) {
-		words_add_once(&row->saved->warnings,
-			       "no latency: its operations cannot be timed one by one");
+		notices_add(&row->saved->notices, "no-latency",
+			    "no latency: its operations cannot be timed one by one");
 		return 0;
 	}
 	TRY(ask(visit, row, REQUEST(WIRE_LATENCY, "sI", "length_ns", (json_int_t)LATENCY_NS),

@@ -81,6 +81,11 @@ json_t *json_number(double value)
 	return json_real(value);
 }
 
+json_t *json_count(size_t count)
+{
+	return json_number(count ? (double)count : NAN);
+}
+
 json_t *json_words(const struct words *words)
 {
 	json_t *array = json_array();

@@ -17,6 +17,8 @@ void json_words_at(const json_t *root, const char *path, struct words *words);
 json_t *json_text(const char *text);
 /* NAN and infinity give null, and a whole number has no decimal point. */
 json_t *json_number(double value);
+/* 0 stands for "not known", and gives null. */
+json_t *json_count(size_t count);
 json_t *json_words(const struct words *words);
 
 void json_set_text(json_t *object, const char *key, const char *text);

@@ -41,6 +41,14 @@ char *words_join(const struct words *words, const char *separator)
 	return text;
 }
 
+char *words_take(struct words *words, const char *separator)
+{
+	char *text = words_join(words, separator);
+
+	words_free(words);
+	return text;
+}
+
 static int by_text(const void *a, const void *b)
 {
 	return strcmp(*(char *const *)a, *(char *const *)b);
@@ -179,4 +187,12 @@ bool text_lists(const char *text, const char *word)
 		text += length;
 	}
 	return false;
+}
+
+uint64_t text_hash(uint64_t hash, const char *text)
+{
+	hash ^= UINT64_C(0xcbf29ce484222325);
+	for (; text && *text; text++)
+		hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+	return hash;
 }

@@ -4,6 +4,7 @@
 #include "util/error.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Owns its strings. Once one is added, at[count] is NULL, so that it can serve as an argv. */
 struct words {
@@ -16,6 +17,8 @@ PRINTF(2) void words_add(struct words *words, const char *format, ...);
 void words_add_once(struct words *words, const char *word);
 bool words_have(const struct words *words, const char *word);
 char *words_join(const struct words *words, const char *separator);
+/* The same, and then empties the list. */
+char *words_take(struct words *words, const char *separator);
 void words_sort(struct words *words);
 void words_free(struct words *words);
 
@@ -26,6 +29,9 @@ int words_split_shell(struct words *words, const char *text, struct error *err);
 
 /* The candidate that the word is most likely a slip for, or NULL. */
 const char *words_nearest(const struct words *candidates, const char *word);
+
+/* FNV-1a, continued from an earlier hash or from 0. NULL counts as empty. */
+uint64_t text_hash(uint64_t hash, const char *text);
 
 /* These take NULL for a text that is not known. */
 bool text_is(const char *text, const char *other);

@@ -94,8 +94,13 @@ void bench_warn(struct bench_ctx *ctx, const char *format, ...)
 	va_start(args, format);
 	char *text = xvasprintf(format, args);
 	va_end(args);
-	words_add_once(&context_of(ctx)->warnings, text);
+	notices_add(&context_of(ctx)->notices, "benchmark", "%s", text);
 	free(text);
+}
+
+void bench_doubt_parts(struct bench_ctx *ctx, const char *why)
+{
+	notices_add(&context_of(ctx)->notices, NOTICE_PARTS, "%s", why);
 }
 
 int bench_fork(struct bench_ctx *ctx)
@@ -161,6 +166,6 @@ int context_finish(struct context *context)
 void context_free(struct context *context)
 {
 	json_decref(context->facts);
-	words_free(&context->warnings);
+	notices_free(&context->notices);
 	words_free(&context->programs);
 }

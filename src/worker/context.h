@@ -1,6 +1,7 @@
 /* The harness's half of struct bench_ctx: what a benchmark has said, and where it runs. */
 #pragma once
 
+#include "util/notices.h"
 #include "worker/counters.h"
 
 #include <syscost/bench.h>
@@ -19,7 +20,7 @@ struct context {
 	const char *dir; /* the absolute working directory; NULL if there is none to write in */
 	struct outcome outcome;
 	json_t *facts;
-	struct words warnings;
+	struct notices notices;
 	struct words programs; /* paths given out by bench_program() */
 };
 

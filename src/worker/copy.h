@@ -13,7 +13,7 @@ struct copy_state {
 	double op_wall_ns;
 	struct counters counters;
 	struct outcome outcome;
-	char last_words[2048]; /* the reply of placed_row_finish(), as text */
+	char last_words[8192]; /* the reply of placed_row_finish(), as text */
 };
 
 struct window_memory {

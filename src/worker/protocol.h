@@ -21,7 +21,7 @@
 #define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch */
 #define WIRE_LATENCY "latency" /* length_ns -> buckets, max_ticks, timer_ticks, tsc_ghz */
 #define WIRE_CLOSE "close"     /* -> closed */
-#define WIRE_CLOSED "closed"   /* facts, warnings, tsc_ghz */
+#define WIRE_CLOSED "closed"   /* facts, warnings, notices, tsc_ghz */
 /* Any reply can be one of these instead, with a reason. Like closed, they end the worker. */
 #define WIRE_SKIPPED "skipped"
 #define WIRE_FAILED "failed"

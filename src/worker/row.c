@@ -85,6 +85,9 @@ json_t *placed_row_finish(struct context *context)
 {
 	if (context_finish(context))
 		return NULL;
-	return REPLY(WIRE_CLOSED, "sO so", "facts", context->facts, "warnings",
-		     json_words(&context->warnings));
+
+	json_t *reply = REPLY(WIRE_CLOSED, "sO", "facts", context->facts);
+
+	notices_write(reply, &context->notices, NULL);
+	return reply;
 }

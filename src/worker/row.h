@@ -35,5 +35,5 @@ void placed_row_free(struct placed_row *row);
 int placed_row_start(const struct placed_row *row, unsigned int copy, struct context *context);
 /* The benchmark, or its twin. */
 const struct bench *placed_row_body(const struct placed_row *row, bool twin);
-/* Runs the benchmark's last checks. Gives its facts and warnings, or NULL if they failed. */
+/* Runs the benchmark's last checks. Gives its facts and notices, or NULL if they failed. */
 json_t *placed_row_finish(struct context *context);

@@ -194,7 +194,7 @@ json_t *window_measure(struct window *window, const struct window_request *reque
 
 json_t *window_finish(struct window *window)
 {
-	struct words warnings = { 0 };
+	struct notices notices = { 0 };
 	json_t *reply = NULL;
 
 	window->memory->finishing = true;
@@ -203,9 +203,9 @@ json_t *window_finish(struct window *window)
 	for (unsigned int i = 0; i < window->row->copies; i++) {
 		json_decref(reply);
 		reply = json_loads(window->memory->copies[i].last_words, 0, NULL);
-		json_words_at(reply, "warnings", &warnings);
+		notices_read(&notices, reply);
 	}
-	json_object_set_new(reply, "warnings", json_words(&warnings));
-	words_free(&warnings);
+	notices_write(reply, &notices, NULL);
+	notices_free(&notices);
 	return reply;
 }

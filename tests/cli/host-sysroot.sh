@@ -32,13 +32,15 @@ put proc/sys/kernel/random/boot_id 5ec2e700-0000-4000-8000-000000000001
 mkdir -p root/sys/kernel
 printf '\6\0\0\0\1\0\0\0\3\0\0\0Linux\0\0\0x\0\0\0\4\0\0\0\10\0\0\0\3\0\0\0GNU\0\1\43\105\147\211\253\315\357' \
 	>root/sys/kernel/notes
-described ".kernel == {release: \"$release\", build: \"$build\", compiler: \"$compiler\",
+described "(.kernel | del(.command_line_hash)) == {release: \"$release\", build: \"$build\", compiler: \"$compiler\",
 	build_id: \"0123456789ab\", parameters: [\"nopti\", \"spectre_v2=retpoline\",
 	\"mitigations=auto,nosmt\"], preemption: \"dynamic\", hz: null, idle_driver: \"intel_idle\",
 	clocksource: \"tsc\"}"
 lacks out secret
 lacks out 5ec2e700
-boot=$(jq .boot out)
+boot=$(jq .boot out) hash=$(jq .kernel.command_line_hash out) listed=$(jq .kernel.parameters out)
+put proc/cmdline "myfeature=on $(<root/proc/cmdline)"
+described ".kernel | .parameters == $listed and (.command_line_hash | length == 6 and . != $hash)"
 put proc/sys/kernel/random/boot_id 5ec2e700-0000-4000-8000-000000000002
 described ".boot | test(\"^[0-9a-f]{12}$\") and . != $boot"
 put proc/cmdline 'pti="on root=secret'

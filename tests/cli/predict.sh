@@ -74,7 +74,8 @@ holds out '.emulated and .partial'
 holds out '.warnings | any(. == "turbo is on") and any(. == "syscall/read: it wobbled") and all(test("unheard") | not)'
 jq '.results += [.results[0] + {name: "sched/pingpong", calls: "write*2 read*2", part: "switch", parts: 2}]' \
 	a.json >switches.json
-jq '.results[-1].warnings = ["too few switches"]' switches.json >unswitched.json
+jq '.results[-1] += {warnings: ["too few switches"], notices: [{code: "parts", text: "too few switches"}]}' \
+	switches.json >unswitched.json
 expect 0 syscost predict switches.json switches.json "${saved[@]}" --switches 10 --format json
 holds out 'any(.terms[]; .row == "sched/pingpong") and (.emulated or .partial | not)'
 expect 0 syscost predict switches.json unswitched.json "${saved[@]}" --switches 10 --format json

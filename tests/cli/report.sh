@@ -17,7 +17,7 @@ has words "needs two CPUs"
 has words "Test CPU 9000"
 has words "what differs before after"
 has words "turbo is on"
-has page.html '<p class="notice">These times are emulated'
+has page.html '<p class="notice">in after: These times are emulated'
 
 expect 2 syscost report -o before.json after.json
 has err "must end with .html"

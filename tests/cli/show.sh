@@ -38,7 +38,7 @@ lacks out '10.00 us per switch'
 lacks out turbo
 has err 'warning: turbo is on'
 has err 'warning: 3% of the time was stolen'
-has err 'warning: sched/pingpong-cross: only 1.2 switches a trip'
+has err 'warning: sched/pingpong-cross: the kernel did not count two switches per trip'
 
 jq '.results[0].rounds[].counters = {cycles: 3000} | .results[0].latency.histogram = [[1, 2, 50]]' \
 	sample.json >other.json

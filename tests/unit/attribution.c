@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "compare/attribution.h"
-#include "host/switches.h"
+#include "host/mitigations.h"
 #include "util/rng.h"
 
 #include <math.h>

@@ -1,4 +1,6 @@
-#include "report/host.h"
+#include "host/mitigations.h"
+#include "report/facts.h"
+#include "report/head.h"
 #include "unit.h"
 #include "util/rng.h"
 
@@ -33,13 +35,18 @@ static const char c5[] =
 	"   'spec_rstack_overflow': 'Mitigation: IBPB on VMEXIT only',"
 	"   'spectre_v2': 'Mitigation: Enhanced IBRS; BHI: SW loop, KVM: SW loop'}}}";
 
-static char *head_text(const json_t *host, const json_t *filesystem, enum format format)
+static char *head_text(json_t *host, json_t *filesystem, enum format format)
 {
 	char *text;
 	size_t length;
 	FILE *out = xmemstream(&text, &length);
 
-	host_print_head(out, host, filesystem, format);
+	head_print(out,
+		   &(struct result){ .host = host,
+				     .filesystem = filesystem,
+				     .rows = &(struct row){ .uses_files = true },
+				     .nr_rows = 1 },
+		   format);
 	fclose(out);
 	return text;
 }
@@ -67,11 +74,56 @@ static void head_and_caption_name_what_costs(void **state)
 		    "Vulnerable:  mds\n"
 		    "File system: tmpfs (rw), fsync is free\n\n");
 	assert_text(head_text(host, filesystem, FORMAT_CSV), "");
-	assert_text(host_caption(host),
-		    "Xeon 8275CL (Cascade Lake), Linux 6.8.0, EC2 c5.large, kvm guest\n"
+	assert_text(head_caption(&(struct result){ .host = host }, CAPTION_MACHINE),
+		    "Xeon 8275CL (Cascade Lake), Linux 6.8.0, EC2 c5.large, kvm guest");
+	assert_text(head_caption(&(struct result){ .host = host }, CAPTION_MITIGATIONS),
 		    "KPTI on, retpoline off, eIBRS, BHI: SW loop, VERW, novel");
 	json_decref(host);
 	json_decref(filesystem);
+}
+
+static void only_what_calls_pay_for_is_named(void **state)
+{
+	static const char attempt[] = "Vulnerable: Clear CPU buffers attempted, no microcode";
+	static const struct {
+		const char *file, *line;
+		bool bare_metal;
+		const char *paid;
+	} cases[] = {
+		{ "vmscape", "Mitigation: IBPB before exit to userspace", true, "" },
+		{ "tsa", attempt, true, "" },
+		{ "tsa", attempt, false, "perhaps VERW" },
+		{ "tsa", "Mitigation: Clear CPU buffers", true, "VERW" },
+		{ "tsa", "Mitigation: Clear CPU buffers: VM", true, "" },
+		{ "mds", attempt, true, "VERW" },
+		{ "spectre_v2", "Mitigation: Enhanced IBRS; BHI: BHI_DIS_S", true,
+		  "BHI: BHI_DIS_S" },
+		{ "spectre_v2", "Mitigation: IBRS; BHI: Vulnerable, KVM: SW loop", true, "" },
+		{ "spectre_v2", "Vulnerable; STIBP: forced - vulnerable module loaded", true,
+		  "STIBP: forced" },
+		{ "spectre_v2", "Vulnerable: eIBRS with unprivileged eBPF", true, "BHI unknown" },
+		{ "spectre_v2", "Vulnerable: eIBRS+LFENCE with unprivileged eBPF and SMT", true,
+		  "BHI unknown" },
+		{ "indirect_target_selection", "Mitigation: Retpolines, Stuffing RSB", true,
+		  "call depth tracking" },
+		{ "spec_store_bypass", "Mitigation: Speculative Store Bypass disabled via prctl",
+		  true, "" },
+	};
+
+	(void)state;
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		json_t *host =
+			json_pack("{s{sb} s{s{ss}}}", "platform", "bare_metal", cases[i].bare_metal,
+				  "mitigations", "vulnerabilities", cases[i].file, cases[i].line);
+		struct words names = { 0 };
+
+		mitigations_paid(&names, host);
+		/* After KPTI and retpolines. */
+		assert_text(words_join(&(struct words){ names.at + 2, names.count - 2 }, ", "),
+			    cases[i].paid);
+		words_free(&names);
+		json_decref(host);
+	}
 }
 
 static void an_imported_report_knows_little(void **state)
@@ -82,31 +134,30 @@ static void an_imported_report_knows_little(void **state)
 	assert_text(head_text(host, NULL, FORMAT_MARKDOWN),
 		    "- CPU: &lt;b&gt;\n- Kernel: unknown\n"
 		    "- Mitigations: KPTI unknown, retpoline unknown\n\n");
-	assert_text(host_caption(NULL),
-		    "CPU unknown, kernel unknown\nKPTI unknown, retpoline unknown");
+	assert_text(head_caption(&(struct result){ 0 }, CAPTION_MACHINE),
+		    "CPU unknown, kernel unknown");
 	json_decref(host);
 }
 
-/* Gives "name=value/value; ..." */
-static char *differences_text(const json_t *const *hosts, const json_t *const *filesystems,
-			      size_t count)
+/* Of three results. Gives "name=value/value/value; ..." */
+static char *differences_text(const struct result *results)
 {
-	struct host_differences differences;
+	json_t *differences = differences_json(
+		       (const struct result *[]){ results, results + 1, results + 2 }, 3),
+	       *difference;
 	struct words parts = { 0 };
+	size_t i;
 
-	host_differences(&differences, hosts, filesystems, count);
-	for (size_t i = 0; i < differences.count; i++) {
-		char *values = words_join(&differences.at[i].values, "/");
+	json_array_foreach(differences, i, difference) {
+		const char *name, *a, *b, *c;
 
-		words_add(&parts, "%s=%s", differences.at[i].name, values);
-		free(values);
+		assert_int_equal(
+			json_unpack(difference, "{ss s[sss]}", "name", &name, "values", &a, &b, &c),
+			0);
+		words_add(&parts, "%s=%s/%s/%s", name, a, b, c);
 	}
-
-	char *text = words_join(&parts, "; ");
-
-	words_free(&parts);
-	host_differences_free(&differences);
-	return text;
+	json_decref(differences);
+	return words_take(&parts, "; ");
 }
 
 static void only_known_disagreements_differ(void **state)
@@ -114,22 +165,24 @@ static void only_known_disagreements_differ(void **state)
 	json_t *a = parse(c5), *b = parse(c5);
 	json_t *ext4 = parse("{'type': 'ext4'}"), *xfs = parse("{'type': 'xfs', 'options': 'rw'}");
 	json_t *lines = json_at(b, "mitigations.vulnerabilities");
-	const json_t *const hosts[] = { a, b, NULL }, *const filesystems[] = { ext4, xfs, NULL };
+	struct result results[3] = { { .host = a }, { .host = b } };
 
 	(void)state;
 	json_set_text(b, "boot", "b");
 	json_set_text(json_at(b, "mitigations"), "kpti", "unknown");
 	json_set_text(lines, "l1tf", NULL);
 	json_set_text(lines, "ghostwrite", "Not affected");
-	assert_text(differences_text(hosts, NULL, 3), "");
+	assert_text(differences_text(results), "");
 
+	results[0].filesystem = ext4;
+	results[1].filesystem = xfs;
 	json_set_text(json_at(b, "cpu"), "microcode", "0x1");
 	json_array_clear(json_at(b, "kernel.parameters"));
 	json_set_text(lines, "tsa", "Vulnerable");
 	assert_text(
-		differences_text(hosts, filesystems, 3),
+		differences_text(results),
 		"microcode=0x5003604/0x1/unknown; boot parameters=pti=on nosmt/none/unknown; "
-		"file system=ext4/xfs/unknown; tsa=not listed by this kernel/Vulnerable/unknown");
+		"tsa=not listed by this kernel/Vulnerable/unknown; file system=ext4/xfs/unknown");
 	json_decref(a);
 	json_decref(b);
 	json_decref(ext4);
@@ -170,15 +223,16 @@ static void damaged_hosts_still_fit(void **state)
 {
 	static const char *const parts[] = { "cpu", "kernel", "platform",
 					     "mitigations.vulnerabilities", "mitigations" };
-	static const char *const labels[] = { "before", "after" };
+	struct words labels = { 0 };
 	struct rng rng = { 1 };
 	json_t *whole = parse(c5);
 
 	(void)state;
+	words_split(&labels, "before after", " ");
 	for (int round = 0; round < 300; round++) {
 		json_t *host = parse(c5);
-		const json_t *const hosts[] = { whole, host };
-		struct host_differences differences;
+		const struct result damaged = { .host = host, .filesystem = host };
+		const struct result *const both[] = { &(struct result){ .host = whole }, &damaged };
 		char *text;
 		size_t length, column = 0;
 		FILE *out = xmemstream(&text, &length);
@@ -186,10 +240,12 @@ static void damaged_hosts_still_fit(void **state)
 		for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
 			damage(json_at(host, parts[i]), &rng);
 		damage(host, &rng);
-		host_print_head(out, host, host, FORMAT_TABLE);
+		head_print(out, &damaged, FORMAT_TABLE);
 		host_print(out, host, FORMAT_TABLE);
-		host_differences(&differences, hosts, NULL, 2);
-		host_print_differences(out, &differences, labels, FORMAT_TABLE);
+
+		json_t *differences = differences_json(both, 2);
+
+		differences_print(out, differences, &labels, FORMAT_TABLE);
 		fclose(out);
 		for (size_t i = 0; i < length; i++) {
 			column = text[i] == '\n' ? 0 : column + 1;
@@ -197,9 +253,10 @@ static void damaged_hosts_still_fit(void **state)
 				    (!column || (text[i] >= ' ' && text[i] <= '~')));
 		}
 		free(text);
-		host_differences_free(&differences);
+		json_decref(differences);
 		json_decref(host);
 	}
+	words_free(&labels);
 	json_decref(whole);
 }
 
@@ -207,6 +264,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(head_and_caption_name_what_costs),
+		cmocka_unit_test(only_what_calls_pay_for_is_named),
 		cmocka_unit_test(an_imported_report_knows_little),
 		cmocka_unit_test(only_known_disagreements_differ),
 		cmocka_unit_test(damaged_hosts_still_fit),

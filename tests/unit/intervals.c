@@ -246,8 +246,7 @@ static double simulate_reboots(const struct noise *noise, bool by_boot)
 			sides[side] = (struct saved_side){ label, merged[side].results, true,
 							   runs[side], docs[side].nr_results };
 		}
-		comparison_of_sides(&comparison, &(struct sides){ sides, 2, .by_boot = by_boot },
-				    NAN);
+		comparison_of(&comparison, &(struct sides){ sides, 2, .by_boot = by_boot }, NAN);
 		count(&outcome, &comparison, 1.05);
 		for (size_t side = 0; side < 2; side++) {
 			document_free(&docs[side]);

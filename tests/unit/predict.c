@@ -209,8 +209,8 @@ static void impossible_counts_are_pointed_out(void **state)
 	(void)state;
 	add_calls("ioctl", 1e8);
 	assert_close(extra_ns(true), 1e9, 1e-3);
-	assert_int_equal(prediction.warnings.count, 1);
-	assert_contains(prediction.warnings.at[0], "do not fit");
+	assert_int_equal(prediction.notices.count, 1);
+	assert_contains(prediction.notices.at[0].text, "do not fit");
 }
 
 #define TEST(name, state) cmocka_unit_test_prestate_setup_teardown(name, set_up, tear_down, state)

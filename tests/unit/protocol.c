@@ -86,8 +86,8 @@ static void replies_become_the_result(void **state)
 	assert_null(json_at(row->rounds[0].counters, "x"));
 	assert_close(json_number_at(row->latency, "max_ns"), 35, 0);
 	assert_close(json_number_at(row->latency, "timer_ns"), 4, 0);
-	assert_true(words_have(&row->warnings, "careful"));
-	assert_contains(doc.results[0].warnings.at[0], "stole 25%");
+	assert_string_equal(row->notices.at[0].text, "careful");
+	assert_contains(doc.results[0].notices.at[0].text, "stole 25%");
 	document_free(&doc);
 }
 

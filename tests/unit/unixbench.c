@@ -37,9 +37,9 @@ static char *describe(const char *text)
 	for (const struct row *row = result->rows; row < result->rows + result->nr_rows; row++)
 		fprintf(out, "%u/%u %s=%.1f; ", row->run, row->copies, strchr(row->name, '/') + 1,
 			row->ops_per_s * row->work);
-	for (size_t i = 0; i < result->warnings.count; i++)
-		if (!strstr(result->warnings.at[i], "how many copies"))
-			fprintf(out, "[%s]", result->warnings.at[i]);
+	for (size_t i = 0; i < result->notices.count; i++)
+		if (!strstr(result->notices.at[i].text, "how many copies"))
+			fprintf(out, "[%s]", result->notices.at[i].text);
 	fclose(out);
 	document_free(&doc);
 	return said;
@@ -101,7 +101,7 @@ static void computes_times_and_indexes(void **state)
 	struct ub_pass *passes = ub_passes(result, &count);
 
 	assert_int_equal(count, 2);
-	assert_int_equal(result->warnings.count, 0);
+	assert_int_equal(result->notices.count, 0);
 	assert_close(passes[0].system, 1000, 1e-6);
 	assert_close(passes[0].score, 1000 * pow(4, 1.0 / 12), 1e-6);
 	assert_close(passes[1].system, 3000, 1e-6);

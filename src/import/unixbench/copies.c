@@ -1,8 +1,6 @@
 #include "import/unixbench/copies.h"
 
-#include "import/unixbench/import.h"
-
-#include <string.h>
+#include "import/unixbench/tests.h"
 
 struct copies_seen {
 	unsigned int known;
@@ -24,8 +22,6 @@ static void look_at(struct copies_seen *seen, struct result *result)
 
 static void assume(struct copies_seen *seen, struct result *result)
 {
-	struct words kept = { 0 };
-
 	for (size_t i = 0; result->imported && i < result->nr_rows; i++) {
 		struct row *row = &result->rows[i];
 
@@ -34,11 +30,7 @@ static void assume(struct copies_seen *seen, struct result *result)
 			row->ns_per_op *= seen->known;
 		}
 	}
-	for (size_t i = 0; i < result->warnings.count; i++)
-		if (strcmp(result->warnings.at[i], UB_COPIES_UNKNOWN))
-			words_add(&kept, "%s", result->warnings.at[i]);
-	words_free(&result->warnings);
-	result->warnings = kept;
+	notices_remove(&result->notices, NOTICE_COPIES_UNKNOWN);
 }
 
 static void visit(struct document *docs, size_t count, struct copies_seen *seen,
@@ -49,7 +41,7 @@ static void visit(struct document *docs, size_t count, struct copies_seen *seen,
 			visitor(seen, &docs[i].results[j]);
 }
 
-void ub_match_copies(struct document *docs, size_t count, struct words *warnings)
+void ub_match_copies(struct document *docs, size_t count, struct notices *notices)
 {
 	struct copies_seen seen = { 0 };
 
@@ -57,15 +49,15 @@ void ub_match_copies(struct document *docs, size_t count, struct words *warnings
 	if (!seen.unknown || !seen.known)
 		return;
 	if (seen.several) {
-		words_add(warnings,
-			  "a run that does not say how many copies ran cannot be matched with "
-			  "one of several passes; put the line 'running N parallel copies of "
-			  "tests' above it");
+		notices_add(notices, NOTICE_COPIES_UNKNOWN,
+			    "a run that does not say how many copies ran cannot be matched with "
+			    "one of several passes; put the line 'running N parallel copies of "
+			    "tests' above it");
 		return;
 	}
 	visit(docs, count, &seen, assume);
-	words_add(warnings,
-		  "a run that does not say how many copies ran is taken to have had %u, "
-		  "like the others; if it had not, the ratios mean nothing",
-		  seen.known);
+	notices_add(notices, NOTICE_COPIES_UNKNOWN,
+		    "a run that does not say how many copies ran is taken to have had %u, "
+		    "like the others; if it had not, the ratios mean nothing",
+		    seen.known);
 }

@@ -109,13 +109,16 @@ static void check_runs(struct result *result, const struct ub_report *report)
 		const struct ub_run *run = &report->runs[pass->run - 1];
 
 		if (fabs(pass->score - run->score) > rounding_slack(pass))
-			words_add(&result->warnings,
-				  "run %u (line %zu): the printed score, %.1f, differs from the "
-				  "%.1f that its "
-				  "rows give; a row is missing or a number was changed",
-				  pass->run, run->line, run->score, pass->score);
+			notices_add(&result->notices, "report",
+				    "run %u (line %zu): the printed score, %.1f, differs from the "
+				    "%.1f that its "
+				    "rows give; a row is missing or a number was changed",
+				    pass->run, run->line, run->score, pass->score);
 		if (!pass->copies)
-			words_add_once(&result->warnings, UB_COPIES_UNKNOWN);
+			notices_add(&result->notices, NOTICE_COPIES_UNKNOWN,
+				    "the report does not say how many copies ran: rates are as "
+				    "printed, "
+				    "and times assume one copy");
 	}
 	free(passes);
 }
@@ -139,7 +142,7 @@ static void add_result(struct document *doc, const struct ub_report *report)
 	result->host = ub_host(runs);
 	result->imported = json_pack("{ss so}", "format", "unixbench", "runs", runs);
 	for (size_t i = 0; i < report->warnings.count; i++)
-		words_add_once(&result->warnings, report->warnings.at[i]);
+		notices_add(&result->notices, "report", "%s", report->warnings.at[i]);
 	check_runs(result, report);
 }
 

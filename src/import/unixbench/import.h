@@ -4,9 +4,6 @@
 #include "import/unixbench/parse.h"
 
 #define UB_MAX_BYTES ((size_t)16 << 20)
-#define UB_COPIES_UNKNOWN                                                                          \
-	"the report does not say how many copies ran: rates are as printed, and times assume one " \
-	"copy"
 
 /*
  * Adds one result, whose rows say which run they belong to. Returns 0, UB_NO_REPORT, or -1 for a

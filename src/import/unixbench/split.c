@@ -38,8 +38,7 @@ static void start_side(struct result *side, const struct result *whole)
 {
 	side->label = xstrdup(whole->label);
 	side->imported = json_pack("{ss s[]}", "format", "unixbench", "runs");
-	for (size_t i = 0; i < whole->warnings.count; i++)
-		words_add(&side->warnings, "%s", whole->warnings.at[i]);
+	notices_merge(&side->notices, &whole->notices);
 }
 
 static void move_pass(struct result *side, struct result *whole, const struct ub_pass *pass)

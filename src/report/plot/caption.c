@@ -1,12 +1,12 @@
 #include "report/plot/caption.h"
 
-#include "report/host.h"
+#include "report/head.h"
+#include "report/notices.h"
 #include "report/parts.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define MAX_SENTENCES 12
+#define MAX_SENTENCES ((size_t)12)
 
 void caption_rows(struct chart *chart, const char *prefix, json_t *names_by_text)
 {
@@ -28,48 +28,38 @@ void caption_rows(struct chart *chart, const char *prefix, json_t *names_by_text
 	json_decref(names_by_text);
 }
 
-/* Takes the index. What is true of all the results needs no labels. */
-static void say_of_results(struct chart *chart, enum chart_role role, const char *prefix,
-			   json_t *labels_by_text, size_t nr_results)
+/* Empties the list. */
+static void say_all(struct chart *chart, enum chart_role role, const char *prefix,
+		    struct words *sentences)
 {
-	const char *text;
-	json_t *labels;
-
-	json_object_foreach(labels_by_text, text, labels) {
-		char *list = index_list(labels);
-
-		if (json_object_size(labels) == nr_results)
-			chart_say(chart, role, "%s%.400s", prefix, text);
-		else
-			chart_say(chart, role, "%s%s: %.400s", prefix, list, text);
-		free(list);
-	}
-	json_decref(labels_by_text);
+	for (size_t i = 0; i < sentences->count && i < 2 * MAX_SENTENCES; i++)
+		chart_say(chart, role, "%s%.400s", prefix, sentences->at[i]);
+	if (sentences->count > 2 * MAX_SENTENCES)
+		chart_say(chart, role, "%s%zu more; see 'syscost show'", prefix,
+			  sentences->count - 2 * MAX_SENTENCES);
+	words_free(sentences);
 }
 
 void caption_results(struct chart *chart, const struct result *const *results,
-		     const struct words *labels)
+		     const struct words *labels, const struct notices *notices)
 {
-	json_t *machines = json_object(), *mitigations = json_object();
-	json_t *doubts = json_object(), *warnings = json_object();
+	struct words sentences = { 0 };
 
-	for (size_t i = 0; i < labels->count; i++) {
-		const char *label = labels->at[i];
-		char *caption = host_caption(results[i]->host), *rest = caption;
-		struct words notices = { 0 };
+	notices_sentences(&sentences, notices, labels->count, true);
+	say_all(chart, CHART_WARNING, "", &sentences);
+	for (enum caption_line line = CAPTION_MACHINE; line < NR_CAPTION_LINES; line++) {
+		json_t *labels_by_text = json_object();
 
-		index_add(machines, strsep(&rest, "\n"), label);
-		index_add(mitigations, rest ? rest : "", label);
-		add_notices(&notices, results[i]->partial, results[i]->emulated);
-		for (size_t j = 0; j < notices.count; j++)
-			index_add(doubts, notices.at[j], label);
-		for (size_t j = 0; j < results[i]->warnings.count && j < MAX_SENTENCES; j++)
-			index_add(warnings, results[i]->warnings.at[j], label);
-		words_free(&notices);
-		free(caption);
+		for (size_t i = 0; i < labels->count; i++) {
+			char *text = head_caption(results[i], line);
+
+			if (*text)
+				index_add(labels_by_text, text, labels->at[i]);
+			free(text);
+		}
+		index_sentences(&sentences, labels_by_text, labels->count, "");
+		say_all(chart, CHART_CAPTION, "", &sentences);
 	}
-	say_of_results(chart, CHART_WARNING, "", doubts, labels->count);
-	say_of_results(chart, CHART_CAPTION, "", machines, labels->count);
-	say_of_results(chart, CHART_CAPTION, "", mitigations, labels->count);
-	say_of_results(chart, CHART_CAPTION, "Warning: ", warnings, labels->count);
+	notices_sentences(&sentences, notices, labels->count, false);
+	say_all(chart, CHART_CAPTION, "Warning: ", &sentences);
 }

@@ -1,5 +1,7 @@
 #include "report/plot/kinds.h"
 
+#include "result/conditions.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,14 +53,12 @@ static bool is_all_sweeps(const struct view *view)
 }
 
 /* Results from different machines are in no order, and a line through them would mean nothing. */
-static bool is_one_machine(const struct sides *sides)
+static bool is_one_machine(const struct comparison *comparison)
 {
-	json_t *first = json_at(sides->at[0].result->host, "cpu.name");
-
-	for (size_t i = 1; i < sides->count; i++)
-		if (!json_equal(first, json_at(sides->at[i].result->host, "cpu.name")))
+	for (size_t i = 0; i < comparison->nr_sides; i++)
+		if (!json_at(comparison->results[i]->host, "cpu.name"))
 			return false;
-	return true;
+	return !results_differ(comparison->results, comparison->nr_sides, OTHER_MACHINE);
 }
 
 const struct plot_kind *plot_kind_for(const struct view *view)
@@ -67,7 +67,7 @@ const struct plot_kind *plot_kind_for(const struct view *view)
 
 	if (plot_kind_suits(&plot_mitigations, view))
 		return &plot_mitigations;
-	if (sides->count >= MIN_TREND && !sides->paired && is_one_machine(sides))
+	if (sides->count >= MIN_TREND && !sides->paired && is_one_machine(view->comparison))
 		return &plot_trend;
 	if (view->comparison && has_verdicts(view->comparison))
 		return &plot_change;

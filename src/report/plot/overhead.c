@@ -20,14 +20,15 @@ static void add_entry_line(struct panel *panel, const struct price *entry, doubl
 	}
 }
 
-static void add_caption(struct chart *chart, const struct prices *prices)
+static void add_caption(struct chart *chart, const struct prediction *prediction)
 {
+	const struct prices *prices = prediction->prices;
 	const struct result *const results[] = { prices->a, prices->b };
 	struct words labels = { 0 };
 
 	words_add(&labels, "%s", prices->a_label);
 	words_add(&labels, "%s", prices->b_label);
-	caption_results(chart, results, &labels);
+	caption_results(chart, results, &labels, &prediction->notices);
 	words_free(&labels);
 }
 
@@ -57,8 +58,6 @@ void prediction_chart(struct chart *chart, const struct prediction *prediction, 
 	chart_say(chart, CHART_SUBTITLE,
 		  "A bare entry costs %s. Cache and TLB effects come on top.",
 		  time_change_text(prices->entry->change_ns.value).text);
-	for (size_t i = 0; i < prediction->warnings.count; i++)
-		chart_say(chart, CHART_WARNING, "%s", prediction->warnings.at[i]);
 	add_entry_line(&panel, prices->entry, fmin(1e3, per_s),
 		       fmax(1e9 / prices->entry->row->ns_per_op, per_s));
 
@@ -68,6 +67,6 @@ void prediction_chart(struct chart *chart, const struct prediction *prediction, 
 	panel_curve(&panel, chart_series(chart, name), NULL);
 	panel_point(&panel, per_s, overhead);
 	panel_finish(&panel, "Overhead against call rate");
-	add_caption(chart, prices);
+	add_caption(chart, prediction);
 	free(name);
 }

@@ -13,7 +13,7 @@ void view_init(struct view *view, const struct sides *sides, double threshold)
 
 	if (sides->count > 1) {
 		comparison = xcalloc(1, sizeof(*comparison));
-		comparison_of_sides(comparison, sides, threshold);
+		comparison_of(comparison, sides, threshold);
 	}
 	*view = (struct view){ .sides = sides, .comparison = comparison };
 	for (size_t i = 0; !comparison && i < first->nr_rows; i++)
@@ -132,9 +132,8 @@ void view_add_legend(const struct view *view, struct chart *chart)
 		words_add(&chart->series, "%s", view->sides->at[i].label);
 }
 
-static void caption_cells(const struct view *view, struct chart *chart)
+static void caption_files(const struct view *view, struct chart *chart)
 {
-	json_t *warnings = json_object();
 	struct words types = { 0 };
 
 	for (size_t i = 0; i < view->nr_rows; i++) {
@@ -143,8 +142,6 @@ static void caption_cells(const struct view *view, struct chart *chart)
 			const char *type =
 				json_text_at(view->sides->at[side].result->filesystem, "type");
 
-			for (size_t j = 0; cell && j < cell->warnings.count; j++)
-				index_add(warnings, cell->warnings.at[j], cell->name);
 			if (cell && cell->uses_files && type)
 				words_add_once(&types, type);
 		}
@@ -154,34 +151,26 @@ static void caption_cells(const struct view *view, struct chart *chart)
 
 	if (types.count)
 		chart_say(chart, CHART_CAPTION, "Files on %s", list);
-	caption_rows(chart, "Warning on ", warnings);
 	free(list);
 	words_free(&types);
 }
 
-static void caption_warnings(struct chart *chart, const struct words *warnings)
-{
-	for (size_t i = 0; i < warnings->count; i++)
-		chart_say(chart, CHART_CAPTION, "Warning: %s", warnings->at[i]);
-}
-
 void view_add_caption(const struct view *view, struct chart *chart)
 {
-	const struct sides *sides = view->sides;
-	const struct result **results = xcalloc(sides->count, sizeof(const struct result *));
-	struct words labels = { 0 };
+	const struct comparison *comparison = view->comparison;
+	struct saved_side *first = view->sides->at;
+	struct words names = { 0 };
+	struct notices notices = { 0 };
 
-	for (size_t i = 0; i < sides->count; i++) {
-		results[i] = sides->at[i].result;
-		words_add(&labels, "%s", sides->at[i].label);
-	}
-	caption_results(chart, results, &labels);
-	caption_cells(view, chart);
-	caption_warnings(chart, &sides->warnings);
-	if (view->comparison)
-		caption_warnings(chart, &view->comparison->warnings);
-	words_free(&labels);
-	free(results);
+	for (size_t i = 0; i < view->nr_rows; i++)
+		words_add(&names, "%s", view->rows[i].name);
+	sides_notices(&notices, view->sides, comparison, &names);
+	caption_results(chart, comparison ? comparison->results : &first->result,
+			comparison ? &comparison->labels : &(struct words){ &first->label, 1 },
+			&notices);
+	caption_files(view, chart);
+	notices_free(&notices);
+	words_free(&names);
 }
 
 void view_say_intervals(const struct view *view, struct chart *chart)

@@ -19,7 +19,7 @@ struct view {
 	size_t nr_rows;
 };
 
-/* Starts with every row of any side. The threshold is as for comparison_of_sides(). */
+/* Starts with every row of any side. The threshold is as for comparison_of(). */
 void view_init(struct view *view, const struct sides *sides, double threshold);
 void view_free(struct view *view);
 /* The dearest first, or with by_change the one that slowed most. */

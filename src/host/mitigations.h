@@ -1,4 +1,4 @@
-/* Mitigations one by one: where a host shows each, and which boot arguments may switch it off. */
+/* Mitigations one by one: where a host shows each, what switches it off, and who pays for it. */
 #pragma once
 
 #include "util/json.h"
@@ -11,6 +11,10 @@ struct mitigation {
 	const char *part; /* what its part of that line starts with; NULL for the line's head */
 	/* To be tried in this order. Kernels differ, so only a boot tells whether one works. */
 	const char *switches[NR_SWITCHES];
+	/* The states in which ordinary system calls pay for it, and what people call that. */
+	struct {
+		const char *state, *name;
+	} paid[4];
 };
 
 struct mitigations {
@@ -27,3 +31,8 @@ bool mitigation_is_active(const struct mitigation *mitigation, const json_t *hos
 /* Whether it is active on either host, and not in the same way. */
 bool mitigation_moved(const struct mitigation *mitigation, const json_t *before,
 		      const json_t *after);
+
+/* Adds KPTI's and the retpolines' states, and the names of all else that ordinary calls pay for. */
+void mitigations_paid(struct words *names, const json_t *host);
+/* Adds the files that call the host vulnerable. */
+void mitigations_lacking(struct words *files, const json_t *host);

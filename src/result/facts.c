@@ -1,0 +1,215 @@
+/* Walks the table of conditions. */
+#include "result/conditions.h"
+#include "result/fields.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NOT_LISTED "not listed by this kernel"
+
+char *value_text(const json_t *value)
+{
+	struct words words = { 0 };
+
+	if (json_is_boolean(value))
+		return xstrdup(json_is_true(value) ? "yes" : "no");
+	if (json_is_number(value))
+		return xasprintf("%g", json_number_value(value));
+	if (!json_is_array(value))
+		return xstrdup(json_string_value(value));
+	for (size_t i = 0; i < json_array_size(value); i++)
+		if (json_is_string(json_array_get(value, i)))
+			words_add(&words, "%s", json_string_value(json_array_get(value, i)));
+
+	char *text = words.count ? words_join(&words, " ") : xstrdup("none");
+
+	words_free(&words);
+	return text;
+}
+
+static char *fact_value(const struct condition *condition, const struct result *result,
+			const json_t *stored, const char *member)
+{
+	const json_t *value = member ? json_object_get(stored, member) : stored;
+
+	if (!value && condition->topic == TOPIC_VULNERABLE && json_object_size(stored))
+		return xstrdup(NOT_LISTED);
+	if (!value && condition->absent && !result->imported)
+		return xstrdup(condition->absent);
+	return value_text(value);
+}
+
+/* A kernel that has not heard of a flaw does as little about it as one that is not affected. */
+static const char *known(const char *value)
+{
+	return text_is(value, NOT_LISTED)  ? "Not affected"
+	       : text_is(value, "unknown") ? NULL
+					   : value;
+}
+
+static void add_fact(struct facts *facts, const struct condition *condition,
+		     const struct result *const *results, json_t *const *stored, const char *member)
+{
+	struct fact *fact = PUSH(facts->at, facts->count);
+	const char *first = NULL;
+
+	fact->condition = condition;
+	fact->name = xstrdup(member ?: condition->name);
+	fact->key = xasprintf(member ? "%s.%s" : "%s", condition->path, member);
+	fact->values = xcalloc(facts->nr_results, sizeof(*fact->values));
+	for (size_t i = 0; i < facts->nr_results; i++) {
+		fact->values[i] =
+			fact_value(condition, results ? results[i] : NULL, stored[i], member);
+
+		const char *value = known(fact->values[i]);
+
+		fact->differs |= first && value && strcmp(first, value);
+		first = first ?: value;
+	}
+}
+
+void facts_of(struct facts *facts, const struct result *const *results,
+	      const struct row *const *rows, size_t count)
+{
+	json_t **stored = xcalloc(count, sizeof(json_t *)), *value;
+	const char *member;
+
+	*facts = (struct facts){ .nr_results = count };
+	for (const struct condition *at = conditions; at->path; at++) {
+		if ((at->topic == TOPIC_ROW) != (rows != NULL))
+			continue;
+
+		json_t *members = json_object();
+
+		for (size_t i = 0; i < count; i++) {
+			stored[i] = !rows     ? fields_at(result_fields, results[i], at->path)
+				    : rows[i] ? fields_at(row_fields, rows[i], at->path)
+					      : NULL;
+			json_object_update(members, stored[i]);
+		}
+		if (!at->members)
+			add_fact(facts, at, results, stored, NULL);
+		json_object_foreach(members, member, value)
+			if (at->members && !fnmatch(at->members, member, 0))
+				add_fact(facts, at, results, stored, member);
+		for (size_t i = 0; i < count; i++)
+			json_decref(stored[i]);
+		json_decref(members);
+	}
+	free(stored);
+}
+
+void facts_free(struct facts *facts)
+{
+	for (size_t i = 0; i < facts->count; i++) {
+		for (size_t j = 0; j < facts->nr_results; j++)
+			free(facts->at[i].values[j]);
+		free(facts->at[i].values);
+		free(facts->at[i].name);
+		free(facts->at[i].key);
+	}
+	free(facts->at);
+}
+
+const struct fact *facts_difference(const struct facts *facts, unsigned int meanings)
+{
+	for (size_t i = 0; i < facts->count; i++)
+		if (facts->at[i].differs && (facts->at[i].condition->meaning & meanings))
+			return &facts->at[i];
+	return NULL;
+}
+
+char *fact_values(const struct facts *facts, const struct fact *fact)
+{
+	struct words values = { 0 };
+
+	for (size_t i = 0; i < facts->nr_results; i++)
+		if (known(fact->values[i]))
+			words_add_once(&values, fact->values[i]);
+	return words_take(&values, ", ");
+}
+
+static bool differ(const struct result *const *results, const struct row *const *rows, size_t count,
+		   unsigned int meanings)
+{
+	struct facts facts;
+
+	facts_of(&facts, results, rows, count);
+
+	const bool found = facts_difference(&facts, meanings);
+
+	facts_free(&facts);
+	return found;
+}
+
+bool results_differ(const struct result *const *results, size_t count, unsigned int meanings)
+{
+	return differ(results, NULL, count, meanings);
+}
+
+bool rows_differ_in_work(const struct row *a, const struct row *b)
+{
+	return differ(NULL, (const struct row *[]){ a, b }, 2, OTHER_WORK);
+}
+
+void conditions_warn(struct notices *notices, const struct result *const *results,
+		     const struct row *const *rows, const char *first, const char *second)
+{
+	struct facts facts;
+
+	facts_of(&facts, results, rows, 2);
+
+	const struct fact *machine = facts_difference(&facts, OTHER_MACHINE);
+
+	if (machine)
+		notices_add(notices, "machine",
+			    "the %s differ between %s and %s, so the ratios compare machines, not "
+			    "only kernels",
+			    machine->condition->topic == TOPIC_CPU ? "CPUs" : "platforms", first,
+			    second);
+	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++) {
+		const bool work = fact->condition->meaning == OTHER_WORK;
+
+		if (fact->differs && (work || fact->condition->caveat))
+			notices_add(notices, work ? "work" : "setting",
+				    "%s and %s differ in %s%s%s (%s against %s), so %s", first,
+				    second, fact->name, rows && work ? " of " : "",
+				    rows && work ? rows[0]->name : "", fact->values[0],
+				    fact->values[1],
+				    fact->condition->caveat ?: "they did not time the same work");
+	}
+	facts_free(&facts);
+}
+
+/* What is as it would be by default goes without saying. */
+static void say_pattern(struct words *items, const char *pattern, const json_t *value)
+{
+	const int length = (int)strcspn(pattern, "%|");
+	const char *rest = pattern + length + 1;
+	char *text = value_text(value);
+
+	if (pattern[length] == '%' && text && *text && strcmp(text, "none"))
+		words_add(items, "%.*s%s%s", length, pattern, text, rest);
+	else if (pattern[length] == '|' && json_is_true(value) && length)
+		words_add(items, "%.*s", length, pattern);
+	else if (pattern[length] == '|' && json_is_false(value) && *rest)
+		words_add(items, "%s", rest);
+	free(text);
+}
+
+void conditions_say(struct words *items, const struct result *result, enum topic topic, bool brief)
+{
+	for (const struct condition *at = conditions; at->path; at++) {
+		if (at->topic != topic || (brief && !at->brief))
+			continue;
+
+		json_t *value = fields_at(result_fields, result, at->path);
+
+		if (at->say)
+			at->say(items, result);
+		else if (at->head)
+			say_pattern(items, at->head, value);
+		json_decref(value);
+	}
+}
