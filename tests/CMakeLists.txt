@@ -18,6 +18,11 @@ file(GLOB benches CONFIGURE_DEPENDS benches/*.c)
 add_syscost_program(syscost-test ${PROJECT_SOURCE_DIR}/src/cli/main.c ${benches})
 target_link_libraries(syscost-test PRIVATE ${SHARED_LIBRARIES})
 
+# syscost with one benchmark linked in twice.
+add_syscost_program(syscost-twice ${PROJECT_SOURCE_DIR}/src/cli/main.c
+                    ${PROJECT_SOURCE_DIR}/bench/control/integer.c)
+target_link_libraries(syscost-twice PRIVATE ${SHARED_LIBRARIES})
+
 file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
 foreach(source ${tools})
   get_filename_component(name ${source} NAME_WE)

@@ -2,6 +2,7 @@
 
 #include "agent/setting.h"
 #include "agent/supervisor.h"
+#include "agent/watch.h"
 #include "host/host.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -25,6 +26,7 @@ struct agent {
 	const struct agent_options *options;
 	struct channel channel;
 	struct supervisor supervisor;
+	struct watch watch;
 	struct scratch scratch;
 	struct error no_scratch;
 	struct cpus allowed;
@@ -89,13 +91,14 @@ static json_t *ticks(void)
 {
 	struct host_ticks now = { 0 };
 
-	host_read_ticks(NULL, &now);
+	host_read_ticks(NULL, NULL, &now);
 	return REPLY(WIRE_TICKS, "sI sI", "busy", (json_int_t)now.busy, "steal",
 		     (json_int_t)now.steal);
 }
 
-static void add_placement(json_t *reply, const struct placed_row *row)
+static json_t *start_row(struct agent *agent, const struct placed_row *row, int64_t timeout_ns)
 {
+	const unsigned int flags = row->bench->flags;
 	struct cpus used = { 0 };
 
 	for (unsigned int i = 0; i < row->copies; i++) {
@@ -103,12 +106,32 @@ static void add_placement(json_t *reply, const struct placed_row *row)
 		if (row->seats[i].peer >= 0)
 			cpus_add(&used, row->seats[i].peer);
 	}
+	if (flags & BENCH_UNPINNED)
+		used = row->allowed;
+	watch_start(&agent->watch, &used,
+		    (flags & BENCH_REMOTE) && !(flags & BENCH_FILES) && !row->window);
+	watch_turn(&agent->watch, true);
 
-	char *list = cpus_format(row->bench->flags & BENCH_UNPINNED ? &row->allowed : &used);
+	json_t *reply = supervisor_open(&agent->supervisor, row, timeout_ns);
+	char *list = cpus_format(&used);
 
+	watch_turn(&agent->watch, false);
 	json_set_text(reply, "cpus", list);
 	json_set_number(reply, "nr_cpus", cpus_count(&row->allowed));
 	free(list);
+	return reply;
+}
+
+static json_t *pass_on(struct agent *agent, json_t *request, int64_t timeout_ns)
+{
+	watch_turn(&agent->watch, true);
+
+	json_t *reply = supervisor_ask(&agent->supervisor, request, timeout_ns);
+
+	watch_turn(&agent->watch, false);
+	if (reply_is(reply, WIRE_CLOSED))
+		json_set_number(reply, "waiting", watch_waiting(&agent->watch, reply));
+	return reply;
 }
 
 /* Fails with the reason if this side cannot run the row. */
@@ -137,21 +160,16 @@ static json_t *open_row(struct agent *agent, const json_t *request, int64_t time
 		.bench = name ? registry_find(name) : NULL,
 		.copies = (unsigned int)message_count(request, "copies", MAX_COPIES),
 		.nr_counters = (size_t)message_count(request, "counters", NR_COUNTERS),
+		.window = json_true_at(request, "window"),
 	};
 	struct error err;
 
 	if (!row.bench || !row.copies)
 		return message_refusal(true, "this side's syscost has no such benchmark");
 
-	json_t *reply;
+	json_t *reply = place(agent, &row, &err) ? message_refusal(true, "%s", err.text)
+						 : start_row(agent, &row, timeout_ns);
 
-	if (place(agent, &row, &err)) {
-		reply = message_refusal(true, "%s", err.text);
-	} else {
-		reply = supervisor_open(&agent->supervisor, &row, timeout_ns);
-		if (reply_is(reply, WIRE_OPEN))
-			add_placement(reply, &row);
-	}
 	placed_row_free(&row);
 	return reply;
 }
@@ -161,7 +179,7 @@ static json_t *answer(struct agent *agent, json_t *request)
 	const int64_t timeout_ns = message_count(request, "timeout_ns", MAX_TIMEOUT_NS);
 
 	if (agent->supervisor.pid)
-		return supervisor_ask(&agent->supervisor, request, timeout_ns);
+		return pass_on(agent, request, timeout_ns);
 	if (request_is(request, WIRE_TICKS))
 		return ticks();
 	if (agent->topology.count && request_is(request, WIRE_OPEN))

@@ -65,5 +65,6 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 		   "With none repeated, two identical sides show the noise floor.",
 	.order = 20,
 	.options = { side_options, guest_options, verdict_options, bisect_options, pair_options,
-		     measure_options, format_options, row_options, deadline_options },
+		     metric_options, measure_options, format_options, row_options,
+		     deadline_options },
 	.run = ab);

@@ -12,6 +12,9 @@ const struct cli_option bisect_options[] = {
 
 int bisect_check(const struct plan *plan, struct error *err)
 {
+	if (plan->latency || plan->counters)
+		return error_set(
+			err, "--bisect decides by time alone; leave out --latency and --counters");
 	if (plan->nr_sides != 2)
 		return error_set(err, "--bisect compares one side with the baseline, not %zu",
 				 plan->nr_sides - 1);
@@ -28,18 +31,19 @@ static enum bisect_status judge_rows(const struct comparison *comparison)
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
 
-		if (change->row->control)
+		if (change_is_of_control(change))
 			continue;
 		if (change->verdict == VERDICT_SLOWER) {
 			say("bisect: bad, since %s is slower", change->name);
 			return BISECT_BAD;
 		}
-		if (!open && change->verdict != VERDICT_SAME && change->verdict != VERDICT_FASTER)
+		if (!open && !change_is_settled(change))
 			open = change;
 	}
 	if (open)
-		say("bisect: skip, since %s is %s", open->name,
-		    open->reason ? open->reason : verdict_name(open->verdict));
+		say("bisect: skip, since %s is %s%s%s", open->name,
+		    verdict_name(open->verdict) ?: "", open->verdict && open->reason ? ": " : "",
+		    open->reason ?: "");
 	else
 		say("bisect: good, since nothing is slower");
 	return open ? BISECT_SKIP : BISECT_GOOD;

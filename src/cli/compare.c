@@ -45,8 +45,8 @@ COMMAND(compare, .name = "compare", .operands = "A B [C...]",
 	.details = "Each operand is a result file, - for standard input, or a directory of\n"
 		   "repeated runs. Single files cannot tell a change from drift, so their\n"
 		   "ratios are descriptive. Directories get verdicts once each holds enough\n"
-		   "independent runs: 6 for one row, 9 for 9 rows, 13 for 200. Where kernels\n"
-		   "or boot parameters differ, each boot counts once.\n"
+		   "independent runs: 6 for one row, 9 for 9 rows, 13 for 200. Unless all\n"
+		   "have the same kernel and the same boots, each boot counts once.\n"
 		   "\n"
 		   "Alone, the file of an `ab` gives its verdicts again. A UnixBench report\n"
 		   "stands for a result; alone, a text with several runs compares them.",

@@ -54,7 +54,7 @@ static int run_command(const char *name, bool help, int argc, char *const *argv)
 		return EXIT_DONE;
 	}
 	/* Not in the internal commands, which start once for every round. */
-	if (command->summary && registry_check(&err))
+	if (command->summary && selection_check(registry_all(), &err))
 		return exit_with(EXIT_USAGE, &err);
 
 	const int status = args_parse(&args, command, argc, argv, &err)

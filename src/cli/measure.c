@@ -31,6 +31,12 @@ const struct cli_option deadline_options[] = {
 	{ 0 },
 };
 
+const struct cli_option metric_options[] = {
+	{ "latency", NULL, "also time single operations, for percentiles", 0 },
+	{ "counters", NULL, "also count cycles, misses, faults and switches", 0 },
+	{ 0 },
+};
+
 const struct cli_option pair_options[] = {
 	{ "pairs", "N", "how many pairs of fresh processes, or of boots", 0 },
 	{ 0 },
@@ -75,7 +81,7 @@ int measurement_pace(struct measurement *measurement, const struct args *args, s
 	if (arg_count(args, "rounds") || arg_count(args, "pairs"))
 		plan->pace.rounds = plan->pace.slow_rounds = (size_t)rounds;
 
-	const size_t comparisons = plan_comparisons(plan);
+	const size_t comparisons = plan_comparisons(plan, false);
 
 	if (comparisons && plan->pace.rounds < pairs_needed(comparisons))
 		return error_set(err,
@@ -97,6 +103,8 @@ int measurement_prepare(struct measurement *measurement, const struct args *args
 	    arg_integer(args, "seed", 0, MAX_SEED, &seed, err) ||
 	    arg_real(args, "timeout", 0.1, 3600, &timeout_s, err))
 		return -1;
+	plan->counters = arg_count(args, "counters");
+	plan->latency = arg_count(args, "latency");
 	plan->seed = (uint64_t)seed;
 	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
 	if (measurement_pace(measurement, args, err))

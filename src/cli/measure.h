@@ -9,6 +9,8 @@
 extern const struct cli_option measure_options[];
 /* --timeout */
 extern const struct cli_option deadline_options[];
+/* --latency and --counters */
+extern const struct cli_option metric_options[];
 /* --pairs */
 extern const struct cli_option pair_options[];
 

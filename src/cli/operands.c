@@ -107,7 +107,7 @@ static bool is_new(struct seen *seen, const struct result *run)
 	const uint64_t fingerprint = run_fingerprint(run);
 
 	for (size_t i = 0; i < seen->count; i++)
-		if (seen->fingerprints[i] == fingerprint)
+		if (fingerprint && seen->fingerprints[i] == fingerprint)
 			return false;
 	*PUSH(seen->fingerprints, seen->count) = fingerprint;
 	return true;

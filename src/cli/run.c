@@ -17,10 +17,7 @@ static int check_format(const struct plan *plan, enum format format, struct erro
 
 static int run(const struct args *args)
 {
-	struct measurement measurement = {
-		.plan.counters = arg_count(args, "counters"),
-		.plan.latency = arg_count(args, "latency"),
-	};
+	struct measurement measurement = { 0 };
 	struct document *doc = &measurement.doc;
 	enum format format;
 	struct error err;
@@ -43,8 +40,6 @@ static int run(const struct args *args)
 
 static const struct cli_option options[] = {
 	{ "rounds", "N", "fresh processes for each row; an interval takes 6", 0 },
-	{ "latency", NULL, "also time single operations, for percentiles", 0 },
-	{ "counters", NULL, "also count cycles, misses, faults and switches", 0 },
 	{ 0 },
 };
 
@@ -53,6 +48,6 @@ COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "Measure what
 		   "core (the default), syscalls, extras, sweeps, unixbench, workloads or\n"
 		   "all.",
 	.order = 10,
-	.options = { measure_options, export_options, row_options, options, side_options,
-		     guest_options, deadline_options },
+	.options = { measure_options, export_options, row_options, options, metric_options,
+		     side_options, guest_options, deadline_options },
 	.run = run);

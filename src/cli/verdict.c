@@ -8,7 +8,8 @@
 
 const struct cli_option verdict_options[] = {
 	{ "threshold", "PERCENT", "the smallest change that matters; the default is 1%", 0 },
-	{ "fail-on", "slower", "exit with status 1 if any row is slower or newly fails", 0 },
+	{ "fail-on", "slower",
+	  "exit with status 1 if any row but a control is slower, or fails more often", 0 },
 	{ 0 },
 };
 
@@ -38,49 +39,67 @@ int verdict_parse(const struct args *args, struct verdict_policy *policy, struct
 	return threshold ? parse_threshold(threshold, &policy->threshold, err) : 0;
 }
 
-/* A row that no longer works is worse than one that is slower. */
-static size_t say_broken(const struct comparison *comparison)
+static double failed_share(const struct row *row)
 {
-	size_t broken = 0;
+	return row->nr_runs ? (double)row->nr_failed / (double)row->nr_runs
+			    : row->status == ROW_FAILED;
+}
 
-	for (size_t i = 0; i < comparison->nr_changes; i++) {
-		const struct change *change = &comparison->changes[i];
+/* A row that no longer works, or works less often, is worse than one that is slower. */
+static bool say_if_broken(const struct change *change, const struct comparison *comparison)
+{
+	if (!row_has_time(change->baseline) || !change->row ||
+	    failed_share(change->row) <= failed_share(change->baseline))
+		return false;
 
-		if (!row_has_time(change->baseline) || !change->row ||
-		    change->row->status != ROW_FAILED)
-			continue;
+	char *title = row_title(change->name, change->copies);
 
-		char *title = row_title(change->name, change->copies);
-
+	if (row_has_time(change->row))
+		say("--fail-on slower: %s failed in %zu of the %zu runs of %s, and in %zu of the "
+		    "baseline's",
+		    title, change->row->nr_failed, change->row->nr_runs,
+		    comparison->labels.at[change->side], change->baseline->nr_failed);
+	else
 		say("--fail-on slower: %s has a time in the baseline, but %s", title,
 		    change->reason);
-		free(title);
-		broken++;
-	}
-	return broken;
+	free(title);
+	return true;
 }
 
 int verdict_exit_status(const struct verdict_policy *policy, const struct comparison *comparison)
 {
-	const size_t slower = comparison_count(comparison, VERDICT_SLOWER);
-	const size_t unjudged = comparison_count(comparison, VERDICT_NONE) +
-				comparison_count(comparison, VERDICT_DESCRIPTIVE) +
-				comparison_count(comparison, VERDICT_INCONCLUSIVE);
+	size_t rows = 0, slower = 0, unjudged = 0, tails = 0;
+	bool broken = false;
 
 	if (!policy->fail_on_slower)
 		return EXIT_DONE;
+	for (size_t i = 0; i < comparison->nr_changes; i++) {
+		const struct change *change = &comparison->changes[i];
 
-	const size_t broken = say_broken(comparison);
-
+		if (change_is_of_control(change))
+			continue;
+		rows++;
+		broken |= say_if_broken(change, comparison);
+		slower += change->verdict == VERDICT_SLOWER;
+		unjudged += !change_is_settled(change);
+	}
+	for (size_t i = 0; i < comparison->nr_others; i++)
+		tails += comparison->others[i].verdict == VERDICT_SLOWER &&
+			 !change_is_of_control(&comparison->others[i]);
 	if (slower)
-		say("--fail-on slower: %zu of %zu rows %s slower", slower, comparison->nr_changes,
+		say("--fail-on slower: %zu of %zu rows %s slower", slower, rows,
 		    slower == 1 ? "is" : "are");
-	if (slower || broken)
+	if (tails)
+		say("--fail-on slower: %zu percentile%s slower", tails,
+		    tails == 1 ? " is" : "s are");
+	if (slower || tails || broken)
 		return EXIT_FAILED;
 	if (unjudged)
 		say_warning(
 			"--fail-on slower could not judge %zu of %zu rows: they are descriptive, "
 			"inconclusive or not measured",
-			unjudged, comparison->nr_changes);
+			unjudged, rows);
+	if (!rows)
+		say_warning("--fail-on slower had only controls to judge, which never fail it");
 	return EXIT_DONE;
 }

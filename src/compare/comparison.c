@@ -29,6 +29,23 @@ const struct change *comparison_at(const struct comparison *comparison, size_t r
 	return &comparison->changes[row * (comparison->nr_sides - 1) + side - 1];
 }
 
+double change_ns(const struct change *change)
+{
+	return change->before * (change->ratio.value - 1);
+}
+
+bool change_is_of_control(const struct change *change)
+{
+	const struct row *row = change->row ?: change->baseline;
+
+	return row && row->control;
+}
+
+bool change_is_settled(const struct change *change)
+{
+	return change->verdict >= VERDICT_SLOWER && change->verdict <= VERDICT_SAME;
+}
+
 size_t comparison_count(const struct comparison *comparison, enum verdict verdict)
 {
 	size_t count = 0;
@@ -83,14 +100,18 @@ static void add_row(struct comparison *comparison, const struct row *like)
 			.side = side,
 			.baseline = baseline,
 			.row = row,
-			.baseline_ns = row_has_time(baseline) ? baseline->ns_per_op : NAN,
-			.side_ns = row_has_time(row) ? row->ns_per_op : NAN,
+			.metric = time_metric,
+			.before = row_has_time(baseline) ? baseline->ns_per_op : NAN,
+			.after = row_has_time(row) ? row->ns_per_op : NAN,
 			.ratio = { NAN, NAN, NAN },
+			.difference = { NAN, NAN, NAN },
 		};
-		if (row_has_time(baseline) && row_has_time(row))
+		if (row_has_time(baseline) && row_has_time(row)) {
 			comparison->nr_compared++;
-		else
+		} else {
+			change->obstacle = OBSTACLE_ABSENT;
 			change->reason = explain(comparison, change);
+		}
 	}
 	comparison->nr_rows++;
 }
@@ -158,10 +179,10 @@ static void add_geomeans(struct comparison *comparison)
 	const struct change *changes = comparison->changes;
 
 	for (size_t i = 0; i < comparison->nr_changes; i++)
-		if (changes[i].verdict != VERDICT_NONE)
+		if (!isnan(changes[i].ratio.value))
 			add_to_geomean(comparison, &changes[i], false);
 	for (size_t i = 0; i < comparison->nr_changes; i++)
-		if (changes[i].verdict != VERDICT_NONE && !changes[i].row->control)
+		if (!isnan(changes[i].ratio.value) && !changes[i].row->control)
 			add_to_geomean(comparison, &changes[i], true);
 	for (size_t i = 0; i < comparison->nr_geomeans; i++) {
 		struct geomean *mean = &comparison->geomeans[i];
@@ -189,18 +210,11 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 	}
 	add_rows(comparison);
 	comparison->samples_needed = pairs_needed(comparison->nr_compared);
-	for (size_t i = 0; i < comparison->nr_changes; i++) {
-		struct change *change = &comparison->changes[i];
-
-		if (!change->reason)
-			change_judge(change, comparison,
-				     sides->at[0].is_directory &&
-					     sides->at[change->side].is_directory);
-	}
+	for (size_t side = 1; side < sides->count; side++)
+		find_other_work(comparison, side);
+	comparison_judge(comparison);
 	add_geomeans(comparison);
 	comparison_check(comparison);
-	if (!sides->paired)
-		comparison_check_runs(comparison, sides);
 }
 
 void comparison_of_document(struct comparison *comparison, const struct document *doc)
@@ -231,6 +245,9 @@ void comparison_free(struct comparison *comparison)
 	if (comparison->own_sides)
 		sides_free(comparison->own_sides);
 	free(comparison->own_sides);
+	for (size_t i = 0; i < comparison->nr_others; i++)
+		free(comparison->others[i].reason);
+	free(comparison->others);
 	free(comparison->changes);
 	free(comparison->geomeans);
 	free(comparison->results);

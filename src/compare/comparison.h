@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compare/sides.h"
+#include "result/metrics.h"
 #include "stats/stats.h"
 
 #define DEFAULT_THRESHOLD 0.01
@@ -15,6 +16,18 @@ enum verdict {
 	VERDICT_SAME,
 	VERDICT_INCONCLUSIVE,
 	VERDICT_DESCRIPTIVE,
+	VERDICT_MORE, /* of a counter */
+	VERDICT_FEWER,
+};
+
+/* Why the samples do not decide a verdict. */
+enum obstacle {
+	OBSTACLE_NONE,
+	OBSTACLE_ABSENT,
+	OBSTACLE_SIDE_WORK, /* the results as a whole did not time the same work */
+	OBSTACLE_ROW_WORK,
+	OBSTACLE_CONTENTION,
+	OBSTACLE_FEW_OPERATIONS,
 };
 
 /* What counts as independent. */
@@ -24,19 +37,21 @@ enum sampling {
 	SAMPLING_BOOTS,
 };
 
-/* One row on one side. */
+/* One metric of one row on one side. */
 struct change {
 	const char *name;
 	unsigned int copies;
-	size_t side;			  /* from 1 */
+	size_t side; /* from 1 */
+	const struct metric *metric;
 	const struct row *baseline, *row; /* NULL where that side lacks the row */
-	double baseline_ns;
-	double side_ns;	       /* baseline_ns times the ratio, where there is one */
-	struct estimate ratio; /* the side's time over the baseline's */
+	double before, after;  /* the baseline's value, and that times the ratio if there is one */
+	struct estimate ratio; /* the side's value over the baseline's; NAN if withheld */
+	struct estimate difference; /* in its place, for events that hardly happen on some side */
 	enum verdict verdict;
 	size_t samples;		  /* pairs; or runs or boots, on the side that has fewer */
 	size_t samples_to_settle; /* a forecast for an inconclusive row; 0 if out of reach */
-	char *reason;		  /* for VERDICT_NONE */
+	enum obstacle obstacle;
+	char *reason; /* for the obstacle */
 };
 
 /* Of the ratios of one side's rows that have the same number of copies. */
@@ -60,11 +75,14 @@ struct comparison {
 	struct change *changes;
 	size_t nr_changes;
 	size_t nr_rows;
+	/* Those are of time. These are of the other metrics, whose intervals hold together too. */
+	struct change *others;
+	size_t nr_others;
 	struct geomean *geomeans;
 	size_t nr_geomeans;
 
 	enum sampling sampling;
-	size_t nr_compared;    /* changes with a ratio: their intervals hold together at 95% */
+	size_t nr_compared;    /* changes with both times: their intervals hold together at 95% */
 	size_t samples_needed; /* for a change to get an interval */
 	double threshold;
 	bool partial, emulated; /* some side is */
@@ -84,11 +102,16 @@ void sides_notices(struct notices *all, const struct sides *sides,
 
 /* side counts from 1. */
 const struct change *comparison_at(const struct comparison *comparison, size_t row, size_t side);
+/* NAN where there is no ratio. */
+double change_ns(const struct change *change);
+/* No commit is to blame for a control, so it fails no check. */
+bool change_is_of_control(const struct change *change);
+/* Slower, faster or the same. */
+bool change_is_settled(const struct change *change);
 size_t comparison_count(const struct comparison *comparison, enum verdict verdict);
 /* Adds "comparisons" and the keys that go with it. */
 void comparison_add_json(const struct comparison *comparison, json_t *object);
 
-enum verdict verdict_of(struct estimate ratio, double threshold);
 /* NULL for VERDICT_NONE. */
 const char *verdict_name(enum verdict verdict);
 /* "pair", "run" or "boot" */

@@ -11,6 +11,47 @@
 /* Without an interval, a control has to move this far before it is worth a warning. */
 #define CONTROL_SLACK 0.02
 
+/* A new string, or NULL if they all did the same work. */
+static char *other_work(const struct result *const *runs, const struct row *const *rows,
+			size_t count)
+{
+	struct facts facts;
+
+	facts_of(&facts, runs, rows, count);
+
+	const struct fact *fact = facts_difference(&facts, OTHER_WORK);
+	char *values = fact ? fact_values(&facts, fact) : NULL;
+	char *reason = fact ? xasprintf("the runs differ in %s: %s", fact->name, values) : NULL;
+
+	free(values);
+	facts_free(&facts);
+	return reason;
+}
+
+void find_other_work(struct comparison *comparison, size_t side)
+{
+	size_t count;
+	const struct result **runs = sides_runs(comparison->sides, side, &count);
+	const struct row **rows = xcalloc(count, sizeof(const struct row *));
+	char *whole = other_work(runs, NULL, count);
+
+	for (struct change *change = comparison->changes;
+	     change < comparison->changes + comparison->nr_changes; change++) {
+		if (change->side != side || change->obstacle)
+			continue;
+		for (size_t i = 0; i < count; i++) {
+			rows[i] = result_find_row(runs[i], change->name, change->copies);
+			rows[i] = row_has_time(rows[i]) ? rows[i] : NULL;
+		}
+		change->reason = xstrdup(whole) ?: other_work(runs, rows, count);
+		if (change->reason)
+			change->obstacle = whole ? OBSTACLE_SIDE_WORK : OBSTACLE_ROW_WORK;
+	}
+	free(whole);
+	free(rows);
+	free(runs);
+}
+
 static void check_side(struct comparison *comparison, size_t side)
 {
 	const struct result *const results[] = { comparison->results[0],
@@ -21,6 +62,16 @@ static void check_side(struct comparison *comparison, size_t side)
 	for (size_t row = 0; row < comparison->nr_rows; row++) {
 		const struct change *change = comparison_at(comparison, row, side);
 
+		if (change->obstacle == OBSTACLE_ROW_WORK)
+			notices_add(&comparison->notices, "work",
+				    "a row of %s has no verdict, since %s", second, change->reason);
+		if (change->obstacle == OBSTACLE_CONTENTION)
+			notices_add(&comparison->notices, NOTICE_CONTENTION,
+				    "other work had more of the CPU in one of %s and %s, which can "
+				    "pass "
+				    "for a change in the rows that say so; measure again on a "
+				    "quiet machine",
+				    first, second);
 		if (change->verdict != VERDICT_NONE)
 			conditions_warn(&comparison->notices, results,
 					(const struct row *[]){ change->baseline, change->row },
@@ -30,30 +81,11 @@ static void check_side(struct comparison *comparison, size_t side)
 
 static bool control_moved(const struct comparison *comparison, const struct change *change)
 {
-	if (change->verdict == VERDICT_NONE || !change->row->control)
+	if (isnan(change->ratio.value) || !change->row->control)
 		return false;
 	if (isnan(change->ratio.low))
 		return fabs(change->ratio.value - 1) > fmax(comparison->threshold, CONTROL_SLACK);
 	return change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_FASTER;
-}
-
-void comparison_check(struct comparison *comparison)
-{
-	for (size_t side = 1; side < comparison->nr_sides; side++)
-		check_side(comparison, side);
-	for (size_t i = 0; i < comparison->nr_changes; i++) {
-		const struct change *change = &comparison->changes[i];
-
-		if (control_moved(comparison, change))
-			notices_add(&comparison->notices, "control-moved",
-				    "the control %s moved by %+.1f%% in %s. It never enters the "
-				    "kernel, so other rows may have moved for the same reason",
-				    change->name, 100 * (change->ratio.value - 1),
-				    comparison->labels.at[change->side]);
-	}
-	if (!comparison->nr_compared)
-		notices_add(&comparison->notices, "nothing-compared",
-			    "no row was measured on both sides");
 }
 
 /* How many stretches of one side the runs form in time; 0 if that is not known. */
@@ -91,7 +123,7 @@ static size_t count_shared(const struct saved_side *a, const struct saved_side *
 		const uint64_t fingerprint = run_fingerprint(b->runs[j]);
 
 		for (size_t i = 0; i < a->nr_runs; i++)
-			shared += fingerprints[i] == fingerprint;
+			shared += fingerprint && fingerprints[i] == fingerprint;
 	}
 	free(fingerprints);
 	return shared;
@@ -168,7 +200,7 @@ static void check_independence(struct comparison *comparison, const struct saved
 			base->label, other->label);
 }
 
-void comparison_check_runs(struct comparison *comparison, const struct sides *sides)
+static void check_repeats(struct comparison *comparison, const struct sides *sides)
 {
 	const struct saved_side *base = &sides->at[0];
 
@@ -186,4 +218,25 @@ void comparison_check_runs(struct comparison *comparison, const struct sides *si
 			check_independence(comparison, base, other);
 		}
 	}
+}
+
+void comparison_check(struct comparison *comparison)
+{
+	for (size_t side = 1; side < comparison->nr_sides; side++)
+		check_side(comparison, side);
+	for (size_t i = 0; i < comparison->nr_changes; i++) {
+		const struct change *change = &comparison->changes[i];
+
+		if (control_moved(comparison, change))
+			notices_add(&comparison->notices, "control-moved",
+				    "the control %s moved by %+.1f%% in %s. It never enters the "
+				    "kernel, so other rows may have moved for the same reason",
+				    change->name, 100 * (change->ratio.value - 1),
+				    comparison->labels.at[change->side]);
+	}
+	if (!comparison->nr_compared)
+		notices_add(&comparison->notices, "nothing-compared",
+			    "no row was measured on both sides");
+	if (!comparison->sides->paired)
+		check_repeats(comparison, comparison->sides);
 }

@@ -1,6 +1,7 @@
 #include "compare/runs.h"
 
 #include "result/fields.h"
+#include "result/metrics.h"
 #include "stats/stats.h"
 
 #include <math.h>
@@ -10,14 +11,15 @@
 uint64_t run_fingerprint(const struct result *run)
 {
 	const uint64_t start = text_hash(text_hash(0, run->started), run_boot(run));
-	uint64_t sum = start;
+	uint64_t sum = 0;
 
 	/* A sum, so that the order of the rows does not matter. */
 	for (size_t i = 0; i < run->nr_rows; i++) {
-		char time[32];
+		char time[64];
 
-		snprintf(time, sizeof(time), "%.9g", run->rows[i].ns_per_op);
-		sum += text_hash(text_hash(start, time), run->rows[i].name);
+		snprintf(time, sizeof(time), "%.9g %.0f", run->rows[i].ns_per_op, run->seed);
+		if (row_has_time(&run->rows[i]))
+			sum += text_hash(text_hash(start, time), run->rows[i].name);
 	}
 	return sum;
 }
@@ -68,49 +70,66 @@ static size_t *group_runs(const struct result *const *runs, size_t count, bool b
 	return groups;
 }
 
-static void add_samples(struct row *row, const double *times_ns, const size_t *groups, size_t count)
+/* Makes a round of the runs in one group. */
+static void add_sample(struct row *row, const struct row *const *members, size_t count)
 {
-	double *members_ns = xcalloc(count, sizeof(*members_ns));
+	double *values = xcalloc(count, sizeof(*values));
+	struct round *round = row_add_round(row);
 
-	for (size_t group = 0; group < count; group++) {
-		size_t members = 0;
+	round->merged = xcalloc(NR_METRICS, sizeof(*round->merged));
+	for (size_t metric = 0; metric < NR_METRICS; metric++) {
+		size_t known = 0;
 
-		for (size_t i = 0; i < count; i++)
-			if (groups[i] == group && !isnan(times_ns[i]))
-				members_ns[members++] = times_ns[i];
-		if (members)
-			round_add_batch(row_add_round(row), row_copies(row),
-					median(members_ns, members));
+		for (size_t i = 0; i < count; i++) {
+			values[known] = metric_of_row(&metrics[metric], members[i]);
+			if (!isnan(values[known]))
+				known++;
+		}
+		round->merged[metric] = median(values, known);
 	}
-	free(members_ns);
+	round_add_batch(round, row_copies(row), metric_of_round(time_metric, row, round));
+	free(values);
 }
 
 static void merge_row(struct row *row, const struct result *const *runs, const size_t *groups,
 		      size_t count)
 {
-	double *times_ns = xcalloc(count, sizeof(*times_ns));
-	size_t failures = 0;
+	const struct row **members = xcalloc(count, sizeof(const struct row *));
 
-	for (size_t i = 0; i < count; i++) {
-		const struct row *found = result_find_row(runs[i], row->name, row->copies);
+	for (size_t group = 0; group < count; group++) {
+		size_t nr_members = 0;
 
-		times_ns[i] = row_has_time(found) ? found->ns_per_op : NAN;
-		if (!found)
-			continue;
-		failures += found->status == ROW_FAILED;
-		notices_merge(&row->notices, &found->notices);
+		for (size_t i = 0; i < count; i++) {
+			const struct row *found =
+				groups[i] == group
+					? result_find_row(runs[i], row->name, row->copies)
+					: NULL;
+
+			if (!found)
+				continue;
+			if (row_has_time(found))
+				members[nr_members++] = found;
+			if (found->status == ROW_FAILED && !row->nr_failed++) {
+				free(row->reason);
+				row->reason = xstrdup(found->reason);
+				row->status = ROW_FAILED;
+			}
+			row->nr_runs++;
+			notices_merge(&row->notices, &found->notices);
+		}
+		if (nr_members)
+			add_sample(row, members, nr_members);
 	}
-	add_samples(row, times_ns, groups, count);
+	free(members);
 	row_summarise(row);
-	if (row->nr_rounds) {
-		row->status = ROW_MEASURED;
-		free(row->reason);
-		row->reason = NULL;
-	}
-	if (failures && row->nr_rounds)
-		notices_add(&row->notices, "failures", "failed in %zu of %zu runs", failures,
-			    count);
-	free(times_ns);
+	if (!row->nr_rounds)
+		return;
+	if (row->nr_failed)
+		notices_add(&row->notices, "failures", "failed in %zu of %zu runs: %s",
+			    row->nr_failed, row->nr_runs, row->reason ?: "no reason given");
+	row->status = ROW_MEASURED;
+	free(row->reason);
+	row->reason = NULL;
 }
 
 void runs_merge(struct result *merged, const struct result *const *runs, size_t count, bool by_boot)

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* Equal for copies of one run, whatever their labels. */
+/* Equal for copies of one run, whatever their labels. 0 if it has no time to be known by. */
 uint64_t run_fingerprint(const struct result *run);
 /* The boot's hash, or NULL. */
 const char *run_boot(const struct result *run);

@@ -1,11 +1,12 @@
-/* The steps of a comparison. Only comparison.c calls them. */
+/* The steps of a comparison, in order. Only comparison.c calls them. */
 #pragma once
 
 #include "compare/comparison.h"
 
-/* Both sides have a time. repeated says that both rows' rounds are independent runs or boots. */
-void change_judge(struct change *change, const struct comparison *comparison, bool repeated);
-
-/* Adds warnings about what else than the sides' difference could have moved the ratios. */
+/* Gives an obstacle to the side's rows that did not do the same work in all its runs and the
+ * baseline's. */
+void find_other_work(struct comparison *comparison, size_t side);
+/* Gives the times their verdicts, and adds the other metrics with theirs. */
+void comparison_judge(struct comparison *comparison);
+/* Adds notices about what else than the sides' difference could have moved the ratios. */
 void comparison_check(struct comparison *comparison);
-void comparison_check_runs(struct comparison *comparison, const struct sides *sides);

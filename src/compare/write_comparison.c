@@ -12,11 +12,20 @@ static json_t *change_json(const struct comparison *comparison, const struct cha
 	json_set_number(object, "high", change->ratio.high);
 	json_set_text(object, "verdict", verdict_name(change->verdict));
 	json_set_text(object, "reason", change->reason);
-	json_set_number(object, "baseline_ns", change->baseline_ns);
-	json_set_number(object, "side_ns", change->side_ns);
-	json_set_number(object, "change_ns", change->side_ns - change->baseline_ns);
-	json_set_number(object, "throughput_percent", 100 / change->ratio.value);
 	json_set_number(object, "samples", (double)change->samples);
+	if (change->metric != time_metric) {
+		json_set_text(object, "metric", change->metric->name);
+		json_set_number(object, "baseline", change->before);
+		json_set_number(object, "value", change->after);
+		json_set_number(object, "difference", change->difference.value);
+		json_set_number(object, "difference_low", change->difference.low);
+		json_set_number(object, "difference_high", change->difference.high);
+		return object;
+	}
+	json_set_number(object, "baseline_ns", change->before);
+	json_set_number(object, "side_ns", change->after);
+	json_set_number(object, "change_ns", change_ns(change));
+	json_set_number(object, "throughput_percent", 100 / change->ratio.value);
 	json_object_set_new(object, "samples_to_settle", json_count(change->samples_to_settle));
 	return object;
 }
@@ -36,11 +45,13 @@ static json_t *geomean_json(const struct comparison *comparison, const struct ge
 
 void comparison_add_json(const struct comparison *comparison, json_t *object)
 {
-	json_t *changes = json_array(), *geomeans = json_array();
+	json_t *changes = json_array(), *others = json_array(), *geomeans = json_array();
 	struct notices all = { 0 };
 
 	for (size_t i = 0; i < comparison->nr_changes; i++)
 		json_array_append_new(changes, change_json(comparison, &comparison->changes[i]));
+	for (size_t i = 0; i < comparison->nr_others; i++)
+		json_array_append_new(others, change_json(comparison, &comparison->others[i]));
 	for (size_t i = 0; i < comparison->nr_geomeans; i++)
 		json_array_append_new(geomeans, geomean_json(comparison, &comparison->geomeans[i]));
 
@@ -55,5 +66,6 @@ void comparison_add_json(const struct comparison *comparison, json_t *object)
 	json_object_set_new(object, "notices", notices_json(&all, NULL));
 	notices_free(&all);
 	json_object_set_new(object, "comparisons", changes);
+	json_object_set_new(object, "metrics", others);
 	json_object_set_new(object, "geomeans", geomeans);
 }

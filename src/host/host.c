@@ -4,10 +4,12 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The kernel takes its time over each processor, and the first says all that is needed. */
 #define CPUINFO_HEAD 8192
-#define STAT_HEAD 1024
+#define FORKS "\nprocesses "
+#define STAT_LIMIT ((size_t)4 << 20)
 
 void set_owned_text(json_t *object, const char *key, char *text)
 {
@@ -43,7 +45,8 @@ json_t *host_describe(const char *sysroot)
 	return probe.host;
 }
 
-bool host_read_ticks(const char *sysroot, struct host_ticks *ticks)
+/* Of one line of /proc/stat, after its name. */
+static bool add_ticks(struct host_ticks *ticks, char *at)
 {
 	enum {
 		USER,
@@ -56,21 +59,36 @@ bool host_read_ticks(const char *sysroot, struct host_ticks *ticks)
 		STEAL,
 		NR_COLUMNS
 	};
-	char *stat = sysroot_head(sysroot, "/proc/stat", STAT_HEAD);
-	bool good = text_starts(stat, "cpu ");
-	char *at = good ? stat + 3 : NULL;
 
-	*ticks = (struct host_ticks){ 0 };
-	for (int column = USER; good && column < NR_COLUMNS; column++) {
+	for (int column = USER; column < NR_COLUMNS; column++) {
 		const char *start = at;
 		const unsigned long long value = strtoull(start, &at, 10);
 
-		good = at != start;
-		if (column != IDLE && column != IOWAIT)
-			ticks->busy += value;
+		if (at == start)
+			return false;
+		*(column == IDLE || column == IOWAIT ? &ticks->idle : &ticks->busy) += value;
 		if (column == STEAL)
-			ticks->steal = value;
+			ticks->steal += value;
 	}
+	return true;
+}
+
+bool host_read_ticks(const char *sysroot, const struct cpus *cpus, struct host_ticks *ticks)
+{
+	char *stat = sysroot_text(sysroot, "/proc/stat", STAT_LIMIT);
+	const char *forks = stat ? strstr(stat, FORKS) : NULL;
+	unsigned int found = 0;
+
+	*ticks = (struct host_ticks){ 0 };
+	for (char *line = stat; text_starts(line, "cpu");
+	     line += strcspn(line, "\n"), line += !!*line) {
+		char *at = line + strlen("cpu");
+		const long cpu = *at == ' ' ? -1 : strtol(at, &at, 10);
+
+		if (cpus ? cpu >= 0 && cpu < MAX_CPUS && cpus_have(cpus, (int)cpu) : cpu < 0)
+			found += add_ticks(ticks, at);
+	}
+	ticks->forks = forks ? strtoull(forks + strlen(FORKS), NULL, 10) : 0;
 	free(stat);
-	return good;
+	return found == (cpus ? cpus_count(cpus) : 1);
 }

@@ -1,6 +1,7 @@
 /* What machine this is. Facts are JSON, as in the result format; the unknown is null. */
 #pragma once
 
+#include "util/cpus.h"
 #include "util/json.h"
 
 /*
@@ -19,8 +20,9 @@ json_t *host_filesystem(const char *sysroot, const char *dir);
 
 struct host_ticks {
 	unsigned long long busy; /* steal included */
-	unsigned long long steal;
+	unsigned long long steal, idle;
+	unsigned long long forks; /* tasks created on any CPU */
 };
 
-/* CPU time since boot; two readings give the share stolen between them. */
-bool host_read_ticks(const char *sysroot, struct host_ticks *ticks);
+/* CPU time since boot, in hundredths of a second: of these CPUs, or with NULL of all. */
+bool host_read_ticks(const char *sysroot, const struct cpus *cpus, struct host_ticks *ticks);

@@ -66,7 +66,7 @@ static void check_competition(const struct probe *probe, const struct mounts *mo
 	if (load >= fmax(1, online / CPUS_PER_TOLERATED_TASK))
 		notices_add(notices, NOTICE_LOAD,
 			    "the load average is %.1f: other work may compete for the CPUs", load);
-	if (host_read_ticks(probe->root, &ticks) && ticks.busy >= STEAL_MIN_TICKS &&
+	if (host_read_ticks(probe->root, NULL, &ticks) && ticks.busy >= STEAL_MIN_TICKS &&
 	    (double)ticks.steal >= STEAL_SHARE * (double)ticks.busy)
 		notices_add(
 			notices, NOTICE_STEAL,

@@ -46,7 +46,7 @@ static void supply_pace(json_t *result, const json_t *row)
 	double least_ms = INFINITY;
 
 	for (size_t i = 0; i < json_array_size(times); i++)
-		least_ms = fmin(least_ms, json_number_value(json_array_get(times, i)) / 1e6);
+		least_ms = fmin(least_ms, json_number_at_index(times, i) / 1e6);
 	/* Long operations had fewer batches, which could pass for another pace. */
 	for (size_t i = 0; i < ARRAY_SIZE(paces); i++)
 		if ((double)json_array_size(times) == paces[i][0] && least_ms > paces[i][1] / 4 &&
@@ -54,6 +54,19 @@ static void supply_pace(json_t *result, const json_t *row)
 			supply(result, "pace",
 			       json_pack("{so so}", "batch_ms", json_number(paces[i][1]),
 					 "deferred_ms", json_number(paces[i][2])));
+}
+
+/* Only a window counts parts of operations. */
+static void supply_method(json_t *row)
+{
+	const double ops =
+		json_number_at_index(json_at(json_array_get(json_at(row, "rounds"), 0), "ops"), 0);
+
+	if (ops > 0)
+		supply(row, "method",
+		       json_string(json_number_at(row, "copies") > 1 || ops != floor(ops)
+					   ? "window"
+					   : "batches"));
 }
 
 static void upgrade_row(json_t *row)
@@ -76,6 +89,8 @@ static void upgrade_result(json_t *result, bool alone)
 		supply_notices(json_at(result, "host"), "host");
 	json_array_foreach(json_at(result, "results"), i, row) {
 		upgrade_row(row);
+		if (json_at(result, "tool"))
+			supply_method(row);
 		if (alone && json_at(result, "tool"))
 			supply_pace(result, row);
 	}

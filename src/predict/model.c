@@ -1,6 +1,7 @@
 #include "predict/model.h"
 
 #include "result/derived.h"
+#include "result/metrics.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "result/conditions.h"
 #include "result/derived.h"
+#include "result/metrics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static struct estimate widest_time(const struct row *row, double alpha)
 		return (struct estimate){ row->ns_per_op, row->low, row->high };
 
 	size_t count;
-	double *times_ns = row_round_times_ns(row, &count);
+	double *times_ns = metric_values(time_metric, row, &count);
 	const struct estimate time_ns = widest(times_ns, count, alpha);
 
 	free(times_ns);

@@ -83,6 +83,14 @@ static void print_for_people(FILE *out, const struct comparison *comparison, enu
 		print_table(out, &table, format);
 		throughput |= side_shows_throughput(comparison, side);
 	}
+	for (size_t side = 1; side < comparison->nr_sides; side++) {
+		metrics_table(&table, comparison, side);
+		if (table.nr_rows && format == FORMAT_TABLE)
+			fputc('\n', out);
+		if (table.nr_rows)
+			table_print(out, &table, format);
+		table_free(&table);
+	}
 	if (indexes.nr_rows && format == FORMAT_TABLE)
 		fputc('\n', out);
 	if (indexes.nr_rows)
@@ -92,6 +100,7 @@ static void print_for_people(FILE *out, const struct comparison *comparison, enu
 	if (throughput && comparison->nr_compared)
 		words_add(&notes, "ops/s is the throughput as a percentage of the baseline's.");
 	comparison_notes(&notes, comparison);
+	metrics_notes(&notes, comparison);
 	print_notes(out, &notes, format);
 }
 

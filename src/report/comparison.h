@@ -12,6 +12,9 @@ void comparison_table(struct table *table, const struct comparison *comparison, 
 /* All sides' times and changes, without intervals. */
 void comparison_overview(struct table *table, const struct comparison *comparison);
 void comparison_csv_table(struct table *table, const struct comparison *comparison);
+/* The other metrics of one side; no rows or notes if it has none. */
+void metrics_table(struct table *table, const struct comparison *comparison, size_t side);
+void metrics_notes(struct words *notes, const struct comparison *comparison);
 /* What the verdicts mean, and how to get those that are lacking. */
 void comparison_notes(struct words *notes, const struct comparison *comparison);
 
@@ -20,3 +23,6 @@ bool side_has_verdicts(const struct comparison *comparison, size_t side);
 bool side_shows_throughput(const struct comparison *comparison, size_t side);
 /* The side's label if all are short enough to head a column, else a letter. */
 char *side_title(const struct comparison *comparison, size_t side);
+
+void table_side_column(struct table *table, const struct comparison *comparison, size_t side,
+		       unsigned int flags);

@@ -1,9 +1,11 @@
 #include "report/comparison.h"
 
+#include "report/parts.h"
 #include "report/units.h"
 
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 struct span {
@@ -18,7 +20,7 @@ static struct span samples_span(const struct comparison *comparison, bool with_i
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
 
-		if (change->verdict != VERDICT_NONE && !isnan(change->ratio.low) == with_interval) {
+		if (!change->obstacle && !isnan(change->ratio.low) == with_interval) {
 			span.fewest = MIN(span.fewest, change->samples);
 			span.most = MAX(span.most, change->samples);
 		}
@@ -55,24 +57,28 @@ static void note_method(struct words *notes, const struct comparison *comparison
 		words_add(notes, "The sides did not alternate, so drift may pass for a change.");
 }
 
-static void note_inconclusive(struct words *notes, const struct comparison *comparison)
+static void note_unsettled(struct words *notes, const struct comparison *comparison)
 {
-	const bool paired = comparison->sampling == SAMPLING_PAIRS;
-	double reach = 0;
+	bool open = false;
 
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
 
-		if (change->verdict == VERDICT_INCONCLUSIVE)
-			reach = fmax(reach, fmax(change->ratio.high - 1, 1 - change->ratio.low));
+		open |= change->verdict == VERDICT_INCONCLUSIVE && !isnan(change->ratio.low);
+		if (change->obstacle != OBSTACLE_SIDE_WORK)
+			continue;
+
+		char *note = xasprintf("%s has no verdicts, since %s.",
+				       comparison->labels.at[change->side], change->reason);
+
+		words_add_once(notes, note);
+		free(note);
 	}
-	if (reach > 0)
+	if (open)
 		words_add(notes,
-			  "To settle an inconclusive row, measure anew with about that many %ss%s. "
-			  "None of them moved by more than %.1f%%, so --threshold %.1f would call "
-			  "them the same.",
-			  sampling_name(comparison->sampling), paired ? " (--pairs)" : " a side",
-			  ceil(1000 * reach) / 10, ceil(1000 * reach) / 10);
+			  "To settle an inconclusive row, measure anew with about that many %ss%s.",
+			  sampling_name(comparison->sampling),
+			  comparison->sampling == SAMPLING_PAIRS ? " (--pairs)" : " a side");
 }
 
 static void note_too_few(struct words *notes, const struct comparison *comparison)
@@ -132,7 +138,8 @@ void comparison_notes(struct words *notes, const struct comparison *comparison)
 	}
 	note_columns(notes, comparison);
 	note_method(notes, comparison);
-	note_inconclusive(notes, comparison);
+	note_repeats(notes, comparison->results[0]);
+	note_unsettled(notes, comparison);
 	note_too_few(notes, comparison);
 	if (comparison->sampling == SAMPLING_BOOTS && samples_span(comparison, false).most)
 		note_boots(notes, comparison);

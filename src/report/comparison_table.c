@@ -1,7 +1,6 @@
 #include "report/comparison.h"
 
 #include "import/unixbench/tests.h"
-#include "report/head.h"
 #include "report/parts.h"
 #include "report/units.h"
 
@@ -57,11 +56,12 @@ char *side_title(const struct comparison *comparison, size_t side)
 	return side < 26 ? xasprintf("%c", 'A' + (int)side) : xasprintf("#%zu", side + 1);
 }
 
-static void add_side_column(const struct view *view, size_t side, unsigned int flags)
+void table_side_column(struct table *table, const struct comparison *comparison, size_t side,
+		       unsigned int flags)
 {
-	char *title = side_title(view->comparison, side);
+	char *title = side_title(comparison, side);
 
-	table_column(view->table, title, NULL, COLUMN_RIGHT | flags);
+	table_column(table, title, NULL, COLUMN_RIGHT | flags);
 	free(title);
 }
 
@@ -82,14 +82,14 @@ static void add_columns(const struct view *view)
 
 	table_column(table, "benchmark", NULL, 0);
 	table_column(table, "", NULL, below);
-	add_side_column(view, 0, COLUMN_KEY);
+	table_side_column(table, view->comparison, 0, COLUMN_KEY);
 	for (size_t side = view->first; view->first != view->last && side <= view->last; side++) {
-		add_side_column(view, side, 0);
+		table_side_column(table, view->comparison, side, 0);
 		table_column(table, "change", NULL, COLUMN_RIGHT | below);
 	}
 	if (view->first != view->last)
 		return;
-	add_side_column(view, view->first, 0);
+	table_side_column(table, view->comparison, view->first, 0);
 	table_column(table, judged ? "difference" : NULL, NULL, COLUMN_RIGHT | below);
 	table_column(table, "change", NULL, COLUMN_RIGHT);
 	table_column(table, "95% interval", NULL, COLUMN_RIGHT | below);
@@ -108,7 +108,7 @@ static void add_advice(const struct view *view, const struct change *change)
 {
 	const char *sample = sampling_name(view->comparison->sampling);
 
-	if (change->verdict != VERDICT_INCONCLUSIVE)
+	if (change->verdict != VERDICT_INCONCLUSIVE || change->obstacle)
 		table_text(view->table, NULL);
 	else if (change->samples_to_settle)
 		table_cell(view->table, "%zu %ss", change->samples_to_settle, sample);
@@ -121,12 +121,12 @@ static void add_change(const struct view *view, const struct change *change)
 	const struct figures percent = change_figures(change->ratio);
 	struct table *table = view->table;
 
-	add_time(table, change->row, change->side_ns);
+	add_time(table, change->row, change->after);
 	if (view->first != view->last) {
 		table_text(table, percent.value.text);
 		return;
 	}
-	table_text(table, time_change_text(change->side_ns - change->baseline_ns).text);
+	table_text(table, time_change_text(change_ns(change)).text);
 	table_text(table, percent.value.text);
 	table_text(table, percent.interval.text);
 	table_text(table, percent_text(1 / change->ratio.value).text);
@@ -155,14 +155,16 @@ static void add_row(const struct view *view, size_t row)
 	struct words reasons = { 0 };
 
 	start_row(view->table, first->name, first->copies, partners);
-	add_time(view->table, first->baseline, first->baseline_ns);
+	add_time(view->table, first->baseline, first->before);
 	for (size_t side = view->first; side <= view->last; side++) {
 		const struct change *change = comparison_at(view->comparison, row, side);
 
 		add_change(view, change);
-		/* That a row is missing already shows in its cell. */
-		if (change->reason && ((change->baseline && change->baseline->reason) ||
-				       (change->row && change->row->reason)))
+		/* That a row is missing shows in its cell, and what holds for a side in a note. */
+		if (change->obstacle == OBSTACLE_ABSENT
+			    ? (change->baseline && change->baseline->reason) ||
+				      (change->row && change->row->reason)
+			    : change->obstacle && change->obstacle != OBSTACLE_SIDE_WORK)
 			words_add_once(&reasons, change->reason);
 	}
 	for (size_t i = 0; i < reasons.count; i++)
@@ -281,39 +283,4 @@ void comparison_table(struct table *table, const struct comparison *comparison, 
 void comparison_overview(struct table *table, const struct comparison *comparison)
 {
 	fill(&(struct view){ table, comparison, 1, comparison->nr_sides - 1 });
-}
-
-void comparison_csv_table(struct table *table, const struct comparison *comparison)
-{
-	static const char *const keys[] = {
-		"name",	       "copies",
-		"side",	       "ratio",
-		"low",	       "high",
-		"verdict",     "reason",
-		"baseline_ns", "side_ns",
-		"change_ns",   "throughput_percent",
-		"samples",     "samples_to_settle",
-	};
-	json_t *root = json_object(), *change;
-	size_t index;
-
-	*table = (struct table){ 0 };
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		table_column(table, NULL, keys[i], 0);
-	table_column(table, NULL, "baseline", 0);
-	table_column(table, NULL, "notice", 0);
-	table_column(table, NULL, "baseline_run_with", 0);
-	table_column(table, NULL, "run_with", 0);
-	comparison_add_json(comparison, root);
-	json_array_foreach(json_at(root, "comparisons"), index, change) {
-		table_row(table);
-		for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-			table_value(table, json_incref(json_at(change, keys[i])));
-		table_text(table, comparison->labels.at[0]);
-		table_text(table, banner_tag(comparison->partial, comparison->emulated));
-		table_caption(table, comparison->results[0], CAPTION_SETTING);
-		table_caption(table, comparison->results[comparison->changes[index].side],
-			      CAPTION_SETTING);
-	}
-	json_decref(root);
 }

@@ -26,7 +26,7 @@ struct ub_contrast *ub_contrasts(const struct comparison *comparison, size_t *co
 		const struct change *change = &comparison->changes[i];
 		const struct ub_test *test = ub_test_named(change->name);
 
-		if (!test || test->kind == UB_EXTRA || change->verdict == VERDICT_NONE)
+		if (!test || test->kind == UB_EXTRA || isnan(change->ratio.value))
 			continue;
 
 		struct ub_contrast *contrast = contrast_for(&all, count, change);

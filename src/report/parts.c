@@ -62,6 +62,17 @@ char *row_partners(const struct row *row)
 	return text;
 }
 
+void note_repeats(struct words *notes, const struct result *result)
+{
+	size_t repeats = 0;
+
+	for (size_t i = 0; i < result->nr_rows; i++)
+		repeats += result->rows[i].repeats;
+	if (repeats)
+		words_add(notes, "Measured again because other work had the CPU: %zu round%s.",
+			  repeats, repeats == 1 ? "" : "s");
+}
+
 void print_notes(FILE *out, struct words *notes, enum format format)
 {
 	if (notes->count && format == FORMAT_TABLE)

@@ -12,6 +12,8 @@ char *row_title(const char *name, unsigned int copies);
 /* "with close" for a syscall/NAME row that times more than NAME, else NULL. */
 char *row_partners(const struct row *row);
 
+/* Says how many rounds were measured again, if any were. */
+void note_repeats(struct words *notes, const struct result *result);
 /* Prints each as a note, then empties the list. In text, an empty line comes first. */
 void print_notes(FILE *out, struct words *notes, enum format format);
 /* In text, an empty line follows them. */

@@ -1,23 +1,11 @@
 #include "report/parts.h"
 #include "report/section.h"
 #include "report/units.h"
-#include "result/derived.h"
+#include "result/metrics.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const struct {
-	const char *key;
-	const char *title;
-} counters[] = {
-	{ "cycles", "cycles" },
-	{ "instructions", "instructions" },
-	{ "branch_misses", "branch misses" },
-	{ "dtlb_misses", "dTLB misses" },
-	{ "page_faults", "page faults" },
-	{ "context_switches", "context switches" },
-};
 
 /* Cycles alone are shown beneath the row's time. */
 static bool applies(const struct row *row)
@@ -31,19 +19,18 @@ static bool applies(const struct row *row)
 
 static void add_columns(struct table *table)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(counters); i++)
-		table_column(table, counters[i].title, counters[i].key,
-			     COLUMN_RIGHT | COLUMN_OPTIONAL);
+	for_each_metric(counter, METRIC_COUNTER)
+		table_column(table, counter->title, counter->key, COLUMN_RIGHT | COLUMN_OPTIONAL);
 	table_column(table, NULL, "counters_unavailable", 0);
 }
 
 static void index_missing(json_t *counters_by_reason, const struct row *row)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
-		const char *reason = json_text_at(row->counters_missing, counters[i].key);
+	for_each_metric(counter, METRIC_COUNTER) {
+		const char *reason = json_text_at(row->counters_missing, counter->key);
 
 		if (reason)
-			index_add(counters_by_reason, reason, counters[i].title);
+			index_add(counters_by_reason, reason, counter->title);
 	}
 }
 
@@ -68,8 +55,8 @@ static void add_cells(struct table *table, const struct result *result, const st
 	struct words missing = { 0 };
 
 	(void)result;
-	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
-		const double count = json_number_at(per_op, counters[i].key);
+	for_each_metric(counter, METRIC_COUNTER) {
+		const double count = json_number_at(per_op, counter->key);
 
 		table_number(table, count, count_text(count).text);
 	}

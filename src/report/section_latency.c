@@ -1,6 +1,6 @@
 #include "report/section.h"
 #include "report/units.h"
-#include "result/derived.h"
+#include "result/metrics.h"
 
 #include <math.h>
 
@@ -11,8 +11,8 @@ static bool applies(const struct row *row)
 
 static void add_columns(struct table *table)
 {
-	for (size_t i = 0; i < NR_PERCENTILES; i++)
-		table_column(table, percentiles[i].name, percentiles[i].key, COLUMN_RIGHT);
+	for_each_metric(metric, METRIC_PERCENTILE)
+		table_column(table, metric->title, metric->key, COLUMN_RIGHT);
 	table_column(table, "max", "max_ns", COLUMN_RIGHT);
 	table_column(table, "timer", "timer_ns", COLUMN_RIGHT);
 }
@@ -25,26 +25,29 @@ static void add_ns(struct table *table, double ns)
 static void add_cells(struct table *table, const struct result *result, const struct row *row)
 {
 	(void)result;
-	for (size_t i = 0; i < NR_PERCENTILES; i++)
-		add_ns(table, row_latency_ns(row, percentiles[i].fraction));
+	for_each_metric(metric, METRIC_PERCENTILE)
+		add_ns(table, row->latency ? metric_of_row(metric, row) : NAN);
 	add_ns(table, json_number_at(row->latency, "max_ns"));
 	add_ns(table, json_number_at(row->latency, "timer_ns"));
 }
 
 static void add_notes(struct words *notes, const struct result *result)
 {
-	const double highest = percentiles[NR_PERCENTILES - 1].fraction;
+	const struct metric *highest = &percentiles[NR_PERCENTILES - 1];
 	bool any = false, too_few = false;
 
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		if (applies(&result->rows[i])) {
 			any = true;
-			too_few |= isnan(row_latency_ns(&result->rows[i], highest));
+			too_few |= isnan(metric_of_row(highest, &result->rows[i]));
 		}
 	}
 	if (any)
-		words_add(notes, "Latency of single operations. Each figure includes the "
-				 "timer's own cost, which is shown beside it.");
+		words_add(
+			notes,
+			"Latency of single operations. Each figure includes the "
+			"timer's own cost, which is shown beside it. p50 can differ from time/op, "
+			"which is the mean of operations that run back to back.");
 	if (too_few)
 		words_add(notes, "A dash means too few operations for that percentile.");
 }

@@ -3,6 +3,7 @@
 #include "report/units.h"
 #include "result/derived.h"
 #include "result/fields.h"
+#include "result/metrics.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -78,6 +79,9 @@ static void add_details(struct table *table, const struct row *row, struct estim
 	if (!isnan(row_ns_per_part(row)))
 		words_add(&phrases, "%s per %s", time_text(row_ns_per_part(row)).text, row->part);
 	add_cycles(&phrases, row);
+	if (row_waiting(row) >= DISTURBED)
+		words_add(&phrases, "disturbed: other work had %.0f%% of its CPU time",
+			  100 * row_waiting(row));
 	if (*facts)
 		words_add(&phrases, "%s", facts);
 
@@ -195,6 +199,7 @@ static void add_notes(struct words *notes, const struct result *result)
 	if (!result->nr_rows)
 		words_add(notes, "No benchmark was measured.");
 	note_rounds(notes, result);
+	note_repeats(notes, result);
 	note_cpus(notes, result);
 }
 

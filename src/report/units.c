@@ -181,6 +181,14 @@ struct figure count_text(double count)
 	return count > 0 && count < 1 ? grouped(count, 3) : number_text(count);
 }
 
+struct figures count_change_figures(struct estimate count)
+{
+	const bool small = fabs(count.value) < 1;
+
+	return styled(count,
+		      (struct style){ 1, small ? 3 : decimals_for(count.value, 4), true, "" });
+}
+
 struct figure rate_text(double per_s)
 {
 	static const char *const prefixes[] = { "", "k", "M", "G", "T" };

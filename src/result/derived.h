@@ -10,27 +10,6 @@ double row_rate(const struct row *row);
 double row_ns_per_part(const struct row *row);
 double row_tsc_ticks(const struct row *row);
 
-/* {"cycles": 310.5, ...} for every counter that was read, or NULL. */
-json_t *row_counters_per_op(const struct row *row);
-
-struct percentile {
-	const char *name; /* "p99.9" */
-	const char *key;  /* "p999_ns" */
-	double fraction;
-};
-
-#define NR_PERCENTILES 4
-extern const struct percentile percentiles[NR_PERCENTILES];
-
-struct bucket {
-	double from_ns, to_ns, count;
-};
-
-struct bucket latency_bucket_at(const json_t *histogram, size_t index);
-double row_latency_samples(const struct row *row);
-/* NAN unless at least one sample lies beyond it. */
-double row_latency_ns(const struct row *row, double fraction);
-
 /*
  * Gives one value for each pair of rounds, and their number in *count: the median of
  * contrast(base, other) over the turns, or for a deferred row, that of the rounds' totals.

@@ -169,14 +169,12 @@ void conditions_warn(struct notices *notices, const struct result *const *result
 			    machine->condition->topic == TOPIC_CPU ? "CPUs" : "platforms", first,
 			    second);
 	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++) {
-		const bool work = fact->condition->meaning == OTHER_WORK;
+		const bool work = fact->condition->meaning == OTHER_WORK && !rows;
 
 		if (fact->differs && (work || fact->condition->caveat))
 			notices_add(notices, work ? "work" : "setting",
-				    "%s and %s differ in %s%s%s (%s against %s), so %s", first,
-				    second, fact->name, rows && work ? " of " : "",
-				    rows && work ? rows[0]->name : "", fact->values[0],
-				    fact->values[1],
+				    "%s and %s differ in %s (%s against %s), so %s", first, second,
+				    fact->name, fact->values[0], fact->values[1],
 				    fact->condition->caveat ?: "they did not time the same work");
 	}
 	facts_free(&facts);

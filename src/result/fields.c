@@ -1,6 +1,7 @@
 #include "result/fields.h"
 
 #include "result/derived.h"
+#include "result/metrics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,9 +15,8 @@ static json_t *latency_json(const struct result *result, const struct row *row)
 	if (!object)
 		return json_null();
 	json_set_number(object, "samples", row_latency_samples(row));
-	for (size_t i = 0; i < NR_PERCENTILES; i++)
-		json_set_number(object, percentiles[i].key,
-				row_latency_ns(row, percentiles[i].fraction));
+	for_each_metric(metric, METRIC_PERCENTILE)
+		json_set_number(object, metric->key, metric_of_row(metric, row));
 	return object;
 }
 
@@ -73,6 +73,8 @@ const struct field row_fields[] = {
 	{ ROW(cpus, TEXT), .use = USE_KEPT | USE_CSV },
 	{ ROW(calls, TEXT), .use = USE_KEPT | USE_CSV },
 	{ "filesystem", .use = USE_CSV_ONLY, .value = filesystem },
+	{ "waiting", .number = row_waiting },
+	{ ROW(repeats, COUNT) },
 	{ ROW(method, TEXT), .use = USE_KEPT },
 	{ ROW(deferred, FLAG), .use = USE_KEPT },
 	{ ROW(control, FLAG), .use = USE_KEPT },

@@ -1,5 +1,11 @@
 #include "result/notices.h"
 
+#include "result/metrics.h"
+
+#include <math.h>
+
+#define LATENCY_SLACK 0.1
+
 void notices_add_banners(struct notices *notices, bool partial, bool emulated)
 {
 	if (partial)
@@ -15,6 +21,23 @@ bool notice_is_banner(const struct notice *notice)
 	return text_lists(NOTICE_PARTIAL " " NOTICE_EMULATED, notice->code);
 }
 
+static void check_latency(struct notices *notices, const struct row *row)
+{
+	const double timer_ns = fmax(json_number_at(row->latency, "timer_ns"), 0);
+	const double gap_ns = metric_of_row(&percentiles[0], row) - timer_ns - row->ns_per_op;
+	const double slack_ns = fmax(LATENCY_SLACK * row->ns_per_op, timer_ns);
+
+	if (row->latency && gap_ns > slack_ns)
+		notices_add(
+			notices, "latency",
+			"p50 is above time/op: timed alone, an operation overlaps with no other, "
+			"and follows its own untimed preparation instead of more of its kind");
+	if (row->latency && gap_ns < -slack_ns)
+		notices_add(notices, "latency",
+			    "p50 is below time/op, which is a mean: that includes rare slow "
+			    "operations, and work that builds up over a batch");
+}
+
 void result_notices(struct notices *all, const struct result *result, const char *side,
 		    const struct words *row_names)
 {
@@ -28,9 +51,17 @@ void result_notices(struct notices *all, const struct result *result, const char
 
 	size_t at = all->count;
 
-	for (size_t i = 0; i < result->nr_rows; i++)
-		if (!row_names || words_have(row_names, result->rows[i].name))
-			notices_gather(all, &result->rows[i].notices, result->rows[i].name, side);
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		const struct row *row = &result->rows[i];
+		struct notices derived = { 0 };
+
+		if (row_names && !words_have(row_names, row->name))
+			continue;
+		check_latency(&derived, row);
+		notices_gather(all, &row->notices, row->name, side);
+		notices_gather(all, &derived, row->name, side);
+		notices_free(&derived);
+	}
 	while (at < all->count)
 		all->at[at++].of_row = true;
 	notices_free(&banners);

@@ -39,6 +39,19 @@ static void read_batches(struct reader *reader, const json_t *object, struct row
 	}
 }
 
+static void check_round_latency(struct reader *reader, const struct row *row, const json_t *latency)
+{
+	const json_t *buckets = read_typed(reader, latency, "buckets", JSON_ARRAY);
+	const json_t *counts = read_typed(reader, latency, "counts", JSON_ARRAY);
+	struct range places = { 0,
+				(double)json_array_size(json_at(row->latency, "histogram")) - 1 };
+
+	for (size_t i = 0; i < json_array_size(buckets); i++) {
+		places.min = need_number(reader, json_array_get(buckets, i), "buckets", places);
+		need_number(reader, json_array_get(counts, i), "counts", tally);
+	}
+}
+
 static void read_rounds(struct reader *reader, const json_t *object, struct row *row)
 {
 	const json_t *rounds = read_typed(reader, object, "rounds", JSON_ARRAY);
@@ -52,6 +65,10 @@ static void read_rounds(struct reader *reader, const json_t *object, struct row 
 		round->counters = read_object(reader, json_array_get(rounds, i), "counters");
 		json_object_foreach(round->counters, key, value)
 			read_number(reader, round->counters, key, tally);
+		round->latency = read_object(reader, json_array_get(rounds, i), "latency");
+		check_round_latency(reader, row, round->latency);
+		round->waiting = read_number(reader, json_array_get(rounds, i), "waiting",
+					     (struct range){ 0, 1 });
 		reader_locate(reader, "round %zu", i + 1);
 	}
 }

@@ -1,6 +1,7 @@
 #include "result/result.h"
 
 #include "result/fields.h"
+#include "result/metrics.h"
 #include "stats/stats.h"
 
 #include <math.h>
@@ -33,7 +34,10 @@ struct row *result_add_row(struct result *result, const char *name, unsigned int
 
 struct round *row_add_round(struct row *row)
 {
-	return PUSH(row->rounds, row->nr_rounds);
+	struct round *round = PUSH(row->rounds, row->nr_rounds);
+
+	round->waiting = NAN;
+	return round;
 }
 
 void round_add_batch(struct round *round, double ops, double elapsed_ns)
@@ -44,8 +48,10 @@ void round_add_batch(struct round *round, double ops, double elapsed_ns)
 void round_free(struct round *round)
 {
 	free(round->batches);
+	free(round->merged);
 	json_decref(round->counters);
-	*round = (struct round){ 0 };
+	json_decref(round->latency);
+	*round = (struct round){ .waiting = NAN };
 }
 
 static void drop_rounds(struct row *row)
@@ -107,24 +113,13 @@ double round_ns_per_op(const struct row *row, const struct round *round)
 	return middle_ns;
 }
 
-double *row_round_times_ns(const struct row *row, size_t *count)
-{
-	double *times_ns = xcalloc(row->nr_rounds, sizeof(*times_ns));
-
-	*count = 0;
-	for (size_t i = 0; i < row->nr_rounds; i++)
-		if (row->rounds[i].nr_batches)
-			times_ns[(*count)++] = round_ns_per_op(row, &row->rounds[i]);
-	return times_ns;
-}
-
 void row_summarise(struct row *row)
 {
 	if (!row->nr_rounds)
 		return;
 
 	size_t count;
-	double *times_ns = row_round_times_ns(row, &count);
+	double *times_ns = metric_values(time_metric, row, &count);
 	const struct estimate time_ns = median_estimate(times_ns, count, ALPHA);
 
 	row->ns_per_op = time_ns.value;

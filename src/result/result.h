@@ -21,8 +21,10 @@ struct batch {
 struct round {
 	struct batch *batches;
 	size_t nr_batches;
-	json_t *counters; /* {"cycles": N, ...}: events for as many operations as these batches hold
-			   */
+	json_t *counters; /* {"cycles": N, ...}, for as many operations as the batches hold */
+	json_t *latency;  /* {"buckets": [places in the row's histogram], "counts": [...]} */
+	double waiting;	  /* the share of its CPUs' time that went to other work */
+	double *merged;	  /* where it stands for a run or a boot: the value of each metric */
 };
 
 struct row {
@@ -39,6 +41,8 @@ struct row {
 
 	struct round *rounds;
 	size_t nr_rounds;
+	unsigned int repeats;	   /* rounds that were disturbed, and measured again */
+	size_t nr_runs, nr_failed; /* of a merged row: the runs that have it, and that failed */
 	bool deferred; /* a round counts total time over total work, not its median batch */
 
 	bool control; /* it never enters the kernel */
@@ -100,8 +104,6 @@ void row_abandon(struct row *row, enum row_status status, const char *reason);
 /* Computes the row's figures from its rounds. */
 void row_summarise(struct row *row);
 double round_ns_per_op(const struct row *row, const struct round *round);
-/* A new array with the time of each round that has batches, and their number in *count. */
-double *row_round_times_ns(const struct row *row, size_t *count);
 double batch_ns_per_op(const struct row *row, struct batch batch);
 struct batch round_total(const struct round *round);
 /* For arithmetic: 1 where the number is not known. */

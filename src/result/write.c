@@ -2,6 +2,8 @@
 #include "result/notices.h"
 #include "result/store.h"
 
+#include <math.h>
+
 static json_t *round_json(const struct round *round)
 {
 	json_t *ops = json_array(), *elapsed_ns = json_array();
@@ -15,6 +17,10 @@ static json_t *round_json(const struct round *round)
 
 	if (round->counters)
 		json_object_set(object, "counters", round->counters);
+	if (round->latency)
+		json_object_set(object, "latency", round->latency);
+	if (!isnan(round->waiting))
+		json_set_number(object, "waiting", round->waiting);
 	return object;
 }
 

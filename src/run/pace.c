@@ -1,7 +1,6 @@
 #include "run/pace.h"
 
 #include "stats/stats.h"
-#include "worker/row.h"
 
 #define SMALL_TABLE 24
 #define FEWEST_ROUNDS 6
@@ -25,7 +24,7 @@ static int64_t visit_ns(const struct plan *plan, const struct planned_row *row)
 
 	if (flags & BENCH_LONG)
 		return LONG_NS;
-	if (needs_window(row->bench, row->copies))
+	if (row->window)
 		return pace->slow_turns *
 		       ((flags & BENCH_UNPINNED ? UNPINNED_WINDOW_NS : WINDOW_NS) * 3 / 2 +
 			drain_ns);
@@ -46,13 +45,15 @@ static void share_out(struct plan *plan, const struct budget *budget)
 {
 	const int64_t sides = (int64_t)plan->nr_sides;
 	int64_t slow_ns = 0, fast_ns = sides * ROUND_START_NS, nr_slow = 0;
+	const int64_t metrics_ns =
+		sides > 1 ? plan->latency * LATENCY_NS + plan->counters * ROUND_START_NS : 0;
 	struct pace *pace = &plan->pace;
 
 	for (size_t i = 0; i < plan->nr_rows; i++) {
 		const bool slow = row_is_slow(&plan->rows[i]);
 
 		*(slow ? &slow_ns : &fast_ns) +=
-			sides * (START_NS + visit_ns(plan, &plan->rows[i]));
+			sides * (START_NS + visit_ns(plan, &plan->rows[i]) + metrics_ns);
 		nr_slow += slow;
 	}
 
@@ -78,7 +79,7 @@ static struct budget one_side(struct plan *plan, bool quick)
 
 static struct budget comparison(struct plan *plan, bool quick)
 {
-	const size_t comparisons = plan_comparisons(plan), fewest = pairs_needed(comparisons);
+	const size_t comparisons = plan_comparisons(plan, true), fewest = pairs_needed(comparisons);
 	const int64_t wanted_ns = 2 * NS_PER_S + (int64_t)comparisons * 3 * NS_PER_S / 2;
 	/* Hundreds of rows overrun it by nearly half, with their setups and resets. */
 	const int64_t most_ns = 175 * NS_PER_S;

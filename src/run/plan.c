@@ -1,5 +1,6 @@
 #include "run/plan.h"
 
+#include "result/metrics.h"
 #include "worker/row.h"
 
 #include <stdlib.h>
@@ -12,7 +13,16 @@ static size_t find_or_add(struct plan *plan, const struct bench *bench, unsigned
 	       (plan->rows[at].bench != bench || plan->rows[at].copies != copies))
 		at++;
 	if (at == plan->nr_rows)
-		*PUSH(plan->rows, plan->nr_rows) = (struct planned_row){ bench, copies, at, false };
+		*PUSH(plan->rows, plan->nr_rows) =
+			(struct planned_row){ .bench = bench, .copies = copies, .twin = at };
+	/* A busy machine costs a window more than it does the median batch, so a series has one
+	 * method. */
+	for (size_t i = 0; i < plan->nr_rows; i++) {
+		if (plan->rows[i].bench != bench)
+			continue;
+		plan->rows[i].window |= needs_window(bench, copies);
+		plan->rows[at].window |= plan->rows[i].window;
+	}
 	return at;
 }
 
@@ -31,15 +41,19 @@ void plan_add_row(struct plan *plan, const struct bench *bench, unsigned int cop
 	plan->rows[twin_at].follows = true;
 }
 
-size_t plan_comparisons(const struct plan *plan)
+size_t plan_comparisons(const struct plan *plan, bool of_metrics)
 {
-	return plan->nr_rows * (plan->intervals_per_row ?: plan->nr_sides - 1);
+	size_t each = 0;
+
+	for (size_t i = 0; of_metrics && i < NR_METRICS; i++)
+		each += metrics[i].compared &&
+			(metrics[i].kind == METRIC_COUNTER ? plan->counters : plan->latency);
+	return plan->nr_rows * (plan->intervals_per_row ?: plan->nr_sides - 1) * (each ?: 1);
 }
 
 bool row_is_slow(const struct planned_row *row)
 {
-	return (row->bench->flags & (BENCH_DEFERRED | BENCH_LONG)) ||
-	       needs_window(row->bench, row->copies);
+	return (row->bench->flags & (BENCH_DEFERRED | BENCH_LONG)) || row->window;
 }
 
 bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round)

@@ -10,6 +10,7 @@ struct planned_row {
 	const struct bench *bench;
 	unsigned int copies;
 	size_t twin;  /* the row that takes turns with this one in its process; itself if none */
+	bool window;  /* it is timed through a shared window, and not in batches */
 	bool follows; /* it is such a twin, and is not visited on its own */
 };
 
@@ -25,6 +26,7 @@ struct pace {
 
 /* Long enough for the RCU work of the first operations to come due, and so to keep coming. */
 #define DEFERRED_WARM_NS (16 * NS_PER_MS)
+#define LATENCY_NS (40 * NS_PER_MS)
 #define WINDOW_NS (50 * NS_PER_MS)
 #define UNPINNED_WINDOW_NS (200 * NS_PER_MS)
 
@@ -44,8 +46,8 @@ struct plan {
 
 /* Adds a row unless the plan has it, and one for its twin. */
 void plan_add_row(struct plan *plan, const struct bench *bench, unsigned int copies);
-/* How many intervals the table will have, which all have to hold together. */
-size_t plan_comparisons(const struct plan *plan);
+/* How many intervals the table of times will have or, if that is more, the one of metrics. */
+size_t plan_comparisons(const struct plan *plan, bool of_metrics);
 bool row_is_slow(const struct planned_row *row);
 /* Slow rows' rounds are spread evenly over the run, starting with the first. */
 bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round);

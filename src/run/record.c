@@ -18,6 +18,7 @@ static void start_row(struct result *result, const struct planned_row *planned)
 	row->uses_files = bench->flags & BENCH_FILES;
 	row->control = bench->flags & BENCH_CONTROL;
 	row->aside = bench->flags & BENCH_ASIDE;
+	row->method = xstrdup(planned->window ? "window" : "batches");
 	row->calls = xstrdup(bench->calls);
 	row->unit = xstrdup(bench->unit);
 	row->part = xstrdup(bench->part);
@@ -103,15 +104,6 @@ int record_batch(struct row *row, struct round *round, const json_t *reply)
 	return 0;
 }
 
-static double total_ops(const struct round *round)
-{
-	double ops = 0;
-
-	for (size_t i = 0; i < round->nr_batches; i++)
-		ops += round->batches[i].ops;
-	return ops;
-}
-
 void record_counts(struct round *round, const struct round *counted)
 {
 	const char *key;
@@ -121,56 +113,77 @@ void record_counts(struct round *round, const struct round *counted)
 	round->counters = counted->counters ? json_object() : NULL;
 	json_object_foreach(counted->counters, key, value)
 		json_set_number(round->counters, key,
-				json_number_value(value) * total_ops(round) / total_ops(counted));
+				json_number_value(value) * round_total(round).ops /
+					round_total(counted).ops);
 }
 
-int record_latency(struct tally *tally, const json_t *reply)
+int record_latency(struct round *round, json_t *reply)
 {
-	const json_t *buckets = json_at(reply, "buckets");
-	const double tsc_ghz = json_number_at(reply, "tsc_ghz");
+	const json_t *buckets = json_at(reply, "buckets"), *counts = json_at(reply, "counts");
+	double last = -1;
 
-	if (!plausible(tsc_ghz) || !json_array_size(buckets))
-		return -1;
-	if (!tally->counts)
-		tally->counts = xcalloc(LATENCY_BUCKETS, sizeof(*tally->counts));
 	for (size_t i = 0; i < json_array_size(buckets); i++) {
-		int bucket;
-		double count;
+		const double bucket = json_number_at_index(buckets, i);
 
-		if (json_unpack(json_array_get(buckets, i), "[iF]", &bucket, &count) ||
-		    bucket < 0 || bucket >= LATENCY_BUCKETS || !plausible(count))
+		if (bucket < last + 1 || bucket >= LATENCY_BUCKETS ||
+		    !plausible(json_number_at_index(counts, i)))
 			return -1;
-		tally->counts[bucket] += count;
+		last = bucket;
 	}
-	tally->max_ticks =
-		fmax(tally->max_ticks, (double)message_count(reply, "max_ticks", 1L << 50));
-	tally->timer_ticks += (double)message_count(reply, "timer_ticks", 1L << 50);
-	tally->tsc_ghz += tsc_ghz;
-	tally->rounds++;
+	if (last < 0 || !plausible(json_number_at(reply, "tsc_ghz")))
+		return -1;
+	round->latency = json_incref(reply);
 	return 0;
 }
 
-void record_tally(struct row *row, struct tally *tally)
+/* Until now a round's latency is the worker's reply, with buckets of TSC ticks. */
+static void place_buckets(struct round *round, const size_t *places)
 {
-	if (tally->rounds && row->status == ROW_MEASURED) {
-		const double tick_ns = tally->rounds / tally->tsc_ghz;
-		json_t *histogram = json_array();
+	json_t *reply = round->latency, *buckets = json_array(), *bucket;
+	size_t i;
 
-		for (size_t i = 0; i < LATENCY_BUCKETS; i++) {
-			const double from_ns = (double)latency_bucket_start(i) * tick_ns;
-			const double to_ns = (double)latency_bucket_start(i + 1) * tick_ns;
+	json_array_foreach(json_at(reply, "buckets"), i, bucket)
+		json_array_append_new(
+			buckets, json_number((double)places[(size_t)json_number_value(bucket)]));
+	round->latency =
+		json_pack("{so sO}", "buckets", buckets, "counts", json_at(reply, "counts"));
+	json_decref(reply);
+}
 
-			if (tally->counts[i] > 0)
-				json_array_append_new(histogram,
-						      json_pack("[ffo]", from_ns, to_ns,
-								json_number(tally->counts[i])));
-		}
-		row->latency = json_pack("{sf sf so}", "timer_ns",
-					 tally->timer_ticks / tally->rounds * tick_ns, "max_ns",
-					 tally->max_ticks * tick_ns, "histogram", histogram);
+void record_histogram(struct row *row)
+{
+	double counts[LATENCY_BUCKETS] = { 0 }, max_ticks = 0, timer_ticks = 0, tsc_ghz = 0;
+	size_t places[LATENCY_BUCKETS];
+
+	if (!row->nr_rounds || !row->rounds[0].latency)
+		return;
+	for (size_t i = 0; i < row->nr_rounds; i++) {
+		const json_t *reply = row->rounds[i].latency, *buckets = json_at(reply, "buckets");
+
+		for (size_t j = 0; j < json_array_size(buckets); j++)
+			counts[(size_t)json_number_at_index(buckets, j)] +=
+				json_number_at_index(json_at(reply, "counts"), j);
+		max_ticks = fmax(max_ticks, (double)message_count(reply, "max_ticks", 1L << 50));
+		timer_ticks += (double)message_count(reply, "timer_ticks", 1L << 50);
+		tsc_ghz += json_number_at(reply, "tsc_ghz");
 	}
-	free(tally->counts);
-	*tally = (struct tally){ 0 };
+
+	const double tick_ns = (double)row->nr_rounds / tsc_ghz;
+	json_t *histogram = json_array();
+
+	for (size_t i = 0; i < LATENCY_BUCKETS; i++) {
+		places[i] = json_array_size(histogram);
+		if (counts[i] > 0)
+			json_array_append_new(
+				histogram,
+				json_pack("[ffo]", (double)latency_bucket_start(i) * tick_ns,
+					  (double)latency_bucket_start(i + 1) * tick_ns,
+					  json_number(counts[i])));
+	}
+	for (size_t i = 0; i < row->nr_rounds; i++)
+		place_buckets(&row->rounds[i], places);
+	row->latency = json_pack("{sf sf so}", "timer_ns", timer_ticks / tsc_ghz, "max_ns",
+				 max_ticks * tick_ns, "histogram", histogram);
 }
 
 void record_opening(struct row *row, const json_t *reply)
@@ -179,12 +192,14 @@ void record_opening(struct row *row, const json_t *reply)
 		row->cpus = xstrdup(json_text_at(reply, "cpus"));
 }
 
-void record_closing(struct row *row, const json_t *reply)
+void record_closing(struct row *row, struct round *round, const json_t *reply)
 {
 	const double tsc_ghz = json_number_at(reply, "tsc_ghz");
 
 	merge_plain(&row->facts, json_at(reply, "facts"), true);
 	notices_read(&row->notices, reply);
+	if (round && json_number_at(reply, "waiting") >= 0)
+		round->waiting = fmin(json_number_at(reply, "waiting"), 1);
 	if (plausible(tsc_ghz))
 		row->tsc_ghz = tsc_ghz;
 }

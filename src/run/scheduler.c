@@ -1,5 +1,6 @@
 #include "run/scheduler.h"
 
+#include "result/metrics.h"
 #include "run/progress.h"
 #include "util/cpus.h"
 #include "util/interrupt.h"
@@ -77,10 +78,14 @@ static void finish_row(struct schedule *schedule, size_t side, size_t index)
 
 	if (row->status == ROW_MEASURED && !row->nr_rounds)
 		row_abandon(row, ROW_SKIPPED, "the run ended before its first round");
-	record_tally(row, &schedule->states[index].tallies[side]);
+	record_histogram(row);
 	row_summarise(row);
 	if (row->status != ROW_MEASURED)
 		return;
+	if (row_waiting(row) >= DISTURBED)
+		notices_add(
+			&row->notices, NOTICE_CONTENTION,
+			"other work competed for the CPU in most rounds, so times may be too long");
 	if ((schedule->plan->rows[index].bench->flags & BENCH_DURABLE) &&
 	    json_true_at(result->filesystem, "fsync_free"))
 		notices_add(&row->notices, "fsync-free",
@@ -119,13 +124,10 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 		.rng = { plan->seed },
 		.row_rng = { ~plan->seed },
 	};
-	struct tally *tallies = xcalloc(plan->nr_rows * plan->nr_sides, sizeof(*tallies));
 	struct steal steal = { 0 };
 	struct progress progress;
 	int ret = 0;
 
-	for (size_t i = 0; i < plan->nr_rows; i++)
-		schedule.states[i].tallies = &tallies[i * plan->nr_sides];
 	record_start(doc, plan);
 	progress_start(&progress, plan->pace.rounds, plan->nr_rows, doc->paired ? "pair" : "round");
 	for (size_t round = 0;
@@ -133,7 +135,6 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 		ret = run_round(&schedule, round, &progress, &steal, err);
 	progress_clear(&progress);
 	finish(&schedule, &steal, ret);
-	free(tallies);
 	free(schedule.states);
 	return interrupted() ? 0 : ret;
 }

@@ -1,5 +1,6 @@
 #include "run/visit.h"
 
+#include "result/metrics.h"
 #include "util/clock.h"
 #include "util/interrupt.h"
 #include "worker/row.h"
@@ -7,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define LATENCY_NS (40 * NS_PER_MS)
 /* An operation this long warms itself up, and is a round by itself. */
 #define LONG_OPERATION_NS 20e6
 #define LONG_PATIENCE 30
@@ -16,6 +16,8 @@
 #define MAX_SHRINK 1.5
 /* Untimed steps may make a batch take this many times its length, before it is shortened. */
 #define MAX_WALL_SHARE 2
+/* After so many, the machine is taken to be busy for good. */
+#define MAX_FUTILE_REPEATS 2
 
 /* A row while it is being measured on one side. Its twin is another, in the same worker. */
 struct live_row {
@@ -26,6 +28,13 @@ struct live_row {
 	double op_ns;	      /* the quickest seen in this visit, or NAN */
 };
 
+/* Each is made by workers of its own. */
+enum pass {
+	PASS_TIMES,
+	PASS_LATENCY, /* only where the times come from a window that one copy would not need */
+	PASS_COUNTS,
+};
+
 struct visit {
 	struct schedule *schedule;
 	const struct plan *plan;
@@ -34,7 +43,8 @@ struct visit {
 	size_t nr_rows;
 	size_t *order;
 	unsigned int crowding; /* copies for each CPU */
-	bool counting;
+	struct rng rng;
+	enum pass pass;
 	struct error *err;
 };
 
@@ -96,12 +106,13 @@ static int open_worker(struct visit *visit, struct live_row *row)
 {
 	const struct planned_row *planned = visit->planned;
 	const int counters =
-		visit->counting ? NR_COUNTERS : !!(planned->bench->flags & BENCH_CYCLES);
+		visit->pass == PASS_COUNTS ? NR_COUNTERS : !!(planned->bench->flags & BENCH_CYCLES);
 	json_t *reply;
 
 	TRY(ask(visit, row,
-		REQUEST(WIRE_OPEN, "ss si si", "bench", planned->bench->name, "copies",
-			(int)planned->copies, "counters", counters),
+		REQUEST(WIRE_OPEN, "ss si si sb", "bench", planned->bench->name, "copies",
+			(int)planned->copies, "counters", counters, "window",
+			planned->window && visit->pass != PASS_LATENCY),
 		WIRE_OPEN, &reply));
 
 	const unsigned int nr_cpus = (unsigned int)message_count(reply, "nr_cpus", MAX_CPUS);
@@ -191,7 +202,7 @@ static json_t *window_request(const struct visit *visit)
 
 static int take_turn(struct visit *visit, struct live_row *row)
 {
-	const bool window = needs_window(visit->planned->bench, visit->planned->copies);
+	const bool window = visit->planned->window;
 	json_t *request = window ? window_request(visit) : batch_request(visit, row);
 	json_t *reply;
 
@@ -201,7 +212,7 @@ static int take_turn(struct visit *visit, struct live_row *row)
 	if (!reply)
 		return 0;
 
-	struct round *round = visit->counting ? &row->counted : &row->round;
+	struct round *round = visit->pass == PASS_COUNTS ? &row->counted : &row->round;
 	const int ret = record_batch(row->saved, round, reply) ? nonsense(visit, row)
 							       : note_speed(visit, row, reply);
 
@@ -223,8 +234,7 @@ static int time_singly(struct visit *visit, struct live_row *row)
 	TRY(ask(visit, row, REQUEST(WIRE_LATENCY, "sI", "length_ns", (json_int_t)LATENCY_NS),
 		WIRE_LATENCY, &reply));
 
-	struct tally *tally = &visit->schedule->states[row->index].tallies[row->side];
-	const int ret = reply && record_latency(tally, reply) ? nonsense(visit, row) : 0;
+	const int ret = reply && record_latency(&row->round, reply) ? nonsense(visit, row) : 0;
 
 	json_decref(reply);
 	return ret;
@@ -236,7 +246,8 @@ static int close_worker(struct visit *visit, struct live_row *row)
 
 	TRY(ask(visit, row, REQUEST(WIRE_CLOSE, ""), WIRE_CLOSED, &reply));
 	for (size_t i = row->side; reply && i < visit->nr_rows; i += visit->plan->nr_sides)
-		record_closing(visit->rows[i].saved, reply);
+		record_closing(visit->rows[i].saved,
+			       visit->pass == PASS_TIMES ? &visit->rows[i].round : NULL, reply);
 	json_decref(reply);
 	return 0;
 }
@@ -245,7 +256,7 @@ static int close_worker(struct visit *visit, struct live_row *row)
 static int in_turn(struct visit *visit, size_t count,
 		   int (*step)(struct visit *, struct live_row *))
 {
-	rng_order(&visit->schedule->rng, visit->order, count);
+	rng_order(&visit->rng, visit->order, count);
 	for (size_t i = 0; i < count; i++)
 		if (alive(&visit->rows[visit->order[i]]))
 			TRY(step(visit, &visit->rows[visit->order[i]]));
@@ -265,12 +276,18 @@ static unsigned int nr_turns(const struct visit *visit)
 	return (unsigned int)ceil(pace->turns * fmin(1, 4 * (double)pace->batch_ns / op_ns));
 }
 
+static bool needs_latency_pass(const struct visit *visit)
+{
+	return visit->planned->window &&
+	       !needs_window(visit->planned->bench, visit->planned->copies);
+}
+
 static int measure(struct visit *visit)
 {
 	const struct plan *plan = visit->plan;
 
 	TRY(in_turn(visit, plan->nr_sides, open_worker));
-	if (!needs_window(visit->planned->bench, visit->planned->copies))
+	if (!visit->planned->window)
 		TRY(in_turn(visit, visit->nr_rows, calibrate));
 	settle_speed(visit);
 
@@ -281,18 +298,55 @@ static int measure(struct visit *visit)
 	while (now_ns() < end_ns && alive(&visit->rows[0]))
 		TRY(in_turn(visit, visit->nr_rows, take_turn));
 	settle_speed(visit);
-	if (plan->latency)
+	if (plan->latency && !needs_latency_pass(visit))
 		TRY(in_turn(visit, visit->nr_rows, time_singly));
 	return in_turn(visit, plan->nr_sides, close_worker);
 }
 
-/* Open counters make every fork and switch dearer, so their worker's times are not kept. */
-static int count_events(struct visit *visit)
+static int extra_pass(struct visit *visit, enum pass pass,
+		      int (*step)(struct visit *, struct live_row *))
 {
-	visit->counting = true;
+	visit->pass = pass;
 	TRY(in_turn(visit, visit->plan->nr_sides, open_worker));
-	TRY(in_turn(visit, visit->nr_rows, take_turn));
-	TRY(in_turn(visit, visit->plan->nr_sides, close_worker));
+	TRY(in_turn(visit, visit->nr_rows, step));
+	return in_turn(visit, visit->plan->nr_sides, close_worker);
+}
+
+static bool is_disturbed(const struct visit *visit)
+{
+	for (size_t i = 0; i < visit->nr_rows; i++)
+		if (alive(&visit->rows[i]) && visit->rows[i].round.waiting >= DISTURBED)
+			return true;
+	return false;
+}
+
+static int measure_undisturbed(struct visit *visit)
+{
+	unsigned int *futile = &visit->schedule->states[visit->rows[0].index].futile_repeats;
+	const struct rng same_turns = visit->rng;
+
+	TRY(measure(visit));
+	if (is_disturbed(visit) && *futile < MAX_FUTILE_REPEATS && !visit->plan->loop_ns) {
+		for (size_t i = 0; i < visit->nr_rows; i++) {
+			round_free(&visit->rows[i].round);
+			visit->rows[i].saved->repeats += alive(&visit->rows[i]);
+		}
+		visit->rng = same_turns;
+		TRY(measure(visit));
+	}
+	*futile = is_disturbed(visit) ? *futile + 1 : 0;
+	return 0;
+}
+
+static int make_passes(struct visit *visit)
+{
+	TRY(measure_undisturbed(visit));
+	if (visit->plan->latency && needs_latency_pass(visit))
+		TRY(extra_pass(visit, PASS_LATENCY, time_singly));
+	if (!visit->plan->counters)
+		return 0;
+	/* Open counters make every fork and switch dearer, so their worker's times are not kept. */
+	TRY(extra_pass(visit, PASS_COUNTS, take_turn));
 	for (size_t i = 0; i < visit->nr_rows; i++)
 		record_counts(&visit->rows[i].round, &visit->rows[i].counted);
 	return 0;
@@ -305,8 +359,17 @@ int visit_row(struct schedule *schedule, size_t index, struct error *err)
 	const size_t nr_rows = plan->nr_sides * (twin == index ? 1 : 2);
 	struct live_row *rows = xcalloc(nr_rows, sizeof(*rows));
 	size_t *order = xcalloc(nr_rows, sizeof(*order));
-	struct visit visit = { schedule, plan, &plan->rows[index], rows, nr_rows, order, 1,
-			       false,	 err };
+	struct visit visit = {
+		.schedule = schedule,
+		.plan = plan,
+		.planned = &plan->rows[index],
+		.rows = rows,
+		.nr_rows = nr_rows,
+		.order = order,
+		.crowding = 1,
+		.rng = { rng_next(&schedule->rng) },
+		.err = err,
+	};
 
 	for (size_t i = 0; i < nr_rows; i++) {
 		const bool own = i < plan->nr_sides;
@@ -314,10 +377,10 @@ int visit_row(struct schedule *schedule, size_t index, struct error *err)
 		rows[i].side = own ? i : i - plan->nr_sides;
 		rows[i].index = own ? index : twin;
 		rows[i].saved = &schedule->doc->results[rows[i].side].rows[rows[i].index];
-		rows[i].op_ns = NAN;
+		rows[i].op_ns = rows[i].round.waiting = NAN;
 	}
 
-	const int ret = measure(&visit) ?: plan->counters ? count_events(&visit) : 0;
+	const int ret = make_passes(&visit);
 
 	for (size_t i = 0; i < nr_rows; i++) {
 		if (!ret && alive(&rows[i]))

@@ -7,7 +7,7 @@
 /* What is carried from one round of a row to the next. */
 struct row_state {
 	double op_ns; /* the time of an operation that batches are sized by; 0 before calibration */
-	struct tally *tallies; /* one for each side */
+	unsigned int futile_repeats; /* in a row, that were disturbed too */
 };
 
 struct schedule {
@@ -15,11 +15,12 @@ struct schedule {
 	struct document *doc;
 	struct row_state *states; /* one for each row */
 	int home_cpu;		  /* where the baseline's agent runs */
-	struct rng rng;		  /* for the sides' turns, whose number can depend on their speed */
+	struct rng rng; /* seeds each visit's turns, whose number can depend on the speed */
 	struct rng row_rng;
 };
 
 /*
+ * A round that other work disturbed is measured again, on all sides.
  * A benchmark that is skipped or fails is recorded as such. This fails only if a side broke or the
  * wait was interrupted, and then no side gains a round.
  */

@@ -33,6 +33,11 @@ double json_number_at(const json_t *root, const char *path)
 	return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
+double json_number_at_index(const json_t *array, size_t index)
+{
+	return json_number_value(json_array_get(array, index));
+}
+
 bool json_true_at(const json_t *root, const char *path)
 {
 	const json_t *value = json_at(root, path);

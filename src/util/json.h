@@ -9,6 +9,8 @@
 json_t *json_at(const json_t *root, const char *path);
 const char *json_text_at(const json_t *root, const char *path);
 double json_number_at(const json_t *root, const char *path);
+/* 0 if there is none. */
+double json_number_at_index(const json_t *array, size_t index);
 bool json_true_at(const json_t *root, const char *path);
 /* Adds the strings of an array, each once. */
 void json_words_at(const json_t *root, const char *path, struct words *words);

@@ -127,12 +127,15 @@ json_t *latency_measure(struct context *context, int64_t duration_ns)
 	if (fill_histogram(context, duration_ns, counts, &max_ticks))
 		return NULL;
 
-	json_t *buckets = json_array();
+	json_t *buckets = json_array(), *totals = json_array();
 
-	for (int i = 0; i < LATENCY_BUCKETS; i++)
-		if (counts[i])
-			json_array_append_new(buckets, json_pack("[iI]", i, (json_int_t)counts[i]));
-	return REPLY(WIRE_LATENCY, "so sI sI sf", "buckets", buckets, "max_ticks",
-		     (json_int_t)max_ticks, "timer_ticks", (json_int_t)timer_ticks(), "tsc_ghz",
-		     tsc_ghz());
+	for (int i = 0; i < LATENCY_BUCKETS; i++) {
+		if (counts[i]) {
+			json_array_append_new(buckets, json_integer(i));
+			json_array_append_new(totals, json_integer(counts[i]));
+		}
+	}
+	return REPLY(WIRE_LATENCY, "so so sI sI sf", "buckets", buckets, "counts", totals,
+		     "max_ticks", (json_int_t)max_ticks, "timer_ticks", (json_int_t)timer_ticks(),
+		     "tsc_ghz", tsc_ghz());
 }

@@ -12,16 +12,18 @@
 #define WIRE_READY "ready" /* unasked: protocol */
 #define WIRE_HELLO "hello" /* describe -> inherited, cpu; and host, tool, filesystem */
 #define WIRE_TICKS "ticks" /* -> busy, steal */
-#define WIRE_OPEN "open"   /* bench, copies, counters -> cpus, nr_cpus */
+#define WIRE_OPEN "open"   /* bench, copies, counters, window -> cpus, nr_cpus */
 /* The rest go on to the worker. Each has timeout_ns, and twin if the twin is to run. */
 #define WIRE_CALIBRATE "calibrate" /* -> a batch */
 #define WIRE_BATCH                                                                      \
 	"batch" /* ops, warm, drain_rcu -> ops, elapsed_ns, wall_ns, counters[_missing] \
 		 */
 #define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch */
-#define WIRE_LATENCY "latency" /* length_ns -> buckets, max_ticks, timer_ticks, tsc_ghz */
+#define WIRE_LATENCY "latency" /* length_ns -> buckets, counts, max_ticks, timer_ticks, tsc_ghz */
 #define WIRE_CLOSE "close"     /* -> closed */
-#define WIRE_CLOSED "closed"   /* facts, warnings, notices, tsc_ghz */
+#define WIRE_CLOSED                                                                              \
+	"closed" /* facts, warnings, notices, tsc_ghz, and as in delay.h; the agent adds waiting \
+		  */
 /* Any reply can be one of these instead, with a reason. Like closed, they end the worker. */
 #define WIRE_SKIPPED "skipped"
 #define WIRE_FAILED "failed"

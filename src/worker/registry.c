@@ -183,10 +183,8 @@ void selection_free(struct selection *selection)
 	*selection = (struct selection){ 0 };
 }
 
-int registry_check(struct error *err)
+int selection_check(const struct selection *all, struct error *err)
 {
-	const struct selection *all = registry_all();
-
 	for (size_t i = 0; i < all->count; i++) {
 		const struct bench *bench = all->at[i];
 		const struct bench *twin = bench->twin ? registry_find(bench->twin) : NULL;

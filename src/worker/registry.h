@@ -12,8 +12,6 @@ struct selection {
 	size_t count;
 };
 
-/* Fails, naming it, if a descriptor is wrong. The other functions take them on trust. */
-int registry_check(struct error *err);
 /* Sorted by name, with numbers in their natural order. */
 const struct selection *registry_all(void);
 const struct bench *registry_find(const char *name);
@@ -29,6 +27,8 @@ bool bench_in_suite(const struct bench *bench, const char *suite);
  * benchmark that times NAME with a partner. A pattern that matches nothing is an error.
  */
 int selection_add(struct selection *selection, const char *pattern, struct error *err);
+/* Of a sorted one: fails, naming it, if a descriptor is wrong. All else takes them on trust. */
+int selection_check(const struct selection *all, struct error *err);
 void selection_free(struct selection *selection);
 
 /* The benchmark that best tells the cost of a system call, or NULL. */

@@ -17,9 +17,9 @@ json_t *placed_row_to_json(const struct placed_row *row)
 		json_array_append_new(seats,
 				      json_pack("[ii]", row->seats[i].cpu, row->seats[i].peer));
 
-	json_t *message = REQUEST(WIRE_OPEN, "ss so ss sb si", "bench", row->bench->name, "seats",
-				  seats, "allowed", allowed, "has_dir", row->dir != NULL,
-				  "counters", (int)row->nr_counters);
+	json_t *message = REQUEST(WIRE_OPEN, "ss so ss sb si sb", "bench", row->bench->name,
+				  "seats", seats, "allowed", allowed, "has_dir", row->dir != NULL,
+				  "counters", (int)row->nr_counters, "window", row->window);
 
 	free(allowed);
 	return message;
@@ -44,6 +44,7 @@ int placed_row_from_json(struct placed_row *row, const json_t *message, struct e
 	/* A worker starts in its directory, whose name need not be UTF-8. */
 	row->dir = json_true_at(message, "has_dir") ? getcwd(NULL, 0) : NULL;
 	row->nr_counters = (size_t)message_count(message, "counters", NR_COUNTERS);
+	row->window = json_true_at(message, "window");
 	return cpus_parse(&row->allowed, allowed, err);
 }
 

@@ -13,6 +13,7 @@ struct placed_row {
 	struct cpus allowed; /* where unpinned benchmarks may run */
 	char *dir;	     /* NULL if there is none to write in */
 	size_t nr_counters;
+	bool window;
 };
 
 /* Copies and unpinned rows are timed through a shared window, not in batches. */

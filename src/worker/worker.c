@@ -1,6 +1,7 @@
 #include "worker/worker.h"
 
 #include "util/clock.h"
+#include "worker/delay.h"
 #include "worker/latency.h"
 #include "worker/protocol.h"
 #include "worker/window.h"
@@ -18,6 +19,7 @@ struct worker {
 	struct placed_row row;
 	struct context context; /* in a window, only its outcome is used */
 	struct window *window;
+	struct delay delay;
 };
 
 static json_t *open_row(struct worker *worker, const json_t *request)
@@ -27,7 +29,9 @@ static json_t *open_row(struct worker *worker, const json_t *request)
 
 	if (placed_row_from_json(&worker->row, request, &err))
 		return message_refusal(false, "%s", err.text);
-	if (needs_window(row->bench, row->copies)) {
+	/* A deferred row has one batch, and no earlier one to go by. */
+	worker->delay.awake = !(row->bench->flags & BENCH_DEFERRED);
+	if (row->window) {
 		/* Unconfined, so that it never waits behind one particular copy. */
 		cpus_confine(0, &row->allowed);
 		worker->window = window_open(row, &worker->context.outcome);
@@ -39,13 +43,17 @@ static json_t *open_row(struct worker *worker, const json_t *request)
 	return REPLY(WIRE_OPEN, "");
 }
 
-static json_t *batch(struct context *context, const json_t *request)
+static json_t *batch(struct worker *worker, const json_t *request)
 {
+	struct context *context = &worker->context;
 	struct sample sample;
 
+	delay_begin(&worker->delay);
 	if (time_batch(context, (uint64_t)message_count(request, "warm", MAX_OPS), &sample) ||
-	    time_batch(context, (uint64_t)message_count(request, "ops", MAX_OPS), &sample) ||
-	    drain(context, json_true_at(request, "drain_rcu")))
+	    time_batch(context, (uint64_t)message_count(request, "ops", MAX_OPS), &sample))
+		return NULL;
+	delay_end(&worker->delay);
+	if (drain(context, json_true_at(request, "drain_rcu")))
 		return NULL;
 	return sample_message(&sample, &context->counters);
 }
@@ -78,6 +86,8 @@ static json_t *close_row(struct worker *worker)
 
 	if (reply && (worker->row.bench->flags & BENCH_CYCLES))
 		json_set_number(reply, "tsc_ghz", tsc_ghz());
+	if (reply)
+		delay_describe(&worker->delay, reply);
 	return reply;
 }
 
@@ -97,7 +107,7 @@ static json_t *answer(struct worker *worker, const json_t *request)
 	/* Whoever asked may share this CPU, and has yet to go to sleep. */
 	sched_yield();
 	if (!worker->window && request_is(request, WIRE_BATCH))
-		return batch(context, request);
+		return batch(worker, request);
 	if (!worker->window && request_is(request, WIRE_CALIBRATE))
 		return calibrate(context);
 	if (!worker->window && request_is(request, WIRE_LATENCY))

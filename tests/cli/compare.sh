@@ -1,26 +1,7 @@
 #!/usr/bin/env bash
 # compare on files, on directories of repeats, and on the file of an ab.
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
-
-# result NS [FILTER]: a result whose syscall/a takes NS.
-result() {
-	jq -n --argjson ns "$1" '{format: "syscost-result", version: 1,
-		host: {cpu: {name: "Example CPU"}, kernel: {release: "6.1"}, boot: "0", mitigations: {kpti: "off"}},
-		results: [{name: "syscall/a", copies: 1, ns_per_op: $ns}]}
-		| def add($name; $time): .results += [{name: $name, copies: 1, ns_per_op: $time}]; '"${2:-.}"
-}
-
-# verdicts TEXT ARGUMENT...
-verdicts() {
-	expect 0 syscost compare --format json "${@:2}"
-	holds out "[.comparisons[].verdict | tostring] | join(\" \") == \"$1\""
-}
-
-# first FILTER: true of the first comparison.
-first() {
-	holds out "def near(\$x): (. - \$x | fabs) < 1e-9; .comparisons[0] | $1"
-}
+# shellcheck source=../results.sh
+. "$(dirname "$0")/../results.sh"
 
 # Single files.
 result 100 'add("pipe/c"; 10) | add("syscall/b"; 100) | add("control/integer"; 10) | add("fs/old"; 7)
@@ -47,7 +28,7 @@ has err 'fs/broken has a time in the baseline, but failed in b.json: it hung'
 expect 0 syscost compare b.json a.json --fail-on slower
 jq '.results[-1].status = "skipped"' b.json >skipped.json
 expect 0 syscost compare a.json skipped.json --fail-on slower
-has err 'could not judge 7 of 7'
+has err 'could not judge 6 of 6'
 expect 0 syscost compare a.json b.json --format csv
 has out 'syscall/a,1,b.json,2,,,descriptive,,100,200,100,50,'
 expect 0 syscost compare a.json - --format markdown <b.json
@@ -59,14 +40,6 @@ has out 'Every row is descriptive'
 cp b.json a-name-too-long-for-a-column.json
 expect 0 syscost compare a.json a-name*
 has out 'A (baseline): a.json B: a-name-too-long-for-a-column.json'
-
-# repeats DIR NS PARITY [FILTER]: six runs, 0.1 ns apart; $i is the number of the run.
-repeats() {
-	mkdir "$1"
-	for i in 0 1 2 3 4 5; do
-		result "$2.$i" "$i as \$i | .started = \"2018-01-04T09:0$i:0$3Z\" | ${4:-.}" >"$1/$i.json"
-	done
-}
 
 repeats old 100 0
 repeats new 105 1
@@ -164,7 +137,7 @@ expect 1 syscost compare ab.json --fail-on slower
 verdicts same ab.json --threshold 3
 expect 0 syscost compare ab.json --threshold 2.4
 has out 'inconclusive +3.68 ns +2.0..+2.6% 100 pairs'
-verdicts same ab.json --threshold "$(tr '\n' ' ' <out | grep -oP '(?<=--threshold )[0-9.]+')"
+lacks out --threshold
 
 # Deferred work counts in full: (1 + 1.5 + 9) / (1 + 1.5 + 1) of the ratio above.
 jq '.sides[].results[].deferred = true' ab.json >deferred.json

@@ -37,6 +37,6 @@ expect 2 syscost show absent.json
 # That tests/benches/released.c compiles and links is most of its test.
 expect 0 syscost-test run --quick --rounds 1 --dir . --format json test/released/{fields,programs}
 holds out '[.results[].status] == ["measured", "measured", "measured"]'
-holds out '.results[0] | .facts.arg == 3 and .facts.variant == "5" and .warnings == ["1 copy"]
+holds out '.results[0] | .facts.arg == 3 and .facts.variant == "5" and .warnings[0] == "1 copy"
 	and .unit == "B/s" and .work == 2 and .part == "half" and .parts == 2
 	and .twin == "test/released/twin" and .calls == "getpid" and .uses_files'

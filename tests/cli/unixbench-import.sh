@@ -120,7 +120,7 @@ jq '.emulated = true' real.json | syscost show - --format unixbench >both.txt
 syscost show real.json --format unixbench >>both.txt
 expect 0 syscost compare both.txt
 has out 'emulated: direction only'
-has err 'only one of'
+has err 'differ in emulation (yes against no)'
 
 real=$SHARED_DATA/unixbench
 if [[ ! -d $real ]]; then

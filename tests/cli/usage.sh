@@ -52,3 +52,6 @@ done
 
 expect 1 sh -c 'syscost --help >/dev/full'
 has err "cannot write the output"
+
+expect 2 syscost-twice run syscall/getpid
+has err "two benchmarks are named control/integer"

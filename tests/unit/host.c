@@ -129,11 +129,11 @@ static void ticks_leave_out_idle_time(void **state)
 
 	(void)state;
 	put("proc/stat", "cpu  1 2 4 8 16 32 64 128 256 512\ncpu0 1 1 1 1 1 1 1 1\n");
-	assert_true(host_read_ticks(root, &ticks));
+	assert_true(host_read_ticks(root, NULL, &ticks));
 	assert_int_equal(ticks.busy, 1 + 2 + 4 + 32 + 64 + 128);
 	assert_int_equal(ticks.steal, 128);
 	put("proc/stat", "cpu  1 2 4 8\ncpu0 1 1 1 1\n");
-	assert_false(host_read_ticks(root, &ticks));
+	assert_false(host_read_ticks(root, NULL, &ticks));
 }
 
 static void affinity_is_left_alone(void **state)

@@ -18,7 +18,8 @@ static const char script[] =
 	"{\"is\":\"batch\",\"ops\":100,\"elapsed_ns\":10000,\"wall_ns\":10100}\n"
 	"{\"is\":\"batch\",\"ops\":10,\"elapsed_ns\":950,\"counters\":{\"cycles\":30,\"x\":1}}\r\n"
 	"{\"is\":\"batch\",\"ops\":10,\"elapsed_ns\":970,\"counters\":{\"cycles\":40}}\n"
-	"{\"is\":\"latency\",\"buckets\":[[20,7],[70,1]],\"max_ticks\":70,\"timer_ticks\":8,"
+	"{\"is\":\"latency\",\"buckets\":[20,70],\"counts\":[7,1],\"max_ticks\":70,\"timer_ticks\":"
+	"8,"
 	"\"tsc_ghz\":2.0}\n"
 	"{\"is\":\"closed\",\"facts\":{\"a\":1},\"warnings\":[\"careful\"],\"tsc_ghz\":2.0}\n"
 	"{\"is\":\"ticks\",\"busy\":1200,\"steal\":60}\n";
@@ -53,7 +54,7 @@ static int play(const char *text, size_t length, struct document *doc, struct er
 		.start = start, .stop = stop, .noun = "script", .patience = 1
 	};
 	struct side side = { .launcher = &scripted };
-	struct planned_row row = { registry_find("syscall/getpid"), 1, 0, false };
+	struct planned_row row = { .bench = registry_find("syscall/getpid"), .copies = 1 };
 	const struct plan plan = {
 		.sides = &side,
 		.nr_sides = 1,

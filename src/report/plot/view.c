@@ -203,6 +203,6 @@ void view_say_verdicts(const struct view *view, struct chart *chart)
 	if (descriptive)
 		chart_say(chart, CHART_SUBTITLE,
 			  "A ratio without an interval is descriptive: too few %ss to tell a "
-			  "change from drift.",
+			  "change from drift, or not the same work.",
 			  sampling_name(comparison->sampling));
 }

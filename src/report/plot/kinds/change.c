@@ -3,6 +3,7 @@
 #include "report/plot/rows.h"
 #include "report/units.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool suits(const struct view *view)
@@ -22,13 +23,13 @@ static void add_change(struct rows *rows, const struct view *view, const struct 
 	rows_add(rows, comparison->nr_sides > 2 ? with_side : name);
 	free(with_side);
 	free(name);
-	if (change->verdict == VERDICT_NONE) {
+	if (isnan(change->ratio.value)) {
 		rows_remark(rows, change->reason);
 		return;
 	}
 	rows_line(rows, figures.value.text);
 	rows_detail(rows, figures.interval.text);
-	rows_detail(rows, time_change_text(change->side_ns - change->baseline_ns).text);
+	rows_detail(rows, time_change_text(change_ns(change)).text);
 	rows_note(rows, verdict_name(change->verdict));
 	rows_mark(rows, chart_series(rows->chart, verdict_name(change->verdict)), change->ratio);
 }

@@ -34,14 +34,17 @@ static void add_relative(struct rows *rows, const struct view *view, const struc
 {
 	const struct change *change = comparison_at(view->comparison, row->index, side ? side : 1);
 
-	rows_line(rows, time_text(side ? change->side_ns : change->baseline_ns).text);
+	rows_line(rows, time_text(side ? change->after : change->before).text);
 	if (!side) {
 		rows_mark(rows, 1, (struct estimate){ 1, NAN, NAN });
-	} else if (change->verdict != VERDICT_NONE) {
+	} else if (!isnan(change->ratio.value)) {
 		rows_note(rows, change_text(change->ratio.value).text);
 		if (change->verdict != VERDICT_DESCRIPTIVE)
 			rows_note(rows, verdict_name(change->verdict));
 		rows_mark(rows, side + 1, change->ratio);
+	} else if (change->verdict != VERDICT_NONE) {
+		rows_note(rows, "");
+		rows_note(rows, verdict_name(change->verdict));
 	}
 }
 

@@ -2,13 +2,13 @@
 #include "report/plot/kinds.h"
 #include "report/plot/panel.h"
 #include "report/units.h"
-#include "result/derived.h"
+#include "result/metrics.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define NR_BINS 48
-#define BULK 0.99
+#define BULK (&percentiles[2])
 /* Up to this ratio of its ends, a histogram has a linear axis. */
 #define NARROW 5
 /* A logarithmic axis has no place for a bucket that starts at zero. */
@@ -113,14 +113,14 @@ static void add_tail(struct panel *panel, const struct row *cell)
 
 /* Names the curve by two percentiles, and one more time. */
 static void start_curve(struct panel *panel, const struct row *cell, size_t side,
-			const struct percentile *first, const char *name, double ns)
+			const struct metric *first, const char *name, double ns)
 {
 	struct words parts = { 0 };
 
-	for (const struct percentile *at = first; at < first + 2; at++)
-		if (!isnan(row_latency_ns(cell, at->fraction)))
+	for (const struct metric *at = first; at < first + 2; at++)
+		if (!isnan(metric_of_row(at, cell)))
 			words_add(&parts, "%s %s", at->name,
-				  time_text(row_latency_ns(cell, at->fraction)).text);
+				  time_text(metric_of_row(at, cell)).text);
 	if (!isnan(ns))
 		words_add(&parts, "%s %s", name, time_text(ns).text);
 
@@ -152,7 +152,7 @@ static void add_panels(struct chart *chart, const char *name, const struct row *
 	for (size_t i = 0; i < count; i++) {
 		if (cells[i]) {
 			from_ns = fmin(from_ns, bucket_of(cells[i], 0).from_ns);
-			to_ns = fmax(to_ns, fmin(row_latency_ns(cells[i], BULK), max_ns(cells[i])));
+			to_ns = fmax(to_ns, fmin(metric_of_row(BULK, cells[i]), max_ns(cells[i])));
 		}
 	}
 	for (size_t i = 0; i < count; i++) {

@@ -1,0 +1,21 @@
+/* How much of a row's CPU time went to other work during one round. */
+#pragma once
+
+#include "host/host.h"
+
+struct watch {
+	struct cpus cpus;
+	bool never_idle; /* the row always has a process that can run */
+	bool has_ticks;
+	struct host_ticks ticks;
+	double start_ns, children_ns;
+	double turns_ns,
+		own_ns; /* how long the worker has had the turn, and our CPU time in that */
+};
+
+/* Before the worker is started. */
+void watch_start(struct watch *watch, const struct cpus *cpus, bool never_idle);
+/* Call with true before each request to the worker, and with false after its reply. */
+void watch_turn(struct watch *watch, bool begins);
+/* From 0 to 1, once the worker has given its last reply, and it and its children are reaped. */
+double watch_waiting(const struct watch *watch, const json_t *closed);

@@ -1,0 +1,49 @@
+/* What can be measured of a row. Each metric gives a value for a round, and one for the row. */
+#pragma once
+
+#include "result/result.h"
+
+enum metric_kind {
+	METRIC_TIME,
+	METRIC_WAITING,
+	METRIC_PERCENTILE,
+	METRIC_COUNTER,
+};
+
+struct metric {
+	const char *name; /* "p99.9", "page_faults" */
+	enum metric_kind kind;
+	const char *title;
+	const char *key; /* in a row's CSV, and in its "latency" or "counters_per_op" */
+	double fraction; /* of a percentile */
+	bool compared;	 /* it is among a comparison's "metrics" */
+};
+
+#define NR_METRICS 12
+#define NR_PERCENTILES 4
+extern const struct metric metrics[NR_METRICS];
+extern const struct metric *const time_metric, *const waiting_metric, *const percentiles;
+
+#define for_each_metric(at, of_kind)                                                   \
+	for (const struct metric *(at) = metrics; (at) < metrics + NR_METRICS; (at)++) \
+		if ((at)->kind == (of_kind))
+
+/* The share of waiting from which a round counts as disturbed. */
+#define DISTURBED 0.15
+
+/* NAN where it was not measured, as for a percentile unless some operation lies beyond it. */
+double metric_of_round(const struct metric *metric, const struct row *row,
+		       const struct round *round);
+double metric_of_row(const struct metric *metric, const struct row *row);
+/* A new array with the value of each round that has one, and their number in *count. */
+double *metric_values(const struct metric *metric, const struct row *row, size_t *count);
+double row_waiting(const struct row *row);
+
+struct bucket {
+	double from_ns, to_ns, count;
+};
+
+struct bucket latency_bucket_at(const json_t *histogram, size_t index);
+double row_latency_samples(const struct row *row);
+/* {"cycles": 310.5, ...} for every counter that was read, or NULL. */
+json_t *row_counters_per_op(const struct row *row);

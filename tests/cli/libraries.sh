@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# A folder of src/ can include only the libraries that it names.
+# shellcheck source=../lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+# includes STATUS LIBRARY HEADER: compiles the header as a source of that library would.
+includes() {
+	local command
+
+	command=$(jq -r --arg dir "$SYSCOST_SOURCE/src/$2/" \
+		'first(.[] | select(.file | startswith($dir))).command | sub(" -o .*"; "")' \
+		"$SYSCOST_BUILD/compile_commands.json")
+	echo "#include \"$3\"" >probe.c
+	expect "$1" sh -c "$command -fsyntax-only probe.c"
+}
+
+includes 0 compare result/result.h
+for pair in result:compare/comparison.h compare:import/load.h run:guest/guest.h report:run/plan.h \
+	util:host/host.h; do
+	includes 1 "${pair%:*}" "${pair#*:}"
+	has err "${pair#*:}"
+done
+! grep -rn '#include ".*\.\./' "$SYSCOST_SOURCE/src" || fail "a relative path gets round the build"
