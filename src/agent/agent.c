@@ -87,15 +87,6 @@ static json_t *hello(struct agent *agent, const json_t *request)
 	return message_refusal(false, "%s", err.text);
 }
 
-static json_t *ticks(void)
-{
-	struct host_ticks now = { 0 };
-
-	host_read_ticks(NULL, NULL, &now);
-	return REPLY(WIRE_TICKS, "sI sI", "busy", (json_int_t)now.busy, "steal",
-		     (json_int_t)now.steal);
-}
-
 static json_t *start_row(struct agent *agent, const struct placed_row *row, int64_t timeout_ns)
 {
 	const unsigned int flags = row->bench->flags;
@@ -130,7 +121,7 @@ static json_t *pass_on(struct agent *agent, json_t *request, int64_t timeout_ns)
 
 	watch_turn(&agent->watch, false);
 	if (reply_is(reply, WIRE_CLOSED))
-		json_set_number(reply, "waiting", watch_waiting(&agent->watch, reply));
+		watch_finish(&agent->watch, reply);
 	return reply;
 }
 
@@ -180,8 +171,6 @@ static json_t *answer(struct agent *agent, json_t *request)
 
 	if (agent->supervisor.pid)
 		return pass_on(agent, request, timeout_ns);
-	if (request_is(request, WIRE_TICKS))
-		return ticks();
 	if (agent->topology.count && request_is(request, WIRE_OPEN))
 		return open_row(agent, request, timeout_ns);
 	if (!agent->topology.count && !agent->scratch.path && request_is(request, WIRE_HELLO))

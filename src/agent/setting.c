@@ -70,8 +70,7 @@ static bool in_force(enum effect effect)
 
 static int apply_filter(int reads_argument, struct error *err)
 {
-	/* The kernel caches the answer for a call if the filter looked at nothing but its number.
-	 */
+	/* The kernel caches the answer for a call if the filter looked only at its number. */
 	struct sock_filter code[] = {
 		LOAD(nr),
 		BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, FIRST_CALL_REFUSED, 3, 0),
@@ -127,11 +126,10 @@ int setting_check_name(const char *name, struct error *err)
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		words_add(&names, "%s", settings[i].name);
 
-	char *list = words_join(&names, ", ");
+	char *list = words_take(&names, ", ");
 
 	error_format(err, "there is no setting '%s'; --with takes one of: %s", name, list);
 	free(list);
-	words_free(&names);
 	return -1;
 }
 

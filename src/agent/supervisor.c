@@ -37,8 +37,7 @@ int supervisor_stop(struct supervisor *supervisor)
 
 	if (supervisor->pid > 0) {
 		status = spawn_kill(supervisor->pid);
-		/* Its orphans have come to us, and the next worker must not start while they die.
-		 */
+		/* Its orphans are ours now, and the next worker must not start while they die. */
 		while (waitpid(-supervisor->pid, NULL, __WALL) > 0)
 			;
 		while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)

@@ -45,7 +45,7 @@ static double ticks_ns(unsigned long long now, unsigned long long before)
  * Time in which none of the row's processes ran was either idle or another's. No one count tells
  * which for every kind of row, so this takes the largest of three, each of which errs low.
  */
-double watch_waiting(const struct watch *watch, const json_t *closed)
+void watch_finish(const struct watch *watch, json_t *closed)
 {
 	const double nr_cpus = cpus_count(&watch->cpus), whole_ns = nr_cpus * watch->turns_ns;
 	const double ran_ns = cpu_time_ns(RUSAGE_CHILDREN) - watch->children_ns;
@@ -71,6 +71,8 @@ double watch_waiting(const struct watch *watch, const json_t *closed)
 		waiting =
 			fmax(waiting, (fmin(absent_ns - idle_ns, others_ns) - exits_ns) / whole_ns);
 		waiting = fmax(waiting, stolen_ns / round_ns);
+		json_set_number(closed, "busy", (double)(now.busy - watch->ticks.busy));
+		json_set_number(closed, "stolen", (double)(now.steal - watch->ticks.steal));
 	}
-	return rint(1000 * fmin(waiting, 1)) / 1000;
+	json_set_number(closed, "waiting", rint(1000 * fmin(waiting, 1)) / 1000);
 }

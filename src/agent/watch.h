@@ -17,5 +17,8 @@ struct watch {
 void watch_start(struct watch *watch, const struct cpus *cpus, bool never_idle);
 /* Call with true before each request to the worker, and with false after its reply. */
 void watch_turn(struct watch *watch, bool begins);
-/* From 0 to 1, once the worker has given its last reply, and it and its children are reaped. */
-double watch_waiting(const struct watch *watch, const json_t *closed);
+/*
+ * Once the worker and its children are reaped: adds to its last reply "waiting", from 0 to 1, and
+ * how many ticks of its CPUs were "busy" and "stolen".
+ */
+void watch_finish(const struct watch *watch, json_t *closed);

@@ -100,7 +100,7 @@ static void undo_inheritance(void)
 static bool is_bisecting(int argc, char *const *argv)
 {
 	for (int i = 1; i < argc; i++)
-		if (!strncmp(argv[i], "--bisect", strlen("--bisect")))
+		if (text_starts(argv[i], "--bisect"))
 			return true;
 	return false;
 }

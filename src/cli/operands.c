@@ -97,24 +97,8 @@ static int list_files(const char *dir, struct words *paths, struct error *err)
 	return 0;
 }
 
-struct seen {
-	uint64_t *fingerprints;
-	size_t count;
-};
-
-static bool is_new(struct seen *seen, const struct result *run)
-{
-	const uint64_t fingerprint = run_fingerprint(run);
-
-	for (size_t i = 0; i < seen->count; i++)
-		if (fingerprint && seen->fingerprints[i] == fingerprint)
-			return false;
-	*PUSH(seen->fingerprints, seen->count) = fingerprint;
-	return true;
-}
-
 static int add_repeat(struct sides *sides, struct saved_side *side, const char *path,
-		      struct seen *seen, struct error *err)
+		      struct fingerprints *seen, struct error *err)
 {
 	struct document doc;
 
@@ -135,7 +119,7 @@ static int add_repeat(struct sides *sides, struct saved_side *side, const char *
 			    "before and an after, name it on its own",
 			    path);
 	for (size_t i = 0; i < doc.nr_results; i++) {
-		if (is_new(seen, &doc.results[i]))
+		if (fingerprints_add(seen, &doc.results[i]))
 			*PUSH(side->runs, side->nr_runs) = &doc.results[i];
 		else
 			notices_add(&sides->notices, "copy",
@@ -166,7 +150,7 @@ static int add_directory(struct sides *sides, const char *path, struct error *er
 {
 	struct saved_side *side = PUSH(sides->at, sides->count);
 	struct words files = { 0 };
-	struct seen seen = { 0 };
+	struct fingerprints seen = { 0 };
 	size_t length = strlen(path);
 
 	while (length > 1 && path[length - 1] == '/')
@@ -182,7 +166,7 @@ static int add_directory(struct sides *sides, const char *path, struct error *er
 		ret = error_set(err, "%s: the directory holds no result", path);
 	sort_runs(side);
 	words_free(&files);
-	free(seen.fingerprints);
+	free(seen.at);
 	return ret;
 }
 

@@ -48,10 +48,9 @@ int output_format(const struct args *args, enum format *format, struct error *er
 	for (size_t i = 0; i < count; i++)
 		words_add(&known, "%s", names[i]);
 
-	char *list = words_join(&known, ", ");
+	char *list = words_take(&known, ", ");
 
 	error_format(err, "--format takes one of %s, not '%s'", list, given);
-	words_free(&known);
 	free(list);
 	return -1;
 }

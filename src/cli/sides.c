@@ -59,10 +59,7 @@ static void add_to_label(struct words *parts, const struct args *args, const cha
 	const char *value = side_value(args, name, side);
 
 	if (!strcmp(name, "kernel")) {
-		char *label = kernel_label(args, side);
-
-		words_add(parts, "%s", label);
-		free(label);
+		words_give(parts, kernel_label(args, side));
 	} else if (!strcmp(name, "vcpus") || !strcmp(name, "memory")) {
 		words_add(parts, "%s=%s", name, value);
 	} else {
@@ -83,11 +80,7 @@ static char *default_label(const struct args *args, size_t side)
 	}
 	if (!parts.count)
 		words_add(&parts, "%c", 'A' + (int)side % 26);
-
-	char *label = words_join(&parts, " ");
-
-	words_free(&parts);
-	return label;
+	return words_take(&parts, " ");
 }
 
 static char *choose_label(const struct plan *plan, const struct args *args, size_t side)

@@ -1,5 +1,4 @@
-/* Sides against a baseline. A comparison points into what it was made from, which must outlive it.
- */
+/* Sides against a baseline. A comparison points into its sides, which must outlive it. */
 #pragma once
 
 #include "compare/sides.h"

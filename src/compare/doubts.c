@@ -68,9 +68,7 @@ static void check_side(struct comparison *comparison, size_t side)
 		if (change->obstacle == OBSTACLE_CONTENTION)
 			notices_add(&comparison->notices, NOTICE_CONTENTION,
 				    "other work had more of the CPU in one of %s and %s, which can "
-				    "pass "
-				    "for a change in the rows that say so; measure again on a "
-				    "quiet machine",
+				    "pass for a change in the rows that say so",
 				    first, second);
 		if (change->verdict != VERDICT_NONE)
 			conditions_warn(&comparison->notices, results,
@@ -112,21 +110,17 @@ static size_t count_blocks(const struct saved_side *a, const struct saved_side *
 	return blocks;
 }
 
-static size_t count_shared(const struct saved_side *a, const struct saved_side *b)
+static bool share_a_run(const struct sides *sides, size_t side)
 {
-	uint64_t *fingerprints = xcalloc(a->nr_runs, sizeof(*fingerprints));
-	size_t shared = 0;
+	struct fingerprints seen = { 0 };
+	size_t count;
+	const struct result **runs = sides_runs(sides, side, &count);
 
-	for (size_t i = 0; i < a->nr_runs; i++)
-		fingerprints[i] = run_fingerprint(a->runs[i]);
-	for (size_t j = 0; j < b->nr_runs; j++) {
-		const uint64_t fingerprint = run_fingerprint(b->runs[j]);
-
-		for (size_t i = 0; i < a->nr_runs; i++)
-			shared += fingerprint && fingerprints[i] == fingerprint;
-	}
-	free(fingerprints);
-	return shared;
+	for (size_t i = 0; i < count; i++)
+		fingerprints_add(&seen, runs[i]);
+	free(seen.at);
+	free(runs);
+	return seen.count < count;
 }
 
 /* The most samples behind any of the side's intervals; 0 if it has none. */
@@ -210,7 +204,7 @@ static void check_repeats(struct comparison *comparison, const struct sides *sid
 		const size_t samples = samples_judged(comparison, side);
 
 		check_runs(comparison, other);
-		if (count_shared(base, other))
+		if (share_a_run(sides, side))
 			notices_add(&comparison->notices, "copy",
 				    "the same run is in both %s and %s", base->label, other->label);
 		if (samples) {

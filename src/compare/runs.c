@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint64_t run_fingerprint(const struct result *run)
+bool fingerprints_add(struct fingerprints *seen, const struct result *run)
 {
 	const uint64_t start = text_hash(text_hash(0, run->started), run_boot(run));
 	uint64_t sum = 0;
@@ -21,7 +21,11 @@ uint64_t run_fingerprint(const struct result *run)
 		if (row_has_time(&run->rows[i]))
 			sum += text_hash(text_hash(start, time), run->rows[i].name);
 	}
-	return sum;
+	for (size_t i = 0; sum && i < seen->count; i++)
+		if (seen->at[i] == sum)
+			return false;
+	*PUSH(seen->at, seen->count) = sum;
+	return true;
 }
 
 const char *run_boot(const struct result *run)

@@ -5,8 +5,14 @@
 
 #include <stdint.h>
 
-/* Equal for copies of one run, whatever their labels. 0 if it has no time to be known by. */
-uint64_t run_fingerprint(const struct result *run);
+/* What tells runs apart, whatever their labels. */
+struct fingerprints {
+	uint64_t *at;
+	size_t count;
+};
+
+/* False for a copy of a run that was added before. One with no time is never taken for a copy. */
+bool fingerprints_add(struct fingerprints *seen, const struct result *run);
 /* The boot's hash, or NULL. */
 const char *run_boot(const struct result *run);
 

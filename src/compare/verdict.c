@@ -104,8 +104,7 @@ static struct estimate unpaired_shift(struct change *change, double (*scale)(dou
 	return estimate;
 }
 
-/* Whether the metric is so far from 0, in the row and in every round, that a ratio says something.
- */
+/* Whether the metric is far enough from 0, in the row and in every round, for a ratio. */
 static bool is_positive(const struct metric *metric, const struct row *row)
 {
 	const double least = metric->kind == METRIC_COUNTER ? LEAST_EVENTS : 0;

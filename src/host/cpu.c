@@ -15,8 +15,7 @@ static void set_name(json_t *cpu, const char *name)
 	struct words words = { 0 };
 
 	words_split(&words, name ? name : "", " \t");
-	set_owned_text(cpu, "name", words_join(&words, " "));
-	words_free(&words);
+	set_owned_text(cpu, "name", words_take(&words, " "));
 }
 
 static void identify_from_cpuinfo(json_t *cpu, const char *cpuinfo)

@@ -52,11 +52,7 @@ static char *safe_options(const struct mount *mount)
 
 	add_options(&kept, mount->options);
 	add_options(&kept, mount->super_options);
-
-	char *text = words_join(&kept, ",");
-
-	words_free(&kept);
-	return text;
+	return words_take(&kept, ",");
 }
 
 /* The kernel's own answer (from 3.15), which is right even where one mount hides another. */

@@ -80,7 +80,7 @@ bool host_read_ticks(const char *sysroot, const struct cpus *cpus, struct host_t
 	unsigned int found = 0;
 
 	*ticks = (struct host_ticks){ 0 };
-	for (char *line = stat; text_starts(line, "cpu");
+	for (char *line = stat; line && text_starts(line, "cpu");
 	     line += strcspn(line, "\n"), line += !!*line) {
 		char *at = line + strlen("cpu");
 		const long cpu = *at == ' ' ? -1 : strtol(at, &at, 10);

@@ -130,13 +130,12 @@ static void charge_operations(struct ledger *ledger, const struct price *price)
 	}
 
 	const struct term term = priced(ledger, price, 0, 1);
-	char *name = words_join(&names, "+");
+	char *name = words_take(&names, "+");
 
 	if (term.basis == BASIS_ROW)
 		cover_events(ledger, price, ops);
 	add_term(ledger, term, name, ops, calls);
 	free(name);
-	words_free(&names);
 }
 
 /* Not if the row includes another program's calls, or an unknown number of its own. */

@@ -58,7 +58,7 @@ const char *price_subject(const struct price *price)
 {
 	const char *name = price->row->name;
 
-	return strncmp(name, CALL_PREFIX, strlen(CALL_PREFIX)) ? NULL : name + strlen(CALL_PREFIX);
+	return text_starts(name, CALL_PREFIX) ? name + strlen(CALL_PREFIX) : NULL;
 }
 
 static void add_price(struct prices *prices, const struct row *a, const struct row *b)

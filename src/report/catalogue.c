@@ -20,11 +20,7 @@ static char *calls_text(const json_t *entry)
 	}
 	if (json_true_at(entry, "other_calls"))
 		words_add(&words, "...");
-
-	char *text = words_join(&words, " ");
-
-	words_free(&words);
-	return text;
+	return words_take(&words, " ");
 }
 
 /* Three columns are too many for 72 characters, and most rows are named after their one call. */
@@ -82,7 +78,7 @@ static void add_coverage_row(struct table *table, const json_t *entry)
 
 	json_words_at(entry, "partners", &partners);
 
-	char *with = words_join(&partners, " ");
+	char *with = words_take(&partners, " ");
 
 	table_row(table);
 	table_cell(table, "%.0f", json_number_at(entry, "number"));
@@ -96,7 +92,6 @@ static void add_coverage_row(struct table *table, const json_t *entry)
 	table_text(table, with);
 	table_text(table, reason);
 	free(with);
-	words_free(&partners);
 }
 
 void coverage_print(FILE *out, const json_t *catalogue, enum format format)

@@ -37,12 +37,8 @@ static void print_top(FILE *out, const struct comparison *comparison, enum forma
 	struct words titles = { 0 };
 	json_t *differences = differences_json(comparison->results, comparison->nr_sides);
 
-	for (size_t i = 0; i < comparison->nr_sides; i++) {
-		char *title = side_title(comparison, i);
-
-		words_add(&titles, "%s", title);
-		free(title);
-	}
+	for (size_t i = 0; i < comparison->nr_sides; i++)
+		words_give(&titles, side_title(comparison, i));
 	print_legend(out, comparison, &titles, format);
 	if (json_array_size(differences))
 		note_print(out, format, "The baseline's host, and what differs:");

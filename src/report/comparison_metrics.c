@@ -22,7 +22,7 @@ void metrics_table(struct table *table, const struct comparison *comparison, siz
 	table_side_column(table, comparison, 0, 0);
 	table_side_column(table, comparison, side, 0);
 	table_column(table, "change", NULL, COLUMN_RIGHT);
-	table_column(table, "95% interval", NULL, COLUMN_RIGHT | COLUMN_OPTIONAL);
+	table_column(table, "95% interval", NULL, COLUMN_RIGHT | COLUMN_OPTIONAL | COLUMN_BELOW);
 	table_column(table, "verdict", NULL, 0);
 	for (size_t i = 0; i < comparison->nr_others; i++) {
 		const struct change *change = &comparison->others[i];

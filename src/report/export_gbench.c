@@ -25,11 +25,7 @@ static char *family_name(const struct row *row, const char *side, bool several_r
 		words_add(&pieces, "run:%u", row->run);
 	if (row->copies > 1)
 		words_add(&pieces, "threads:%u", row->copies);
-
-	char *name = words_join(&pieces, "/");
-
-	words_free(&pieces);
-	return name;
+	return words_take(&pieces, "/");
 }
 
 static json_t *add_entry(json_t *entries, const struct family *family, const char *type,

@@ -26,7 +26,7 @@ char *row_partners(const struct row *row)
 	struct words others = { 0 }, phrases = { 0 };
 	struct calls calls;
 
-	if (strncmp(row->name, group, strlen(group)))
+	if (!text_starts(row->name, group))
 		return NULL;
 
 	const char *subject = row->name + strlen(group);

@@ -5,6 +5,14 @@
 #include "report/parts.h"
 #include "report/section.h"
 
+enum run_section {
+	SECTION_TIMES,
+	SECTION_INDEXES,
+	SECTION_LATENCY,
+	SECTION_COUNTERS,
+	NR_RUN_SECTIONS,
+};
+
 static const struct section indexes_section = { .notes = indexes_notes, .whole = indexes_table };
 
 static const struct section *const sections[NR_RUN_SECTIONS] = {
@@ -36,7 +44,7 @@ static void add_keys(struct table *table, const struct row *row)
 	table_count(table, row->run);
 }
 
-void run_table(struct table *table, const struct result *result, enum run_section section)
+static void run_table(struct table *table, const struct result *result, enum run_section section)
 {
 	if (sections[section]->whole) {
 		sections[section]->whole(table, result);
@@ -54,11 +62,6 @@ void run_table(struct table *table, const struct result *result, enum run_sectio
 		table->rows[table->nr_rows - 1].gap_before = i && row->run != row[-1].run;
 		sections[section]->cells(table, result, row);
 	}
-}
-
-void run_notes(struct words *notes, const struct result *result, enum run_section section)
-{
-	sections[section]->notes(notes, result);
 }
 
 static void print_csv(FILE *out, const struct result *result)
@@ -107,7 +110,7 @@ void report_run(FILE *out, const struct result *result, enum format format)
 		if (table.nr_rows)
 			table_print(out, &table, format);
 		table_free(&table);
-		run_notes(&notes, result, section);
+		sections[section]->notes(&notes, result);
 		print_notes(out, &notes, format);
 	}
 }

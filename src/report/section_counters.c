@@ -63,11 +63,10 @@ static void add_cells(struct table *table, const struct result *result, const st
 	index_missing(counters_by_reason, row);
 	add_missing(&missing, counters_by_reason);
 
-	char *joined = words_join(&missing, " ");
+	char *joined = words_take(&missing, " ");
 
 	table_text(table, joined);
 	free(joined);
-	words_free(&missing);
 	json_decref(per_op);
 }
 

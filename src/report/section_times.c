@@ -46,11 +46,7 @@ static char *facts_text(json_t *facts)
 		free(name);
 	}
 	words_sort(&phrases);
-
-	char *joined = words_join(&phrases, "; ");
-
-	words_free(&phrases);
-	return joined;
+	return words_take(&phrases, "; ");
 }
 
 static void add_cycles(struct words *phrases, const struct row *row)
@@ -85,7 +81,7 @@ static void add_details(struct table *table, const struct row *row, struct estim
 	if (*facts)
 		words_add(&phrases, "%s", facts);
 
-	char *line = words_join(&phrases, "; ");
+	char *line = words_take(&phrases, "; ");
 
 	if (*line)
 		table_detail(table, "%s", line);
@@ -97,7 +93,6 @@ static void add_details(struct table *table, const struct row *row, struct estim
 	free(line);
 	free(partners);
 	free(facts);
-	words_free(&phrases);
 }
 
 static void add_csv_cells(struct table *table, const struct result *result, const struct row *row)
@@ -185,12 +180,11 @@ static void note_cpus(struct words *notes, const struct result *result)
 		free(list);
 	}
 
-	char *line = words_join(&phrases, "; ");
+	char *line = words_take(&phrases, "; ");
 
 	if (usual)
 		words_add(notes, "CPUs used: %s.", line);
 	free(line);
-	words_free(&phrases);
 	json_decref(rows_by_cpus);
 }
 

@@ -25,11 +25,7 @@ static struct table_cell *add_cell(struct table *table)
 
 void table_cell(struct table *table, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	add_cell(table)->text = xvasprintf(format, args);
-	va_end(args);
+	add_cell(table)->text = FORMAT_ARGUMENTS(format);
 }
 
 void table_text(struct table *table, const char *text)
@@ -60,14 +56,7 @@ void table_count(struct table *table, size_t count)
 
 void table_detail(struct table *table, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	char *text = xvasprintf(format, args);
-	va_end(args);
-
-	words_add(&table->rows[table->nr_rows - 1].details, "%s", text);
-	free(text);
+	words_give(&table->rows[table->nr_rows - 1].details, FORMAT_ARGUMENTS(format));
 }
 
 const char *table_text_at(const struct table *table, size_t row, size_t column)

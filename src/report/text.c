@@ -166,11 +166,7 @@ void text_print_hanging(FILE *out, const char *prefix, const char *text)
 
 void note_print(FILE *out, enum format format, const char *text, ...)
 {
-	va_list args;
-
-	va_start(args, text);
-	char *note = xvasprintf(text, args);
-	va_end(args);
+	char *note = FORMAT_ARGUMENTS(text);
 
 	if (format == FORMAT_TABLE) {
 		text_print_hanging(out, "", note);

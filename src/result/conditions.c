@@ -85,12 +85,11 @@ static void say_filesystem(struct words *items, const struct result *result)
 	/* With spaces, so that a long list can be wrapped between its options. */
 	words_split(&each, json_text_at(result->filesystem, "options") ?: "", ",");
 
-	char *list = words_join(&each, ", ");
+	char *list = words_take(&each, ", ");
 
 	if (type)
 		words_add(items, *list ? "%s (%s)" : "%s", type, list);
 	free(list);
-	words_free(&each);
 }
 
 #define IS(subject, at, title, difference) \

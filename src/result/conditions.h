@@ -26,9 +26,9 @@ enum topic {
 };
 
 struct condition {
-	enum topic topic;
 	const char *path; /* in the JSON of a result or row */
 	const char *name;
+	enum topic topic;
 	enum meaning meaning;
 	/* In the head: "HZ %" with % for the value, "SMT on|SMT off" for a flag, or a function. */
 	const char *head;

@@ -35,7 +35,7 @@ static char *fact_value(const struct condition *condition, const struct result *
 
 	if (!value && condition->topic == TOPIC_VULNERABLE && json_object_size(stored))
 		return xstrdup(NOT_LISTED);
-	if (!value && condition->absent && !result->imported)
+	if (!value && condition->absent && result && !result->imported)
 		return xstrdup(condition->absent);
 	return value_text(value);
 }

@@ -21,8 +21,8 @@ enum field_use {
 
 struct field {
 	const char *key; /* NULL ends a table */
-	enum field_type type;
 	size_t offset;
+	enum field_type type;
 	unsigned int use;
 	struct range range;
 	double (*number)(const struct row *row);

@@ -5,18 +5,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define COUNTER(name, title)                                        \
-	{                                                           \
-		name, METRIC_COUNTER, title, name, .compared = true \
+#define COUNTER(name, title)                                                \
+	{                                                                   \
+		name, title, name, .kind = METRIC_COUNTER, .compared = true \
 	}
 
 const struct metric metrics[NR_METRICS] = {
 	{ .name = "time", .kind = METRIC_TIME },
 	{ .name = "waiting", .kind = METRIC_WAITING },
-	{ "p50", METRIC_PERCENTILE, "p50", "p50_ns", 0.5, true },
-	{ "p90", METRIC_PERCENTILE, "p90", "p90_ns", 0.9, false },
-	{ "p99", METRIC_PERCENTILE, "p99", "p99_ns", 0.99, true },
-	{ "p99.9", METRIC_PERCENTILE, "p99.9", "p999_ns", 0.999, true },
+	{ "p50", "p50", "p50_ns", 0.5, METRIC_PERCENTILE, true },
+	{ "p90", "p90", "p90_ns", 0.9, METRIC_PERCENTILE, false },
+	{ "p99", "p99", "p99_ns", 0.99, METRIC_PERCENTILE, true },
+	{ "p99.9", "p99.9", "p999_ns", 0.999, METRIC_PERCENTILE, true },
 	COUNTER("cycles", "cycles"),
 	COUNTER("instructions", "instructions"),
 	COUNTER("branch_misses", "branch misses"),

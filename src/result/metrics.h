@@ -12,11 +12,11 @@ enum metric_kind {
 
 struct metric {
 	const char *name; /* "p99.9", "page_faults" */
-	enum metric_kind kind;
 	const char *title;
 	const char *key; /* in a row's CSV, and in its "latency" or "counters_per_op" */
 	double fraction; /* of a percentile */
-	bool compared;	 /* it is among a comparison's "metrics" */
+	enum metric_kind kind;
+	bool compared; /* it is among a comparison's "metrics" */
 };
 
 #define NR_METRICS 12

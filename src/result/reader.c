@@ -21,13 +21,9 @@ void reader_fail(struct reader *reader, const char *format, ...)
 
 void reader_locate(struct reader *reader, const char *format, ...)
 {
-	va_list args;
-
 	if (!reader->failed)
 		return;
-	va_start(args, format);
-	char *place = xvasprintf(format, args);
-	va_end(args);
+	char *place = FORMAT_ARGUMENTS(format);
 
 	error_format(reader->err, "%.200s: %s", place, reader->err->text);
 	free(place);

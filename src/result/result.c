@@ -196,12 +196,8 @@ void labels_make_distinct(struct words *labels)
 
 void document_labels(struct words *labels, const struct document *doc)
 {
-	for (size_t i = 0; i < doc->nr_results; i++) {
-		char *label = result_side_label(&doc->results[i], i);
-
-		words_add(labels, "%s", label);
-		free(label);
-	}
+	for (size_t i = 0; i < doc->nr_results; i++)
+		words_give(labels, result_side_label(&doc->results[i], i));
 	labels_make_distinct(labels);
 }
 

@@ -26,8 +26,7 @@ static void record_description(struct result *result, const json_t *reply)
 	} else if (results_differ(both, 2, OTHER_KERNEL)) {
 		notices_add(&result->notices, "unsteady-kernel",
 			    "the kernel's settings or mitigations were not the same in every "
-			    "round; those of the first "
-			    "are shown");
+			    "round; those of the first are shown");
 	}
 }
 

@@ -15,8 +15,7 @@ static size_t find_or_add(struct plan *plan, const struct bench *bench, unsigned
 	if (at == plan->nr_rows)
 		*PUSH(plan->rows, plan->nr_rows) =
 			(struct planned_row){ .bench = bench, .copies = copies, .twin = at };
-	/* A busy machine costs a window more than it does the median batch, so a series has one
-	 * method. */
+	/* Other work costs a window more than the median batch, so a series has one method. */
 	for (size_t i = 0; i < plan->nr_rows; i++) {
 		if (plan->rows[i].bench != bench)
 			continue;

@@ -10,24 +10,6 @@
 #define STEAL_WORTH_A_WARNING 0.02
 #define FEWEST_TICKS 100
 
-struct steal {
-	double busy, stolen;
-};
-
-/* Called with -1 before a round and 1 after it, since a guest's counts start anew each boot. */
-static int add_ticks(struct schedule *schedule, struct steal *steal, int sign, struct error *err)
-{
-	json_t *reply = side_ask(&schedule->plan->sides[0], REQUEST(WIRE_TICKS, ""), WIRE_TICKS,
-				 schedule->plan->timeout_ns, err);
-
-	if (!reply)
-		return -1;
-	steal->busy += sign * (double)message_count(reply, "busy", 1L << 52);
-	steal->stolen += sign * (double)message_count(reply, "steal", 1L << 52);
-	json_decref(reply);
-	return 0;
-}
-
 static int visit_all(struct schedule *schedule, size_t round, struct progress *progress,
 		     struct error *err)
 {
@@ -36,8 +18,7 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 	struct cpus allowed;
 	int ret = 0;
 
-	/* On the workers' CPU no request has to wake an idle one. The next sides must not inherit
-	 * it. */
+	/* On the workers' CPU no request wakes an idle one. The next sides must not inherit it. */
 	cpus_allowed(&allowed);
 	if (!plan->sides[0].launcher->boots && cpus_have(&allowed, schedule->home_cpu))
 		cpus_pin(0, schedule->home_cpu);
@@ -55,17 +36,12 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 }
 
 static int run_round(struct schedule *schedule, size_t round, struct progress *progress,
-		     struct steal *steal, struct error *err)
+		     struct error *err)
 {
-	struct steal total = *steal;
 	int ret = greet_sides(schedule, round, err);
 
-	if (!ret &&
-	    (add_ticks(schedule, &total, -1, err) || visit_all(schedule, round, progress, err) ||
-	     add_ticks(schedule, &total, 1, err)))
+	if (!ret && visit_all(schedule, round, progress, err))
 		ret = SCHEDULE_BROKEN;
-	if (!ret)
-		*steal = total;
 	for (size_t i = 0; i < schedule->plan->nr_sides; i++)
 		side_stop(&schedule->plan->sides[i]);
 	return ret;
@@ -98,7 +74,7 @@ static void finish_row(struct schedule *schedule, size_t side, size_t index)
 			    "were deleted lately, by earlier rounds too");
 }
 
-static void finish(struct schedule *schedule, const struct steal *steal, bool partial)
+static void finish(struct schedule *schedule, bool partial)
 {
 	const struct plan *plan = schedule->plan;
 
@@ -109,10 +85,11 @@ static void finish(struct schedule *schedule, const struct steal *steal, bool pa
 		if (plan->sides[side].launcher->review)
 			plan->sides[side].launcher->review(plan, schedule->doc, side);
 	}
-	if (steal->busy >= FEWEST_TICKS && steal->stolen > STEAL_WORTH_A_WARNING * steal->busy)
+	if (schedule->busy >= FEWEST_TICKS &&
+	    schedule->stolen > STEAL_WORTH_A_WARNING * schedule->busy)
 		notices_add(&schedule->doc->results[0].notices, NOTICE_STEAL,
 			    "the hypervisor stole %.0f%% of the CPU time during this run",
-			    100 * steal->stolen / steal->busy);
+			    100 * schedule->stolen / schedule->busy);
 }
 
 int schedule_run(const struct plan *plan, struct document *doc, struct error *err)
@@ -124,7 +101,6 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 		.rng = { plan->seed },
 		.row_rng = { ~plan->seed },
 	};
-	struct steal steal = { 0 };
 	struct progress progress;
 	int ret = 0;
 
@@ -132,9 +108,9 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 	progress_start(&progress, plan->pace.rounds, plan->nr_rows, doc->paired ? "pair" : "round");
 	for (size_t round = 0;
 	     !ret && round < plan->pace.rounds && document_has_row(doc, ROW_MEASURED); round++)
-		ret = run_round(&schedule, round, &progress, &steal, err);
+		ret = run_round(&schedule, round, &progress, err);
 	progress_clear(&progress);
-	finish(&schedule, &steal, ret);
+	finish(&schedule, ret);
 	free(schedule.states);
 	return interrupted() ? 0 : ret;
 }

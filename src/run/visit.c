@@ -245,6 +245,10 @@ static int close_worker(struct visit *visit, struct live_row *row)
 	json_t *reply;
 
 	TRY(ask(visit, row, REQUEST(WIRE_CLOSE, ""), WIRE_CLOSED, &reply));
+	if (!row->side) {
+		visit->schedule->busy += (double)message_count(reply, "busy", 1L << 52);
+		visit->schedule->stolen += (double)message_count(reply, "stolen", 1L << 52);
+	}
 	for (size_t i = row->side; reply && i < visit->nr_rows; i += visit->plan->nr_sides)
 		record_closing(visit->rows[i].saved,
 			       visit->pass == PASS_TIMES ? &visit->rows[i].round : NULL, reply);

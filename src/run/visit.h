@@ -17,6 +17,7 @@ struct schedule {
 	int home_cpu;		  /* where the baseline's agent runs */
 	struct rng rng; /* seeds each visit's turns, whose number can depend on the speed */
 	struct rng row_rng;
+	double busy, stolen; /* ticks of the baseline's CPUs */
 };
 
 /*

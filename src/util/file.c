@@ -63,11 +63,8 @@ char *read_file(const char *path, size_t limit, size_t *length)
 char *read_attribute(const char *format, ...)
 {
 	size_t length = 0;
-	va_list args;
 
-	va_start(args, format);
-	char *path = xvasprintf(format, args);
-	va_end(args);
+	char *path = FORMAT_ARGUMENTS(format);
 
 	char *text = read_file(path, ATTRIBUTE_LIMIT, &length);
 

@@ -18,6 +18,15 @@ NONNULL void *xrealloc(void *old, size_t size);
 NONNULL char *xstrndup(const char *text, size_t length);
 NONNULL PRINTF(1) char *xasprintf(const char *format, ...);
 NONNULL VPRINTF(1) char *xvasprintf(const char *format, va_list args);
+/* In a variadic function: the same, of the arguments that follow the format. */
+#define FORMAT_ARGUMENTS(format)                         \
+	__extension__({                                  \
+		va_list args_;                           \
+		va_start(args_, format);                 \
+		char *made_ = xvasprintf(format, args_); \
+		va_end(args_);                           \
+		made_;                                   \
+	})
 /* NULL gives NULL. */
 char *xstrdup(const char *text);
 /* A stream that builds a string; *text is complete after fclose(). */

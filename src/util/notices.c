@@ -5,12 +5,9 @@
 
 void notices_add(struct notices *notices, const char *code, const char *format, ...)
 {
-	va_list args;
 	size_t at = 0;
 
-	va_start(args, format);
-	char *text = xvasprintf(format, args);
-	va_end(args);
+	char *text = FORMAT_ARGUMENTS(format);
 
 	while (at < notices->count && strcmp(notices->at[at].text, text))
 		at++;

@@ -4,15 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+void words_give(struct words *words, char *word)
+{
+	words->at = xrealloc(words->at, (words->count + 2) * sizeof(*words->at));
+	words->at[words->count++] = word;
+	words->at[words->count] = NULL;
+}
+
 void words_add(struct words *words, const char *format, ...)
 {
-	va_list args;
-
-	words->at = xrealloc(words->at, (words->count + 2) * sizeof(*words->at));
-	va_start(args, format);
-	words->at[words->count++] = xvasprintf(format, args);
-	va_end(args);
-	words->at[words->count] = NULL;
+	words_give(words, FORMAT_ARGUMENTS(format));
 }
 
 void words_add_once(struct words *words, const char *word)

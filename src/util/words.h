@@ -13,6 +13,8 @@ struct words {
 };
 
 PRINTF(2) void words_add(struct words *words, const char *format, ...);
+/* Adds the string itself, which the list will free. */
+void words_give(struct words *words, char *word);
 /* Adds the word unless the list has it. */
 void words_add_once(struct words *words, const char *word);
 bool words_have(const struct words *words, const char *word);

@@ -89,7 +89,7 @@ static json_t *describe_call(size_t number)
 
 static bool matches(const char *glob, size_t number)
 {
-	if (!strncmp(glob, CALL_PREFIX, strlen(CALL_PREFIX)))
+	if (text_starts(glob, CALL_PREFIX))
 		glob += strlen(CALL_PREFIX);
 	return syscall_name(number) && !fnmatch(glob, syscall_name(number), 0);
 }

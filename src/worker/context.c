@@ -73,11 +73,8 @@ int bench_error(struct bench_ctx *ctx, const char *call, long ret)
 
 void bench_fact(struct bench_ctx *ctx, const char *key, const char *format, ...)
 {
-	va_list args;
+	char *text = FORMAT_ARGUMENTS(format);
 
-	va_start(args, format);
-	char *text = xvasprintf(format, args);
-	va_end(args);
 	json_set_text(context_of(ctx)->facts, key, text);
 	free(text);
 }
@@ -89,11 +86,8 @@ void bench_number(struct bench_ctx *ctx, const char *key, double value)
 
 void bench_warn(struct bench_ctx *ctx, const char *format, ...)
 {
-	va_list args;
+	char *text = FORMAT_ARGUMENTS(format);
 
-	va_start(args, format);
-	char *text = xvasprintf(format, args);
-	va_end(args);
 	notices_add(&context_of(ctx)->notices, "benchmark", "%s", text);
 	free(text);
 }

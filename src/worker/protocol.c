@@ -26,11 +26,7 @@ int64_t message_count(const json_t *message, const char *key, int64_t limit)
 
 json_t *message_refusal(bool skipped, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	char *reason = xvasprintf(format, args);
-	va_end(args);
+	char *reason = FORMAT_ARGUMENTS(format);
 
 	json_t *message =
 		REPLY(skipped ? WIRE_SKIPPED : WIRE_FAILED, "so", "reason", json_text(reason));

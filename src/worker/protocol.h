@@ -11,19 +11,16 @@
 /* A request says what to "do", and its reply "is" the same word, unless another is named here. */
 #define WIRE_READY "ready" /* unasked: protocol */
 #define WIRE_HELLO "hello" /* describe -> inherited, cpu; and host, tool, filesystem */
-#define WIRE_TICKS "ticks" /* -> busy, steal */
 #define WIRE_OPEN "open"   /* bench, copies, counters, window -> cpus, nr_cpus */
 /* The rest go on to the worker. Each has timeout_ns, and twin if the twin is to run. */
 #define WIRE_CALIBRATE "calibrate" /* -> a batch */
-#define WIRE_BATCH                                                                      \
-	"batch" /* ops, warm, drain_rcu -> ops, elapsed_ns, wall_ns, counters[_missing] \
-		 */
+/* ops, warm, drain_rcu -> ops, elapsed_ns, wall_ns, counters, counters_missing */
+#define WIRE_BATCH "batch"
 #define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch */
 #define WIRE_LATENCY "latency" /* length_ns -> buckets, counts, max_ticks, timer_ticks, tsc_ghz */
 #define WIRE_CLOSE "close"     /* -> closed */
-#define WIRE_CLOSED                                                                              \
-	"closed" /* facts, warnings, notices, tsc_ghz, and as in delay.h; the agent adds waiting \
-		  */
+/* facts, warnings, notices, tsc_ghz, and as in delay.h; the agent adds those of watch.h */
+#define WIRE_CLOSED "closed"
 /* Any reply can be one of these instead, with a reason. Like closed, they end the worker. */
 #define WIRE_SKIPPED "skipped"
 #define WIRE_FAILED "failed"

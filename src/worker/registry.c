@@ -162,7 +162,7 @@ int selection_add(struct selection *selection, const char *pattern, struct error
 	}
 	if (matched)
 		return 0;
-	if (!exact && !strncmp(pattern, CALL_PREFIX, strlen(CALL_PREFIX))) {
+	if (!exact && text_starts(pattern, CALL_PREFIX)) {
 		const char *call = pattern + strlen(CALL_PREFIX);
 		const struct omission *omission = syscall_omission(call);
 

@@ -76,7 +76,7 @@ static void remove_noted_ipc(const char *path)
 	char queue[32];
 	int id;
 
-	if (strncmp(name, KEY_NOTE, strlen(KEY_NOTE)))
+	if (!text_starts(name, KEY_NOTE))
 		return;
 
 	const key_t key = (key_t)strtol(name + strlen(KEY_NOTE), NULL, 10);
@@ -133,7 +133,7 @@ void scratch_sweep(const char *parent)
 	if (!dir)
 		return;
 	for (const struct dirent *entry; (entry = readdir(dir));)
-		if (!strncmp(entry->d_name, PREFIX, strlen(PREFIX)))
+		if (text_starts(entry->d_name, PREFIX))
 			sweep_one(parent, entry->d_name);
 	closedir(dir);
 }

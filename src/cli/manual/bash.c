@@ -128,11 +128,10 @@ static void print_patterns(FILE *out)
 	for (size_t i = 0; i < all.count; i++)
 		words_add_once(&distinct, all.at[i]);
 
-	char *list = words_join(&distinct, "\n\t\t");
+	char *list = words_take(&distinct, "\n\t\t");
 
 	fprintf(out, "\tlocal patterns='%s'\n", list);
 	free(list);
-	words_free(&distinct);
 	words_free(&all);
 }
 

@@ -153,7 +153,7 @@ static const char *sibling_kind(const char *plain)
 		return "HTML page";
 	if (strstr(plain, "# COUNT0:"))
 		return "log";
-	return strncmp(plain, "Concurrency,", strlen("Concurrency,")) ? NULL : "CSV file";
+	return text_starts(plain, "Concurrency,") ? "CSV file" : NULL;
 }
 
 int ub_import(struct document *doc, const char *text, size_t length, struct error *err)

@@ -39,15 +39,13 @@ struct parser {
 PRINTF(3) static void warn(struct parser *parser, size_t line, const char *format, ...)
 {
 	struct words *warnings = &parser->report->warnings;
-	va_list args;
 
 	if (warnings->count >= MAX_WARNINGS) {
 		words_add_once(warnings, "there are more faults in this report than are listed");
 		return;
 	}
-	va_start(args, format);
-	char *text = xvasprintf(format, args);
-	va_end(args);
+	char *text = FORMAT_ARGUMENTS(format);
+
 	words_add(warnings, "line %zu: %s", line, text);
 	free(text);
 }

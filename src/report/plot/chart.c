@@ -13,11 +13,7 @@
 
 void chart_say(struct chart *chart, enum chart_role role, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	char *text = xvasprintf(format, args);
-	va_end(args);
+	char *text = FORMAT_ARGUMENTS(format);
 
 	words_add_once(&chart->texts[role], text);
 	free(text);

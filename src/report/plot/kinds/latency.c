@@ -124,11 +124,10 @@ static void start_curve(struct panel *panel, const struct row *cell, size_t side
 	if (!isnan(ns))
 		words_add(&parts, "%s %s", name, time_text(ns).text);
 
-	char *key = words_join(&parts, ", ");
+	char *key = words_take(&parts, ", ");
 
 	panel_curve(panel, side + 1, key);
 	free(key);
-	words_free(&parts);
 }
 
 static struct panel new_panel(struct chart *chart, const char *y_title, enum axis_scale y_scale)

@@ -165,7 +165,7 @@ static void add_panel(struct chart *chart, const struct view *view, const struct
 
 	const bool several = strcmp(points[0].curve, points[count - 1].curve) != 0;
 	const char *name = several ? points[0].panel : points[0].curve;
-	char *x_title = words_join(&keys, " or ");
+	char *x_title = words_take(&keys, " or ");
 	char *title = twin ? xasprintf("%s minus %.*s", name, stem_length(twin) ?: 100, twin)
 			   : xstrdup(name);
 	struct panel panel = {
@@ -183,7 +183,6 @@ static void add_panel(struct chart *chart, const struct view *view, const struct
 	panel_finish(&panel, title);
 	free(title);
 	free(x_title);
-	words_free(&keys);
 }
 
 static void add_panels(struct chart *chart, const struct view *view, const struct point *points,
