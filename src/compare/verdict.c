@@ -161,7 +161,9 @@ static bool waiting_explains(const struct change *change, const struct compariso
 {
 	const struct row *base = change->baseline, *row = change->row;
 	double unequal = stretch(row_waiting(row)) - stretch(row_waiting(base));
-	double share = LEAST_EXPLAINED;
+	const double moved = fabs(log(change->ratio.value));
+	/* Much of it can explain anything: a wake-up of 10 us may wait out a slice of 4 ms. */
+	double enough = fmin(LEAST_EXPLAINED * moved, stretch(DISTURBED));
 
 	if (comparison->sampling == SAMPLING_PAIRS && text_is(row->cpus, base->cpus ?: "")) {
 		size_t count = 0;
@@ -169,9 +171,9 @@ static bool waiting_explains(const struct change *change, const struct compariso
 			paired_shift(change, waiting_metric, stretch, 0.5, &count);
 
 		unequal = shift.low <= 0 && shift.high >= 0 ? 0 : shift.value;
-		share = LEAST_EXPLAINED_IN_TURNS;
+		enough = LEAST_EXPLAINED_IN_TURNS * moved;
 	}
-	return fabs(unequal) > fmax(LEAST_STRETCH, share * fabs(log(change->ratio.value)));
+	return fabs(unequal) > fmax(LEAST_STRETCH, enough);
 }
 
 static void withhold(struct change *change, const struct comparison *comparison)

@@ -31,6 +31,9 @@ repeats busier 1 0 "$(waited 400 0.7)"
 verdicts slower busy busier
 repeats worse 1 1 "$(waited 345 0.1)"
 verdicts slower quiet worse
+# A partner on another CPU waits for a whole time slice at each step.
+repeats stalled 1 1 "$(waited 28000 0.66)"
+verdicts inconclusive quiet stalled
 
 # paired CPUS NS WAITING: the file of an ab whose baseline takes 100 ns on CPU 1, and waits 30%.
 paired() {
