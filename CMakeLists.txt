@@ -40,6 +40,7 @@ include(cmake/libraries.cmake)
 
 # From the bottom up. Each folder of src/ can include only the folders that it names.
 library(util)
+library(plugin)
 library(host util)
 library(stats util)
 library(worker stats util)
@@ -49,9 +50,19 @@ library(compare result host stats util)
 library(import result util)
 library(run agent compare worker result host stats util)
 library(predict result host stats util)
-library(guest run agent worker result host util)
+library(guest run agent worker result host stats plugin util)
 library(report predict compare import result host stats util)
-library(cli guest report run predict agent compare import worker result host stats util)
+library(cli guest report run predict agent compare import worker result host stats plugin
+        util)
+
+# What QEMU loads to count instructions. It travels inside syscost.
+file(GLOB plugin_sources CONFIGURE_DEPENDS src/plugin/*.c)
+add_library(qemu-plugin MODULE ${plugin_sources})
+target_include_directories(qemu-plugin PRIVATE include ${PROJECT_BINARY_DIR}/seen-by/plugin/src)
+target_compile_options(qemu-plugin PRIVATE -O2 -fvisibility=hidden)
+target_link_options(qemu-plugin PRIVATE -s)
+set_target_properties(qemu-plugin PROPERTIES PREFIX "")
+embed(guest plugin ${PROJECT_BINARY_DIR}/qemu-plugin.so qemu-plugin)
 
 file(GLOB plot_scripts CONFIGURE_DEPENDS scripts/gnuplot/*.gp)
 foreach(script ${plot_scripts})

@@ -21,7 +21,7 @@ function(library name)
   endforeach()
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   add_library(${name} OBJECT ${sources})
   target_include_directories(${name} PRIVATE ${view})
   target_link_libraries(${name} PUBLIC harness)

@@ -91,6 +91,12 @@ only_listed_skips() {
 	[[ ! $skips ]] || fail "not in tests/allowed-row-skips.txt:"$'\n'"$skips"
 }
 
+# Readers must accept unknown keys, but every key that syscost writes must be described.
+strict_schema() {
+	jq 'walk(if type == "object" and .properties and .required and (has("additionalProperties") | not)
+		then .additionalProperties = false else . end)' "$SYSCOST_SOURCE/docs/result.schema.json"
+}
+
 # Tables must paste into a commit message.
 fits() {
 	[[ -s $1 ]] || fail "$1 is empty"

@@ -1,5 +1,6 @@
 #include "agent/agent.h"
 
+#include "agent/names.h"
 #include "agent/setting.h"
 #include "agent/supervisor.h"
 #include "agent/watch.h"
@@ -27,6 +28,7 @@ struct agent {
 	struct channel channel;
 	struct supervisor supervisor;
 	struct watch watch;
+	struct symbols symbols;
 	struct scratch scratch;
 	struct error no_scratch;
 	struct cpus allowed;
@@ -61,11 +63,13 @@ static void describe(const struct agent *agent, json_t *reply)
 	json_object_set_new(reply, "tool",
 			    json_pack("{ss ss ss+}", "version", SYSCOST_VERSION, "compiler",
 				      COMPILER, "libc", "glibc ", gnu_get_libc_version()));
-	if (agent->scratch.path && !agent->options->no_disk)
+	if (agent->scratch.path)
 		json_object_set_new(reply, "filesystem",
 				    host_filesystem(NULL, agent->scratch.path));
 	if (agent->options->disk_driver && json_at(reply, "filesystem"))
 		json_set_text(json_at(reply, "filesystem"), "driver", agent->options->disk_driver);
+	if (agent->options->no_disk && json_at(reply, "filesystem"))
+		json_set_text(json_at(reply, "filesystem"), "no_disk", agent->options->no_disk);
 }
 
 static json_t *hello(struct agent *agent, const json_t *request)
@@ -90,15 +94,8 @@ static json_t *hello(struct agent *agent, const json_t *request)
 static json_t *start_row(struct agent *agent, const struct placed_row *row, int64_t timeout_ns)
 {
 	const unsigned int flags = row->bench->flags;
-	struct cpus used = { 0 };
+	const struct cpus used = placed_row_cpus(row);
 
-	for (unsigned int i = 0; i < row->copies; i++) {
-		cpus_add(&used, row->seats[i].cpu);
-		if (row->seats[i].peer >= 0)
-			cpus_add(&used, row->seats[i].peer);
-	}
-	if (flags & BENCH_UNPINNED)
-		used = row->allowed;
 	watch_start(&agent->watch, &used,
 		    (flags & BENCH_REMOTE) && !(flags & BENCH_FILES) && !row->window);
 	watch_turn(&agent->watch, true);
@@ -122,6 +119,8 @@ static json_t *pass_on(struct agent *agent, json_t *request, int64_t timeout_ns)
 	watch_turn(&agent->watch, false);
 	if (reply_is(reply, WIRE_CLOSED))
 		watch_finish(&agent->watch, reply);
+	if (reply_is(reply, WIRE_PROFILE))
+		name_samples(&agent->symbols, reply);
 	return reply;
 }
 
@@ -130,8 +129,6 @@ static int place(struct agent *agent, struct placed_row *row, struct error *err)
 {
 	const unsigned int flags = row->bench->flags;
 
-	if ((flags & BENCH_FILES) && agent->options->no_disk)
-		return error_set(err, "%s", agent->options->no_disk);
 	if ((flags & BENCH_FILES) && !agent->scratch.path)
 		return error_set(err, "%s", agent->no_scratch.text);
 	if (row->copies > agent->topology.count && pauses_in_window(row->bench))
@@ -202,6 +199,7 @@ int agent_serve(const struct agent_options *options)
 	free(agent.supervisor.dir);
 	scratch_destroy(&agent.scratch);
 	topology_free(&agent.topology);
+	symbols_free(&agent.symbols);
 	channel_close(&agent.channel);
 	free(program);
 	return EXIT_SUCCESS;

@@ -1,56 +1,26 @@
 #include "cli/bisect.h"
+#include "cli/conclude.h"
 #include "cli/guests.h"
-#include "cli/measure.h"
 #include "cli/output.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
-#include "cli/verdict.h"
-#include "report/document.h"
-
-static int judge(const struct document *doc, const struct verdict_policy *policy)
-{
-	struct comparison comparison;
-
-	comparison_of_document(&comparison, doc);
-
-	const int status = verdict_exit_status(policy, &comparison);
-
-	comparison_free(&comparison);
-	return status;
-}
 
 static int ab(const struct args *args)
 {
 	struct measurement measurement = { 0 };
-	struct document *doc = &measurement.doc;
-	const bool bisect = arg_count(args, "bisect");
 	struct verdict_policy policy;
 	enum format format;
 	struct error err;
-	int status;
 
 	if (output_format(args, &format, &err) || verdict_parse(args, &policy, &err) ||
+	    verdict_check(&policy, false, &err) ||
 	    sides_from_args(&measurement.plan, args, true, &err) ||
 	    measurement_prepare(&measurement, args, "core", &err) ||
-	    (bisect && bisect_check(&measurement.plan, &err))) {
-		status = exit_with(EXIT_USAGE, &err);
-	} else {
-		doc->threshold = policy.threshold;
-		status = measurement_run(&measurement);
-	}
-	if (doc->nr_results) {
-		report_warnings(doc);
-		report_document(stdout, doc, format);
-	}
-	if (bisect) {
-		status = (int)bisect_judge(&measurement);
-	} else if (doc->nr_results) {
-		const int verdict = judge(doc, &policy);
-
-		status = status ? status : verdict;
-	}
-	measurement_free(&measurement);
-	return status;
+	    (arg_count(args, "bisect") && bisect_check(&measurement.plan, &err)))
+		return conclude(&measurement, args, NULL, FORMAT_TABLE,
+				exit_with(EXIT_USAGE, &err));
+	measurement.doc.threshold = policy.threshold;
+	return conclude(&measurement, args, &policy, format, measurement_run(&measurement));
 }
 
 COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",

@@ -1,6 +1,6 @@
 #include "cli/bisect.h"
 
-#include "compare/comparison.h"
+#include "cli/verdict.h"
 #include "util/interrupt.h"
 
 const struct cli_option bisect_options[] = {
@@ -26,6 +26,7 @@ int bisect_check(const struct plan *plan, struct error *err)
 
 static enum bisect_status judge_rows(const struct comparison *comparison)
 {
+	const char *bad = comparison->metric == count_metric ? "does more work" : "is slower";
 	const struct change *open = NULL;
 
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
@@ -33,8 +34,8 @@ static enum bisect_status judge_rows(const struct comparison *comparison)
 
 		if (change_is_of_control(change))
 			continue;
-		if (change->verdict == VERDICT_SLOWER) {
-			say("bisect: bad, since %s is slower", change->name);
+		if (verdict_is_bad(change)) {
+			say("bisect: bad, since %s %s", change->name, bad);
 			return BISECT_BAD;
 		}
 		if (!open && !change_is_settled(change))
@@ -45,7 +46,7 @@ static enum bisect_status judge_rows(const struct comparison *comparison)
 		    verdict_name(open->verdict) ?: "", open->verdict && open->reason ? ": " : "",
 		    open->reason ?: "");
 	else
-		say("bisect: good, since nothing is slower");
+		say("bisect: good, since nothing %s", bad);
 	return open ? BISECT_SKIP : BISECT_GOOD;
 }
 

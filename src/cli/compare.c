@@ -8,7 +8,10 @@ static int compare_sides(const struct sides *sides, const struct verdict_policy 
 			 enum format format)
 {
 	struct comparison comparison;
+	struct error err;
 
+	if (verdict_check(policy, sides->at[0].result->counted, &err))
+		return exit_with(EXIT_USAGE, &err);
 	if (sides->count < 2) {
 		say("compare needs two results or more, but got only %s", sides->at[0].label);
 		return EXIT_USAGE;

@@ -83,9 +83,10 @@ static int refuse_guest_options(const struct args *args, struct error *err)
 	return 0;
 }
 
-int guest_from_args(struct side *side, const struct args *args, size_t at, struct error *err)
+int guest_from_args(struct side *side, const struct args *args, size_t at, bool counting,
+		    struct error *err)
 {
-	const char *accel = side_value(args, "accel", at) ?: "kvm";
+	const char *accel = side_value(args, "accel", at) ?: counting ? "tcg" : "kvm";
 	const char *memory = side_value(args, "memory", at);
 
 	if (!arg_count(args, "kernel"))
@@ -96,16 +97,22 @@ int guest_from_args(struct side *side, const struct args *args, size_t at, struc
 	if (strcmp(accel, "kvm") && strcmp(accel, "tcg"))
 		return error_set(err, "--accel takes kvm or tcg, not '%s'", accel);
 
-	struct guest *guest = guest_create(side, !strcmp(accel, "tcg"));
+	if (counting && strcmp(accel, "tcg"))
+		return error_set(err, "only an emulated CPU can count; leave out --accel");
+
+	struct guest *guest = guest_create(side, counting		? &count_launcher
+						 : strcmp(accel, "tcg") ? &kvm_launcher
+									: &tcg_launcher);
 
 	guest->kernel = side_value(args, "kernel", at);
 	guest->append = xstrdup(side_value(args, "append", at) ?: "");
 	guest->cpu_model =
 		side_value(args, "qemu-cpu", at) ?: (side->emulated ? EMULATED_CPU : "host");
 	guest->qemu_args = side_value(args, "qemu-args", at);
+	guest->symbols = side_value(args, "symbols", at);
 	guest->memory_mib = DEFAULT_MEMORY_MIB;
 	if ((memory && parse_memory(memory, &guest->memory_mib, err)) ||
-	    choose_vcpus(side, side_value(args, "vcpus", at), err))
+	    choose_vcpus(side, counting ? "1" : side_value(args, "vcpus", at), err))
 		return -1;
 	return guest_load(side, err);
 }

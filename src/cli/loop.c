@@ -25,7 +25,7 @@ static int prepare(struct measurement *measurement, const struct args *args, str
 				 "loop runs one benchmark with one number of copies, and '%s' "
 				 "makes %zu rows",
 				 args->operands.at[0], plan->nr_rows);
-	plan->pace = (struct pace){ 1, 1, 1, 1, BATCH_NS, BATCH_NS };
+	plan->pace = (struct pace){ 1, 1, 1, 1, BATCH_NS, BATCH_NS, 0 };
 	return 0;
 }
 

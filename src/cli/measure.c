@@ -15,6 +15,7 @@
 #include <sys/stat.h>
 
 #define MAX_ROUNDS 10000
+#define MAX_BOOTS 100
 #define MAX_SEED 0xffffffffL
 #define DEFAULT_TIMEOUT_S 10
 
@@ -34,6 +35,7 @@ const struct cli_option deadline_options[] = {
 const struct cli_option metric_options[] = {
 	{ "latency", NULL, "also time single operations, for percentiles", 0 },
 	{ "counters", NULL, "also count cycles, misses, faults and switches", 0 },
+	{ "profile", NULL, "also sample the kernel, for the time in each function", 0 },
 	{ 0 },
 };
 
@@ -76,12 +78,13 @@ int measurement_pace(struct measurement *measurement, const struct args *args, s
 	long rounds = (long)plan->pace.rounds;
 
 	if (arg_integer(args, "rounds", 1, MAX_ROUNDS, &rounds, err) ||
-	    arg_integer(args, "pairs", 1, MAX_ROUNDS, &rounds, err))
+	    arg_integer(args, "pairs", 1, MAX_ROUNDS, &rounds, err) ||
+	    arg_integer(args, "boots", 2, MAX_BOOTS, &rounds, err))
 		return -1;
-	if (arg_count(args, "rounds") || arg_count(args, "pairs"))
+	if (arg_count(args, "rounds") || arg_count(args, "pairs") || arg_count(args, "boots"))
 		plan->pace.rounds = plan->pace.slow_rounds = (size_t)rounds;
 
-	const size_t comparisons = plan_comparisons(plan, false);
+	const size_t comparisons = plan->counting ? 0 : plan_comparisons(plan, false);
 
 	if (comparisons && plan->pace.rounds < pairs_needed(comparisons))
 		return error_set(err,
@@ -105,6 +108,7 @@ int measurement_prepare(struct measurement *measurement, const struct args *args
 		return -1;
 	plan->counters = arg_count(args, "counters");
 	plan->latency = arg_count(args, "latency");
+	plan->profile = arg_count(args, "profile");
 	plan->seed = (uint64_t)seed;
 	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
 	if (measurement_pace(measurement, args, err))

@@ -9,7 +9,7 @@
 extern const struct cli_option measure_options[];
 /* --timeout */
 extern const struct cli_option deadline_options[];
-/* --latency and --counters */
+/* --latency, --counters and --profile */
 extern const struct cli_option metric_options[];
 /* --pairs */
 extern const struct cli_option pair_options[];

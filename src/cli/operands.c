@@ -170,6 +170,16 @@ static int add_directory(struct sides *sides, const char *path, struct error *er
 	return ret;
 }
 
+static int check_alike(const struct sides *sides, const char *path, struct error *err)
+{
+	for (size_t i = 0; i < sides->nr_docs; i++)
+		if (sides->docs[i].results[0].counted != sides->docs[0].results[0].counted)
+			return error_set(
+				err, "%s: instruction counts and times cannot be set side by side",
+				path);
+	return 0;
+}
+
 static int add_operands(struct sides *sides, const struct words *paths, struct error *err)
 {
 	size_t from_stdin = 0;
@@ -182,6 +192,8 @@ static int add_operands(struct sides *sides, const struct words *paths, struct e
 			return error_set(err, "standard input can be read only once");
 		if (!is_stdin && is_directory(path) ? add_directory(sides, path, err)
 						    : add_file(sides, path, err))
+			return -1;
+		if (check_alike(sides, path, err))
 			return -1;
 		if (sides->count > MAX_RESULT_SIDES)
 			return error_set(err, "%s: that makes more than the limit of %d sides",

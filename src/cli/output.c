@@ -11,6 +11,7 @@ static const char *const names[] = {
 	[FORMAT_GO] = "go",
 	[FORMAT_GBENCH] = "gbench",
 	[FORMAT_UNIXBENCH] = "unixbench",
+	[FORMAT_CALLGRIND] = "callgrind",
 };
 
 const struct cli_option format_options[] = {
@@ -21,15 +22,22 @@ const struct cli_option format_options[] = {
 const struct cli_option export_options[] = {
 	{ "format", "FORMAT",
 	  "table (the default), markdown, csv, json, go (for benchstat), gbench (Google "
-	  "Benchmark's JSON) or unixbench",
+	  "Benchmark's JSON), unixbench or callgrind (for a count)",
 	  0 },
+	{ 0 },
+};
+
+const struct cli_option count_format_options[] = {
+	{ "format", "FORMAT",
+	  "table (the default), markdown, csv, json, go (for benchstat) or callgrind", 0 },
 	{ 0 },
 };
 
 static size_t nr_formats(const struct command *command)
 {
 	for (size_t i = 0; i < MAX_OPTION_TABLES; i++)
-		if (command->options[i] == export_options)
+		if (command->options[i] == export_options ||
+		    command->options[i] == count_format_options)
 			return ARRAY_SIZE(names);
 	return FORMAT_JSON + 1;
 }
@@ -53,4 +61,14 @@ int output_format(const struct args *args, enum format *format, struct error *er
 	error_format(err, "--format takes one of %s, not '%s'", list, given);
 	free(list);
 	return -1;
+}
+
+int output_check(enum format format, bool counted, struct error *err)
+{
+	if (counted ? format != FORMAT_GBENCH && format != FORMAT_UNIXBENCH
+		    : format != FORMAT_CALLGRIND)
+		return 0;
+	return error_set(err, "--format %s is for %s", names[format],
+			 counted ? "times, and these are counts"
+				 : "the results of 'syscost count'");
 }

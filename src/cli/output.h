@@ -8,6 +8,10 @@
 extern const struct cli_option format_options[];
 /* In its place, for commands that print a result: also the formats of other tools. */
 extern const struct cli_option export_options[];
+/* Or this, for count. */
+extern const struct cli_option count_format_options[];
 
 /* The default is FORMAT_TABLE. */
 int output_format(const struct args *args, enum format *format, struct error *err);
+/* Fails if the format cannot hold counts, or times. */
+int output_check(enum format format, bool counted, struct error *err);

@@ -64,6 +64,9 @@ static int choose_side(const struct sides *sides, const struct args *args, struc
 	const char *path = args->operands.at[0];
 	long side = 2;
 
+	if (sides->at[0].result->counted)
+		return error_set(err, "%s holds instruction counts, and a prediction needs times",
+				 path);
 	if (args->before_dashes == 2 && sides->count > 2)
 		return error_set(
 			err,

@@ -57,7 +57,7 @@ int rows_from_args(struct plan *plan, const struct args *args, const char *fallb
 
 	for (size_t i = 0; !ret && i < patterns->count; i++)
 		ret = selection_add(&selection, patterns->at[i], err);
-	if (plan->loop_ns && !copies)
+	if ((plan->loop_ns || plan->counting) && !copies)
 		copies = "1";
 	for (size_t i = 0; !ret && i < selection.count; i++)
 		ret = add_copies(plan, selection.at[i],

@@ -23,7 +23,7 @@ static int run(const struct args *args)
 	struct error err;
 	int status;
 
-	if (output_format(args, &format, &err) ||
+	if (output_format(args, &format, &err) || output_check(format, false, &err) ||
 	    sides_from_args(&measurement.plan, args, false, &err) ||
 	    measurement_prepare(&measurement, args, "core", &err) ||
 	    check_format(&measurement.plan, format, &err))

@@ -27,10 +27,11 @@ static int show(const struct args *args)
 	}
 	if (document_load(&doc, args->operands.at[0], &err))
 		return exit_with(EXIT_USAGE, &err);
-	if (format == FORMAT_UNIXBENCH && !unixbench_applies(&doc)) {
-		say(UNIXBENCH_NEEDS_ROWS);
+	if (output_check(format, doc.results[0].counted, &err) ||
+	    (format == FORMAT_UNIXBENCH && !unixbench_applies(&doc) &&
+	     error_set(&err, UNIXBENCH_NEEDS_ROWS))) {
 		document_free(&doc);
-		return EXIT_USAGE;
+		return exit_with(EXIT_USAGE, &err);
 	}
 	report_document(stdout, &doc, format);
 	report_warnings(&doc);
@@ -40,7 +41,7 @@ static int show(const struct args *args)
 
 COMMAND(show, .name = "show", .operands = "FILE",
 	.summary = "Print a saved result or a UnixBench report",
-	.details = "FILE is what `run -o` or `ab -o` saved, a text that holds a UnixBench\n"
-		   "report, or - for standard input. Figures and verdicts are computed anew\n"
-		   "from the saved rounds. With --format json, a report is converted.",
+	.details = "FILE is what -o saved, a text that holds a UnixBench report, or - for\n"
+		   "standard input. Figures and verdicts are computed anew from the saved\n"
+		   "rounds. With --format json, a report is converted.",
 	.order = 40, .options = { export_options }, .run = show);

@@ -21,7 +21,7 @@ const struct cli_option side_options[] = {
 /* The options that can differ between sides, besides --label. */
 static const char *const per_side[] = { "kernel", "append", "accel",	 "qemu-cpu",
 					"vcpus",  "memory", "qemu-args", "wrap",
-					"with",	  "dir",    "cpu" };
+					"with",	  "dir",    "cpu",	 "symbols" };
 
 const char *side_value(const struct args *args, const char *name, size_t side)
 {
@@ -32,7 +32,6 @@ static int count_sides(const struct args *args, bool comparison, size_t *count, 
 {
 	const char *first = NULL;
 
-	*count = comparison ? 2 : 1;
 	for (size_t i = 0; i <= ARRAY_SIZE(per_side); i++) {
 		const char *name = i < ARRAY_SIZE(per_side) ? per_side[i] : "label";
 		const size_t given = arg_count(args, name);
@@ -60,6 +59,8 @@ static void add_to_label(struct words *parts, const struct args *args, const cha
 
 	if (!strcmp(name, "kernel")) {
 		words_give(parts, kernel_label(args, side));
+	} else if (!strcmp(name, "symbols")) {
+		return;
 	} else if (!strcmp(name, "vcpus") || !strcmp(name, "memory")) {
 		words_add(parts, "%s=%s", name, value);
 	} else {
@@ -141,7 +142,8 @@ static int check_dir(const char *dir, struct error *err)
 	return ret;
 }
 
-static int fill_side(struct side *side, const struct args *args, size_t at, struct error *err)
+static int fill_side(struct side *side, const struct args *args, size_t at, bool counting,
+		     struct error *err)
 {
 	const char *dir = side_value(args, "dir", at), *wrap = side_value(args, "wrap", at);
 
@@ -154,7 +156,7 @@ static int fill_side(struct side *side, const struct args *args, size_t at, stru
 		json_pack("{so so}", "wrap", json_text(side->wrap), "with", json_text(side->with));
 	if ((side->wrap && check_wrapper(side->wrap, err)) ||
 	    (side->with && setting_check_name(side->with, err)) || count_cpus(side, err) ||
-	    guest_from_args(side, args, at, err))
+	    guest_from_args(side, args, at, counting, err))
 		return -1;
 	/* A wrapper may see other directories than we do. */
 	return dir && !side->wrap ? check_dir(dir, err) : 0;
@@ -162,16 +164,16 @@ static int fill_side(struct side *side, const struct args *args, size_t at, stru
 
 int sides_from_args(struct plan *plan, const struct args *args, bool comparison, struct error *err)
 {
-	size_t count;
+	size_t count = comparison && !plan->counting ? 2 : 1;
 
 	if (count_sides(args, comparison, &count, err))
 		return -1;
 	for (size_t i = 0; i < count; i++) {
 		struct side *side = PUSH(plan->sides, plan->nr_sides);
 
-		side->label = comparison ? choose_label(plan, args, i)
-					 : xstrdup(arg_value(args, "label"));
-		if (fill_side(side, args, i, err))
+		side->label =
+			count > 1 ? choose_label(plan, args, i) : xstrdup(arg_value(args, "label"));
+		if (fill_side(side, args, i, plan->counting, err))
 			return -1;
 	}
 	return 0;

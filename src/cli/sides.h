@@ -7,8 +7,8 @@
 extern const struct cli_option side_options[];
 
 /*
- * For a comparison, repeated options make the sides, by position, and there are at least two.
- * Otherwise there is one, and repeating an option is an error.
+ * For a comparison, repeated options make the sides, by position; unless it counts, there are
+ * at least two. Otherwise there is one, and repeating an option is an error.
  */
 int sides_from_args(struct plan *plan, const struct args *args, bool comparison, struct error *err);
 

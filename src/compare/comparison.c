@@ -1,5 +1,6 @@
 #include "compare/comparison.h"
 
+#include "compare/counts.h"
 #include "compare/verdict.h"
 #include "result/notices.h"
 
@@ -43,7 +44,8 @@ bool change_is_of_control(const struct change *change)
 
 bool change_is_settled(const struct change *change)
 {
-	return change->verdict >= VERDICT_SLOWER && change->verdict <= VERDICT_SAME;
+	return change->verdict != VERDICT_NONE && change->verdict != VERDICT_INCONCLUSIVE &&
+	       change->verdict != VERDICT_DESCRIPTIVE;
 }
 
 size_t comparison_count(const struct comparison *comparison, enum verdict verdict)
@@ -71,8 +73,8 @@ static char *explain(const struct comparison *comparison, const struct change *c
 	char *second_alone = explain_absence(change->row, "both");
 	char *reason;
 
-	if (row_has_time(change->baseline) || row_has_time(change->row))
-		reason = xstrdup(row_has_time(change->row) ? first : second);
+	if (row_has_figure(change->baseline) || row_has_figure(change->row))
+		reason = xstrdup(row_has_figure(change->row) ? first : second);
 	else if (!strcmp(first_alone, second_alone))
 		reason = xstrdup(first_alone);
 	else
@@ -100,13 +102,15 @@ static void add_row(struct comparison *comparison, const struct row *like)
 			.side = side,
 			.baseline = baseline,
 			.row = row,
-			.metric = time_metric,
-			.before = row_has_time(baseline) ? baseline->ns_per_op : NAN,
-			.after = row_has_time(row) ? row->ns_per_op : NAN,
+			.metric = comparison->metric,
+			.before = row_has_figure(baseline)
+					  ? metric_of_row(comparison->metric, baseline)
+					  : NAN,
+			.after = row_has_figure(row) ? metric_of_row(comparison->metric, row) : NAN,
 			.ratio = { NAN, NAN, NAN },
 			.difference = { NAN, NAN, NAN },
 		};
-		if (row_has_time(baseline) && row_has_time(row)) {
+		if (row_has_figure(baseline) && row_has_figure(row)) {
 			comparison->nr_compared++;
 		} else {
 			change->obstacle = OBSTACLE_ABSENT;
@@ -197,6 +201,7 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 		threshold = sides->paired->threshold;
 	*comparison = (struct comparison){
 		.sides = sides,
+		.metric = sides->at[0].result->counted ? count_metric : time_metric,
 		.sampling = sides->paired    ? SAMPLING_PAIRS
 			    : sides->by_boot ? SAMPLING_BOOTS
 					     : SAMPLING_RUNS,
@@ -212,7 +217,11 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 	comparison->samples_needed = pairs_needed(comparison->nr_compared);
 	for (size_t side = 1; side < sides->count; side++)
 		find_other_work(comparison, side);
-	comparison_judge(comparison);
+	if (comparison->metric == count_metric)
+		counts_judge(comparison);
+	else
+		comparison_judge(comparison);
+	comparison_add_functions(comparison);
 	add_geomeans(comparison);
 	comparison_check(comparison);
 }
@@ -236,10 +245,17 @@ void sides_notices(struct notices *all, const struct sides *sides,
 		notices_gather(all, &comparison->notices, "comparison", NULL);
 }
 
+void change_free(struct change *change)
+{
+	free(change->reason);
+	json_decref(change->functions);
+	json_decref(change->events);
+}
+
 void comparison_free(struct comparison *comparison)
 {
 	for (size_t i = 0; i < comparison->nr_changes; i++)
-		free(comparison->changes[i].reason);
+		change_free(&comparison->changes[i]);
 	for (size_t i = 0; i < comparison->nr_geomeans; i++)
 		free(comparison->geomeans[i].group);
 	if (comparison->own_sides)

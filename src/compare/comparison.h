@@ -50,7 +50,12 @@ struct change {
 	size_t samples;		  /* pairs; or runs or boots, on the side that has fewer */
 	size_t samples_to_settle; /* a forecast for an inconclusive row; 0 if out of reach */
 	enum obstacle obstacle;
-	char *reason; /* for the obstacle */
+	char *reason;	   /* for the obstacle */
+	json_t *functions; /* [{"name", "change", ...}], the largest first; NULL if not known */
+	/* Of a count: {"locked": 2}, and the part of the change that only follows code's placement.
+	 */
+	json_t *events;
+	double placement;
 };
 
 /* Of the ratios of one side's rows that have the same number of copies. */
@@ -74,7 +79,8 @@ struct comparison {
 	struct change *changes;
 	size_t nr_changes;
 	size_t nr_rows;
-	/* Those are of time. These are of the other metrics, whose intervals hold together too. */
+	const struct metric *metric; /* of those: the time, or the count */
+	/* These are of the other metrics, whose intervals hold together too. */
 	struct change *others;
 	size_t nr_others;
 	struct geomean *geomeans;
@@ -101,11 +107,12 @@ void sides_notices(struct notices *all, const struct sides *sides,
 
 /* side counts from 1. */
 const struct change *comparison_at(const struct comparison *comparison, size_t row, size_t side);
+void change_free(struct change *change);
 /* NAN where there is no ratio. */
 double change_ns(const struct change *change);
 /* No commit is to blame for a control, so it fails no check. */
 bool change_is_of_control(const struct change *change);
-/* Slower, faster or the same. */
+/* Slower, faster, more, fewer or the same. */
 bool change_is_settled(const struct change *change);
 size_t comparison_count(const struct comparison *comparison, enum verdict verdict);
 /* Adds "comparisons" and the keys that go with it. */

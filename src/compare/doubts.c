@@ -41,7 +41,7 @@ void find_other_work(struct comparison *comparison, size_t side)
 			continue;
 		for (size_t i = 0; i < count; i++) {
 			rows[i] = result_find_row(runs[i], change->name, change->copies);
-			rows[i] = row_has_time(rows[i]) ? rows[i] : NULL;
+			rows[i] = row_has_figure(rows[i]) ? rows[i] : NULL;
 		}
 		change->reason = xstrdup(whole) ?: other_work(runs, rows, count);
 		if (change->reason)
@@ -231,6 +231,6 @@ void comparison_check(struct comparison *comparison)
 	if (!comparison->nr_compared)
 		notices_add(&comparison->notices, "nothing-compared",
 			    "no row was measured on both sides");
-	if (!comparison->sides->paired)
+	if (!comparison->sides->paired && comparison->metric == time_metric)
 		check_repeats(comparison, comparison->sides);
 }

@@ -1,7 +1,9 @@
 #include "compare/runs.h"
 
+#include "result/counts.h"
 #include "result/fields.h"
 #include "result/metrics.h"
+#include "result/profiles.h"
 #include "stats/stats.h"
 
 #include <math.h>
@@ -18,7 +20,7 @@ bool fingerprints_add(struct fingerprints *seen, const struct result *run)
 		char time[64];
 
 		snprintf(time, sizeof(time), "%.9g %.0f", run->rows[i].ns_per_op, run->seed);
-		if (row_has_time(&run->rows[i]))
+		if (row_has_figure(&run->rows[i]))
 			sum += text_hash(text_hash(start, time), run->rows[i].name);
 	}
 	for (size_t i = 0; sum && i < seen->count; i++)
@@ -91,6 +93,8 @@ static void add_sample(struct row *row, const struct row *const *members, size_t
 		}
 		round->merged[metric] = median(values, known);
 	}
+	for (size_t i = 0; i < count; i++)
+		profile_pool(&round->profile, members[i]);
 	round_add_batch(round, row_copies(row), metric_of_round(time_metric, row, round));
 	free(values);
 }
@@ -99,6 +103,7 @@ static void merge_row(struct row *row, const struct result *const *runs, const s
 		      size_t count)
 {
 	const struct row **members = xcalloc(count, sizeof(const struct row *));
+	json_t *counts = json_array();
 
 	for (size_t group = 0; group < count; group++) {
 		size_t nr_members = 0;
@@ -113,6 +118,7 @@ static void merge_row(struct row *row, const struct result *const *runs, const s
 				continue;
 			if (row_has_time(found))
 				members[nr_members++] = found;
+			json_array_append(counts, found->count);
 			if (found->status == ROW_FAILED && !row->nr_failed++) {
 				free(row->reason);
 				row->reason = xstrdup(found->reason);
@@ -126,7 +132,9 @@ static void merge_row(struct row *row, const struct result *const *runs, const s
 	}
 	free(members);
 	row_summarise(row);
-	if (!row->nr_rounds)
+	row->count = counts_merge(counts);
+	json_decref(counts);
+	if (!row_has_figure(row))
 		return;
 	if (row->nr_failed)
 		notices_add(&row->notices, "failures", "failed in %zu of %zu runs: %s",

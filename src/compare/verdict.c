@@ -115,13 +115,14 @@ static bool is_positive(const struct metric *metric, const struct row *row)
 	return metric_of_row(metric, row) > least;
 }
 
-static void judge(struct change *change, const struct comparison *comparison, size_t nr_intervals)
+void change_judge(struct change *change, const struct comparison *comparison, size_t nr_intervals)
 {
 	const struct saved_side *sides = comparison->sides->at;
 	const struct metric *metric = change->metric;
 	const bool paired = comparison->sampling == SAMPLING_PAIRS;
-	const bool ratio =
-		is_positive(metric, change->baseline) && is_positive(metric, change->row);
+	const bool ratio = metric->kind != METRIC_FUNCTION &&
+			   is_positive(metric, change->baseline) &&
+			   is_positive(metric, change->row);
 	double (*scale)(double) = ratio ? log : unscaled;
 	struct estimate shift = { NAN, NAN, NAN };
 
@@ -242,7 +243,7 @@ void comparison_judge(struct comparison *comparison)
 
 		if (change->obstacle == OBSTACLE_ABSENT)
 			continue;
-		judge(change, comparison, comparison->nr_compared);
+		change_judge(change, comparison, comparison->nr_compared);
 		if (waiting_explains(change, comparison))
 			withhold(change, comparison);
 		else if (change->verdict == VERDICT_INCONCLUSIVE)
@@ -254,7 +255,7 @@ void comparison_judge(struct comparison *comparison)
 
 		if (change->obstacle != OBSTACLE_CONTENTION ||
 		    change->verdict == VERDICT_DESCRIPTIVE)
-			judge(change, comparison, comparison->nr_others);
+			change_judge(change, comparison, comparison->nr_others);
 		if (!change->obstacle && !change->samples) {
 			change->obstacle = OBSTACLE_FEW_OPERATIONS;
 			change->reason = xstrdup("no single round has enough operations for it");

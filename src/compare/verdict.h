@@ -1,12 +1,15 @@
-/* The steps of a comparison, in order. Only comparison.c calls them. */
+/* The steps of a comparison, in order. Only this folder calls them. */
 #pragma once
 
 #include "compare/comparison.h"
 
-/* Gives an obstacle to the side's rows that did not do the same work in all its runs and the
- * baseline's. */
+/* Gives an obstacle to rows whose work is not the same in all runs of the side and the baseline. */
 void find_other_work(struct comparison *comparison, size_t side);
 /* Gives the times their verdicts, and adds the other metrics with theirs. */
 void comparison_judge(struct comparison *comparison);
+/* One metric's part of that, as one of so many intervals. */
+void change_judge(struct change *change, const struct comparison *comparison, size_t nr_intervals);
+/* Gives the changes of rows that have profiles their functions. */
+void comparison_add_functions(struct comparison *comparison);
 /* Adds notices about what else than the sides' difference could have moved the ratios. */
 void comparison_check(struct comparison *comparison);

@@ -1,4 +1,31 @@
-#include "compare/comparison.h"
+#include "compare/counts.h"
+#include "result/counts.h"
+
+#include <math.h>
+
+/* 0 where there is no difference, or none beyond the ranges. */
+static json_t *events_json(const struct change *change)
+{
+	json_t *events = change->events ? json_object() : json_null();
+
+	for (size_t i = 0; change->events && i < NR_EVENTS; i++)
+		json_set_number(events, count_events[i].key, 0);
+	json_object_update(events, change->events);
+	return events;
+}
+
+static void add_functions(const struct comparison *comparison, json_t *object)
+{
+	json_t *functions = json_array();
+
+	for (size_t side = 1; side < comparison->nr_sides; side++) {
+		json_t *own = counts_by_function(comparison, side);
+
+		json_array_extend(functions, own);
+		json_decref(own);
+	}
+	json_object_set_new(object, "functions", functions);
+}
 
 static json_t *change_json(const struct comparison *comparison, const struct change *change)
 {
@@ -13,6 +40,12 @@ static json_t *change_json(const struct comparison *comparison, const struct cha
 	json_set_text(object, "verdict", verdict_name(change->verdict));
 	json_set_text(object, "reason", change->reason);
 	json_set_number(object, "samples", (double)change->samples);
+	if (change->metric == comparison->metric)
+		json_object_set(object, "functions", change->functions ?: json_null());
+	if (change->metric == count_metric) {
+		json_object_set_new(object, "events", events_json(change));
+		json_set_number(object, "placement", change->events ? change->placement : NAN);
+	}
 	if (change->metric != time_metric) {
 		json_set_text(object, "metric", change->metric->name);
 		json_set_number(object, "baseline", change->before);
@@ -66,6 +99,8 @@ void comparison_add_json(const struct comparison *comparison, json_t *object)
 	json_object_set_new(object, "notices", notices_json(&all, NULL));
 	notices_free(&all);
 	json_object_set_new(object, "comparisons", changes);
+	if (comparison->metric == count_metric)
+		add_functions(comparison, object);
 	json_object_set_new(object, "metrics", others);
 	json_object_set_new(object, "geomeans", geomeans);
 }

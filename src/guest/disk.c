@@ -16,7 +16,8 @@
 
 /* Spelled out, so that the host's defaults neither change the cost nor shut out old kernels. */
 #define LAYOUT                                                                                    \
-	"-q -F -b 4096 -I 256 -i 16384 -m 0 -E nodiscard,lazy_itable_init=1,lazy_journal_init=1 " \
+	"-q -F -b 4096 -I 256 -i 16384 -m 0 -E nodiscard,lazy_itable_init=1,lazy_journal_init=1," \
+	"hash_seed=5c057000-0000-4000-8000-000000000000 "                                         \
 	"-O none,has_journal,extent,flex_bg,uninit_bg,huge_file,large_file,sparse_super,"         \
 	"filetype,dir_index,dir_nlink,extra_isize,ext_attr"
 

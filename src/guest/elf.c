@@ -70,3 +70,42 @@ int elf_write_stripped(int fd, const char *bytes, const struct elf_summary *summ
 
 	return ret ?: write_all(fd, bytes + sizeof(header), summary->loaded_size - sizeof(header));
 }
+
+/* Empty if the file has no such section, or not all of it. */
+static Elf64_Shdr section_at(const char *bytes, size_t size, size_t index)
+{
+	Elf64_Ehdr header;
+	Elf64_Shdr section = { 0 };
+
+	memcpy(&header, bytes, sizeof(header));
+	if (index < header.e_shnum &&
+	    lies_within(header.e_shoff, (index + 1) * sizeof(section), size))
+		memcpy(&section, bytes + header.e_shoff + index * sizeof(section), sizeof(section));
+	return lies_within(section.sh_offset, section.sh_size, size) ? section : (Elf64_Shdr){ 0 };
+}
+
+static void add_table(struct symbols *symbols, const char *bytes, size_t size, Elf64_Shdr table)
+{
+	const Elf64_Shdr names = section_at(bytes, size, table.sh_link);
+	Elf64_Sym symbol;
+
+	if (!names.sh_size || bytes[names.sh_offset + names.sh_size - 1])
+		return;
+	for (size_t at = 0; at + sizeof(symbol) <= table.sh_size; at += sizeof(symbol)) {
+		memcpy(&symbol, bytes + table.sh_offset + at, sizeof(symbol));
+
+		const Elf64_Shdr home = section_at(bytes, size, symbol.st_shndx);
+
+		if ((home.sh_flags & SHF_EXECINSTR) && symbol.st_name &&
+		    symbol.st_name < names.sh_size)
+			symbols_add(symbols, symbol.st_value, home.sh_addr + home.sh_size,
+				    bytes + names.sh_offset + symbol.st_name);
+	}
+}
+
+void elf_add_functions(struct symbols *symbols, const char *bytes, size_t size)
+{
+	for (size_t i = 0; i < SHN_LORESERVE; i++)
+		if (section_at(bytes, size, i).sh_type == SHT_SYMTAB)
+			add_table(symbols, bytes, size, section_at(bytes, size, i));
+}

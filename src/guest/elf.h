@@ -1,6 +1,8 @@
 /* What little of ELF it takes to check and copy a vmlinux or a static program. */
 #pragma once
 
+#include "host/symbols.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -14,3 +16,5 @@ struct elf_summary {
 bool elf_summarise(struct elf_summary *summary, const char *bytes, size_t size);
 /* Writes the loaded part as a file without sections. Returns 0 or -errno. */
 int elf_write_stripped(int fd, const char *bytes, const struct elf_summary *summary);
+/* Adds the symbols of its code, for a file that elf_summarise() has accepted. */
+void elf_add_functions(struct symbols *symbols, const char *bytes, size_t size);

@@ -1,5 +1,6 @@
 #include "guest/guest.h"
 
+#include "guest/plugin.h"
 #include "guest/qemu.h"
 #include "host/host.h"
 #include "worker/latency.h"
@@ -8,21 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct guest *guest_create(struct side *side, bool emulated)
+struct guest *guest_create(struct side *side, const struct launcher *launcher)
 {
 	struct guest *guest = xcalloc(1, sizeof(*guest));
 
 	guest->image.fd = guest->program.fd = -1;
-	side->launcher = emulated ? &tcg_launcher : &kvm_launcher;
-	side->emulated = emulated;
+	side->launcher = launcher;
+	side->emulated = launcher != &kvm_launcher;
 	side->settings = guest;
 	return guest;
 }
 
 struct guest *guest_of(const struct side *side)
 {
-	return side->launcher == &tcg_launcher || side->launcher == &kvm_launcher ? side->settings
-										  : NULL;
+	return side->launcher->free_settings == guest_free ? side->settings : NULL;
 }
 
 /* Only the file's own name is kept, since its path can hold the user's. */
@@ -39,27 +39,41 @@ static void describe(struct side *side)
 	json_set_text(side->description, "qemu_args", guest->qemu_args);
 }
 
-int guest_load(struct side *side, struct error *err)
+static void describe_beneath(struct side *side)
 {
-	struct guest *guest = side->settings;
 	json_t *host = host_describe(NULL);
 
 	json_object_set_new(side->description, "beneath",
 			    json_pack("{so so}", "cpu", json_text(json_text_at(host, "cpu.name")),
 				      "kernel", json_text(json_text_at(host, "kernel.release"))));
 	json_decref(host);
+}
+
+int guest_load(struct side *side, struct error *err)
+{
+	struct guest *guest = side->settings;
+
 	describe(side);
-	if (side->emulated)
-		guest->tsc_khz = (unsigned int)lround(tsc_ghz() * 1e6);
-	if (image_of_kernel(&guest->image, guest->kernel, err) || qemu_check(side, err))
+	if (image_of_kernel(&guest->image, guest->kernel, err))
 		return -1;
-	return image_of_syscost(&guest->program, err);
+	if (side->launcher == &count_launcher) {
+		guest->plugin = plugin_create(guest->symbols, err);
+		if (!guest->plugin)
+			return -1;
+		/* Under -icount, the TSC counts the guest's nanoseconds. */
+		guest->tsc_khz = 1000000;
+		json_object_set_new(side->description, "qemu", qemu_version());
+	} else {
+		describe_beneath(side);
+		guest->tsc_khz = side->emulated ? (unsigned int)lround(tsc_ghz() * 1e6) : 0;
+	}
+	return qemu_check(side, err) ?: image_of_syscost(&guest->program, err);
 }
 
 int guest_derive(struct side *copy, const char *append, struct error *err)
 {
 	const struct guest *original = copy->settings;
-	struct guest *guest = guest_create(copy, copy->emulated);
+	struct guest *guest = guest_create(copy, copy->launcher);
 
 	*guest = *original;
 	guest->append = xasprintf("%s%s%s", original->append, *original->append ? " " : "", append);
@@ -75,6 +89,7 @@ void guest_free(void *settings)
 
 	image_close(&guest->image);
 	image_close(&guest->program);
+	plugin_free(guest->plugin);
 	free(guest->append);
 	free(guest);
 }

@@ -5,12 +5,13 @@
 #include "run/plan.h"
 #include "util/cpus.h"
 
-/* The settings of a side whose launcher is one of the two below. */
+/* The settings of a side whose launcher is one of those below. */
 struct guest {
 	const char *kernel; /* the path, as given */
 	char *append;
 	const char *cpu_model;
 	const char *qemu_args; /* or NULL */
+	const char *symbols;   /* a path, or NULL */
 	unsigned int vcpus;
 	unsigned int memory_mib;
 	struct cpus host_cpus; /* what QEMU may run on */
@@ -18,6 +19,8 @@ struct guest {
 	struct image image;   /* of the kernel */
 	struct image program; /* the static syscost */
 	unsigned int tsc_khz; /* what an emulated guest is told, since it calibrates badly */
+
+	struct plugin *plugin; /* NULL unless it counts instructions */
 
 	bool unpinned; /* in some boot, a vCPU could not be pinned */
 
@@ -27,10 +30,10 @@ struct guest {
 	bool placed;
 };
 
-extern const struct launcher kvm_launcher, tcg_launcher;
+extern const struct launcher kvm_launcher, tcg_launcher, count_launcher;
 
 /* Makes the side a guest, with settings that the caller fills in before guest_load(). */
-struct guest *guest_create(struct side *side, bool emulated);
+struct guest *guest_create(struct side *side, const struct launcher *launcher);
 /* Takes copies of the kernel and of syscost, and finds out whether QEMU could be started. */
 int guest_load(struct side *side, struct error *err);
 /* These two are for struct launcher. */

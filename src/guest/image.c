@@ -3,6 +3,7 @@
 #include "guest/anonymous.h"
 #include "guest/elf.h"
 #include "util/file.h"
+#include "util/unicode.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -97,11 +98,16 @@ static int copy_bzimage(struct image *image, const struct mapping *file, struct 
 	return copy(image, file, NULL, err);
 }
 
+static bool is_bzimage(const struct mapping *file)
+{
+	return file->size >= HEADER_END && !memcmp(file->bytes + AT_MAGIC, "HdrS", 4);
+}
+
 static int copy_kernel(struct image *image, const struct mapping *file, struct error *err)
 {
 	struct elf_summary elf;
 
-	if (file->size >= HEADER_END && !memcmp(file->bytes + AT_MAGIC, "HdrS", 4))
+	if (is_bzimage(file))
 		return copy_bzimage(image, file, err);
 	if (!elf_summarise(&elf, file->bytes, file->size) || elf.dynamic)
 		return error_set(err, "it is not an x86_64 Linux kernel; give a bzImage, such as "
@@ -166,6 +172,41 @@ int image_of_syscost(struct image *image, struct error *err)
 	free(path);
 	free(own);
 	return ret;
+}
+
+static int read_symbols(struct symbols *symbols, const struct mapping *file, struct error *err)
+{
+	struct elf_summary elf;
+	size_t length;
+
+	if (is_bzimage(file))
+		return error_set(err, "a bzImage has none; give System.map or vmlinux");
+	if (elf_summarise(&elf, file->bytes, file->size)) {
+		elf_add_functions(symbols, file->bytes, file->size);
+		return symbols_finish(symbols, err)
+			       ? error_set(err, "%s; is it stripped?", err->text)
+			       : 0;
+	}
+	if (file->size > (size_t)MAX_SYMBOLS_MIB << 20)
+		return error_set(err, "it is larger than the limit of %d MiB", MAX_SYMBOLS_MIB);
+
+	char *text = unicode_to_utf8(file->bytes, file->size, &length);
+	const int ret = symbols_parse(symbols, text, err);
+
+	free(text);
+	return ret;
+}
+
+int image_symbols(struct symbols *symbols, const char *path, struct error *err)
+{
+	struct mapping file;
+	int ret = map_file(&file, path, err);
+
+	if (!ret) {
+		ret = read_symbols(symbols, &file, err);
+		munmap(file.bytes, file.size);
+	}
+	return ret ? error_set(err, "--symbols '%s': %s", path, err->text) : 0;
 }
 
 struct image image_share(const struct image *image)

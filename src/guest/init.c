@@ -1,6 +1,8 @@
 #include "guest/init.h"
 
 #include "agent/agent.h"
+#include "host/symbols.h"
+#include "plugin/ledger.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/json.h"
@@ -88,6 +90,17 @@ static int open_port(struct error *err)
 	return 0;
 }
 
+static void send_symbols(void)
+{
+	const int fd = open(KALLSYMS, O_RDONLY | O_CLOEXEC);
+	unsigned char bytes[4096];
+
+	for (ssize_t got; (got = read(fd, bytes, sizeof(bytes))) > 0;)
+		for (ssize_t i = 0; i < got; i++)
+			ledger_send(bytes[i]);
+	close(fd);
+}
+
 static int serve(void)
 {
 	json_t *orders = json_load_file(GUEST_ORDERS, 0, NULL);
@@ -102,6 +115,11 @@ static int serve(void)
 		options.disk_driver = guest_mount_disk(&why);
 		options.no_disk = options.disk_driver ? NULL : why.text;
 	}
+	/* Where the kernel has no tmpfs, the directory is in its ramfs. */
+	if (options.no_disk)
+		mount("tmpfs", GUEST_SCRATCH, "tmpfs", 0, NULL);
+	if (json_true_at(orders, "send_symbols"))
+		send_symbols();
 	raise_loopback();
 	await_final_clock();
 	/* The serial console is slow, and is written with interrupts off. */

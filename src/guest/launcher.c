@@ -2,6 +2,7 @@
 #include "guest/console.h"
 #include "guest/disk.h"
 #include "guest/initramfs.h"
+#include "guest/plugin.h"
 #include "guest/qemu.h"
 #include "guest/review.h"
 #include "guest/vcpus.h"
@@ -22,8 +23,9 @@
 static int make_initramfs(const struct side *side, const char *no_disk, struct error *err)
 {
 	const struct guest *guest = side->settings;
-	json_t *orders =
-		json_pack("{so so}", "with", json_text(side->with), "no_disk", json_text(no_disk));
+	json_t *orders = json_pack("{so so sb}", "with", json_text(side->with), "no_disk",
+				   json_text(no_disk), "send_symbols",
+				   guest->plugin && !guest->plugin->symbols.count);
 	const int fd = initramfs_create(&guest->program, orders, err);
 
 	json_decref(orders);
@@ -33,10 +35,16 @@ static int make_initramfs(const struct side *side, const char *no_disk, struct e
 static int start_qemu(struct side *side, int initramfs, int disk, struct error *err)
 {
 	const struct guest *guest = side->settings;
-	const int files[] = { guest->image.fd, initramfs, disk };
+	int files[5] = { guest->image.fd, initramfs, disk };
+	size_t nr_files = disk < 0 ? 2 : 3;
 	struct words argv = { 0 };
 	int port[2];
 
+	if (guest->plugin) {
+		plugin_reset(guest->plugin);
+		files[nr_files++] = guest->plugin->code_fd;
+		files[nr_files++] = guest->plugin->ledger_fd;
+	}
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, port))
 		return error_set(err, "cannot connect to QEMU: %s", strerror(errno));
 	side->channel = (struct channel){ .in = port[0], .out = port[0] };
@@ -47,7 +55,7 @@ static int start_qemu(struct side *side, int initramfs, int disk, struct error *
 			.out = port[1],
 			.err = guest->console,
 			.kept = files,
-			.nr_kept = ARRAY_SIZE(files) - (disk < 0),
+			.nr_kept = nr_files,
 			.own_group = true,
 			.death_signal = SIGKILL,
 		};
@@ -145,6 +153,8 @@ static void explain(struct side *side, struct error *err)
 				  "port; keep consoles off ttyS1, and QEMU off stdio");
 	} else if (side->failure == CHANNEL_CLOSED && guest->status) {
 		error_format(err, "QEMU %s", wait_status_text(guest->status));
+		if (guest->plugin)
+			plugin_explain(guest->plugin, err);
 	} else {
 		side->kernel_failed = true;
 		explain_kernel(side, err);
@@ -160,13 +170,23 @@ static void release(struct side *side)
 		close(guest->console);
 }
 
-#define GUEST_LAUNCHER(slowness)                                                          \
-	{                                                                                 \
-		.start = start, .give_turn = give_turn, .stop = stop, .explain = explain, \
-		.release = release, .review = guest_review, .derive = guest_derive,       \
-		.free_settings = guest_free, .noun = "guest", .patience = (slowness),     \
-		.boots = true,                                                            \
-	}
+static int ready_count(struct side *side, struct error *err)
+{
+	return plugin_ready(guest_of(side)->plugin, err);
+}
 
-const struct launcher kvm_launcher = GUEST_LAUNCHER(3);
-const struct launcher tcg_launcher = GUEST_LAUNCHER(6);
+static json_t *take_count(struct side *side, double ops, struct error *err)
+{
+	return plugin_take(guest_of(side)->plugin, ops, err);
+}
+
+#define GUEST                                                                 \
+	.start = start, .stop = stop, .explain = explain, .release = release, \
+	.review = guest_review, .free_settings = guest_free, .noun = "guest", .boots = true
+
+const struct launcher kvm_launcher = { GUEST, .give_turn = give_turn, .derive = guest_derive,
+				       .patience = 3 };
+const struct launcher tcg_launcher = { GUEST, .give_turn = give_turn, .derive = guest_derive,
+				       .patience = 6 };
+const struct launcher count_launcher = { GUEST, .ready_count = ready_count,
+					 .take_count = take_count, .patience = 12 };

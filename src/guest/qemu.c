@@ -1,9 +1,12 @@
 #include "guest/qemu.h"
 
 #include "guest/anonymous.h"
+#include "guest/console.h"
 #include "guest/disk.h"
 #include "guest/init.h"
+#include "guest/plugin.h"
 #include "util/file.h"
+#include "util/spawn.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,6 +14,7 @@
 #include <unistd.h>
 
 #define KVM_DEVICE "/dev/kvm"
+#define VERSION_PATIENCE_NS (10 * NS_PER_S)
 
 /*
  * An oops becomes a panic, and a panic a reset, at which QEMU exits. The timer check fails on a
@@ -20,6 +24,12 @@
 	"console=ttyS0,115200 earlyprintk=serial,ttyS0,115200 panic=-1 oops=panic " \
 	"no_timer_check cryptomgr.notests rdinit=" GUEST_INIT
 
+/*
+ * One boot's symbols have to serve the next, a lone CPU must keep its LOCK prefixes, and where a
+ * mapping lies decides how many page tables it needs.
+ */
+#define COUNT_ARGUMENTS "nokaslr noreplace-smp norandmaps "
+
 /* The user's arguments come last, where they win. */
 static char *kernel_command_line(const struct side *side)
 {
@@ -28,8 +38,8 @@ static char *kernel_command_line(const struct side *side)
 	if (!side->emulated)
 		return xasprintf(BOOT_ARGUMENTS " %s", guest->append);
 	/* The emulated TSC is the host's. Any other clock is a device, and takes microseconds. */
-	return xasprintf(BOOT_ARGUMENTS " tsc=reliable tsc_early_khz=%u %s", guest->tsc_khz,
-			 guest->append);
+	return xasprintf(BOOT_ARGUMENTS " tsc=reliable tsc_early_khz=%u %s%s", guest->tsc_khz,
+			 guest->plugin ? COUNT_ARGUMENTS : "", guest->append);
 }
 
 static int check_length(const struct side *side, struct error *err)
@@ -122,6 +132,49 @@ static void add_disk(struct words *argv, int disk)
 	}
 }
 
+/*
+ * With -icount the guest's clock follows its instructions, whatever else the host is doing. At 8 ns
+ * for each, ticks are still rare, and the delays of a boot are soon over.
+ */
+static void add_plugin(struct words *argv, const struct plugin *plugin)
+{
+	words_split(argv, "-icount shift=3 -plugin", " ");
+	words_add(argv, FD_PATH ",ledger=%d", plugin->code_fd, plugin->ledger_fd);
+}
+
+json_t *qemu_version(void)
+{
+	static const char before[] = "version ";
+	struct words argv = { 0 }, lines = { 0 };
+	const int log = console_create();
+	json_t *version = json_null();
+	struct error ignored;
+
+	words_give(&argv, find_program(QEMU) ?: xstrdup(QEMU));
+	words_add(&argv, "--version");
+
+	const pid_t pid =
+		log < 0 ? -1
+			: spawn_start(&(struct spawn){ .argv = argv.at, .out = log, .err = log },
+				      &ignored);
+
+	if (pid > 0) {
+		spawn_ended(pid, VERSION_PATIENCE_NS);
+		spawn_kill(pid);
+		console_tail(log, SIZE_MAX, &lines);
+	}
+
+	const char *number = lines.count ? strstr(lines.at[0], before) : NULL;
+
+	if (number)
+		version = json_stringn(number + strlen(before),
+				       strspn(number + strlen(before), "0123456789."));
+	close(log);
+	words_free(&lines);
+	words_free(&argv);
+	return version;
+}
+
 int qemu_command(struct words *argv, const struct side *side, int initramfs, int disk,
 		 struct error *err)
 {
@@ -133,6 +186,8 @@ int qemu_command(struct words *argv, const struct side *side, int initramfs, int
 	add_ports(argv);
 	if (disk >= 0)
 		add_disk(argv, disk);
+	if (guest->plugin)
+		add_plugin(argv, guest->plugin);
 	words_add(argv, "-kernel");
 	words_add(argv, FD_PATH, guest->image.fd);
 	words_add(argv, "-initrd");

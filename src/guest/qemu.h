@@ -7,6 +7,8 @@
 
 /* Finds what would keep QEMU from starting this side, without starting it. */
 int qemu_check(const struct side *side, struct error *err);
+/* "7.2.22", or null. */
+json_t *qemu_version(void);
 /* disk is -1 for none. */
 int qemu_command(struct words *argv, const struct side *side, int initramfs, int disk,
 		 struct error *err);

@@ -69,6 +69,34 @@ static void check_kpti(struct result *result)
 			    asked);
 }
 
+static void check_memory_disk(struct result *result)
+{
+	const char *why = json_text_at(result->filesystem, "no_disk");
+	bool uses_files = false;
+
+	for (size_t i = 0; i < result->nr_rows; i++)
+		uses_files |= result->rows[i].uses_files;
+	if (why && uses_files)
+		notices_add(&result->notices, "no-disk", "file rows ran in memory, on %s: %s",
+			    json_text_at(result->filesystem, "type") ?: "tmpfs", why);
+	if (why && !uses_files) {
+		json_decref(result->filesystem);
+		result->filesystem = NULL;
+	}
+}
+
+static void check_vcpus(const struct guest *guest, struct result *result)
+{
+	const double online = json_number_at(result->host, "cpu.online");
+
+	if (online < guest->vcpus)
+		notices_add(
+			&result->notices, "vcpus",
+			"the guest has %u vCPUs, but its kernel uses only %g; finding the others "
+			"takes CONFIG_SMP and CONFIG_ACPI",
+			guest->vcpus, online);
+}
+
 static void check_disk(const struct side *side, struct result *result)
 {
 	json_t *beneath =
@@ -81,15 +109,33 @@ static void check_disk(const struct side *side, struct result *result)
 	json_decref(beneath);
 }
 
+/* These two are about time, and have no bearing on a count. */
+static void drop_timing_notices(json_t *host)
+{
+	struct notices notices = { 0 };
+
+	notices_read(&notices, host);
+	notices_remove(&notices, NOTICE_EMULATED_CPU);
+	notices_remove(&notices, NOTICE_LOAD);
+	notices_write(host, &notices, "host");
+	notices_free(&notices);
+}
+
 void guest_review(const struct plan *plan, struct document *doc, size_t index)
 {
 	struct result *result = &doc->results[index];
 
+	if (result->counted)
+		drop_timing_notices(result->host);
+	result->kernel_path = guest_of(&plan->sides[index])->kernel;
 	/* Ours holds the clock rate that we measured, and --append tells the rest. */
 	json_object_set_new(json_at(result->host, "kernel"), "command_line_hash", json_null());
 	check_likeness(plan, doc, index);
 	check_kpti(result);
-	check_disk(&plan->sides[index], result);
+	check_vcpus(guest_of(&plan->sides[index]), result);
+	check_memory_disk(result);
+	if (!result->counted)
+		check_disk(&plan->sides[index], result);
 	if (guest_of(&plan->sides[index])->unpinned)
 		notices_add(&result->notices, "unpinned",
 			    "the vCPUs could not be pinned, so the host may have moved them");

@@ -93,7 +93,7 @@ static void check_clock(const struct probe *probe, struct notices *notices)
 			clock);
 	if (text_is(json_text_at(probe->host, "platform.hypervisor"), "tcg"))
 		notices_add(
-			notices, "emulated-cpu",
+			notices, NOTICE_EMULATED_CPU,
 			"the CPU is emulated by QEMU (TCG): times are not those of any hardware");
 }
 

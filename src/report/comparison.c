@@ -1,11 +1,13 @@
 #include "report/comparison.h"
 
 #include "report/contrasts.h"
+#include "report/counts.h"
 #include "report/facts.h"
 #include "report/head.h"
 #include "report/indexes.h"
 #include "report/notices.h"
 #include "report/parts.h"
+#include "report/profiles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,22 +83,17 @@ static void print_for_people(FILE *out, const struct comparison *comparison, enu
 	}
 	for (size_t side = 1; side < comparison->nr_sides; side++) {
 		metrics_table(&table, comparison, side);
-		if (table.nr_rows && format == FORMAT_TABLE)
-			fputc('\n', out);
-		if (table.nr_rows)
-			table_print(out, &table, format);
-		table_free(&table);
+		print_table_if_any(out, &table, true, format);
+		profile_changes_table(&table, comparison, side);
+		print_table_if_any(out, &table, true, format);
 	}
-	if (indexes.nr_rows && format == FORMAT_TABLE)
-		fputc('\n', out);
-	if (indexes.nr_rows)
-		table_print(out, &indexes, format);
-	table_free(&indexes);
+	print_table_if_any(out, &indexes, true, format);
 	indexes_comparison_notes(&notes, comparison);
 	if (throughput && comparison->nr_compared)
 		words_add(&notes, "ops/s is the throughput as a percentage of the baseline's.");
 	comparison_notes(&notes, comparison);
 	metrics_notes(&notes, comparison);
+	profile_changes_notes(&notes, comparison);
 	print_notes(out, &notes, format);
 }
 
@@ -134,8 +131,14 @@ void report_comparison(FILE *out, const struct comparison *comparison, enum form
 	if (format == FORMAT_JSON) {
 		print_json(out, comparison);
 	} else if (format == FORMAT_CSV) {
-		comparison_csv_table(&table, comparison);
+		if (comparison->metric == count_metric)
+			counts_csv_table(&table, comparison);
+		else
+			comparison_csv_table(&table, comparison);
 		print_table(out, &table, format);
+	} else if (comparison->metric == count_metric) {
+		print_top(out, comparison, format);
+		counts_print_changes(out, comparison, format);
 	} else {
 		print_for_people(out, comparison, format);
 	}

@@ -24,6 +24,8 @@ void report_document(FILE *out, const struct document *doc, enum format format)
 		export_go(out, doc);
 	} else if (format == FORMAT_UNIXBENCH) {
 		unixbench_print(out, doc);
+	} else if (format == FORMAT_CALLGRIND) {
+		export_callgrind(out, doc);
 	} else if (is_attribution(doc)) {
 		report_attribution(out, doc, format);
 	} else if (doc->paired) {

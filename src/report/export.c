@@ -2,6 +2,7 @@
 
 #include "report/head.h"
 #include "report/parts.h"
+#include "result/counts.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -67,7 +68,9 @@ static void print_go_row(FILE *out, const struct row *row)
 	struct export_sample *samples = export_samples(row, &count);
 	char *name = go_name(row);
 
-	if (!count) {
+	if (row->count) {
+		fprintf(out, "%s\t1\t%.15g instructions/op\n", name, count_total(row->count).value);
+	} else if (!count) {
 		fprintf(out, "# %s %s", row_absence(row), name);
 		print_go_line(out, row->reason ? ": " : "", row->reason ? row->reason : "");
 	}

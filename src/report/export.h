@@ -4,6 +4,8 @@
 #include "result/result.h"
 
 /* Go's benchmark text, for benchstat. */
+/* For counts. */
+void export_callgrind(FILE *out, const struct document *doc);
 void export_go(FILE *out, const struct document *doc);
 /* Google Benchmark's JSON. */
 json_t *export_gbench(const struct document *doc);

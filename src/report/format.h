@@ -9,6 +9,7 @@ enum format {
 	FORMAT_GO,
 	FORMAT_GBENCH,
 	FORMAT_UNIXBENCH,
+	FORMAT_CALLGRIND,
 	/* Parts of the page that `report` writes; not a value of --format. */
 	FORMAT_HTML,
 };

@@ -69,8 +69,8 @@ static void print_plot(FILE *out, const struct plot_kind *kind, const struct vie
 							 : chart_draw(&chart, "svg", &length, &err);
 
 	if (svg) {
-		open_fold(out, kind->title, unfolded);
-		print_image(out, svg, kind->title);
+		open_fold(out, plot_kind_in(kind, view)->title, unfolded);
+		print_image(out, svg, plot_kind_in(kind, view)->title);
 		fputs("</details>\n", out);
 	} else {
 		note_print(out, FORMAT_HTML, "There is no %s plot: %s.", kind->name, err.text);
@@ -97,7 +97,8 @@ static void print_plots(FILE *out, const struct view *view)
 	print_plot(out, first, view, true);
 	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
 		if (others[i] != first && plot_kind_suits(others[i], view) &&
-		    (others[i] != &plot_bars || view->comparison))
+		    (others[i] != &plot_bars ||
+		     (view->comparison && view->comparison->metric == time_metric)))
 			print_plot(out, others[i], view, view->nr_rows <= FEW_ROWS);
 }
 

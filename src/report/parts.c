@@ -138,3 +138,16 @@ void index_sentences(struct words *sentences, json_t *index, size_t nr_all, cons
 	}
 	json_decref(index);
 }
+
+bool print_table_if_any(FILE *out, struct table *table, bool after_another, enum format format)
+{
+	const bool any = table->nr_rows;
+
+	if (any && after_another && format == FORMAT_TABLE)
+		fputc('\n', out);
+	if (any)
+		table_print(out, table, format);
+	table_free(table);
+	*table = (struct table){ 0 };
+	return any || after_another;
+}

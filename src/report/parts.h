@@ -14,6 +14,8 @@ char *row_partners(const struct row *row);
 
 /* Says how many rounds were measured again, if any were. */
 void note_repeats(struct words *notes, const struct result *result);
+/* Prints it unless it has no rows, and empties it. Gives whether any has been printed by now. */
+bool print_table_if_any(FILE *out, struct table *table, bool after_another, enum format format);
 /* Prints each as a note, then empties the list. In text, an empty line comes first. */
 void print_notes(FILE *out, struct words *notes, enum format format);
 /* In text, an empty line follows them. */

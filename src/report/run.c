@@ -5,22 +5,19 @@
 #include "report/parts.h"
 #include "report/section.h"
 
-enum run_section {
-	SECTION_TIMES,
-	SECTION_INDEXES,
-	SECTION_LATENCY,
-	SECTION_COUNTERS,
-	NR_RUN_SECTIONS,
-};
-
 static const struct section indexes_section = { .notes = indexes_notes, .whole = indexes_table };
 
-static const struct section *const sections[NR_RUN_SECTIONS] = {
-	[SECTION_TIMES] = &times_section,
-	[SECTION_INDEXES] = &indexes_section,
-	[SECTION_LATENCY] = &latency_section,
-	[SECTION_COUNTERS] = &counters_section,
-};
+/* NULL ends it. */
+static const struct section *const *sections_of(const struct result *result)
+{
+	static const struct section *const timed[] = { &times_section,	 &indexes_section,
+						       &latency_section, &counters_section,
+						       &profile_section, NULL };
+	static const struct section *const counted[] = { &counts_section,
+							 &counted_functions_section, NULL };
+
+	return result->counted ? counted : timed;
+}
 
 /* People see a column of copies or runs only where it tells rows apart. */
 static void add_key_columns(struct table *table, const struct result *result)
@@ -44,32 +41,34 @@ static void add_keys(struct table *table, const struct row *row)
 	table_count(table, row->run);
 }
 
-static void run_table(struct table *table, const struct result *result, enum run_section section)
+static void run_table(struct table *table, const struct result *result,
+		      const struct section *section)
 {
-	if (sections[section]->whole) {
-		sections[section]->whole(table, result);
+	if (section->whole) {
+		section->whole(table, result);
 		return;
 	}
 	*table = (struct table){ 0 };
 	add_key_columns(table, result);
-	sections[section]->columns(table);
+	section->columns(table);
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		const struct row *row = &result->rows[i];
 
-		if (sections[section]->applies && !sections[section]->applies(row))
+		if (section->applies && !section->applies(row))
 			continue;
 		add_keys(table, row);
 		table->rows[table->nr_rows - 1].gap_before = i && row->run != row[-1].run;
-		sections[section]->cells(table, result, row);
+		section->cells(table, result, row);
 	}
 }
 
 static void print_csv(FILE *out, const struct result *result)
 {
+	const struct section *const *sections = sections_of(result);
 	struct table table = { 0 };
 
 	add_key_columns(&table, result);
-	for (size_t i = 0; i < NR_RUN_SECTIONS; i++)
+	for (size_t i = 0; sections[i]; i++)
 		if (!sections[i]->whole)
 			sections[i]->columns(&table);
 	table_column(&table, NULL, "label", 0);
@@ -78,7 +77,7 @@ static void print_csv(FILE *out, const struct result *result)
 	table_column(&table, NULL, "measured_by", 0);
 	for (size_t row = 0; row < result->nr_rows; row++) {
 		add_keys(&table, &result->rows[row]);
-		for (size_t i = 0; i < NR_RUN_SECTIONS; i++)
+		for (size_t i = 0; sections[i]; i++)
 			if (!sections[i]->whole)
 				sections[i]->cells(&table, result, &result->rows[row]);
 		table_text(&table, result->label);
@@ -92,6 +91,7 @@ static void print_csv(FILE *out, const struct result *result)
 
 void report_run(FILE *out, const struct result *result, enum format format)
 {
+	const struct section *const *sections = sections_of(result);
 	struct words notes = { 0 };
 	struct table table;
 
@@ -103,14 +103,11 @@ void report_run(FILE *out, const struct result *result, enum format format)
 		note_print(out, format, "Label: %s", result->label);
 	head_print(out, result, format);
 	print_banners(out, result->partial, result->emulated, format);
-	for (enum run_section section = SECTION_TIMES; section < NR_RUN_SECTIONS; section++) {
-		run_table(&table, result, section);
-		if (table.nr_rows && section != SECTION_TIMES && format == FORMAT_TABLE)
-			fputc('\n', out);
-		if (table.nr_rows)
-			table_print(out, &table, format);
-		table_free(&table);
-		sections[section]->notes(&notes, result);
+	for (const struct section *const *at = sections; *at; at++) {
+		run_table(&table, result, *at);
+		print_table_if_any(out, &table, at != sections, format);
+		if ((*at)->notes)
+			(*at)->notes(&notes, result);
 		print_notes(out, &notes, format);
 	}
 }

@@ -164,12 +164,17 @@ const struct condition conditions[] = {
 
 	{ IS(TOOL, "tool.version", "syscost's version", SETTING), .head = "syscost %",
 	  .brief = true, .caveat = "a row that was corrected in between may have moved" },
-	{ IS(TOOL, "tool.compiler", "syscost's compiler", WORK), .head = "%", .brief = true },
+	{ IS(TOOL, "tool.compiler", "syscost's compiler", WORK), .head = "%", .brief = true,
+	  .of_times = true,
+	  .caveat = "rows that fork, exec or fault also compare syscost's programs" },
 	{ IS(TOOL, "tool.libc", "syscost's C library", SETTING),
 	  .caveat = "rows that call through it also compare libraries" },
 	{ IS(TOOL, "pace.batch_ms", "pace (ms a batch)", WORK), .head = "batches of % ms",
 	  .brief = true },
 	{ IS(TOOL, "pace.deferred_ms", "pace (ms a deferred batch)", WORK) },
+	{ IS(TOOL, "side.qemu", "QEMU's version", SETTING), .head = "QEMU %", .brief = true,
+	  .caveat =
+		  "the emulated CPU may have other features, for which the kernel has other code" },
 	{ IS(TOOL, "emulated", "emulation", WORK) },
 
 	{ IS(ROW, "calls", "calls", WORK) },

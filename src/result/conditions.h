@@ -33,6 +33,7 @@ struct condition {
 	/* In the head: "HZ %" with % for the value, "SMT on|SMT off" for a flag, or a function. */
 	const char *head;
 	void (*say)(struct words *items, const struct result *result);
+	bool of_times;	     /* between counts, a difference is only worth the caveat */
 	bool brief;	     /* captions and exports have it too */
 	const char *members; /* the path is an object, and its members that match are the facts */
 	const char *absent;  /* what null means in a result of our own, if not "unknown" */
@@ -49,7 +50,8 @@ struct fact {
 	char *name;
 	char *key;     /* the whole path */
 	char **values; /* one for each result, not yet made safe to print; NULL if not known */
-	bool differs;  /* two of them are known to disagree */
+	enum meaning meaning;
+	bool differs; /* two of them are known to disagree */
 };
 
 struct facts {

@@ -55,6 +55,8 @@ static void add_fact(struct facts *facts, const struct condition *condition,
 	const char *first = NULL;
 
 	fact->condition = condition;
+	fact->meaning = condition->of_times && results && results[0]->counted ? OTHER_SETTING
+									      : condition->meaning;
 	fact->name = xstrdup(member ?: condition->name);
 	fact->key = xasprintf(member ? "%s.%s" : "%s", condition->path, member);
 	fact->values = xcalloc(facts->nr_results, sizeof(*fact->values));
@@ -115,7 +117,7 @@ void facts_free(struct facts *facts)
 const struct fact *facts_difference(const struct facts *facts, unsigned int meanings)
 {
 	for (size_t i = 0; i < facts->count; i++)
-		if (facts->at[i].differs && (facts->at[i].condition->meaning & meanings))
+		if (facts->at[i].differs && (facts->at[i].meaning & meanings))
 			return &facts->at[i];
 	return NULL;
 }
@@ -169,13 +171,14 @@ void conditions_warn(struct notices *notices, const struct result *const *result
 			    machine->condition->topic == TOPIC_CPU ? "CPUs" : "platforms", first,
 			    second);
 	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++) {
-		const bool work = fact->condition->meaning == OTHER_WORK && !rows;
+		const bool work = fact->meaning == OTHER_WORK && !rows;
 
 		if (fact->differs && (work || fact->condition->caveat))
 			notices_add(notices, work ? "work" : "setting",
 				    "%s and %s differ in %s (%s against %s), so %s", first, second,
 				    fact->name, fact->values[0], fact->values[1],
-				    fact->condition->caveat ?: "they did not time the same work");
+				    work ? "they did not time the same work"
+					 : fact->condition->caveat);
 	}
 	facts_free(&facts);
 }

@@ -2,6 +2,7 @@
 
 #include "result/derived.h"
 #include "result/metrics.h"
+#include "result/profiles.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -83,6 +84,8 @@ const struct field row_fields[] = {
 	{ "counters_per_op", .value = counters_json },
 	{ ROW(counters_missing, OBJECT) },
 	{ ROW(latency, OBJECT), .value = latency_json },
+	{ "profile", .value = profile_summary },
+	{ ROW(count, OBJECT) },
 	{ ROW(facts, OBJECT) },
 	{ 0 },
 };
@@ -92,6 +95,7 @@ const struct field result_fields[] = {
 	{ RESULT(started, TEXT), .use = USE_KEPT },
 	{ RESULT(partial, FLAG) },
 	{ RESULT(emulated, FLAG) },
+	{ RESULT(counted, FLAG), .use = USE_KEPT },
 	{ RESULT(seed, NUMBER), .range = { 0, 0x1p64 } },
 	{ RESULT(pace, OBJECT), .use = USE_KEPT },
 	{ RESULT(tool, OBJECT), .use = USE_KEPT },

@@ -1,5 +1,6 @@
 #include "result/metrics.h"
 
+#include "result/profiles.h"
 #include "stats/stats.h"
 
 #include <math.h>
@@ -23,10 +24,12 @@ const struct metric metrics[NR_METRICS] = {
 	COUNTER("dtlb_misses", "dTLB misses"),
 	COUNTER("page_faults", "page faults"),
 	COUNTER("context_switches", "context switches"),
+	{ .name = "instructions", .kind = METRIC_COUNT },
 };
 
 const struct metric *const time_metric = &metrics[0], *const waiting_metric = &metrics[1];
 const struct metric *const percentiles = &metrics[2];
+const struct metric *const count_metric = &metrics[NR_METRICS - 1];
 
 struct bucket latency_bucket_at(const json_t *histogram, size_t index)
 {
@@ -127,6 +130,10 @@ json_t *row_counters_per_op(const struct row *row)
 double metric_of_round(const struct metric *metric, const struct row *row,
 		       const struct round *round)
 {
+	if (metric->kind == METRIC_FUNCTION)
+		return round->nr_batches ? profile_ns(round->profile, metric->key,
+						      round_ns_per_op(row, round))
+					 : NAN;
 	if (round->merged)
 		return round->merged[metric - metrics];
 	if (metric->kind == METRIC_TIME)
@@ -157,6 +164,8 @@ double metric_of_row(const struct metric *metric, const struct row *row)
 
 	if (metric->kind == METRIC_TIME)
 		return row->ns_per_op;
+	if (metric->kind == METRIC_COUNT)
+		return json_number_at(row->count, "instructions");
 	if (metric->kind == METRIC_PERCENTILE && pooled)
 		return percentile_ns(row, NULL, metric->fraction);
 	if (metric->kind == METRIC_COUNTER && pooled)

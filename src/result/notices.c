@@ -18,7 +18,7 @@ void notices_add_banners(struct notices *notices, bool partial, bool emulated)
 
 bool notice_is_banner(const struct notice *notice)
 {
-	return text_lists(NOTICE_PARTIAL " " NOTICE_EMULATED, notice->code);
+	return text_lists(NOTICE_PARTIAL " " NOTICE_EMULATED " " NOTICE_COUNTED, notice->code);
 }
 
 static void check_latency(struct notices *notices, const struct row *row)
@@ -44,6 +44,8 @@ void result_notices(struct notices *all, const struct result *result, const char
 	struct notices banners = { 0 }, host = { 0 };
 
 	notices_add_banners(&banners, result->partial, result->emulated);
+	if (result->counted)
+		notices_add(&banners, NOTICE_COUNTED, COUNTS_ARE_NOT_TIME);
 	notices_read(&host, result->host);
 	notices_gather(all, &banners, "result", side);
 	notices_gather(all, &host, "host", side);

@@ -9,3 +9,6 @@ bool notice_is_banner(const struct notice *notice);
 /* Gathers those of the result, its host and its rows: of all, unless some are named. */
 void result_notices(struct notices *all, const struct result *result, const char *side,
 		    const struct words *row_names);
+
+#define COUNTS_ARE_NOT_TIME \
+	"Counts are not time: one instruction can take a fraction of a cycle, or hundreds."

@@ -1,5 +1,7 @@
 /* From JSON to the model, refusing what no measurement could have produced. */
+#include "result/counts.h"
 #include "result/fields.h"
+#include "result/profiles.h"
 #include "result/store.h"
 
 #include <math.h>
@@ -67,6 +69,8 @@ static void read_rounds(struct reader *reader, const json_t *object, struct row 
 			read_number(reader, round->counters, key, tally);
 		round->latency = read_object(reader, json_array_get(rounds, i), "latency");
 		check_round_latency(reader, row, round->latency);
+		round->profile = read_object(reader, json_array_get(rounds, i), "profile");
+		profile_check(reader, round->profile);
 		round->waiting = read_number(reader, json_array_get(rounds, i), "waiting",
 					     (struct range){ 0, 1 });
 		reader_locate(reader, "round %zu", i + 1);
@@ -165,14 +169,19 @@ static void read_row(struct reader *reader, const json_t *object, struct result 
 	fields_read(reader, row_fields, object, row);
 	read_notices(reader, object, &row->notices);
 	check_latency(reader, row->latency);
+	count_check(reader, row->count);
 	read_rounds(reader, object, row);
 	check_unique(reader, result, row);
 	if (row->status != ROW_MEASURED)
 		row_abandon(row, row->status, row->reason);
 	else if (!reader->failed)
 		settle_figures(reader, row);
-	if (row->status == ROW_MEASURED && !row_has_time(row) && !result->partial)
-		reader_fail(reader, "it is marked as measured, but has no rounds and no time");
+	if (result->counted ? row_has_time(row) : row->count != NULL)
+		reader_fail(reader,
+			    "a result has counts if it says \"counted\", and otherwise times");
+	if (row->status == ROW_MEASURED && !row_has_figure(row) && !result->partial)
+		reader_fail(reader, "it is marked as measured, but has %s",
+			    result->counted ? "no count" : "no rounds and no time");
 	reader_locate(reader, "%s", name);
 }
 
@@ -201,6 +210,8 @@ static void read_sides(struct reader *reader, const json_t *root, struct documen
 			    MAX_RESULT_SIDES, json_array_size(sides));
 	for (size_t i = 0; i < json_array_size(sides) && !reader->failed; i++) {
 		read_result(reader, json_array_get(sides, i), document_add_result(doc));
+		if (doc->results[i].counted != doc->results[0].counted)
+			reader_fail(reader, "one side holds counts, and another times");
 		reader_locate(reader, "side %zu", i + 1);
 	}
 }

@@ -51,6 +51,7 @@ void round_free(struct round *round)
 	free(round->merged);
 	json_decref(round->counters);
 	json_decref(round->latency);
+	json_decref(round->profile);
 	*round = (struct round){ .waiting = NAN };
 }
 
@@ -71,7 +72,8 @@ void row_abandon(struct row *row, enum row_status status, const char *reason)
 	row->reason = copy;
 	row->status = status;
 	json_decref(row->latency);
-	row->latency = NULL;
+	json_decref(row->count);
+	row->latency = row->count = NULL;
 	drop_rounds(row);
 	forget_figures(row);
 }
@@ -132,6 +134,11 @@ void row_summarise(struct row *row)
 bool row_has_time(const struct row *row)
 {
 	return row && row->status == ROW_MEASURED && isfinite(row->ns_per_op);
+}
+
+bool row_has_figure(const struct row *row)
+{
+	return row_has_time(row) || (row && row->count);
 }
 
 const struct row *result_find_row(const struct result *result, const char *name,

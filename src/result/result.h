@@ -23,6 +23,7 @@ struct round {
 	size_t nr_batches;
 	json_t *counters; /* {"cycles": N, ...}, for as many operations as the batches hold */
 	json_t *latency;  /* {"buckets": [places in the row's histogram], "counts": [...]} */
+	json_t *profile;  /* see profiles.h */
 	double waiting;	  /* the share of its CPUs' time that went to other work */
 	double *merged;	  /* where it stands for a run or a boot: the value of each metric */
 };
@@ -62,6 +63,7 @@ struct row {
 	json_t *counters_missing; /* {"cycles": "why there is no such counter"} */
 	/* {"timer_ns": N, "max_ns": N, "histogram": [[from_ns, to_ns, count], ...]}, ascending */
 	json_t *latency;
+	json_t *count; /* in a counted result, in place of rounds and times: see counts.h */
 	struct notices notices;
 };
 
@@ -75,9 +77,11 @@ struct result {
 	json_t *imported; /* what an imported report said besides its figures: {"format", "runs"} */
 	json_t *pace;	  /* {"batch_ms", "deferred_ms"} */
 	double seed;
-	bool partial;		/* interrupted: it holds the rounds that finished */
-	bool emulated;		/* measured under TCG: the times show direction only */
-	struct notices notices; /* about this measurement; the host and the rows have their own */
+	bool partial;		 /* interrupted: it holds the rounds that finished */
+	bool emulated;		 /* measured under TCG: the times show direction only */
+	bool counted;		 /* it holds instruction counts, and no times */
+	const char *kernel_path; /* as typed, while the command that measures runs; never saved */
+	struct notices notices;	 /* about this measurement; the host and the rows have their own */
 	struct row *rows;
 	size_t nr_rows;
 };
@@ -110,6 +114,8 @@ struct batch round_total(const struct round *round);
 double row_copies(const struct row *row);
 /* False for NULL, and for a row that was skipped, failed or never reached. */
 bool row_has_time(const struct row *row);
+/* Likewise, but a count will do. */
+bool row_has_figure(const struct row *row);
 
 const struct row *result_find_row(const struct result *result, const char *name,
 				  unsigned int copies);

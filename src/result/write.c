@@ -19,6 +19,8 @@ static json_t *round_json(const struct round *round)
 		json_object_set(object, "counters", round->counters);
 	if (round->latency)
 		json_object_set(object, "latency", round->latency);
+	if (round->profile)
+		json_object_set(object, "profile", round->profile);
 	if (!isnan(round->waiting))
 		json_set_number(object, "waiting", round->waiting);
 	return object;

@@ -1,6 +1,10 @@
 #include "run/pace.h"
 
+#include "compare/counts.h"
+#include "result/profiles.h"
 #include "stats/stats.h"
+
+#include <sys/param.h>
 
 #define SMALL_TABLE 24
 #define FEWEST_ROUNDS 6
@@ -45,8 +49,10 @@ static void share_out(struct plan *plan, const struct budget *budget)
 {
 	const int64_t sides = (int64_t)plan->nr_sides;
 	int64_t slow_ns = 0, fast_ns = sides * ROUND_START_NS, nr_slow = 0;
-	const int64_t metrics_ns =
-		sides > 1 ? plan->latency * LATENCY_NS + plan->counters * ROUND_START_NS : 0;
+	const int64_t metrics_ns = sides > 1 ? plan->latency * LATENCY_NS +
+						       plan->counters * ROUND_START_NS +
+						       plan->profile * PROFILE_NS
+					     : 0;
 	struct pace *pace = &plan->pace;
 
 	for (size_t i = 0; i < plan->nr_rows; i++) {
@@ -72,14 +78,17 @@ static struct budget one_side(struct plan *plan, bool quick)
 {
 	plan->pace.turns = quick ? 3 : plan->nr_rows <= SMALL_TABLE ? 15 : 5;
 	plan->pace.batch_ns /= quick ? 5 : plan->nr_rows > SMALL_TABLE ? 2 : 1;
-	if (quick || plan->sides[0].launcher->boots)
+	if (quick || plan->profile || plan->sides[0].launcher->boots)
 		return (struct budget){ 0, FEWEST_ROUNDS, FEWEST_ROUNDS };
 	return (struct budget){ 6 * NS_PER_S, FEWEST_ROUNDS + 1, 21 };
 }
 
 static struct budget comparison(struct plan *plan, bool quick)
 {
-	const size_t comparisons = plan_comparisons(plan, true), fewest = pairs_needed(comparisons);
+	const size_t comparisons = plan_comparisons(plan, true);
+	const size_t functions =
+		plan->profile * plan_comparisons(plan, false) * MOST_COMPARED_FUNCTIONS;
+	const size_t fewest = pairs_needed(MAX(comparisons, functions));
 	const int64_t wanted_ns = 2 * NS_PER_S + (int64_t)comparisons * 3 * NS_PER_S / 2;
 	/* Hundreds of rows overrun it by nearly half, with their setups and resets. */
 	const int64_t most_ns = 175 * NS_PER_S;
@@ -107,6 +116,14 @@ static struct budget comparison(struct plan *plan, bool quick)
 
 void plan_choose_pace(struct plan *plan, bool quick)
 {
+	if (plan->counting) {
+		const size_t boots = boots_needed(plan->nr_rows * MAX(plan->nr_sides - 1, 1));
+
+		/* A lone side may be compared later, when it is too late to boot it again. */
+		plan->pace = (struct pace){ .rounds = quick || plan->nr_sides > 1 ? 2 : boots,
+					    .extra_rounds = boots };
+		return;
+	}
 	plan->pace = (struct pace){
 		.slow_turns = 1,
 		.batch_ns = NS_PER_MS,

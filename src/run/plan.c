@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define LONG_PATIENCE 30
+
 static size_t find_or_add(struct plan *plan, const struct bench *bench, unsigned int copies)
 {
 	size_t at = 0;
@@ -27,8 +29,9 @@ static size_t find_or_add(struct plan *plan, const struct bench *bench, unsigned
 
 void plan_add_row(struct plan *plan, const struct bench *bench, unsigned int copies)
 {
-	const struct bench *twin =
-		bench->twin && !plan->loop_ns ? registry_find(bench->twin) : NULL;
+	const struct bench *twin = bench->twin && !plan->loop_ns && !plan->counting
+					   ? registry_find(bench->twin)
+					   : NULL;
 	const size_t at = find_or_add(plan, bench, copies);
 
 	if (!twin)
@@ -60,6 +63,12 @@ bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t 
 	const struct pace *pace = &plan->pace;
 
 	return !row_is_slow(row) || round * pace->slow_rounds % pace->rounds < pace->slow_rounds;
+}
+
+int64_t plan_deadline_ns(const struct plan *plan, const struct planned_row *row, size_t side)
+{
+	return plan->timeout_ns * (row->bench->flags & BENCH_LONG ? LONG_PATIENCE : 1) *
+	       (1 + row->copies / 64) * plan->sides[side].launcher->patience;
 }
 
 void plan_free(struct plan *plan)

@@ -22,11 +22,13 @@ struct pace {
 	unsigned int slow_turns;
 	int64_t batch_ns;
 	int64_t deferred_ns; /* the batch of a deferred row */
+	size_t extra_rounds; /* of a count: the most, for rows that seem to differ */
 };
 
 /* Long enough for the RCU work of the first operations to come due, and so to keep coming. */
 #define DEFERRED_WARM_NS (16 * NS_PER_MS)
 #define LATENCY_NS (40 * NS_PER_MS)
+#define PROFILE_NS (100 * NS_PER_MS)
 #define WINDOW_NS (50 * NS_PER_MS)
 #define UNPINNED_WINDOW_NS (200 * NS_PER_MS)
 
@@ -40,8 +42,10 @@ struct plan {
 	uint64_t seed;
 	int64_t timeout_ns;
 	int64_t loop_ns; /* if set, a round's turns go on for this long */
+	bool counting;	 /* instructions, in place of timing */
 	bool counters;
 	bool latency;
+	bool profile;
 };
 
 /* Adds a row unless the plan has it, and one for its twin. */
@@ -51,4 +55,6 @@ size_t plan_comparisons(const struct plan *plan, bool of_metrics);
 bool row_is_slow(const struct planned_row *row);
 /* Slow rows' rounds are spread evenly over the run, starting with the first. */
 bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round);
+/* How long the worker of a row on a side may take over one request. */
+int64_t plan_deadline_ns(const struct plan *plan, const struct planned_row *row, size_t side);
 void plan_free(struct plan *plan);

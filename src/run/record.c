@@ -1,5 +1,6 @@
 #include "run/record.h"
 
+#include "util/cpus.h"
 #include "worker/latency.h"
 
 #include <math.h>
@@ -18,7 +19,8 @@ static void start_row(struct result *result, const struct planned_row *planned)
 	row->uses_files = bench->flags & BENCH_FILES;
 	row->control = bench->flags & BENCH_CONTROL;
 	row->aside = bench->flags & BENCH_ASIDE;
-	row->method = xstrdup(planned->window ? "window" : "batches");
+	if (!result->counted)
+		row->method = xstrdup(planned->window ? "window" : "batches");
 	row->calls = xstrdup(bench->calls);
 	row->unit = xstrdup(bench->unit);
 	row->part = xstrdup(bench->part);
@@ -42,10 +44,13 @@ void record_start(struct document *doc, const struct plan *plan)
 		result->label = xstrdup(plan->sides[i].label);
 		result->started = xstrdup(started);
 		result->seed = (double)plan->seed;
-		result->pace = json_pack(
-			"{so so}", "batch_ms", json_number((double)plan->pace.batch_ns / NS_PER_MS),
-			"deferred_ms", json_number((double)plan->pace.deferred_ns / NS_PER_MS));
-		result->emulated = plan->sides[i].emulated;
+		if (!plan->counting)
+			result->pace = json_pack(
+				"{so so}", "batch_ms",
+				json_number((double)plan->pace.batch_ns / NS_PER_MS), "deferred_ms",
+				json_number((double)plan->pace.deferred_ns / NS_PER_MS));
+		result->counted = plan->counting;
+		result->emulated = plan->sides[i].emulated && !plan->counting;
 		result->side = json_incref(plan->sides[i].description);
 		for (size_t j = 0; j < plan->nr_rows; j++)
 			start_row(result, &plan->rows[j]);
@@ -184,6 +189,24 @@ void record_histogram(struct row *row)
 		place_buckets(&row->rounds[i], places);
 	row->latency = json_pack("{sf sf so}", "timer_ns", timer_ticks / tsc_ghz, "max_ns",
 				 max_ticks * tick_ns, "histogram", histogram);
+}
+
+void record_profile(struct row *row, struct round *round, const json_t *reply)
+{
+	const char *missing = json_text_at(reply, "missing"), *name;
+	json_t *samples = json_object(), *value;
+
+	json_object_foreach(json_at(reply, "samples"), name, value)
+		if (plausible(json_number_value(value)))
+			json_object_set(samples, name, value);
+	if (missing)
+		notices_add(&row->notices, NOTICE_NO_PROFILE, "no profile: %s", missing);
+	else if (json_object_size(samples))
+		round->profile =
+			json_pack("{so sI sO}", "event", json_text(json_text_at(reply, "event")),
+				  "cpus", (json_int_t)(message_count(reply, "cpus", MAX_CPUS) ?: 1),
+				  "samples", samples);
+	json_decref(samples);
 }
 
 void record_opening(struct row *row, const json_t *reply)

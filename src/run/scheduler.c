@@ -1,6 +1,7 @@
 #include "run/scheduler.h"
 
 #include "result/metrics.h"
+#include "run/count.h"
 #include "run/progress.h"
 #include "util/cpus.h"
 #include "util/interrupt.h"
@@ -27,8 +28,10 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 		const struct planned_row *row = &plan->rows[order[i]];
 
 		progress_step(progress, row->bench->name);
-		if (!row->follows && plan_visits(plan, row, round))
+		if (!plan->counting && !row->follows && plan_visits(plan, row, round))
 			ret = visit_row(schedule, order[i], err);
+		if (plan->counting && !schedule->states[order[i]].settled)
+			ret = count_row(schedule, order[i], err);
 	}
 	cpus_confine(0, &allowed);
 	free(order);
@@ -47,16 +50,31 @@ static int run_round(struct schedule *schedule, size_t round, struct progress *p
 	return ret;
 }
 
+/* What chance gives one boot can pass for a difference, until further boots show it to vary. */
+static int run_extra_rounds(struct schedule *schedule, struct error *err)
+{
+	const struct plan *plan = schedule->plan;
+	struct progress progress;
+	int ret = 0;
+
+	progress_start(&progress, plan->pace.extra_rounds, plan->nr_rows, "extra boot");
+	for (size_t round = 0;
+	     !ret && round < plan->pace.extra_rounds && counts_find_doubts(schedule); round++)
+		ret = run_round(schedule, plan->pace.rounds + round, &progress, err);
+	progress_clear(&progress);
+	return ret;
+}
+
 static void finish_row(struct schedule *schedule, size_t side, size_t index)
 {
 	struct result *result = &schedule->doc->results[side];
 	struct row *row = &result->rows[index];
 
-	if (row->status == ROW_MEASURED && !row->nr_rounds)
+	if (row->status == ROW_MEASURED && !row->nr_rounds && !row->count)
 		row_abandon(row, ROW_SKIPPED, "the run ended before its first round");
 	record_histogram(row);
 	row_summarise(row);
-	if (row->status != ROW_MEASURED)
+	if (!row_has_time(row))
 		return;
 	if (row_waiting(row) >= DISTURBED)
 		notices_add(
@@ -105,12 +123,18 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 	int ret = 0;
 
 	record_start(doc, plan);
-	progress_start(&progress, plan->pace.rounds, plan->nr_rows, doc->paired ? "pair" : "round");
+	progress_start(&progress, plan->pace.rounds, plan->nr_rows,
+		       plan->counting ? "boot"
+		       : doc->paired  ? "pair"
+				      : "round");
 	for (size_t round = 0;
 	     !ret && round < plan->pace.rounds && document_has_row(doc, ROW_MEASURED); round++)
 		ret = run_round(&schedule, round, &progress, err);
 	progress_clear(&progress);
+	ret = ret ?: run_extra_rounds(&schedule, err);
 	finish(&schedule, ret);
+	for (size_t i = 0; i < plan->nr_rows; i++)
+		json_decref(schedule.states[i].counts);
 	free(schedule.states);
 	return interrupted() ? 0 : ret;
 }

@@ -77,15 +77,20 @@ static void give_turn(struct side *side, bool its_turn)
 		side->launcher->give_turn(side, its_turn);
 }
 
+/* If the far end has gone, what it said last explains more than the failure to send. */
+void side_tell(struct side *side, json_t *request)
+{
+	channel_send(&side->channel, request);
+}
+
 json_t *side_ask(struct side *side, json_t *request, const char *kind, int64_t timeout_ns,
 		 struct error *err)
 {
 	json_t *reply;
 
 	give_turn(side, true);
-	/* If the far end has gone, what it said last explains more than the failure to send. */
 	if (request)
-		channel_send(&side->channel, request);
+		side_tell(side, request);
 
 	int ret = channel_receive(&side->channel, &reply, timeout_ns, -1, err);
 

@@ -25,6 +25,9 @@ struct launcher {
 	void (*review)(const struct plan *plan, struct document *doc, size_t index);
 	/* Gives a copy of a side its own settings, with further boot arguments. */
 	int (*derive)(struct side *copy, const char *append, struct error *err);
+	/* Of a side that counts: before a request for a count, and after its reply. */
+	int (*ready_count)(struct side *side, struct error *err);
+	json_t *(*take_count)(struct side *side, double ops, struct error *err);
 	void (*free_settings)(void *settings);
 	const char *noun; /* for messages */
 	int patience;	  /* how many times the usual deadline it is given */
@@ -66,4 +69,6 @@ int side_start(struct side *side, const struct plan *plan, struct error *err);
  */
 json_t *side_ask(struct side *side, json_t *request, const char *kind, int64_t timeout_ns,
 		 struct error *err);
+/* Sends a request, so that several sides can work at once. side_ask() with none gets the reply. */
+void side_tell(struct side *side, json_t *request);
 void side_stop(struct side *side);

@@ -10,7 +10,6 @@
 
 /* An operation this long warms itself up, and is a round by itself. */
 #define LONG_OPERATION_NS 20e6
-#define LONG_PATIENCE 30
 #define MAX_CROWDING 10
 #define MAX_STRETCH 8
 #define MAX_SHRINK 1.5
@@ -18,6 +17,11 @@
 #define MAX_WALL_SHARE 2
 /* After so many, the machine is taken to be busy for good. */
 #define MAX_FUTILE_REPEATS 2
+#define SAMPLE_PERIOD_NS 50e3
+/* An emulated interrupt takes that much longer. */
+#define EMULATED_STRETCH 5
+/* The ring is read only between runs. */
+#define MOST_SAMPLES_OF_A_RUN 1000
 
 /* A row while it is being measured on one side. Its twin is another, in the same worker. */
 struct live_row {
@@ -33,6 +37,7 @@ enum pass {
 	PASS_TIMES,
 	PASS_LATENCY, /* only where the times come from a window that one copy would not need */
 	PASS_COUNTS,
+	PASS_PROFILE,
 };
 
 struct visit {
@@ -64,19 +69,11 @@ static void abandon(struct visit *visit, size_t side, bool skipped, const char *
 	}
 }
 
-static int64_t deadline_ns(const struct visit *visit, const struct live_row *row)
-{
-	const int64_t patience = visit->planned->bench->flags & BENCH_LONG ? LONG_PATIENCE : 1;
-
-	return visit->plan->timeout_ns * patience * (1 + visit->planned->copies / 64) *
-	       visit->plan->sides[row->side].launcher->patience;
-}
-
 /* Leaves *reply NULL if the benchmark gave up, and fails if the side did. */
 static int ask(struct visit *visit, const struct live_row *row, json_t *request, const char *kind,
 	       json_t **reply)
 {
-	const int64_t timeout_ns = deadline_ns(visit, row);
+	const int64_t timeout_ns = plan_deadline_ns(visit->plan, visit->planned, row->side);
 
 	json_set_number(request, "timeout_ns", (double)timeout_ns);
 	if (visit->plan->rows[row->index].follows)
@@ -112,7 +109,8 @@ static int open_worker(struct visit *visit, struct live_row *row)
 	TRY(ask(visit, row,
 		REQUEST(WIRE_OPEN, "ss si si sb", "bench", planned->bench->name, "copies",
 			(int)planned->copies, "counters", counters, "window",
-			planned->window && visit->pass != PASS_LATENCY),
+			planned->window &&
+				(visit->pass == PASS_TIMES || visit->pass == PASS_COUNTS)),
 		WIRE_OPEN, &reply));
 
 	const unsigned int nr_cpus = (unsigned int)message_count(reply, "nr_cpus", MAX_CPUS);
@@ -240,6 +238,25 @@ static int time_singly(struct visit *visit, struct live_row *row)
 	return ret;
 }
 
+static int take_profile(struct visit *visit, struct live_row *row)
+{
+	const double op_ns = visit->schedule->states[row->index].op_ns;
+	const bool emulated = visit->plan->sides[row->side].emulated;
+	json_t *request = batch_request(visit, row), *reply;
+
+	json_set_text(request, "do", WIRE_PROFILE);
+	json_set_number(request, "length_ns",
+			(double)PROFILE_NS * (emulated ? EMULATED_STRETCH : 1));
+	json_set_number(request, "period_ns",
+			fmax(SAMPLE_PERIOD_NS * (emulated ? EMULATED_STRETCH : 1),
+			     op_ns * json_number_at(request, "ops") / MOST_SAMPLES_OF_A_RUN));
+	TRY(ask(visit, row, request, WIRE_PROFILE, &reply));
+	if (reply)
+		record_profile(row->saved, &row->round, reply);
+	json_decref(reply);
+	return 0;
+}
+
 static int close_worker(struct visit *visit, struct live_row *row)
 {
 	json_t *reply;
@@ -347,6 +364,12 @@ static int make_passes(struct visit *visit)
 	TRY(measure_undisturbed(visit));
 	if (visit->plan->latency && needs_latency_pass(visit))
 		TRY(extra_pass(visit, PASS_LATENCY, time_singly));
+	if (visit->plan->profile && visit->planned->copies == 1)
+		TRY(extra_pass(visit, PASS_PROFILE, take_profile));
+	for (size_t i = 0; visit->plan->profile && visit->planned->copies > 1 && i < visit->nr_rows;
+	     i++)
+		notices_add(&visit->rows[i].saved->notices, NOTICE_NO_PROFILE,
+			    "no profile: only a single copy can be sampled");
 	if (!visit->plan->counters)
 		return 0;
 	/* Open counters make every fork and switch dearer, so their worker's times are not kept. */

@@ -8,6 +8,8 @@
 struct row_state {
 	double op_ns; /* the time of an operation that batches are sized by; 0 before calibration */
 	unsigned int futile_repeats; /* in a row, that were disturbed too */
+	json_t *counts;		     /* for each side, an array with the count of each round */
+	bool settled;		     /* it needs no more counts */
 };
 
 struct schedule {

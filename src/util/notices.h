@@ -6,9 +6,12 @@
 /* The codes that syscost itself acts on. docs/notices.md has them all. */
 #define NOTICE_PARTIAL "partial"
 #define NOTICE_EMULATED "emulated"
+#define NOTICE_COUNTED "counted"
+#define NOTICE_EMULATED_CPU "emulated-cpu"
 #define NOTICE_LOAD "load"
 #define NOTICE_STEAL "steal"
 #define NOTICE_CONTENTION "contention"
+#define NOTICE_NO_PROFILE "no-profile"
 #define NOTICE_PARTS "parts"
 #define NOTICE_COPIES_UNKNOWN "copies-unknown"
 #define NOTICE_OTHER "other"

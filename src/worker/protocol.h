@@ -18,7 +18,10 @@
 #define WIRE_BATCH "batch"
 #define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch */
 #define WIRE_LATENCY "latency" /* length_ns -> buckets, counts, max_ticks, timer_ticks, tsc_ghz */
-#define WIRE_CLOSE "close"     /* -> closed */
+/* ops, warm, length_ns, period_ns -> event, cpus, samples; or why they are missing */
+#define WIRE_PROFILE "profile"
+#define WIRE_COUNT "count" /* deferred -> ops, in each sample that the plugin now holds */
+#define WIRE_CLOSE "close" /* -> closed */
 /* facts, warnings, notices, tsc_ghz, and as in delay.h; the agent adds those of watch.h */
 #define WIRE_CLOSED "closed"
 /* Any reply can be one of these instead, with a reason. Like closed, they end the worker. */

@@ -48,6 +48,18 @@ int placed_row_from_json(struct placed_row *row, const json_t *message, struct e
 	return cpus_parse(&row->allowed, allowed, err);
 }
 
+struct cpus placed_row_cpus(const struct placed_row *row)
+{
+	struct cpus used = { 0 };
+
+	for (unsigned int i = 0; i < row->copies; i++) {
+		cpus_add(&used, row->seats[i].cpu);
+		if (row->seats[i].peer >= 0)
+			cpus_add(&used, row->seats[i].peer);
+	}
+	return row->bench->flags & BENCH_UNPINNED ? row->allowed : used;
+}
+
 void placed_row_free(struct placed_row *row)
 {
 	free(row->seats);

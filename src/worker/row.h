@@ -30,6 +30,8 @@ static inline bool pauses_in_window(const struct bench *bench)
 
 json_t *placed_row_to_json(const struct placed_row *row);
 int placed_row_from_json(struct placed_row *row, const json_t *message, struct error *err);
+/* All that it runs on. */
+struct cpus placed_row_cpus(const struct placed_row *row);
 void placed_row_free(struct placed_row *row);
 
 /* Moves this process to the copy's seat and into a directory of its own, and runs the setup. */

@@ -1,9 +1,10 @@
 #include "worker/worker.h"
 
 #include "util/clock.h"
+#include "worker/count.h"
 #include "worker/delay.h"
 #include "worker/latency.h"
-#include "worker/protocol.h"
+#include "worker/profile.h"
 #include "worker/window.h"
 
 #include <fcntl.h>
@@ -113,6 +114,10 @@ static json_t *answer(struct worker *worker, const json_t *request)
 	if (!worker->window && request_is(request, WIRE_LATENCY))
 		return latency_measure(context,
 				       message_count(request, "length_ns", MAX_DURATION_NS));
+	if (!worker->window && request_is(request, WIRE_PROFILE))
+		return profile_take(&worker->row, context, request);
+	if (!worker->window && request_is(request, WIRE_COUNT))
+		return count_operations(context, json_true_at(request, "deferred"));
 	return message_refusal(false, "the worker does not know this request");
 }
 

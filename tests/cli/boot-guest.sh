@@ -14,10 +14,14 @@ holds out 'all(.results[:-1][]; .status == "measured") and .host.cpu.online == 2
 holds out '.filesystem | .type == "ext4" and .driver == "nvme" and .fsync_free == false'
 has out "flac is missing: a guest holds no program but syscost"
 lacks err "pinned"
+lacks err "uses only"
 
-expect 0 "${run[@]}" --vcpus 1 --append initcall_blacklist=nvme_init fs/create-fsync syscall/getpid
-holds out '.results | .[0].status == "skipped" and (.[0].reason | contains("NVMe"))
-	and .[1].status == "measured"'
+expect 0 "${run[@]}" --vcpus 2 --append 'initcall_blacklist=nvme_init nr_cpus=1' --profile \
+	fs/create-fsync syscall/getpid
+holds out 'all(.results[]; .status == "measured") and .filesystem.type == "tmpfs"'
+has err "file rows ran in memory, on tmpfs: the guest's kernel has neither NVMe"
+has err "has 2 vCPUs, but its kernel uses only 1"
+holds out 'any(.results[0].profile.functions[].name; startswith("shmem_"))'
 
 expect 1 "${run[@]}" --vcpus 1 --append rdinit=/absent syscall/getpid
 has err "panicked while booting: VFS: Unable to mount root fs"

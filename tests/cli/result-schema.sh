@@ -5,13 +5,11 @@
 
 command -v jsonschema >/dev/null || skip "jsonschema is missing (python3-jsonschema)"
 
-# Readers must accept unknown keys, but every key that syscost writes must be described.
-jq 'walk(if type == "object" and .properties and .required and (has("additionalProperties") | not)
-	then .additionalProperties = false else . end)' "$SYSCOST_SOURCE/docs/result.schema.json" >strict.json
+strict_schema >strict.json
 
-expect 0 syscost run --quick --rounds 2 --latency --counters --dir . -o run.json \
+expect 0 syscost run --quick --rounds 2 --latency --counters --profile --dir . -o run.json \
 	syscall/getpid pipe/throughput sched/pingpong fs/create-fsync
-expect 0 syscost ab --quick --pairs 6 -o ab.json syscall/getpid
+expect 0 syscost ab --quick --pairs 6 --profile -o ab.json syscall/getpid
 expect 0 syscost show "$SYSCOST_SOURCE/tests/data/result.json" --format json
 cp out shown.json
 expect 0 jsonschema -i run.json -i ab.json -i shown.json strict.json

@@ -5,6 +5,7 @@
  *   "exit"   exit at once
  *   a count  exec itself that many more times, then as with none; by execveat if it ends in '@'
  */
+#include <syscost/marks.h>
 #include <syscost/minimal.h>
 
 #include <errno.h>
@@ -34,6 +35,7 @@ static void reply(long error, const char *call)
 {
 	struct minimal_reply message = { .error = error };
 
+	MARK(MARK_DONE);
 	for (size_t i = 0; call[i] && i < sizeof(message.call) - 1; i++)
 		message.call[i] = call[i];
 	if (sys3(SYS_write, 1, &message, sizeof(message)) != sizeof(message))
@@ -63,6 +65,7 @@ static void exec_chain(uint64_t n, bool at)
 		count[i] = (char)('A' + ((n - 1) >> 4 * i & 15));
 	count[COUNT_DIGITS] = at ? '@' : '\0';
 	count[COUNT_DIGITS + 1] = '\0';
+	MARK(MARK_OPERATION);
 	reply(exec_self(count, at), at ? "execveat" : "execve");
 }
 
@@ -78,6 +81,8 @@ static uint64_t parse_count(const char *count)
 static void fork_and_wait(uint64_t n, long op)
 {
 	while (n--) {
+		MARK(MARK_OPERATION);
+
 		int status = 0;
 		const long pid = op == MINIMAL_VFORK ? vfork_and_leave() : sys0(SYS_fork);
 
@@ -122,6 +127,7 @@ static void start_and_join(uint64_t n, long threads, bool by_clone3)
 	long ret = 0;
 
 	while (n-- && ret >= 0) {
+		MARK(MARK_OPERATION);
 		for (long i = 0; i < threads && ret >= 0; i++)
 			ret = start_thread((long)&ids[i], by_clone3);
 		if (ret < 0) {

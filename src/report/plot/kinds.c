@@ -30,9 +30,19 @@ const struct plot_kind *plot_kind_named(const char *name, struct error *err)
 	return NULL;
 }
 
+static bool is_counted(const struct view *view)
+{
+	return view->sides->at[0].result->counted;
+}
+
+const struct plot_kind *plot_kind_in(const struct plot_kind *kind, const struct view *view)
+{
+	return is_counted(view) && kind->of_counts ? kind->of_counts : kind;
+}
+
 bool plot_kind_suits(const struct plot_kind *kind, const struct view *view)
 {
-	return !kind->suits || kind->suits(view);
+	return (kind->of_counts || !is_counted(view)) && (!kind->suits || kind->suits(view));
 }
 
 static bool has_verdicts(const struct comparison *comparison)
@@ -64,6 +74,8 @@ const struct plot_kind *plot_kind_for(const struct view *view)
 {
 	const struct sides *sides = view->sides;
 
+	if (is_counted(view))
+		return view->comparison ? &plot_change : &plot_cost;
 	if (plot_kind_suits(&plot_mitigations, view))
 		return &plot_mitigations;
 	if (sides->count >= MIN_TREND && !sides->paired && is_one_machine(view->comparison))
@@ -91,7 +103,11 @@ int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct v
 			err, "a %s plot is limited to %zu figures, not %zu; pick rows with --only",
 			kind->name, kind->max_cells, view->nr_rows * view->sides->count);
 	if (!plot_kind_suits(kind, view))
-		return error_set(err, "a %s plot needs %s", kind->name, kind->needs);
+		return error_set(err, "a %s plot needs %s", kind->name,
+				 is_counted(view) && !kind->of_counts
+					 ? "times; counts give cost, bars and change"
+					 : kind->needs);
+	kind = plot_kind_in(kind, view);
 	chart->script = kind->script;
 	chart_say(chart, CHART_TITLE, "%s%s%.200s", kind->title, label && *label ? ": " : "",
 		  label ? label : "");

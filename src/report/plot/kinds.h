@@ -12,17 +12,21 @@ struct plot_kind {
 	bool (*suits)(const struct view *view);
 	const char *needs; /* what it lacks otherwise */
 	void (*draw)(struct chart *chart, const struct view *view);
+	const struct plot_kind *of_counts; /* what stands in for it between counts, or NULL */
 };
 
 #define MAX_LINES 5000
 #define MAX_CURVES 2000
 
 extern const struct plot_kind plot_cost, plot_bars, plot_change, plot_scaling, plot_trend,
-	plot_sweep, plot_latency, plot_mitigations;
+	plot_sweep, plot_latency, plot_mitigations, plot_counts, plot_count_bars,
+	plot_count_changes;
 
 const struct plot_kind *plot_kind_named(const char *name, struct error *err);
 /* The kind that tells most about the view. */
 const struct plot_kind *plot_kind_for(const struct view *view);
+/* The kind itself, or its stand-in if the view has counts. */
+const struct plot_kind *plot_kind_in(const struct plot_kind *kind, const struct view *view);
 bool plot_kind_suits(const struct plot_kind *kind, const struct view *view);
 
 /* Fills a zeroed chart, caption and all, which needs chart_free() whatever is returned. */

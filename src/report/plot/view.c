@@ -57,13 +57,19 @@ struct order {
 static double sort_key(const struct order *order, const struct view_row *row)
 {
 	const struct view *view = order->view;
-	double key = 0;
+	const bool counted = view->sides->at[0].result->counted;
+	double key = -INFINITY;
 
-	for (size_t i = order->by_change; i < view->sides->count; i++)
-		key = fmax(key,
-			   order->by_change
-				   ? comparison_at(view->comparison, row->index, i)->ratio.value
-				   : view_time_ns(view_cell(view, row, i)).value);
+	for (size_t i = order->by_change; i < view->sides->count; i++) {
+		const struct row *cell = view_cell(view, row, i);
+		const struct change *change =
+			order->by_change ? comparison_at(view->comparison, row->index, i) : NULL;
+
+		if (change)
+			key = fmax(key, counted ? change->difference.value : change->ratio.value);
+		else if (row_has_figure(cell))
+			key = fmax(key, metric_of_row(counted ? count_metric : time_metric, cell));
+	}
 	return key;
 }
 

@@ -65,4 +65,5 @@ const struct plot_kind plot_change = {
 	.suits = suits,
 	.needs = "two results or more, or the file of an `ab`",
 	.draw = draw,
+	.of_counts = &plot_count_changes,
 };

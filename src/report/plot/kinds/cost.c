@@ -111,6 +111,7 @@ const struct plot_kind plot_cost = {
 	.script = "cost.gp",
 	.max_cells = MAX_LINES,
 	.draw = draw_cost,
+	.of_counts = &plot_counts,
 };
 
 const struct plot_kind plot_bars = {
@@ -119,4 +120,5 @@ const struct plot_kind plot_bars = {
 	.script = "bars.gp",
 	.max_cells = MAX_LINES,
 	.draw = draw_bars,
+	.of_counts = &plot_count_bars,
 };

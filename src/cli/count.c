@@ -1,0 +1,79 @@
+#include "cli/bisect.h"
+#include "cli/conclude.h"
+#include "cli/output.h"
+#include "cli/sides.h"
+
+#include <math.h>
+
+static int prepare(struct measurement *measurement, const struct args *args,
+		   struct verdict_policy *policy, struct error *err)
+{
+	struct plan *plan = &measurement->plan;
+
+	plan->counting = true;
+	measurement->doc.threshold = NAN;
+	if (!arg_count(args, "kernel"))
+		return error_set(err, "count boots a kernel, and needs --kernel IMAGE");
+	if (verdict_parse(args, policy, err) || verdict_check(policy, true, err) ||
+	    sides_from_args(plan, args, true, err))
+		return -1;
+	if (plan->nr_sides < 2 && policy->fail_on)
+		return error_set(err, "--fail-on needs two sides; repeat --kernel, or give a saved "
+				      "count to 'syscost compare'");
+	if (measurement_prepare(measurement, args, "core", err))
+		return -1;
+	return arg_count(args, "bisect") ? bisect_check(plan, err) : 0;
+}
+
+static int count(const struct args *args)
+{
+	struct measurement measurement = { 0 };
+	struct verdict_policy policy;
+	enum format format;
+	struct error err;
+
+	if (output_format(args, &format, &err) || output_check(format, true, &err) ||
+	    prepare(&measurement, args, &policy, &err))
+		return conclude(&measurement, args, NULL, FORMAT_TABLE,
+				exit_with(EXIT_USAGE, &err));
+	return conclude(&measurement, args, &policy, format, measurement_run(&measurement));
+}
+
+static const struct cli_option options[] = {
+	{ "kernel", "IMAGE", "boot this bzImage under QEMU, and count inside it", 0 },
+	{ "append", "ARGS", "its boot arguments, such as pti=off", 0 },
+	{ "with", "SETTING", "none, seccomp, seccomp-args, ssbd or stibp", 0 },
+	{ "symbols", "FILE", "its System.map or vmlinux, if it has no kallsyms", 0 },
+	{ "fail-on", "more",
+	  "exit with status 1 if a row has more instructions, or as many with more dear ones, or "
+	  "fails",
+	  0 },
+	{ "bisect", NULL,
+	  "exit as 'git bisect run' expects: 0 not more, 1 more, 125 cannot tell, 128 error", 0 },
+	{ "boots", "N",
+	  "the fewest for every row (default: 2, or for a lone side all that a later verdict "
+	  "takes)",
+	  0 },
+	{ "quick", NULL, "2 boots for a lone side too", 0 },
+	{ "output", "FILE", "save the result; a directory gets a new file", 'o' },
+	{ "label", "TEXT", "name the result, or each side", 0 },
+	{ "seed", "N", "for the shuffled order (default: random; recorded)", 0 },
+	{ "qemu-cpu", "MODEL",
+	  "as for QEMU's -cpu, which decides the mitigations (default Haswell)", 0 },
+	{ "memory", "SIZE", "the guest's memory, in MiB or as 2G (default 1G)", 0 },
+	{ "qemu-args", "ARGS", "more arguments for QEMU, quoted as one", 0 },
+	{ "accel", "tcg", "the default, and the only one that can count", 0 },
+	{ "dir", "DIR", "where the guest's scratch disk lies", 0 },
+	{ 0 },
+};
+
+COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
+	.summary = "Count kernel instructions, by function",
+	.details = "Boots the kernel under QEMU and counts the instructions of one\n"
+		   "operation. That needs no KVM, root or quiet machine. Repeated options\n"
+		   "make sides, as in ab, and then it lists the rows and functions that\n"
+		   "changed:\n\n"
+		   "  syscost count --kernel old/bzImage --kernel new/bzImage syscalls\n"
+		   "  syscost count --kernel bzImage --append pti=off --append pti=on\n\n"
+		   "Counts are not time; ab measures that.",
+	.order = 22, .options = { options, count_format_options, deadline_options }, .run = count);

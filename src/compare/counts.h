@@ -1,0 +1,17 @@
+/* Differences between instruction counts, which have ranges where times have intervals. */
+#pragma once
+
+#include "compare/comparison.h"
+
+/* Gives the changes of a comparison of counts their verdicts, functions and events. */
+void counts_judge(struct comparison *comparison);
+/* How many each side must have, in a table of so many rows, for a difference to count. */
+size_t boots_needed(size_t nr_rows);
+
+/* Whether the total, a function or an event has changed, for other reasons than placement. */
+bool count_has_moved(const struct change *change);
+/* More instructions, or as many with more dear ones among them. */
+bool count_is_worse(const struct change *change);
+
+/* The other way round: [{"name", "side", "rows": {"syscall/fstat": 17}}], the largest first. */
+json_t *counts_by_function(const struct comparison *comparison, size_t side);

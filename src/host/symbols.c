@@ -1,0 +1,129 @@
+#include "host/symbols.h"
+
+#include "util/words.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FIRST_KERNEL_ADDRESS (UINT64_C(1) << 63)
+#define LONGEST_FUNCTION 65536
+#define PAGE_MASK 4095
+
+void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, const char *name)
+{
+	if (address < FIRST_KERNEL_ADDRESS || address > UINT64_MAX - LONGEST_FUNCTION)
+		return;
+	if (text_is(name, "_etext") || text_is(name, "_einittext") || text_is(name, ""))
+		name = NULL;
+
+	char *folded = name ? xstrndup(name, 1 + strcspn(name + 1, ".")) : NULL;
+
+	for (char *c = folded; c && *c; c++)
+		if (*c < '!' || *c > '~')
+			*c = '?';
+	*PUSH(symbols->at, symbols->count) = (struct symbol){
+		.from = address,
+		.to = limit - address < LONGEST_FUNCTION ? limit : address + LONGEST_FUNCTION,
+		.name = folded,
+	};
+}
+
+/* Among names for one address the lowest wins, so that it is the same one in every list. */
+static int rank(const char *name)
+{
+	static const char *const bounds[] = { "_text",	 "_stext",    "_sinittext", "__*_start",
+					      "__*_end", "__*_array", "__*_begin" };
+
+	if (!name)
+		return 1000;
+	for (size_t i = 0; i < ARRAY_SIZE(bounds); i++)
+		if (!fnmatch(bounds[i], name, 0))
+			return 100;
+	return text_starts(name, "__x64_") ? -1 : (int)strspn(name, "_");
+}
+
+static int by_address(const void *a, const void *b)
+{
+	const struct symbol *left = a, *right = b;
+
+	if (left->from != right->from)
+		return left->from < right->from ? -1 : 1;
+	return rank(left->name) - rank(right->name) ?: strcmp(left->name ?: "", right->name ?: "");
+}
+
+int symbols_finish(struct symbols *symbols, struct error *err)
+{
+	size_t kept = 0;
+	uint64_t previous = 0;
+
+	if (symbols->count)
+		qsort(symbols->at, symbols->count, sizeof(*symbols->at), by_address);
+	for (size_t i = 0; i < symbols->count; i++) {
+		const struct symbol symbol = symbols->at[i];
+
+		if (kept && symbol.from != previous && symbols->at[kept - 1].to > symbol.from)
+			symbols->at[kept - 1].to = symbol.from;
+		if (symbol.name && symbol.from != previous)
+			symbols->at[kept++] = symbol;
+		else
+			free(symbol.name);
+		previous = symbol.from;
+	}
+	symbols->count = kept;
+	return kept ? 0 : error_set(err, "it lists no kernel function");
+}
+
+int symbols_parse(struct symbols *symbols, char *text, struct error *err)
+{
+	static const char blanks[] = " \t";
+	bool hidden = false;
+	char *lines, *words, *end;
+
+	for (char *line = strtok_r(text, "\r\n", &lines); line;
+	     line = strtok_r(NULL, "\r\n", &lines)) {
+		const char *number = strtok_r(line, blanks, &words) ?: "";
+		const char *type = strtok_r(NULL, blanks, &words);
+		const char *name = strtok_r(NULL, blanks, &words);
+		const char *module = strtok_r(NULL, blanks, &words);
+		const uint64_t address = strtoull(number, &end, 16);
+
+		/* Generated code without a name may lie right after any that has one. */
+		if (*end || !name || type[1] || text_is(module, "[bpf]") ||
+		    text_starts(module, "[__builtin"))
+			continue;
+
+		const bool code = strchr("tTwW", *type);
+
+		hidden |= code && !address;
+		symbols_add(symbols, address,
+			    module ? (address | PAGE_MASK) + PAGE_MASK : UINT64_MAX,
+			    code ? name : NULL);
+	}
+	if (!symbols_finish(symbols, err))
+		return 0;
+	return hidden ? error_set(err, "kernel.kptr_restrict hides its addresses; at 1 it shows "
+				       "them to root, and at 0 to all who may profile")
+		      : -1;
+}
+
+static int by_span(const void *key, const void *element)
+{
+	const uint64_t address = *(const uint64_t *)key;
+	const struct symbol *symbol = element;
+
+	return address < symbol->from ? -1 : address >= symbol->to;
+}
+
+const struct symbol *symbols_find(const struct symbols *symbols, uint64_t address)
+{
+	return bsearch(&address, symbols->at, symbols->count, sizeof(*symbols->at), by_span);
+}
+
+void symbols_free(struct symbols *symbols)
+{
+	for (size_t i = 0; i < symbols->count; i++)
+		free(symbols->at[i].name);
+	free(symbols->at);
+	*symbols = (struct symbols){ 0 };
+}

@@ -1,0 +1,253 @@
+/* The rows whose counts changed with their functions, and then the functions with their rows. */
+#include "report/comparison.h"
+#include "report/counts.h"
+#include "report/head.h"
+#include "report/parts.h"
+#include "result/counts.h"
+#include "result/notices.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define FUNCTIONS_OF_A_ROW 8
+#define MOST_FUNCTIONS 40
+#define ROWS_OF_A_FUNCTION 12
+
+static char *moves_text(const json_t *entry)
+{
+	struct words names = { 0 }, others = { 0 };
+
+	totals_names(&names, json_at(entry, "moved"));
+	for (size_t i = 0; i < names.count; i++)
+		if (!text_is(json_text_at(entry, "name"), names.at[i]))
+			words_add(&others, "%s", names.at[i]);
+	words_free(&names);
+	return words_take(&others, ", ");
+}
+
+char *functions_text(const json_t *changes, size_t most)
+{
+	const size_t count = json_array_size(changes), shown = count > most + 1 ? most : count;
+	struct words phrases = { 0 };
+
+	for (size_t i = 0; i < shown; i++) {
+		const json_t *entry = json_array_get(changes, i);
+		char *moves = moves_text(entry);
+
+		words_add(&phrases, *moves ? "%s %s (code moved between it and %s)" : "%s %s",
+			  json_text_at(entry, "name"),
+			  signed_text(json_number_at(entry, "change")).text, moves);
+		free(moves);
+	}
+	if (shown < count)
+		words_add(&phrases, "and %zu more", count - shown);
+	return words_take(&phrases, ", ");
+}
+
+static void add_details(struct table *table, const struct change *change)
+{
+	char *functions = functions_text(change->functions, FUNCTIONS_OF_A_ROW);
+	char *events = events_text(change->events, true);
+
+	if (change->obstacle || change->samples_to_settle)
+		table_detail(table, "%s", change->reason);
+	if (*functions)
+		table_detail(table, "%s", functions);
+	if (*events)
+		table_detail(table, "%s", events);
+	if (change->placement != 0)
+		table_detail(table, "not in the change: %s from the placement of code",
+			     signed_text(change->placement).text);
+	free(events);
+	free(functions);
+}
+
+static void add_row(struct table *table, const struct change *change)
+{
+	const struct row *const rows[] = { change->baseline, change->row };
+
+	table_row(table);
+	table_text(table, change->name);
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		const json_t *count = rows[i] ? rows[i]->count : NULL;
+
+		table_text(table, count ? count_figures(count).value.text : row_absence(rows[i]));
+		table_text(table, count_figures(count).interval.text);
+	}
+	table_text(table,
+		   change_is_settled(change) ? signed_text(change->difference.value).text : NULL);
+	table_text(table, verdict_name(change->verdict));
+	add_details(table, change);
+}
+
+static bool is_news(const struct change *change)
+{
+	return count_has_moved(change) || change->samples_to_settle ||
+	       row_has_figure(change->baseline) != row_has_figure(change->row) ||
+	       (change->row && change->row->status == ROW_FAILED);
+}
+
+static void rows_table(struct table *table, const struct comparison *comparison, size_t side)
+{
+	const unsigned int below = COLUMN_RIGHT | COLUMN_BELOW | COLUMN_OPTIONAL;
+
+	table_column(table, "benchmark", NULL, 0);
+	table_side_column(table, comparison, 0, 0);
+	table_column(table, "range", NULL, below);
+	table_side_column(table, comparison, side, 0);
+	table_column(table, "range", NULL, below);
+	table_column(table, "change", NULL, COLUMN_RIGHT);
+	table_column(table, "verdict", NULL, 0);
+	for (size_t row = 0; row < comparison->nr_rows; row++)
+		if (comparison->nr_rows <= FEW_COUNTED_ROWS ||
+		    is_news(comparison_at(comparison, row, side)))
+			add_row(table, comparison_at(comparison, row, side));
+}
+
+static void add_function(struct table *table, const json_t *entry)
+{
+	json_t *rows = json_at(entry, "rows");
+	const size_t count = json_object_size(rows);
+	const size_t shown = count > ROWS_OF_A_FUNCTION + 1 ? ROWS_OF_A_FUNCTION : count;
+	struct words names = { 0 }, phrases = { 0 };
+	double low = INFINITY, high = -INFINITY;
+
+	totals_names(&names, rows);
+	for (size_t i = 0; i < count; i++) {
+		low = fmin(low, totals_at(rows, names.at[i]));
+		high = fmax(high, totals_at(rows, names.at[i]));
+		if (i < shown)
+			words_add(&phrases, "%s", names.at[i]);
+	}
+	if (shown < count)
+		words_add(&phrases, "and %zu more", count - shown);
+
+	char *list = words_take(&phrases, ", ");
+
+	table_row(table);
+	table_text(table, json_text_at(entry, "name"));
+	table_cell(table, low < high ? "%s..%s" : "%s", signed_text(low).text,
+		   signed_text(high).text);
+	table_count(table, count);
+	table_detail(table, "%s", list);
+	free(list);
+	words_free(&names);
+}
+
+static void functions_table(struct table *table, const struct comparison *comparison, size_t side)
+{
+	json_t *functions = counts_by_function(comparison, side);
+	const size_t count = json_array_size(functions);
+
+	table_column(table, "function", NULL, 0);
+	table_column(table, "change", NULL, COLUMN_RIGHT);
+	table_column(table, "rows", NULL, COLUMN_RIGHT);
+	for (size_t i = 0; i < count && i < MOST_FUNCTIONS; i++)
+		add_function(table, json_array_get(functions, i));
+	if (count > MOST_FUNCTIONS) {
+		table_row(table);
+		table_cell(table, "%zu more in --format json", count - MOST_FUNCTIONS);
+	}
+	json_decref(functions);
+}
+
+/* What became of the rows, those that a long table leaves out too. */
+static void add_summary(struct words *notes, const struct comparison *comparison, size_t side)
+{
+	static const enum verdict order[] = { VERDICT_MORE, VERDICT_FEWER, VERDICT_SAME,
+					      VERDICT_INCONCLUSIVE, VERDICT_NONE };
+	json_t *index = json_object();
+	struct words phrases = { 0 };
+
+	for (size_t row = 0; row < comparison->nr_rows; row++) {
+		const struct change *change = comparison_at(comparison, row, side);
+
+		index_add(index, verdict_name(change->verdict) ?: "not compared", change->name);
+		if (change->placement != 0 && !is_news(change))
+			index_add(index, "placed", change->name);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+		const char *name = verdict_name(order[i]) ?: "not compared";
+
+		if (json_object_get(index, name))
+			words_add(&phrases, "%zu %s",
+				  json_object_size(json_object_get(index, name)), name);
+	}
+
+	char *counts = words_take(&phrases, ", ");
+	char *open = index_list(json_object_get(index, "inconclusive"));
+	char *placed = index_list(json_object_get(index, "placed"));
+
+	words_add(notes, "Rows of %s: %s.", comparison->labels.at[side], counts);
+	if (*open && comparison->nr_rows > FEW_COUNTED_ROWS)
+		words_add(notes, "Inconclusive: %s.", open);
+	if (*placed && comparison->nr_rows > FEW_COUNTED_ROWS)
+		words_add(notes,
+			  "Only the placement of code (return thunks, padding) differs in %s.",
+			  placed);
+	free(placed);
+	free(open);
+	free(counts);
+	json_decref(index);
+}
+
+void counts_print_changes(FILE *out, const struct comparison *comparison, enum format format)
+{
+	struct table table = { 0 };
+	struct words notes = { 0 };
+	bool printed = false;
+
+	for (size_t side = 1; side < comparison->nr_sides; side++) {
+		rows_table(&table, comparison, side);
+		printed = print_table_if_any(out, &table, printed, format);
+		functions_table(&table, comparison, side);
+		printed = print_table_if_any(out, &table, printed, format);
+		add_summary(&notes, comparison, side);
+	}
+	words_add(&notes, "Kernel instructions of one operation, without timer interrupts.");
+	if (comparison_count(comparison, VERDICT_INCONCLUSIVE))
+		words_add(&notes,
+			  "A count that varies between boots has a range. It is inconclusive "
+			  "unless the gap between the ranges is wider than either.");
+	words_add(&notes, COUNTS_ARE_NOT_TIME);
+	if (!printed && format == FORMAT_TABLE)
+		note_print(out, format, "No row is known to have changed.");
+	print_notes(out, &notes, format);
+	counts_print_timing(out, comparison, format);
+}
+
+void counts_csv_table(struct table *table, const struct comparison *comparison)
+{
+	static const char *const keys[] = { "name",	  "side",      "baseline", "value",
+					    "difference", "placement", "verdict",  "reason" };
+	json_t *root = json_object(), *change;
+	size_t index;
+
+	*table = (struct table){ 0 };
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		table_column(table, NULL, keys[i], 0);
+	for (size_t i = 0; i < NR_EVENTS; i++)
+		table_column(table, NULL, count_events[i].key, 0);
+	table_column(table, NULL, "functions", 0);
+	table_column(table, NULL, "notice", 0);
+	table_column(table, NULL, "baseline_run_with", 0);
+	table_column(table, NULL, "run_with", 0);
+	comparison_add_json(comparison, root);
+	json_array_foreach(json_at(root, "comparisons"), index, change) {
+		char *functions = functions_text(json_at(change, "functions"), SIZE_MAX - 1);
+
+		table_row(table);
+		for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+			table_value(table, json_incref(json_at(change, keys[i])));
+		for (size_t i = 0; i < NR_EVENTS; i++)
+			table_value(table, json_incref(json_at(json_at(change, "events"),
+							       count_events[i].key)));
+		table_text(table, functions);
+		table_text(table, banner_tag(comparison->partial, false));
+		table_caption(table, comparison->results[0], CAPTION_SETTING);
+		table_caption(table, comparison->results[comparison->changes[index].side],
+			      CAPTION_SETTING);
+		free(functions);
+	}
+	json_decref(root);
+}

@@ -1,0 +1,120 @@
+/* The command that would time what a count has found. */
+#include "report/counts.h"
+
+#include "result/counts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_ROWS 6
+#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
+
+/* As one word of a shell's, in ASCII. */
+static char *quoted(const char *text)
+{
+	char *word;
+	size_t length;
+	FILE *out = xmemstream(&word, &length);
+	const char *quote = *text && !text[strspn(text, PLAIN)] ? "" : "'";
+
+	fputs(quote, out);
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+		if (*c == '\'')
+			fputs("'\\''", out);
+		else if (*c < ' ' || *c > '~')
+			fprintf(out, "'$'\\x%02x''", *c);
+		else
+			fputc(*c, out);
+	}
+	fputs(quote, out);
+	fclose(out);
+	return word;
+}
+
+static char *value_of(const struct result *result, const char *key)
+{
+	const char *value = json_text_at(result->side, key);
+
+	if (strcmp(key, "kernel"))
+		return xstrdup(value ?: strcmp(key, "with") ? "" : "none");
+	/* A result does not keep the directory. */
+	return result->kernel_path ? xstrdup(result->kernel_path)
+				   : xasprintf("PATH/%s", value ?: "bzImage");
+}
+
+static void add_option(struct words *phrases, const struct comparison *comparison, const char *key)
+{
+	struct words values = { 0 };
+	bool differ = false;
+
+	for (size_t i = 0; i < comparison->nr_sides; i++) {
+		words_give(&values, value_of(comparison->results[i], key));
+		differ |= strcmp(values.at[i], values.at[0]) != 0;
+	}
+	differ |= !strcmp(key, "kernel") && !comparison->results[0]->kernel_path;
+	for (size_t i = 0; i < (differ ? values.count : 1); i++) {
+		char *word = quoted(values.at[i]);
+
+		if (differ || (*values.at[i] && strcmp(values.at[i], "none")))
+			words_add(phrases, "--%s %s", key, word);
+		free(word);
+	}
+	words_free(&values);
+}
+
+/* Those that moved by the largest share first, since timing finds them soonest. */
+static void moved_rows(struct words *names, const struct comparison *comparison)
+{
+	json_t *shares = json_object();
+
+	for (const struct change *change = comparison->changes;
+	     change < comparison->changes + comparison->nr_changes; change++)
+		if (count_has_moved(change))
+			totals_add(shares, change->name,
+				   fabs(change->difference.value) / fmax(change->before, 1));
+	totals_names(names, shares);
+	json_decref(shares);
+}
+
+static void print_wrapped(FILE *out, const struct words *phrases)
+{
+	size_t column = 1;
+
+	fputc(' ', out);
+	for (size_t i = 0; i < phrases->count; i++) {
+		if (i && column + strlen(phrases->at[i]) + strlen("  \\") > TEXT_WIDTH) {
+			fputs(" \\\n   ", out);
+			column = 3;
+		}
+		column += (size_t)fprintf(out, " %s", phrases->at[i]);
+	}
+	fputc('\n', out);
+}
+
+void counts_print_timing(FILE *out, const struct comparison *comparison, enum format format)
+{
+	struct words names = { 0 }, phrases = { 0 };
+
+	moved_rows(&names, comparison);
+	if (!names.count)
+		return;
+	words_add(&phrases, "syscost ab");
+	add_option(&phrases, comparison, "kernel");
+	add_option(&phrases, comparison, "append");
+	add_option(&phrases, comparison, "with");
+	for (size_t i = 0; i < names.count && i < MOST_ROWS; i++)
+		words_give(&phrases, quoted(names.at[i]));
+
+	char *line = words_join(&phrases, " ");
+
+	note_print(out, format,
+		   "To time the rows that moved%s:", names.count > MOST_ROWS ? " most" : "");
+	if (format == FORMAT_TABLE)
+		print_wrapped(out, &phrases);
+	else
+		note_print(out, format, "%s", line);
+	free(line);
+	words_free(&phrases);
+	words_free(&names);
+}

@@ -1,0 +1,189 @@
+#include "result/counts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const struct count_event_names count_events[NR_EVENTS] = {
+	[EVENT_LOCKED] = { "locked", "locked", "locked" },
+	[EVENT_CR3_WRITES] = { "cr3_writes", "CR3 write", "CR3 writes" },
+	[EVENT_INVALIDATIONS] = { "tlb_invalidations", "TLB invalidation", "TLB invalidations" },
+	[EVENT_MSR_ACCESSES] = { "msr_accesses", "MSR access", "MSR accesses" },
+	[EVENT_VERW] = { "verw", "VERW", "VERW" },
+	[EVENT_FENCES] = { "fences", "fence", "fences" },
+	[EVENT_INDIRECT_BRANCHES] = { "indirect_branches", "indirect branch", "indirect branches" },
+	[EVENT_THUNKS] = { "thunks", "thunk", "thunks" },
+	[EVENT_REP_BYTES] = { "rep_bytes", "byte by rep", "bytes by rep" },
+	[EVENT_NOPS] = { "nops", "no-op", "no-ops" },
+};
+
+static const char *const groups[] = { COUNT_EVENTS, COUNT_FUNCTIONS };
+
+struct estimate count_total(const json_t *count)
+{
+	const double value = json_number_at(count, "instructions");
+
+	return (struct estimate){ value, fmin(value, json_number_at(count, "low")),
+				  fmax(value, json_number_at(count, "high")) };
+}
+
+struct estimate count_part(const json_t *count, const char *group, const char *name)
+{
+	const double value = totals_at(json_at(count, group), name);
+	const json_t *range = json_object_get(json_at(json_at(count, "ranges"), group), name);
+
+	return (struct estimate){ value, range ? json_number_at_index(range, 0) : value,
+				  range ? json_number_at_index(range, 1) : value };
+}
+
+double count_boots(const json_t *count)
+{
+	return fmax(json_number_at(count, "boots"), 1);
+}
+
+bool count_is_exact(const json_t *count)
+{
+	return count_boots(count) > 1 && count_total(count).low == count_total(count).high;
+}
+
+bool function_is_placement(const char *name)
+{
+	return !strcmp(name, "its_return_thunk") || !strcmp(name, ITS_THUNK) ||
+	       text_starts(name, "__x86_indirect_its_thunk");
+}
+
+void count_add_deferred(json_t *count, const json_t *deferred)
+{
+	totals_add(count, "instructions", count_total(deferred).value);
+	totals_add(count, "deferred", count_total(deferred).value);
+	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
+		totals_merge(json_at(count, groups[i]), json_at(deferred, groups[i]));
+	json_object_update_missing(json_at(count, "callers"), json_at(deferred, "callers"));
+}
+
+/* The group's total if name is NULL. */
+static struct estimate range_of(const json_t *counts, const char *group, const char *name)
+{
+	struct estimate range = { NAN, NAN, NAN };
+
+	for (size_t i = 0; i < json_array_size(counts); i++) {
+		const json_t *count = json_array_get(counts, i);
+		const struct estimate own =
+			name ? count_part(count, group, name) : count_total(count);
+
+		range.low = fmin(range.low, own.low);
+		range.high = fmax(range.high, own.high);
+	}
+	return range;
+}
+
+static json_t *ranges_of(const json_t *counts, const char *group)
+{
+	json_t *names = json_object(), *ranges = json_object(), *value;
+	const char *name;
+
+	for (size_t i = 0; i < json_array_size(counts); i++) {
+		json_object_update(names, json_at(json_array_get(counts, i), group));
+		json_object_update(names,
+				   json_at(json_at(json_array_get(counts, i), "ranges"), group));
+	}
+	json_object_foreach(names, name, value) {
+		const struct estimate range = range_of(counts, group, name);
+
+		if (range.low < range.high)
+			json_object_set_new(
+				ranges, name,
+				json_pack("[oo]", json_number(range.low), json_number(range.high)));
+	}
+	json_decref(names);
+	return ranges;
+}
+
+static const json_t *median_count(const json_t *counts)
+{
+	const json_t *chosen = NULL;
+
+	/* The smallest that is at least as large as half of them. */
+	for (size_t i = 0; i < json_array_size(counts); i++) {
+		const double own = count_total(json_array_get(counts, i)).value;
+		size_t reached = 0;
+
+		for (size_t j = 0; j < json_array_size(counts); j++)
+			reached += count_total(json_array_get(counts, j)).value <= own;
+		if (2 * reached >= json_array_size(counts) && !(count_total(chosen).value <= own))
+			chosen = json_array_get(counts, i);
+	}
+	return chosen;
+}
+
+json_t *counts_merge(const json_t *counts)
+{
+	const json_t *middle = median_count(counts);
+	const struct estimate range = range_of(counts, NULL, NULL);
+	double boots = 0;
+
+	if (!middle)
+		return NULL;
+	for (size_t i = 0; i < json_array_size(counts); i++)
+		boots += count_boots(json_array_get(counts, i));
+
+	json_t *merged = json_object(), *ranges = json_object();
+	json_t *functions = json_at(middle, COUNT_FUNCTIONS), *sorted = json_object();
+	struct words names = { 0 };
+
+	totals_names(&names, functions);
+	for (size_t i = 0; i < names.count; i++)
+		json_object_set(sorted, names.at[i], json_object_get(functions, names.at[i]));
+	words_free(&names);
+	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
+		json_object_set_new(ranges, groups[i], ranges_of(counts, groups[i]));
+	json_set_number(merged, "instructions", count_total(middle).value);
+	json_set_number(merged, "low", range.low);
+	json_set_number(merged, "high", range.high);
+	json_set_number(merged, "boots", boots);
+	json_object_set_new(merged, "exact", json_boolean(count_is_exact(merged)));
+	json_set_number(merged, "deferred", json_number_at(middle, "deferred"));
+	json_object_set(merged, COUNT_EVENTS, json_at(middle, COUNT_EVENTS));
+	json_object_set_new(merged, COUNT_FUNCTIONS, sorted);
+	json_object_set(merged, "callers", json_at(middle, "callers"));
+	json_object_set_new(merged, "ranges", ranges);
+	return merged;
+}
+
+static const struct range amounts = { 0, 1e15 };
+
+static void check_group(struct reader *reader, const json_t *count, const char *group)
+{
+	const json_t *ranges = read_typed(reader, count, "ranges", JSON_OBJECT);
+	json_t *values = read_typed(reader, count, group, JSON_OBJECT), *value;
+	json_t *own_ranges = read_typed(reader, ranges, group, JSON_OBJECT);
+	const char *name;
+
+	json_object_foreach(values, name, value)
+		need_number(reader, value, name, amounts);
+	json_object_foreach(own_ranges, name, value) {
+		const double own = count_part(count, group, name).value;
+
+		need_number(reader, json_array_get(value, 0), name, (struct range){ 0, own });
+		need_number(reader, json_array_get(value, 1), name,
+			    (struct range){ own, amounts.max });
+	}
+}
+
+void count_check(struct reader *reader, const json_t *count)
+{
+	if (!count || reader->failed)
+		return;
+
+	const double value =
+		need_number(reader, json_at(count, "instructions"), "instructions", amounts);
+
+	read_number(reader, count, "low", (struct range){ 0, value });
+	read_number(reader, count, "high", (struct range){ value, amounts.max });
+	read_number(reader, count, "deferred", (struct range){ 0, value });
+	read_count(reader, count, "boots");
+	read_typed(reader, count, "callers", JSON_OBJECT);
+	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
+		check_group(reader, count, groups[i]);
+	reader_locate(reader, "its count");
+}

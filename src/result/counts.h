@@ -1,0 +1,58 @@
+/*
+ * A row's "count": the kernel instructions of one operation. It is kept as its JSON:
+ *
+ *	{"instructions": 312, "deferred": 0, "events": {"locked": 0, ...},
+ *	 "functions": {"do_syscall_64": 31, ...}, "callers": {"do_syscall_64": "entry_SYSCALL_64"},
+ *	 "low": 312, "high": 312, "exact": true, "boots": 4,
+ *	 "ranges": {"events": {}, "functions": {"name": [low, high], ...}}}
+ *
+ * A count from one process has only the first two lines.
+ */
+#pragma once
+
+#include "result/reader.h"
+#include "stats/stats.h"
+#include "util/totals.h"
+
+enum count_event {
+	EVENT_LOCKED,
+	EVENT_CR3_WRITES,
+	EVENT_INVALIDATIONS,
+	EVENT_MSR_ACCESSES,
+	EVENT_VERW,
+	EVENT_FENCES,
+	EVENT_INDIRECT_BRANCHES,
+	EVENT_THUNKS,
+	EVENT_REP_BYTES,
+	EVENT_NOPS, /* the only ones that are not dear */
+	NR_EVENTS,
+};
+
+struct count_event_names {
+	const char *key;
+	const char *one, *several;
+};
+
+extern const struct count_event_names count_events[NR_EVENTS];
+
+/* The two groups of a count. */
+#define COUNT_EVENTS "events"
+#define COUNT_FUNCTIONS "functions"
+/* The kernel makes these as it boots, outside its image. */
+#define ITS_THUNK "[ITS thunk]"
+
+/* These give the value with its range. A name that is not in the group has 0. */
+struct estimate count_total(const json_t *count);
+struct estimate count_part(const json_t *count, const char *group, const char *name);
+double count_boots(const json_t *count);
+bool count_is_exact(const json_t *count);
+/* Whether the function runs or not according to where the linker happened to put other code. */
+bool function_is_placement(const char *name);
+
+/* For two counts from one process. */
+void count_add_deferred(json_t *count, const json_t *deferred);
+/* From an array of counts of different boots: the median one, with the ranges of all. Or NULL. */
+json_t *counts_merge(const json_t *counts);
+
+/* count may be NULL. */
+void count_check(struct reader *reader, const json_t *count);

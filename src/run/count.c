@@ -1,0 +1,153 @@
+#include "run/count.h"
+
+#include "compare/counts.h"
+#include "result/counts.h"
+#include "util/interrupt.h"
+
+#include <stdlib.h>
+
+struct counting {
+	const struct plan *plan;
+	struct document *doc;
+	size_t index;
+	json_t **counts; /* one for each side */
+	struct error *err;
+};
+
+static struct row *row_on(const struct counting *counting, size_t side)
+{
+	return &counting->doc->results[side].rows[counting->index];
+}
+
+/* It goes by what ran, not by the benchmark's flag, since a patch may start to defer work. */
+static bool defers_work(const json_t *count)
+{
+	static const char *const ways[] = { "call_rcu",		 "__call_rcu",
+					    "__call_rcu_common", "kvfree_call_rcu",
+					    "__queue_work",	 "__queue_delayed_work" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ways); i++)
+		if (count_part(count, COUNT_FUNCTIONS, ways[i]).value > 0)
+			return true;
+	return false;
+}
+
+static int take_count(struct counting *counting, size_t index, const json_t *reply)
+{
+	struct side *side = &counting->plan->sides[index];
+	const int64_t ops = message_count(reply, "ops", INT32_MAX);
+	json_t *count = side->launcher->take_count(side, (double)(ops ?: 1), counting->err);
+
+	if (!count)
+		return side_blame(side, counting->err);
+	if (counting->counts[index]) {
+		count_add_deferred(counting->counts[index], count);
+		json_decref(count);
+	} else {
+		counting->counts[index] = count;
+	}
+	return 0;
+}
+
+static int hear(struct counting *counting, size_t side, const char *kind)
+{
+	const struct plan *plan = counting->plan;
+	const int64_t timeout_ns = plan_deadline_ns(plan, &plan->rows[counting->index], side);
+	json_t *reply = side_ask(&plan->sides[side], NULL, kind, 2 * timeout_ns, counting->err);
+	struct row *row = row_on(counting, side);
+	int ret = reply && !interrupted() ? 0 : -1;
+
+	if (!ret && json_text_at(reply, "reason"))
+		row_abandon(row,
+			    reply_is(reply, WIRE_SKIPPED) && !row->count ? ROW_SKIPPED : ROW_FAILED,
+			    json_text_at(reply, "reason"));
+	else if (!ret && reply_is(reply, WIRE_COUNT))
+		ret = take_count(counting, side, reply);
+	else if (!ret && reply_is(reply, WIRE_CLOSED))
+		record_closing(row, NULL, reply);
+	json_decref(reply);
+	return ret;
+}
+
+static bool takes_part(const struct counting *counting, size_t side, const json_t *request)
+{
+	return row_on(counting, side)->status == ROW_MEASURED &&
+	       (!json_true_at(request, "deferred") || defers_work(counting->counts[side]));
+}
+
+/* Takes the request. Nothing here depends on time, so the sides need not take turns. */
+static int ask_all(struct counting *counting, json_t *request, const char *kind)
+{
+	const struct plan *plan = counting->plan;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < plan->nr_sides; i++) {
+		struct side *side = &plan->sides[i];
+
+		if (!takes_part(counting, i, request))
+			continue;
+		json_set_number(request, "timeout_ns",
+				(double)plan_deadline_ns(plan, &plan->rows[counting->index], i));
+		if (request_is(request, WIRE_COUNT) &&
+		    side->launcher->ready_count(side, counting->err))
+			ret = side_blame(side, counting->err);
+		else
+			side_tell(side, json_incref(request));
+	}
+	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
+		if (takes_part(counting, i, request))
+			ret = hear(counting, i, kind);
+	json_decref(request);
+	return ret;
+}
+
+int count_row(struct schedule *schedule, size_t index, struct error *err)
+{
+	const struct plan *plan = schedule->plan;
+	const struct bench *bench = plan->rows[index].bench;
+	struct counting counting = { plan, schedule->doc, index,
+				     xcalloc(plan->nr_sides, sizeof(json_t *)), err };
+	json_t **rounds = &schedule->states[index].counts;
+	const int ret =
+		ask_all(&counting, REQUEST(WIRE_OPEN, "ss si", "bench", bench->name, "copies", 1),
+			WIRE_OPEN) ||
+		ask_all(&counting, REQUEST(WIRE_COUNT, ""), WIRE_COUNT) ||
+		ask_all(&counting, REQUEST(WIRE_COUNT, "sb", "deferred", true), WIRE_COUNT) ||
+		ask_all(&counting, REQUEST(WIRE_CLOSE, ""), WIRE_CLOSED);
+
+	*rounds = *rounds ?: json_array();
+	for (size_t side = 0; side < plan->nr_sides; side++) {
+		struct row *row = row_on(&counting, side);
+
+		if (json_array_size(*rounds) == side)
+			json_array_append_new(*rounds, json_array());
+		if (!ret && row->status == ROW_MEASURED) {
+			json_array_append(json_array_get(*rounds, side), counting.counts[side]);
+			json_decref(row->count);
+			row->count = counts_merge(json_array_get(*rounds, side));
+		}
+		json_decref(counting.counts[side]);
+	}
+	free(counting.counts);
+	return -ret;
+}
+
+bool counts_find_doubts(struct schedule *schedule)
+{
+	struct comparison comparison;
+	bool any = false;
+
+	for (size_t i = 0; i < schedule->plan->nr_rows; i++)
+		schedule->states[i].settled = true;
+	comparison_of_document(&comparison, schedule->doc);
+	for (size_t i = 0; i < comparison.nr_changes; i++) {
+		const struct change *change = &comparison.changes[i];
+
+		if (change->samples_to_settle)
+			schedule->states[change->baseline - schedule->doc->results->rows].settled =
+				false;
+		any |= change->samples_to_settle > 0;
+	}
+	comparison_free(&comparison);
+	return any;
+}

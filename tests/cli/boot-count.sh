@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Instructions of a real kernel, whose boot arguments stand in for a patch.
+# shellcheck disable=SC2016 # the variables in filters are jq's
+# shellcheck source=../guests.sh
+. "$(dirname "$0")/../guests.sh"
+use_real_qemu
+
+expect 1 syscost count --kernel "$KERNEL" --append pti=off --append pti=on --fail-on more -o kpti.json \
+	syscall/getpid pipe/throughput control/integer syscall/open process/fork sched/pingpong-cross
+fits out
+has out '+2 CR3 writes'
+has out "--append pti=off --append pti=on"
+has err 'more work'
+of='def of($name): .[] | select(.name == $name); def count($side; $name): .sides[$side].results | of($name).count;'
+holds kpti.json "$of"'all(count(0, 1; "syscall/getpid", "pipe/throughput", "control/integer"); .exact)'
+holds kpti.json 'all(.sides[].results[].count | select(.); .instructions == (.functions | add // 0))'
+# Nothing of the harness's, and no timer interrupt, is counted.
+holds kpti.json "$of"'[count(0, 1; "control/integer").instructions] == [0, 0]'
+holds kpti.json 'all(.sides[].results[].count.functions // {} | keys[]; test("apic_timer") | not)'
+holds kpti.json "$of"'count(0; "process/fork").functions | .copy_process > 0 and .do_exit > 0
+	and (has("pipe_read") or has("pipe_write") | not)'
+holds kpti.json "$of"'count(0; "syscall/open").deferred > 0'
+holds kpti.json "$of"'count(0; "pipe/throughput").events | .rep_bytes >= 1024 and .rep_bytes < 2048 and .locked > 0'
+holds kpti.json "$of"'.comparisons | of("syscall/getpid") as $one | of("pipe/throughput") as $two
+	| $one.verdict == "more" and $one.events.cr3_writes == 2 and $two.events.cr3_writes == 4
+	and $two.difference == 2 * $one.difference and ($one.functions[0].name | test("entry_SYSCALL_64|sysret"))'
+holds kpti.json "$of"'.sides[0].results | of("sched/pingpong-cross").status == "skipped"'
+if have jsonschema; then
+	strict_schema >strict.json
+	expect 0 jsonschema -i kpti.json strict.json
+fi
+
+# A second method: under -icount a nanosecond is an instruction, those of the loop included.
+expect 0 syscost run --accel tcg --vcpus 1 --rounds 1 --quick --kernel "$KERNEL" --qemu-args '-icount shift=3' \
+	--append 'pti=off tsc_early_khz=1000000' --format json syscall/getpid
+holds kpti.json "$of$(jq '.results[0].ns_per_op / 8' out)"' - count(0; "syscall/getpid").instructions | . > 0 and . < 12'
+
+printf 'ffffffff81%06x T %s\n' 0 asm_sysvec_apic_timer_interrupt >wrong.map
+for ((at = 1; at < 0x1000000; at += 0x8000)); do printf 'ffffffff81%06x T f\n' $at; done >>wrong.map
+expect 1 syscost count --kernel "$KERNEL" --symbols wrong.map syscall/getpid
+has err '--symbols is not of this kernel'

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# What count refuses, and what it says of a QEMU that cannot count.
+# shellcheck source=../guests.sh
+. "$(dirname "$0")/../guests.sh"
+use_mock_qemu
+
+echo 'ffffffffffffffff B The real System.map is in another package' >stub.map
+truncate -s 65M large.map
+while IFS='|' read -r options message; do
+	read -ra words <<<"$options"
+	expect 2 syscost count syscall/getpid "${words[@]}"
+	has err "$message"
+done <<-'EOF'
+	|needs --kernel
+	--kernel bzImage --accel kvm|only an emulated CPU
+	--kernel bzImage --boots 1|--boots
+	--kernel bzImage --fail-on more|needs two sides
+	--kernel bzImage --kernel bzImage --fail-on slower|only 'more'
+	--kernel bzImage --format gbench|these are counts
+	--kernel bzImage --symbols absent|--symbols 'absent': No such file
+	--kernel bzImage --symbols bzImage|a bzImage has none
+	--kernel bzImage --symbols stub.map|no kernel function
+	--kernel bzImage --symbols large.map|limit of 64 MiB
+	--kernel bzImage --symbols bin/syscost-static|is it stripped
+EOF
+expect 128 syscost count --kernel bzImage --bisect syscall/getpid
+has err 'compares one side'
+
+expect 1 syscost count --kernel bzImage --append mock.refuse syscall/getpid
+has err 'built with --enable-plugins'
+has err 'invalid option'
+expect 1 syscost count --kernel bzImage --append mock.future syscall/getpid
+has err 'version 9 of the plugin interface'
+# This one ignores the plugin, and would otherwise give a count of nothing.
+expect 1 syscost count --kernel bzImage syscall/getpid
+has err 'has not loaded the plugin'
+[[ ! -s out ]] || fail "it printed a count"
+no_mock_left
