@@ -47,43 +47,51 @@ static json_t *group_changes(const struct change *change, const char *group)
 	return changes;
 }
 
-/* Takes what only follows the placement of code out of the functions and events. Gives its sum. */
+static bool varies(const json_t *count, const char *function)
+{
+	return count_part(count, COUNT_FUNCTIONS, function).low <
+	       count_part(count, COUNT_FUNCTIONS, function).high;
+}
+
+/* Takes the ITS thunks and the no-ops out of the functions' changes. Gives their sum. */
 static double set_placement_apart(const struct change *change, json_t *functions)
 {
-	const char *const nops = count_events[EVENT_NOPS].key;
-	const double padding = json_number_at(change->events, nops);
-	double thunks = 0;
+	json_t *nops = group_changes(change, COUNT_NOPS), *value;
+	const double whole = totals_sum(functions);
 	const char *name;
-	json_t *value;
 	void *next;
 
-	json_object_foreach_safe(functions, next, name, value) {
-		if (function_is_placement(name)) {
-			thunks += json_number_value(value);
+	json_object_foreach(nops, name, value)
+		if (json_object_get(functions, name) ||
+		    !(varies(change->baseline->count, name) || varies(change->row->count, name)))
+			totals_add(functions, name, -json_number_value(value));
+	json_object_foreach_safe(functions, next, name, value)
+		if (function_is_placement(name) || json_number_value(value) == 0)
 			json_object_del(functions, name);
-		}
-	}
-	/* No-ops are also what switched-off code leaves, so they are padding only if they are all.
-	 */
-	if (change->after - change->before - thunks != padding ||
-	    json_object_size(change->events) > 1)
-		return thunks;
-	json_object_clear(functions);
-	json_object_del(change->events, nops);
-	return thunks + padding;
+	json_object_del(change->events, count_events[EVENT_NOPS].key);
+	json_decref(nops);
+	return whole - totals_sum(functions);
+}
+
+/* Within one build nothing has moved, and with ITS on one side only its thunks are the point. */
+static bool may_have_moved(const json_t *host, const json_t *other)
+{
+	static const char its[] = "mitigations.vulnerabilities.indirect_target_selection";
+	const char *build = json_at(host, "kernel.build_id") ? "kernel.build_id" : "kernel.build";
+
+	return !json_equal(json_at(host, build), json_at(other, build)) &&
+	       text_starts(json_text_at(host, its), "Mitigation") ==
+		       text_starts(json_text_at(other, its), "Mitigation");
 }
 
 static void judge(struct change *change, const struct comparison *comparison)
 {
 	const json_t *base = change->baseline->count, *count = change->row->count;
-	const json_t *mitigations = json_at(comparison->results[0]->host, "mitigations");
 	json_t *functions = group_changes(change, COUNT_FUNCTIONS);
 	struct estimate after = count_total(count);
 
 	change->events = group_changes(change, COUNT_EVENTS);
-	/* Otherwise the thunks may be the very thing that is compared. */
-	if (!mitigations || json_equal(mitigations, json_at(comparison->results[change->side]->host,
-							    "mitigations")))
+	if (may_have_moved(comparison->results[0]->host, comparison->results[change->side]->host))
 		change->placement = set_placement_apart(change, functions);
 	after.low -= change->placement;
 	after.high -= change->placement;
@@ -179,7 +187,7 @@ bool count_has_moved(const struct change *change)
 bool count_is_worse(const struct change *change)
 {
 	return change->verdict == VERDICT_MORE ||
-	       (change->verdict == VERDICT_SAME && dear_events(change, true) > 0);
+	       (change->verdict != VERDICT_FEWER && dear_events(change, true) > 0);
 }
 
 json_t *counts_by_function(const struct comparison *comparison, size_t side)

@@ -10,7 +10,7 @@ size_t boots_needed(size_t nr_rows);
 
 /* Whether the total, a function or an event has changed, for other reasons than placement. */
 bool count_has_moved(const struct change *change);
-/* More instructions, or as many with more dear ones among them. */
+/* More instructions, or no fewer with more dear ones among them. */
 bool count_is_worse(const struct change *change);
 
 /* The other way round: [{"name", "side", "rows": {"syscall/fstat": 17}}], the largest first. */

@@ -38,7 +38,7 @@ static bool is_move(json_t *family, const char *anchor)
 		if (!text_is(name, anchor))
 			*(change > 0 ? &arrived : &left) += fabs(change);
 	}
-	return (arrived > 0 && 2 * lost >= arrived) || (left > 0 && 2 * gained >= left);
+	return arrived + left > 0 && 2 * lost >= arrived && 2 * gained >= left;
 }
 
 static json_t *families_of(json_t *changes, const json_t *before, const json_t *after)

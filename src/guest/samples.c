@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define FEWEST_UNDISTURBED 3
+#define STEPS 64
 
 static int by_instructions(const void *a, const void *b)
 {
@@ -86,10 +87,10 @@ static void add_caller(json_t *callers, const char *name, const struct symbol *c
 		json_set_text(callers, name, caller->name);
 }
 
-/* To half an instruction, which is exact for two operations and adds up without error. */
+/* In steps that binary fractions hold exactly, so that sums and differences have no error. */
 static double per_operation(double total, double ops)
 {
-	return rint(2 * total / ops) / 2;
+	return rint(STEPS * total / ops) / STEPS;
 }
 
 /* Gives their sum. */
@@ -114,7 +115,8 @@ static double divide(json_t *functions, double ops)
 
 json_t *sample_count(const struct sample_head *sample, const struct symbols *symbols, double ops)
 {
-	json_t *functions = json_object(), *callers = json_object(), *events = json_object();
+	json_t *functions = json_object(), *callers = json_object(), *events = json_object(),
+	       *nops = json_object();
 	double totals[NR_EVENTS] = { [EVENT_REP_BYTES] = (double)sample->rep_bytes };
 
 	for (size_t i = 0; i < sample->nr_entries; i++) {
@@ -125,6 +127,8 @@ json_t *sample_count(const struct sample_head *sample, const struct symbols *sym
 								       : GENERATED_CODE;
 
 		totals_add(functions, name, (double)entry->runs);
+		if (entry->kind == KIND_NOP)
+			totals_add(nops, name, (double)entry->runs);
 		if (event_of(entry->kind) >= 0)
 			totals[event_of(entry->kind)] += (double)entry->runs;
 		if (symbol && entry->address == symbol->from && is_thunk(name))
@@ -137,6 +141,8 @@ json_t *sample_count(const struct sample_head *sample, const struct symbols *sym
 
 	const double instructions = divide(functions, ops);
 
-	return json_pack("{so si so so so}", "instructions", json_number(instructions), "deferred",
-			 0, COUNT_EVENTS, events, COUNT_FUNCTIONS, functions, "callers", callers);
+	divide(nops, ops);
+	return json_pack("{so si so so so so}", "instructions", json_number(instructions),
+			 "deferred", 0, COUNT_EVENTS, events, COUNT_FUNCTIONS, functions,
+			 COUNT_NOPS, nops, "callers", callers);
 }

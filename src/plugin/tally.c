@@ -61,6 +61,12 @@ static void follow_timer(struct tally *tally, const struct instruction *last, un
 	}
 }
 
+/* Those that the kernel makes for ITS have no name, and are nothing but the jump. */
+static bool is_thunk(const struct block *block)
+{
+	return (block->roles & ROLE_THUNK) || block->at->kind == KIND_INDIRECT_JUMP;
+}
+
 static void follow_callbacks(struct tally *tally, const struct block *from,
 			     const struct instruction *last, const struct block *to)
 {
@@ -69,8 +75,7 @@ static void follow_callbacks(struct tally *tally, const struct block *from,
 		tally->callback_return = 0;
 	else if (!tally->callback_return && last && (from->roles & ROLE_DISPATCHER) &&
 		 !(to->roles & ROLE_TIMER) &&
-		 (last->kind == KIND_INDIRECT_CALL ||
-		  (last->kind == KIND_CALL && (to->roles & ROLE_THUNK))))
+		 (last->kind == KIND_INDIRECT_CALL || (last->kind == KIND_CALL && is_thunk(to))))
 		tally->callback_return = from->end;
 }
 

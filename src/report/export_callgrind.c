@@ -38,6 +38,8 @@ static void print_head(FILE *out, const struct document *doc)
 			free(text);
 		}
 	}
+	if (doc->results[0].partial)
+		fputs("desc: Notice: partial\n", out);
 	fputs("events:", out);
 	for (size_t i = 0; i < doc->nr_results; i++)
 		fprintf(out, doc->paired ? " Ir%zu" : " Ir", i + 1);

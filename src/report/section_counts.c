@@ -11,14 +11,16 @@
 #define FUNCTIONS_OF_ONE_ROW 25
 #define FUNCTIONS_OF_EACH_ROW 4
 
-/* A count is of two operations, and can end in a half. */
+/* A count is of two operations or more, and need not be whole. */
 static struct figure amount_text(double amount)
 {
-	struct figure figure = whole_text(trunc(fabs(amount))), whole = figure;
+	const double size = rint(100 * fabs(amount)) / 100;
+	struct figure figure = { 0 }, part;
 
+	snprintf(part.text, sizeof(part.text), "%.2g", size - trunc(size));
 	if (isfinite(amount))
-		snprintf(figure.text, sizeof(figure.text), "%s%.80s%s", amount < 0 ? "-" : "",
-			 whole.text, amount == trunc(amount) ? "" : ".5");
+		snprintf(figure.text, sizeof(figure.text), "%s%.80s%.3s", amount < 0 ? "-" : "",
+			 whole_text(trunc(size)).text, part.text + 1);
 	return figure;
 }
 

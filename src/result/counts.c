@@ -17,7 +17,7 @@ const struct count_event_names count_events[NR_EVENTS] = {
 	[EVENT_NOPS] = { "nops", "no-op", "no-ops" },
 };
 
-static const char *const groups[] = { COUNT_EVENTS, COUNT_FUNCTIONS };
+static const char *const groups[] = { COUNT_EVENTS, COUNT_FUNCTIONS, COUNT_NOPS };
 
 struct estimate count_total(const json_t *count)
 {
@@ -145,6 +145,7 @@ json_t *counts_merge(const json_t *counts)
 	json_set_number(merged, "deferred", json_number_at(middle, "deferred"));
 	json_object_set(merged, COUNT_EVENTS, json_at(middle, COUNT_EVENTS));
 	json_object_set_new(merged, COUNT_FUNCTIONS, sorted);
+	json_object_set(merged, COUNT_NOPS, json_at(middle, COUNT_NOPS));
 	json_object_set(merged, "callers", json_at(middle, "callers"));
 	json_object_set_new(merged, "ranges", ranges);
 	return merged;
@@ -185,5 +186,7 @@ void count_check(struct reader *reader, const json_t *count)
 	read_typed(reader, count, "callers", JSON_OBJECT);
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		check_group(reader, count, groups[i]);
+	if (fabs(totals_sum(json_at(count, COUNT_FUNCTIONS)) - value) > 0.5)
+		reader_fail(reader, "\"functions\" do not add up to \"instructions\"");
 	reader_locate(reader, "its count");
 }

@@ -2,7 +2,7 @@
  * A row's "count": the kernel instructions of one operation. It is kept as its JSON:
  *
  *	{"instructions": 312, "deferred": 0, "events": {"locked": 0, ...},
- *	 "functions": {"do_syscall_64": 31, ...}, "callers": {"do_syscall_64": "entry_SYSCALL_64"},
+ *	 "functions": {"do_syscall_64": 31, ...}, "nops": {...}, "callers": {"callee": "caller"},
  *	 "low": 312, "high": 312, "exact": true, "boots": 4,
  *	 "ranges": {"events": {}, "functions": {"name": [low, high], ...}}}
  *
@@ -35,9 +35,10 @@ struct count_event_names {
 
 extern const struct count_event_names count_events[NR_EVENTS];
 
-/* The two groups of a count. */
+/* The groups of a count. The last has the no-ops of each function. */
 #define COUNT_EVENTS "events"
 #define COUNT_FUNCTIONS "functions"
+#define COUNT_NOPS "nops"
 /* The kernel makes these as it boots, outside its image. */
 #define ITS_THUNK "[ITS thunk]"
 

@@ -12,7 +12,7 @@ counted() {
 		def varies($function; $by): (.functions | add) as $all | .low = $all - $by | .high = $all + $by
 			| .ranges.functions[$function] = [.functions[$function] | . - $by, . + $by];
 		{format: "syscost-result", version: 1, counted: true, side: {kernel: "bzImage"},
-		 host: {mitigations: {kpti: "off"}}, tool: {compiler: "gcc 12"},
+		 host: {kernel: {build_id: "2"}}, tool: {compiler: "gcc 12"},
 		 results: [row("syscall/fstat"; {entry: 300, fstat: 60, getattr: 40, its_return_thunk: 9}),
 			   row("syscall/getpid"; {entry: 300})]}
 		| '"${1:-.}"' | .results[].count |= if . then .instructions = (.functions | add) else . end'
@@ -24,7 +24,7 @@ against() {
 	verdicts "$2" base.json new.json "${@:3}"
 }
 
-counted >base.json
+counted '.host.kernel.build_id = "1"' >base.json
 against . 'same same' --fail-on more
 against 'fstat(.functions.getattr -= 0.5)' 'fewer same' --fail-on more
 expect 0 syscost compare base.json new.json
@@ -48,6 +48,8 @@ has err '1 of 2 rows does more work'
 counted 'fstat(.events.locked = 1)' >new.json
 expect 1 syscost compare base.json new.json --fail-on more
 has out 'same +1 locked'
+counted 'fstat(.events.locked = 1 | varies("getattr"; 10))' >new.json
+expect 1 syscost compare base.json new.json --fail-on more
 counted '.results[0] |= {name, copies, status: "failed", reason: "it crashed"}' >new.json
 expect 1 syscost compare base.json new.json --fail-on more
 has out 'it crashed'
@@ -83,11 +85,19 @@ lacks out 'syscall/8 '
 # Placement.
 against 'fstat(.functions.its_return_thunk += 4)' 'same same' --fail-on more
 first '.placement == 4 and .difference == 0 and .functions == []'
-against 'fstat(.functions.fstat += 2 | .events.nops += 2)' 'same same'
+padded='fstat(.functions.fstat += 2 | .nops.fstat = 2 | .events.nops += 2)'
+against "$padded" 'same same'
 first '.placement == 2 and .functions == []'
+against "$padded | fstat(.functions.getattr -= 1)" 'fewer same'
+first '.functions == [{name: "getattr", change: -1}]'
+against "$padded | fstat(.functions.getattr += 30 | .functions.entry -= 30)" 'same same'
+first '.functions | length == 2'
+against "$padded"' | .host.kernel.build_id = "1"' 'more same'
 against 'fstat(.functions.its_return_thunk += 4 | .functions.fstat -= 1)' 'fewer same'
 first '.difference == -1'
-against 'fstat(.functions.its_return_thunk += 4) | .host.mitigations.kpti = "on"' 'more same'
+against 'fstat(.functions.its_return_thunk += 4) | .host.mitigations.vulnerabilities.new = "Not affected"' 'same same'
+against 'fstat(.functions.its_return_thunk += 4)
+	| .host.mitigations.vulnerabilities.indirect_target_selection = "Mitigation: thunks"' 'more same'
 
 # Inlining, alone and with a patch; and a call that is simply gone.
 against 'fstat(del(.functions.getattr) | .functions.fstat += 40)' 'same same'
@@ -100,6 +110,8 @@ verdicts 'fewer same' new.json base.json
 first '.functions[0] | .name == "fstat" and .change == -17'
 against 'fstat(del(.functions.getattr) | .functions.fstat += 1)' 'fewer same'
 first '.functions == [{name: "getattr", change: -40}, {name: "fstat", change: 1}]'
+against 'fstat(del(.functions.getattr) | .functions.slow = 500 | .callers.slow = "fstat")' 'more same'
+first '.functions == [{name: "slow", change: 500}, {name: "getattr", change: -40}]'
 
 # A count from another machine has a verdict, and one of other work has none.
 against "$patch"' | .tool.compiler = "clang 17"' 'more same'
@@ -170,6 +182,7 @@ done <<-'EOF'
 	.results[0].count.low = 1000|"low"
 	.results[0].count.functions.entry = -1|"entry"
 	.results[0].count.ranges.functions.entry = [400, 500]|"entry"
+	.results[0].count.instructions = 9999|do not add up
 	.results[0].count = null|has no count
 	.counted = false|if it says "counted"
 EOF
