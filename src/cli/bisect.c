@@ -28,6 +28,7 @@ static enum bisect_status judge_rows(const struct comparison *comparison)
 {
 	const char *bad = comparison->metric == count_metric ? "does more work" : "is slower";
 	const struct change *open = NULL;
+	size_t nr_open = 0;
 
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
@@ -38,7 +39,7 @@ static enum bisect_status judge_rows(const struct comparison *comparison)
 			say("bisect: bad, since %s %s", change->name, bad);
 			return BISECT_BAD;
 		}
-		if (!open && !change_is_settled(change))
+		if (!change_is_settled(change) && !nr_open++)
 			open = change;
 	}
 	if (open)

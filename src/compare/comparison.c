@@ -157,7 +157,8 @@ static void add_to_geomean(struct comparison *comparison, const struct change *c
 {
 	struct geomean *mean = NULL;
 
-	if (change->row->aside)
+	if (change->row->aside || change->obstacle == OBSTACLE_ROW_WORK ||
+	    change->obstacle == OBSTACLE_CONTENTION)
 		return;
 	for (size_t i = comparison->nr_geomeans; !mean && i--;) {
 		struct geomean *at = &comparison->geomeans[i];

@@ -99,6 +99,28 @@ static void add_sample(struct row *row, const struct row *const *members, size_t
 	free(values);
 }
 
+/* A few disturbed samples would pull the ranks. Where most are, the comparison sees it. */
+static void drop_disturbed(struct row *row)
+{
+	const size_t all = row->nr_rounds;
+
+	if (!(row_waiting(row) < DISTURBED))
+		return;
+	row->nr_rounds = 0;
+	for (size_t i = 0; i < all; i++) {
+		if (metric_of_round(waiting_metric, row, &row->rounds[i]) >= DISTURBED)
+			round_free(&row->rounds[i]);
+		else
+			row->rounds[row->nr_rounds++] = row->rounds[i];
+	}
+	if (row->nr_rounds == all)
+		return;
+	notices_remove(&row->notices, NOTICE_CONTENTION);
+	notices_add(&row->notices, NOTICE_CONTENTION,
+		    "%zu of %zu samples are left out, since other work competed for the CPU",
+		    all - row->nr_rounds, all);
+}
+
 static void merge_row(struct row *row, const struct result *const *runs, const size_t *groups,
 		      size_t count)
 {
@@ -131,10 +153,11 @@ static void merge_row(struct row *row, const struct result *const *runs, const s
 			add_sample(row, members, nr_members);
 	}
 	free(members);
+	drop_disturbed(row);
 	row_summarise(row);
 	row->count = counts_merge(counts);
 	json_decref(counts);
-	if (!row_has_figure(row))
+	if (!row->nr_rounds && !row->count)
 		return;
 	if (row->nr_failed)
 		notices_add(&row->notices, "failures", "failed in %zu of %zu runs: %s",

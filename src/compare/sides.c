@@ -3,7 +3,11 @@
 #include "compare/runs.h"
 #include "result/conditions.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+/* A run more or less among six. */
+#define MOST_IMBALANCE 0.2
 
 const struct result **sides_runs(const struct sides *sides, size_t side, size_t *count)
 {
@@ -17,28 +21,32 @@ const struct result **sides_runs(const struct sides *sides, size_t side, size_t 
 	return runs;
 }
 
-static bool has_boot(const struct saved_side *side, const char *boot)
+/* Of the side's runs that name a boot, the share from this one. */
+static double boot_share(const struct saved_side *side, const char *boot)
 {
-	bool any = false;
+	double named = 0, own = 0;
 
 	for (size_t i = 0; i < side->nr_runs; i++) {
-		if (text_is(run_boot(side->runs[i]), boot))
-			return true;
-		any |= run_boot(side->runs[i]) != NULL;
+		named += run_boot(side->runs[i]) != NULL;
+		own += text_is(run_boot(side->runs[i]), boot);
 	}
-	/* A side that names none may have had it. */
-	return !any;
+	/* A side that names none may all be from it. */
+	return named > 0 ? own / named : 1;
 }
 
 static bool has_own_boot(const struct saved_side *side, const struct saved_side *other)
 {
-	for (size_t i = 0; i < side->nr_runs; i++)
-		if (run_boot(side->runs[i]) && !has_boot(other, run_boot(side->runs[i])))
+	for (size_t i = 0; i < side->nr_runs; i++) {
+		const char *boot = run_boot(side->runs[i]);
+		const double others = boot ? boot_share(other, boot) : NAN;
+
+		if (boot && (others == 0 || fabs(boot_share(side, boot) - others) > MOST_IMBALANCE))
 			return true;
+	}
 	return false;
 }
 
-/* Runs are independent only if every boot is on all sides, so that what it brings cancels out. */
+/* Runs are independent only if each boot weighs alike on all sides, so that it cancels out. */
 static void choose_sampling(struct sides *sides)
 {
 	const struct saved_side *base = sides->at;
@@ -55,12 +63,13 @@ static void choose_sampling(struct sides *sides)
 	}
 }
 
-/* A directory is shown under its first run's head, which must not hide what the others say. */
-static void check_mixture(struct sides *sides, const struct saved_side *side)
+/* Of the runs themselves, or unless rows is NULL, of one row of each. */
+static void check_facts(struct sides *sides, const struct saved_side *side,
+			const struct row *const *rows)
 {
 	struct facts facts;
 
-	facts_of(&facts, side->runs, NULL, side->nr_runs);
+	facts_of(&facts, side->runs, rows, side->nr_runs);
 	if (facts_difference(&facts, OTHER_KERNEL))
 		notices_add(&sides->notices, "mixed",
 			    "%s mixes runs with different kernels, boot parameters or mitigations",
@@ -77,6 +86,21 @@ static void check_mixture(struct sides *sides, const struct saved_side *side)
 		free(values);
 	}
 	facts_free(&facts);
+}
+
+/* A directory is shown under its first run's head, which must not hide what the others say. */
+static void check_mixture(struct sides *sides, const struct saved_side *side)
+{
+	const struct row **rows = xcalloc(side->nr_runs, sizeof(const struct row *));
+	const struct result *first = side->runs[0];
+
+	check_facts(sides, side, NULL);
+	for (const struct row *row = first->rows; row < first->rows + first->nr_rows; row++) {
+		for (size_t i = 0; i < side->nr_runs; i++)
+			rows[i] = result_find_row(side->runs[i], row->name, row->copies);
+		check_facts(sides, side, rows);
+	}
+	free(rows);
 }
 
 static void merge_directory(struct sides *sides, struct saved_side *side)

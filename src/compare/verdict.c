@@ -12,7 +12,7 @@
 /* Unequal waiting that stretches a time by less, or explains less of its change, is let pass. */
 #define LEAST_STRETCH 0.05
 #define LEAST_EXPLAINED 0.2
-#define LEAST_EXPLAINED_IN_TURNS (2.0 / 3)
+#define MOST_OF_IT (2.0 / 3)
 #define MOST_WAITING 0.99
 
 const char *verdict_name(enum verdict verdict)
@@ -161,20 +161,24 @@ void change_judge(struct change *change, const struct comparison *comparison, si
 static bool waiting_explains(const struct change *change, const struct comparison *comparison)
 {
 	const struct row *base = change->baseline, *row = change->row;
-	double unequal = stretch(row_waiting(row)) - stretch(row_waiting(base));
-	const double moved = fabs(log(change->ratio.value));
-	/* Much of it can explain anything: a wake-up of 10 us may wait out a slice of 4 ms. */
-	double enough = fmin(LEAST_EXPLAINED * moved, stretch(DISTURBED));
+	const double unequal = stretch(row_waiting(row)) - stretch(row_waiting(base));
+	const double moved = log(change->ratio.value);
 
 	if (comparison->sampling == SAMPLING_PAIRS && text_is(row->cpus, base->cpus ?: "")) {
 		size_t count = 0;
 		const struct estimate shift =
 			paired_shift(change, waiting_metric, stretch, 0.5, &count);
 
-		unequal = shift.low <= 0 && shift.high >= 0 ? 0 : shift.value;
-		enough = LEAST_EXPLAINED_IN_TURNS * moved;
+		return !(shift.low <= 0 && shift.high >= 0) &&
+		       fabs(shift.value) > fmax(LEAST_STRETCH, MOST_OF_IT * fabs(moved));
 	}
-	return fabs(unequal) > fmax(LEAST_STRETCH, enough);
+	/* Much of it can explain anything: a wake-up of 10 us may wait out a slice of 4 ms. */
+	if (unequal * moved > 0 && fabs(unequal) > stretch(DISTURBED))
+		return true;
+	if (change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_FASTER)
+		if (unequal / moved > MOST_OF_IT)
+			return true;
+	return fabs(unequal) > fmax(LEAST_STRETCH, LEAST_EXPLAINED * fabs(moved));
 }
 
 static void withhold(struct change *change, const struct comparison *comparison)
@@ -182,7 +186,6 @@ static void withhold(struct change *change, const struct comparison *comparison)
 	const bool on_side =
 		stretch(row_waiting(change->row)) > stretch(row_waiting(change->baseline));
 
-	free(change->reason);
 	change->reason =
 		xasprintf("other work had %.0f%% of the CPU time on side %s",
 			  100 * fmax(row_waiting(change->row), row_waiting(change->baseline)),
@@ -244,7 +247,7 @@ void comparison_judge(struct comparison *comparison)
 		if (change->obstacle == OBSTACLE_ABSENT)
 			continue;
 		change_judge(change, comparison, comparison->nr_compared);
-		if (waiting_explains(change, comparison))
+		if (!change->obstacle && waiting_explains(change, comparison))
 			withhold(change, comparison);
 		else if (change->verdict == VERDICT_INCONCLUSIVE)
 			change->samples_to_settle = samples_to_settle(comparison, change);

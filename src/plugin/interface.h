@@ -33,7 +33,7 @@ typedef void qemu_on_run(unsigned int cpu, void *data);
 typedef void qemu_on_access(unsigned int cpu, uint32_t access, uint64_t address, void *data);
 
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin,
-					   void (*on_block)(uint64_t, struct qemu_block *));
+					   void (*on_translated)(uint64_t, struct qemu_block *));
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_block *block, qemu_on_run *on_run,
 					  int registers, void *data);
 void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_instruction *instruction,

@@ -17,6 +17,11 @@ static void check_own(struct notices *own, const struct prediction *prediction)
 
 	for (size_t i = 0; i < profile->warnings.count; i++)
 		notices_add(own, "counts", "%s", profile->warnings.at[i]);
+	for (size_t i = 0; i < prices->unlike.count; i++)
+		notices_add(own, "work",
+			    "%s gives no price, since A and B did not time the same work; 'syscost "
+			    "compare' says what differs",
+			    prices->unlike.at[i]);
 	if (prices->a->emulated || prices->b->emulated)
 		notices_add(own, "prices",
 			    "the prices were measured under emulation: they show direction only, "

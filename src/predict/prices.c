@@ -101,11 +101,17 @@ int prices_make(struct prices *prices, const struct result *a, const struct resu
 		const struct row *other =
 			row->copies == 1 ? result_find_row(b, row->name, 1) : NULL;
 
-		if (other && row_has_time(row) && row_has_time(other) &&
-		    !rows_differ_in_work(row, other))
+		if (!other || !row_has_time(row) || !row_has_time(other))
+			continue;
+		if (rows_differ_in_work(row, other))
+			words_add(&prices->unlike, "%s", row->name);
+		else
 			add_price(prices, row, other);
 	}
 	prices->entry = choose_entry(prices);
+	if (!prices->entry && words_have(&prices->unlike, "syscall/getpid"))
+		return error_set(err, "syscall/getpid did not time the same work in both results; "
+				      "'syscost compare' says what differs");
 	if (!prices->entry)
 		return error_set(err,
 				 "both results must have measured entry/invalid or "
@@ -126,5 +132,6 @@ void prices_free(struct prices *prices)
 	for (size_t i = 0; i < prices->count; i++)
 		calls_free(&prices->at[i].calls);
 	free(prices->at);
+	words_free(&prices->unlike);
 	*prices = (struct prices){ 0 };
 }

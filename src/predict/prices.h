@@ -20,6 +20,7 @@ struct prices {
 	bool paired;
 	struct price *at; /* of the rows that both measured with one copy */
 	size_t count;
+	struct words unlike;	   /* rows that both have, but not of the same work */
 	const struct price *entry; /* into the kernel and out, with no work between */
 };
 

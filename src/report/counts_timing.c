@@ -53,7 +53,7 @@ static void add_option(struct words *phrases, const struct comparison *compariso
 		differ |= strcmp(values.at[i], values.at[0]) != 0;
 	}
 	differ |= !strcmp(key, "kernel") && !comparison->results[0]->kernel_path;
-	for (size_t i = 0; i < (differ ? values.count : 1); i++) {
+	for (size_t i = 0; i < values.count && (differ || !i); i++) {
 		char *word = quoted(values.at[i]);
 
 		if (differ || (*values.at[i] && strcmp(values.at[i], "none")))

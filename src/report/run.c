@@ -44,7 +44,7 @@ static void add_keys(struct table *table, const struct row *row)
 static void run_table(struct table *table, const struct result *result,
 		      const struct section *section)
 {
-	if (section->whole) {
+	if (!section->columns) {
 		section->whole(table, result);
 		return;
 	}
@@ -69,7 +69,7 @@ static void print_csv(FILE *out, const struct result *result)
 
 	add_key_columns(&table, result);
 	for (size_t i = 0; sections[i]; i++)
-		if (!sections[i]->whole)
+		if (sections[i]->columns)
 			sections[i]->columns(&table);
 	table_column(&table, NULL, "label", 0);
 	table_column(&table, NULL, "notice", 0);
@@ -78,7 +78,7 @@ static void print_csv(FILE *out, const struct result *result)
 	for (size_t row = 0; row < result->nr_rows; row++) {
 		add_keys(&table, &result->rows[row]);
 		for (size_t i = 0; sections[i]; i++)
-			if (!sections[i]->whole)
+			if (sections[i]->cells)
 				sections[i]->cells(&table, result, &result->rows[row]);
 		table_text(&table, result->label);
 		table_text(&table, banner_tag(result->partial, result->emulated));

@@ -38,6 +38,18 @@ static void check_latency(struct notices *notices, const struct row *row)
 			    "operations, and work that builds up over a batch");
 }
 
+/* Only the first release wrote such a series. */
+static void check_series(struct notices *notices, const struct result *result,
+			 const struct row *row)
+{
+	const struct row *single = row->copies > 1 ? result_find_row(result, row->name, 1) : NULL;
+
+	if (single && single->method && row->method && !text_is(single->method, row->method))
+		notices_add(notices, "methods",
+			    "one copy was timed in batches and several in a window, so other work "
+			    "on the machine can pass for poor scaling");
+}
+
 void result_notices(struct notices *all, const struct result *result, const char *side,
 		    const struct words *row_names)
 {
@@ -60,6 +72,7 @@ void result_notices(struct notices *all, const struct result *result, const char
 		if (row_names && !words_have(row_names, row->name))
 			continue;
 		check_latency(&derived, row);
+		check_series(&derived, result, row);
 		notices_gather(all, &row->notices, row->name, side);
 		notices_gather(all, &derived, row->name, side);
 		notices_free(&derived);

@@ -9,7 +9,7 @@ expect 1 syscost count --kernel "$KERNEL" --append pti=off --append pti=on --fai
 	syscall/getpid pipe/throughput control/integer syscall/open process/fork sched/pingpong-cross
 fits out
 has out '+2 CR3 writes'
-has out "--append pti=off --append pti=on"
+has out "syscost ab --kernel"
 has err 'more work'
 of='def of($name): .[] | select(.name == $name); def count($side; $name): .sides[$side].results | of($name).count;'
 holds kpti.json "$of"'all(count(0, 1; "syscall/getpid", "pipe/throughput", "control/integer"); .exact)'

@@ -74,3 +74,33 @@ expect 0 syscost plot usual with -o plot.dat
 has plot.dat 'with: --with seccomp-args'
 expect 0 syscost report wrapped.json
 has out 'env WHO=someone'
+
+# A boot cancels out only if it weighs alike on both sides.
+RUNS=9 repeats mostly-x 100 0 '.host.boot = if $i < 8 then "x" else "y" end'
+RUNS=9 repeats mostly-y 106 1 '.host.boot = if $i < 8 then "y" else "x" end'
+verdicts descriptive mostly-x mostly-y
+repeats unnamed 100 0 '.host.boot = null | .host.kernel.parameters = []'
+verdicts descriptive unnamed flag-on
+
+repeats moved 100 1 '.results[0].cpus = if $i > 0 then "3" else "1" end'
+expect 0 syscost compare moved moved
+has err 'moved mixes runs that differ in the CPUs used: 1, 3'
+
+# A row of other work is in no mean, and gives no price.
+priced='.results[0] |= (.name = "entry/invalid") | add("syscall/getpid"; 100) | .results[1].method'
+result 100 "$priced = \"batches\"" >batches.json
+result 100 "$priced = \"window\" | .results[1].ns_per_op = 300" >window.json
+expect 0 syscost compare batches.json window.json --format json
+holds out '[.geomeans[].ratio] | unique == [1]'
+cat >calls.txt <<-'EOF'
+	% time     seconds  usecs/call     calls    errors syscall
+	------ ----------- ----------- --------- --------- ----------------
+	100.00    0.001000           1      1000           getpid
+	------ ----------- ----------- --------- --------- ----------------
+	100.00    0.001000           1      1000           total
+EOF
+expect 0 syscost predict batches.json window.json --strace calls.txt --seconds 1
+has err 'syscall/getpid gives no price'
+
+expect 0 syscost show "$SYSCOST_SOURCE/tests/data/0d23776/run-copies.json" --format json
+noticed methods

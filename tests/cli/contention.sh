@@ -26,11 +26,22 @@ for kind in change bars; do
 done
 verdicts descriptive quiet/0.json busy/0.json
 first '.reason | test("70%")'
+holds out '.geomeans == []'
 # Waiting that is equal, or far too little to explain the change, leaves the verdict.
 repeats busier 1 0 "$(waited 400 0.7)"
 verdicts slower busy busier
 repeats worse 1 1 "$(waited 345 0.1)"
 verdicts slower quiet worse
+# A light neighbour that is the whole change, and one that can only have hidden some of it.
+repeats light 1 1 "$(waited 104 0.048)"
+verdicts inconclusive quiet light
+repeats hindered 1 0 "$(waited 100 0.18)"
+repeats fourfold 1 1 "$(waited 400 0)"
+verdicts slower hindered fourfold
+# Disturbed runs among quiet ones are left out.
+RUNS=9 repeats partly 1 1 "if \$i < 3 then $(waited 345 0.7) else $(waited 100 0.01) end"
+verdicts same quiet partly
+holds out '.comparisons[0].samples == 6 and any(.notices[].text; startswith("3 of 9 samples"))'
 # A partner on another CPU waits for a whole time slice at each step.
 repeats stalled 1 1 "$(waited 28000 0.66)"
 verdicts inconclusive quiet stalled

@@ -18,8 +18,8 @@ holds out '[.metrics[] | [.metric, .verdict, .ratio, .difference]] == [["p50", "
 holds out '.metrics[1] | [.name, .side, .low, .high, .baseline, .samples] == ["syscall/a", "new", 2, 2, 201.5, 9]'
 expect 1 syscost compare ab.json --fail-on slower
 fits out
-has out 'p99 202 ns 403 ns +100.0% +100.0..+100.0% slower'
-has out 'context switches 0 1.000 +1.000 +1.000..+1.000 more'
+has out 'p99 202 ns 403 ns +100.0% slower +100.0..+100.0%'
+has out 'context switches 0 1.000 +1.000 more +1.000..+1.000'
 has out 'no single round has enough operations'
 has err '1 percentile is slower'
 expect 0 syscost compare ab.json --format csv

@@ -28,10 +28,10 @@ static int version;
 static void (*translate)(uint64_t, struct qemu_block *);
 
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin,
-					   void (*callback)(uint64_t, struct qemu_block *))
+					   void (*on_translated)(uint64_t, struct qemu_block *))
 {
 	(void)plugin;
-	translate = callback;
+	translate = on_translated;
 }
 
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_block *block, qemu_on_run *on_run,

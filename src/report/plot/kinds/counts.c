@@ -10,18 +10,17 @@
 
 static void add_count(struct rows *rows, const struct row *cell, size_t side)
 {
-	char *absence = cell && cell->count ? NULL : view_absence(cell);
+	if (!cell || !cell->count) {
+		char *absence = view_absence(cell);
 
-	if (absence) {
 		rows_remark(rows, absence);
-	} else {
-		rows_line(rows, count_figures(cell->count).value.text);
-		rows_detail(rows, count_is_exact(cell->count)
-					  ? "exact"
-					  : count_figures(cell->count).interval.text);
-		rows_mark(rows, side + 1, count_total(cell->count));
+		free(absence);
+		return;
 	}
-	free(absence);
+	rows_line(rows, count_figures(cell->count).value.text);
+	rows_detail(rows, count_is_exact(cell->count) ? "exact"
+						      : count_figures(cell->count).interval.text);
+	rows_mark(rows, side + 1, count_total(cell->count));
 }
 
 static void draw_counts(struct chart *chart, const struct view *view, enum axis_scale scale)
