@@ -51,10 +51,10 @@ static const struct cli_option options[] = {
 	{ "bisect", NULL,
 	  "exit as 'git bisect run' expects: 0 not more, 1 more, 125 cannot tell, 128 error", 0 },
 	{ "boots", "N",
-	  "the fewest for every row (default: 2, or for a lone side all that a later verdict "
-	  "takes)",
+	  "how often to count every row (default: 2, and more for rows that differ; for a lone "
+	  "side, as many as a later comparison takes)",
 	  0 },
-	{ "quick", NULL, "2 boots for a lone side too", 0 },
+	{ "quick", NULL, "stop a lone side after 2 boots", 0 },
 	{ "output", "FILE", "save the result; a directory gets a new file", 'o' },
 	{ "label", "TEXT", "name the result, or each side", 0 },
 	{ "seed", "N", "for the shuffled order (default: random; recorded)", 0 },

@@ -52,8 +52,7 @@ struct change {
 	enum obstacle obstacle;
 	char *reason;	   /* for the obstacle */
 	json_t *functions; /* [{"name", "change", ...}], the largest first; NULL if not known */
-	/* Of a count: {"locked": 2}, and the part of the change that only follows code's placement.
-	 */
+	/* Of a count: {"locked": 2}, and the part of the change that is only placement. */
 	json_t *events;
 	double placement;
 };

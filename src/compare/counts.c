@@ -13,8 +13,7 @@ size_t boots_needed(size_t nr_rows)
 {
 	size_t boots = 1;
 
-	/* If each boot tosses a coin for each row, this is how often the sides get opposite faces.
-	 */
+	/* If each boot tosses a coin for each row, so often do the sides get opposite faces. */
 	while (2 * (double)nr_rows > ALPHA * pow(4, (double)boots))
 		boots++;
 	return boots;

@@ -89,6 +89,10 @@ void plugin_explain(const struct plugin *plugin, struct error *err)
 			     "%s before it had loaded the plugin that counts. That takes QEMU 7.2 "
 			     "to 10, built with --enable-plugins",
 			     err->text);
+	if (plugin->ledger->cpus > 1)
+		error_format(err,
+			     "counting takes a guest with one CPU, and --qemu-args gives it %d",
+			     plugin->ledger->cpus);
 	if (interface > NEWEST_INTERFACE)
 		error_format(err,
 			     "this QEMU has version %d of the plugin interface, and syscost knows "

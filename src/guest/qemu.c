@@ -25,10 +25,11 @@
 	"no_timer_check cryptomgr.notests rdinit=" GUEST_INIT
 
 /*
- * One boot's symbols have to serve the next, a lone CPU must keep its LOCK prefixes, and where a
- * mapping lies decides how many page tables it needs.
+ * One boot's symbols have to serve the next, and a lone CPU must keep its LOCK prefixes. Where a
+ * mapping lies decides how many page tables it needs, and which page of its slab an object lies in
+ * decides how many steps it takes to find that slab.
  */
-#define COUNT_ARGUMENTS "nokaslr noreplace-smp norandmaps "
+#define COUNT_ARGUMENTS "nokaslr noreplace-smp norandmaps slub_max_order=0 "
 
 /* The user's arguments come last, where they win. */
 static char *kernel_command_line(const struct side *side)

@@ -16,6 +16,8 @@ struct qemu_scoreboard;
 struct qemu_facts {
 	const char *target;
 	int oldest_interface, interface;
+	bool whole_system;
+	int cpus, most_cpus;
 };
 
 struct qemu_counter {

@@ -61,6 +61,7 @@ struct sample_head {
 
 struct ledger {
 	int interface; /* QEMU's; 0 until the plugin has been loaded */
+	int cpus;      /* that the guest can have; the plugin follows only one */
 	bool full;
 	struct span spans[MAX_SPANS];
 	size_t nr_spans;

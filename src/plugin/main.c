@@ -165,6 +165,9 @@ int qemu_plugin_install(uint64_t plugin, const struct qemu_facts *facts, int arg
 	tally.ledger->interface = facts->interface;
 	if (facts->interface > NEWEST_INTERFACE)
 		return -1;
+	tally.ledger->cpus = facts->most_cpus;
+	if (facts->most_cpus > 1)
+		return -1;
 	tally.started = &started;
 	if (facts->interface > 1)
 		scoreboard = qemu_plugin_scoreboard_new(sizeof(started));

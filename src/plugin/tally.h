@@ -5,8 +5,7 @@
 
 struct instruction {
 	uint64_t address;
-	uint64_t exits; /* how often in this sample the block ran as far as this one, and no further
-			 */
+	uint64_t exits; /* how often in this sample the block ran just this far */
 	enum kind kind;
 };
 
@@ -25,8 +24,7 @@ enum phase {
 	PHASE_NONE,
 	PHASE_OPERATION, /* counts all but timer interrupts */
 	PHASE_DONE,	 /* counts nothing more */
-	/* These count deferred work: what the first of the others leaves out, and what comes later.
-	 */
+	/* These count callbacks: in timer interrupts during the operation, and then all. */
 	PHASE_DEFERRING,
 	PHASE_DRAINING,
 };

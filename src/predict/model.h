@@ -6,8 +6,7 @@
 
 enum basis {
 	BASIS_ROW,
-	BASIS_NOISY, /* its row could not tell its change from that of its entries, so those count
-		      */
+	BASIS_NOISY, /* its row's change is too like that of its entries, so those count */
 	BASIS_ENTRY, /* it has no row */
 };
 

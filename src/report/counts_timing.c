@@ -43,7 +43,9 @@ static char *value_of(const struct result *result, const char *key)
 				   : xasprintf("PATH/%s", value ?: "bzImage");
 }
 
-static void add_option(struct words *phrases, const struct comparison *comparison, const char *key)
+/* Defaults are left out, and so is an emulated CPU that all sides share. */
+static void add_option(struct words *phrases, const struct comparison *comparison, const char *key,
+		       const char *option)
 {
 	struct words values = { 0 };
 	bool differ = false;
@@ -56,8 +58,9 @@ static void add_option(struct words *phrases, const struct comparison *compariso
 	for (size_t i = 0; i < values.count && (differ || !i); i++) {
 		char *word = quoted(values.at[i]);
 
-		if (differ || (*values.at[i] && strcmp(values.at[i], "none")))
-			words_add(phrases, "--%s %s", key, word);
+		if (differ ||
+		    (*values.at[i] && strcmp(values.at[i], "none") && strcmp(key, "qemu_cpu")))
+			words_add(phrases, "--%s %s", option, word);
 		free(word);
 	}
 	words_free(&values);
@@ -100,9 +103,11 @@ void counts_print_timing(FILE *out, const struct comparison *comparison, enum fo
 	if (!names.count)
 		return;
 	words_add(&phrases, "syscost ab");
-	add_option(&phrases, comparison, "kernel");
-	add_option(&phrases, comparison, "append");
-	add_option(&phrases, comparison, "with");
+	add_option(&phrases, comparison, "kernel", "kernel");
+	add_option(&phrases, comparison, "append", "append");
+	add_option(&phrases, comparison, "with", "with");
+	add_option(&phrases, comparison, "qemu_cpu", "qemu-cpu");
+	add_option(&phrases, comparison, "qemu_args", "qemu-args");
 	for (size_t i = 0; i < names.count && i < MOST_ROWS; i++)
 		words_give(&phrases, quoted(names.at[i]));
 

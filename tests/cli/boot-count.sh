@@ -39,3 +39,7 @@ printf 'ffffffff81%06x T %s\n' 0 asm_sysvec_apic_timer_interrupt >wrong.map
 for ((at = 1; at < 0x1000000; at += 0x8000)); do printf 'ffffffff81%06x T f\n' $at; done >>wrong.map
 expect 1 syscost count --kernel "$KERNEL" --symbols wrong.map syscall/getpid
 has err '--symbols is not of this kernel'
+expect 1 syscost count --kernel "$KERNEL" --append initcall_blacklist=kallsyms_init syscall/getpid
+has err 'with --symbols'
+expect 1 syscost count --kernel "$KERNEL" --qemu-args '-smp 2,cores=2' syscall/getpid
+has err 'a guest with one CPU'

@@ -154,8 +154,8 @@ static int install(void)
 	assert_int_equal(ftruncate(fd, LEDGER_BYTES), 0);
 	snprintf(argument, sizeof(argument), "ledger=%d", fd);
 
-	const int ret =
-		qemu_plugin_install(0, &(struct qemu_facts){ "x86_64", 0, version }, 1, argv);
+	const int ret = qemu_plugin_install(
+		0, &(struct qemu_facts){ "x86_64", 0, version, true, 1, 1 }, 1, argv);
 
 	close(fd);
 	assert_int_equal(tally.ledger->interface, version);
