@@ -145,9 +145,9 @@ static void add_notes(struct words *notes, const struct result *result)
 	if (!counted)
 		return;
 	words_add(notes,
-		  "Kernel instructions of one operation, without timer interrupts. %zu of %zu "
-		  "row%s came out the same in every boot, of %.0f or more.",
-		  exact, counted, counted == 1 ? "" : "s", boots);
+		  "Kernel instructions of one operation, without timer interrupts. A row is exact "
+		  "if it was the same in every boot (%.0f or more): %zu of %zu.",
+		  boots, exact, counted);
 	words_add(notes, COUNTS_ARE_NOT_TIME);
 	if (result->nr_rows > 1)
 		words_add(notes,
