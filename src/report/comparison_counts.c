@@ -163,7 +163,7 @@ static void add_summary(struct words *notes, const struct comparison *comparison
 		const struct change *change = comparison_at(comparison, row, side);
 
 		index_add(index, verdict_name(change->verdict) ?: "not compared", change->name);
-		if (change->placement != 0 && !is_news(change))
+		if (change->placement != 0 && change->verdict == VERDICT_SAME && !is_news(change))
 			index_add(index, "placed", change->name);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {

@@ -81,6 +81,12 @@ counted "$many | .results[].count.boots = 7" >many.json
 expect 0 syscost compare many.json new.json
 has out '1 more, 39 same'
 lacks out 'syscall/8 '
+# A row that may have changed does not differ in placement only.
+counted "$many"' | .results[].count |= (.boots = 7 | .functions.its_return_thunk = 4)
+	| fstat(varies("own"; 5)) | .host.kernel.build_id = "1"' >new.json
+expect 0 syscost compare many.json new.json
+has out 'Inconclusive: syscall/0.'
+has out 'padding) differs in syscall/1,'
 
 # Placement.
 against 'fstat(.functions.its_return_thunk += 4)' 'same same' --fail-on more
