@@ -45,15 +45,16 @@ library(host util)
 library(stats util)
 library(worker stats util)
 library(result host stats util)
+library(image host util)
 library(agent worker host util)
 library(compare result host stats util)
 library(import result util)
 library(run agent compare worker result host stats util)
 library(predict result host stats util)
-library(guest run agent worker result host stats plugin util)
+library(guest run agent worker result image host stats plugin util)
 library(report predict compare import result host stats util)
-library(cli guest report run predict agent compare import worker result host stats plugin
-        util)
+library(cli guest report run predict agent compare import worker result image host stats
+        plugin util)
 
 # What QEMU loads to count instructions. It travels inside syscost.
 file(GLOB plugin_sources CONFIGURE_DEPENDS src/plugin/*.c)

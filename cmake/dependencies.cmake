@@ -1,5 +1,6 @@
 # Sets SHARED_LIBRARIES, and STATIC_LIBRARIES where a static program can be linked.
 include(CheckCSourceCompiles)
+include(CheckStructHasMember)
 find_package(Threads REQUIRED)
 option(SYSCOST_LIBCPUID "Identify the CPU with libcpuid where it is installed" ON)
 
@@ -19,6 +20,7 @@ if(SYSCOST_LIBCPUID AND CPUID_INCLUDE_DIR AND CPUID_LIBRARY)
   set(CPUID_INCLUDE_DIRS ${CPUID_INCLUDE_DIR})
   list(APPEND SHARED_LIBRARIES ${CPUID_LIBRARY})
   list(APPEND archives ${CPUID_ARCHIVE})
+  check_struct_has_member("struct cpu_id_t" x86 ${CPUID_INCLUDE_DIR}/libcpuid.h HAVE_CPUID_X86)
 else()
   message(STATUS "Building without libcpuid: the CPU will be read from /proc/cpuinfo")
 endif()
@@ -30,7 +32,7 @@ if(NOT SYSCOST_SANITIZE)
   if(HAVE_STATIC_LIBC AND NOT archives MATCHES "NOTFOUND")
     set(STATIC_LIBRARIES ${archives})
   else()
-    message(STATUS "No static libc, Jansson or libcpuid: no syscost-static, and so no --kernel")
+    message(STATUS "No static libc, Jansson or libcpuid: there will be no syscost-static")
   endif()
 endif()
 

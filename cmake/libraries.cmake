@@ -4,6 +4,7 @@ target_include_directories(harness INTERFACE ${JANSSON_INCLUDE_DIR} ${CPUID_INCL
                            ${ZLIB_INCLUDE_DIRS})
 target_compile_definitions(harness INTERFACE SYSCOST_VERSION="${PROJECT_VERSION}"
                            HAVE_LIBCPUID=$<BOOL:${CPUID_INCLUDE_DIRS}>
+                           HAVE_CPUID_X86=$<BOOL:${HAVE_CPUID_X86}>
                            HAVE_ZLIB=$<BOOL:${ZLIB_INCLUDE_DIRS}>)
 target_link_libraries(harness INTERFACE options)
 

@@ -82,7 +82,7 @@ int external_need(struct bench_ctx *ctx, const char *program, const char *packag
 	if (locate(program))
 		return 0;
 	if (!access(EXTERNAL_GUEST_MARK, F_OK))
-		return bench_skip(ctx, "%s is missing: a guest holds no program but syscost",
+		return bench_skip(ctx, "%s is missing: this guest was given no copy of it",
 				  program);
 	return bench_skip(ctx, "%s is missing: install the package %s", program, package);
 }

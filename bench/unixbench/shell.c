@@ -119,7 +119,8 @@ static int setup(struct bench_ctx *ctx)
 	BENCH(shell##jobs, .name = "unixbench/shell" #jobs, .copies = "1,all",             \
 	      .summary = "Run " what " of sort, od, grep, tee, wc, rm", .calls = "...",    \
 	      .flags = LOOPER_FLAGS | BENCH_FILES | (more), .arg = (jobs), .setup = setup, \
-	      .run = minimal_run, .unit = "lpm", .work = 60)
+	      .run = minimal_run, .programs = "sh sort od grep tee wc rm", .unit = "lpm",  \
+	      .work = 60)
 
 SHELL_SCRIPTS(1, "a shell script", 0);
 SHELL_SCRIPTS(8, "8 concurrent scripts", 0);

@@ -148,6 +148,6 @@ static int check_and_remove(struct bench_ctx *ctx)
 	.run = run, .reset = check_and_remove, .max_ops = 1, .unit = "x realtime", .work = SECONDS
 
 BENCH(flac, .name = "workload/flac", .summary = "Encode 30 s of stereo sound with flac -8",
-      .variant = FLAC, ENCODER);
+      .variant = FLAC, .programs = "flac", ENCODER);
 BENCH(opus, .name = "workload/opus", .summary = "Encode 30 s of stereo sound with opusenc",
-      .variant = OPUS, ENCODER);
+      .variant = OPUS, .programs = "opusenc opusdec", ENCODER);

@@ -139,4 +139,5 @@ static int check(struct bench_ctx *ctx)
 BENCH(nginx, .name = "workload/nginx",
       .summary = "20,000 requests by wrk for a small page from nginx, on one CPU", .calls = "...",
       .suites = "workloads", .flags = BENCH_DEFERRED | BENCH_FILES | BENCH_LONG, .setup = setup,
-      .run = run, .reset = check, .max_ops = 1, .unit = "requests/s", .work = REQUESTS);
+      .run = run, .reset = check, .max_ops = 1, .unit = "requests/s", .work = REQUESTS,
+      .programs = "nginx wrk");

@@ -49,4 +49,4 @@ BENCH(sqlite, .name = "workload/sqlite",
       .summary = "2,500 INSERTs through sqlite3, each its own transaction", .calls = "...",
       .suites = "workloads", .flags = BENCH_DEFERRED | BENCH_FILES | BENCH_DURABLE | BENCH_LONG,
       .setup = setup, .run = run, .reset = check_and_remove, .max_ops = 1, .unit = "inserts/s",
-      .work = INSERTS);
+      .work = INSERTS, .programs = "sqlite3");

@@ -78,6 +78,8 @@ struct bench {
 	 */
 	const char *twin;
 	const char *copies; /* what --copies is unless it is given, such as "1,all"; NULL for 1 */
+	/* Those that it runs, separated by spaces. A guest gets copies of this machine's. */
+	const char *programs;
 };
 
 #define BENCH(id, ...)                                             \

@@ -23,6 +23,9 @@
 #define COMPILER "gcc " __VERSION__
 #endif
 
+/* The linker defines it unless the program is static. */
+extern char _DYNAMIC[] __attribute__((weak));
+
 struct agent {
 	const struct agent_options *options;
 	struct channel channel;
@@ -38,19 +41,8 @@ struct agent {
 
 static int choose_cpus(struct agent *agent, struct error *err)
 {
-	const char *list = agent->options->cpus;
-	struct cpus wanted;
-
-	if (cpus_allowed(&agent->allowed))
-		return error_set(err, "cannot tell which CPUs may be used");
-	if (list && cpus_parse(&wanted, list, err))
+	if (cpus_choose(&agent->allowed, agent->options->cpus, err))
 		return -1;
-	for (int cpu = 0; list && (cpu = cpus_next(&wanted, cpu)) >= 0; cpu++)
-		if (!cpus_have(&agent->allowed, cpu))
-			return error_set(err, "CPU %d is offline, or this side may not use it",
-					 cpu);
-	if (list)
-		agent->allowed = wanted;
 	topology_read(&agent->topology, "", &agent->allowed);
 	/* Workers then start where they will run, with their memory on that node. */
 	cpus_pin(0, agent->topology.order[0]);
@@ -61,8 +53,9 @@ static void describe(const struct agent *agent, json_t *reply)
 {
 	json_object_set_new(reply, "host", host_describe(NULL));
 	json_object_set_new(reply, "tool",
-			    json_pack("{ss ss ss+}", "version", SYSCOST_VERSION, "compiler",
-				      COMPILER, "libc", "glibc ", gnu_get_libc_version()));
+			    json_pack("{ss ss ss+ sb}", "version", SYSCOST_VERSION, "compiler",
+				      COMPILER, "libc", "glibc ", gnu_get_libc_version(), "static",
+				      !_DYNAMIC));
 	if (agent->scratch.path)
 		json_object_set_new(reply, "filesystem",
 				    host_filesystem(NULL, agent->scratch.path));

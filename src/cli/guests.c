@@ -52,9 +52,7 @@ static int choose_vcpus(struct side *side, const char *text, struct error *err)
 {
 	struct guest *guest = side->settings;
 
-	if (!side->cpus)
-		cpus_allowed(&guest->host_cpus);
-	else if (cpus_parse(&guest->host_cpus, side->cpus, err))
+	if (cpus_choose(&guest->host_cpus, side->cpus, err))
 		return -1;
 
 	const unsigned int nr_host = cpus_count(&guest->host_cpus);
@@ -92,8 +90,9 @@ int guest_from_args(struct side *side, const struct args *args, size_t at, bool 
 	if (!arg_count(args, "kernel"))
 		return refuse_guest_options(args, err);
 	if (side->wrap)
-		return error_set(err, "--wrap cannot go with --kernel: a guest holds no program "
-				      "but syscost. --with does work there");
+		return error_set(err,
+				 "--wrap cannot go with --kernel: syscost is the guest's init. "
+				 "--with does work there");
 	if (strcmp(accel, "kvm") && strcmp(accel, "tcg"))
 		return error_set(err, "--accel takes kvm or tcg, not '%s'", accel);
 
@@ -104,7 +103,7 @@ int guest_from_args(struct side *side, const struct args *args, size_t at, bool 
 						 : strcmp(accel, "tcg") ? &kvm_launcher
 									: &tcg_launcher);
 
-	guest->kernel = side_value(args, "kernel", at);
+	side->kernel = side_value(args, "kernel", at);
 	guest->append = xstrdup(side_value(args, "append", at) ?: "");
 	guest->cpu_model =
 		side_value(args, "qemu-cpu", at) ?: (side->emulated ? EMULATED_CPU : "host");

@@ -103,24 +103,11 @@ static char *choose_label(const struct plan *plan, const struct args *args, size
 
 static int count_cpus(struct side *side, struct error *err)
 {
-	struct cpus wanted, allowed;
+	struct cpus cpus;
 
-	cpus_allowed(&allowed);
-	wanted = allowed;
-	if (side->cpus && cpus_parse(&wanted, side->cpus, err))
-		return error_set(err, "--cpu: %s", err->text);
-	side->nr_cpus = cpus_count(&wanted);
-	for (int cpu = 0; (cpu = cpus_next(&wanted, cpu)) >= 0; cpu++) {
-		if (cpus_have(&allowed, cpu))
-			continue;
-
-		char *usable = cpus_format(&allowed);
-
-		error_format(err, "--cpu: CPU %d is not among those that may be used (%s)", cpu,
-			     usable);
-		free(usable);
+	if (cpus_choose(&cpus, side->cpus, err))
 		return -1;
-	}
+	side->nr_cpus = cpus_count(&cpus);
 	return 0;
 }
 

@@ -1,7 +1,7 @@
 #include "guest/disk.h"
 
-#include "guest/anonymous.h"
-#include "guest/console.h"
+#include "util/anonymous.h"
+#include "util/capture.h"
 #include "util/file.h"
 #include "util/spawn.h"
 
@@ -42,7 +42,7 @@ static int format(const char *program, int fd, int log, struct error *err)
 	const int status = pid < 0 ? 0 : spawn_wait(pid);
 
 	if (status) {
-		console_tail(log, 1, &said);
+		capture_tail(log, 1, &said);
 		error_format(err, "mke2fs %s%s%s", wait_status_text(status), said.count ? ": " : "",
 			     said.count ? said.at[0] : "");
 	}
@@ -58,7 +58,7 @@ int disk_create(const char *dir, struct error *err)
 	if (!program)
 		return error_set(err, "a guest's scratch disk needs mke2fs; install e2fsprogs");
 
-	const int log = console_create(), fd = log < 0 ? -1 : anonymous_file_in(dir);
+	const int log = capture_create(), fd = log < 0 ? -1 : anonymous_file_in(dir);
 	const int ret = fd < 0 || ftruncate(fd, DISK_BYTES) ? error_set(err, "%s", strerror(errno))
 							    : format(program, fd, log, err);
 

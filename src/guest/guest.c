@@ -13,7 +13,7 @@ struct guest *guest_create(struct side *side, const struct launcher *launcher)
 {
 	struct guest *guest = xcalloc(1, sizeof(*guest));
 
-	guest->image.fd = guest->program.fd = -1;
+	guest->image.fd = -1;
 	side->launcher = launcher;
 	side->emulated = launcher != &kvm_launcher;
 	side->settings = guest;
@@ -30,7 +30,7 @@ static void describe(struct side *side)
 {
 	const struct guest *guest = side->settings;
 
-	json_set_text(side->description, "kernel", basename(guest->kernel));
+	json_set_text(side->description, "kernel", basename(side->kernel));
 	json_set_text(side->description, "append", guest->append);
 	json_set_text(side->description, "accel", side->emulated ? "tcg" : "kvm");
 	json_set_text(side->description, "qemu_cpu", guest->cpu_model);
@@ -41,12 +41,11 @@ static void describe(struct side *side)
 
 static void describe_beneath(struct side *side)
 {
-	json_t *host = host_describe(NULL);
+	const json_t *host = guest_of(side)->beneath = host_describe(NULL);
 
 	json_object_set_new(side->description, "beneath",
 			    json_pack("{so so}", "cpu", json_text(json_text_at(host, "cpu.name")),
 				      "kernel", json_text(json_text_at(host, "kernel.release"))));
-	json_decref(host);
 }
 
 int guest_load(struct side *side, struct error *err)
@@ -54,7 +53,7 @@ int guest_load(struct side *side, struct error *err)
 	struct guest *guest = side->settings;
 
 	describe(side);
-	if (image_of_kernel(&guest->image, guest->kernel, err))
+	if (image_of_kernel(&guest->image, side->kernel, err))
 		return -1;
 	if (side->launcher == &count_launcher) {
 		guest->plugin = plugin_create(guest->symbols, err);
@@ -67,7 +66,7 @@ int guest_load(struct side *side, struct error *err)
 		describe_beneath(side);
 		guest->tsc_khz = side->emulated ? (unsigned int)lround(tsc_ghz() * 1e6) : 0;
 	}
-	return qemu_check(side, err) ?: image_of_syscost(&guest->program, err);
+	return qemu_check(side, err) ?: bundle_of_syscost(&guest->programs, err);
 }
 
 int guest_derive(struct side *copy, const char *append, struct error *err)
@@ -78,7 +77,8 @@ int guest_derive(struct side *copy, const char *append, struct error *err)
 	*guest = *original;
 	guest->append = xasprintf("%s%s%s", original->append, *original->append ? " " : "", append);
 	guest->image = image_share(&original->image);
-	guest->program = image_share(&original->program);
+	guest->programs = bundle_share(&original->programs);
+	json_incref(guest->beneath);
 	describe(copy);
 	return qemu_check(copy, err);
 }
@@ -88,8 +88,9 @@ void guest_free(void *settings)
 	struct guest *guest = settings;
 
 	image_close(&guest->image);
-	image_close(&guest->program);
+	bundle_free(&guest->programs);
 	plugin_free(guest->plugin);
+	json_decref(guest->beneath);
 	free(guest->append);
 	free(guest);
 }

@@ -1,13 +1,12 @@
 /* Sides that are QEMU guests: a fresh boot for every round, with syscost itself as init. */
 #pragma once
 
-#include "guest/image.h"
+#include "image/bundle.h"
 #include "run/plan.h"
 #include "util/cpus.h"
 
 /* The settings of a side whose launcher is one of those below. */
 struct guest {
-	const char *kernel; /* the path, as given */
 	char *append;
 	const char *cpu_model;
 	const char *qemu_args; /* or NULL */
@@ -16,10 +15,11 @@ struct guest {
 	unsigned int memory_mib;
 	struct cpus host_cpus; /* what QEMU may run on */
 
-	struct image image;   /* of the kernel */
-	struct image program; /* the static syscost */
+	struct image image; /* of the kernel */
+	struct bundle programs;
 	unsigned int tsc_khz; /* what an emulated guest is told, since it calibrates badly */
 
+	json_t *beneath;       /* the host as it was at the start; NULL for a count */
 	struct plugin *plugin; /* NULL unless it counts instructions */
 
 	bool unpinned; /* in some boot, a vCPU could not be pinned */

@@ -1,13 +1,12 @@
 #include "guest/initramfs.h"
 
-#include "guest/anonymous.h"
 #include "guest/init.h"
+#include "util/anonymous.h"
 #include "util/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,7 +49,24 @@ static void add(FILE *out, struct entry entry, const void *data, size_t size)
 	pad(out);
 }
 
-static int write_archive(int fd, const void *program, size_t size, const json_t *orders)
+/* The kernel makes no directory by itself, and does not mind one that is there twice. */
+static void add_file(FILE *out, const char *path, const void *data, size_t size)
+{
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		char *parent = xstrndup(path, (size_t)(slash - path));
+
+		add(out, (struct entry){ parent, S_IFDIR | 0755, 0, 0 }, "", 0);
+		free(parent);
+	}
+	add(out, (struct entry){ path, S_IFREG | 0755, 0, 0 }, data, size);
+}
+
+static void add_text(FILE *out, const char *path, const char *text)
+{
+	add_file(out, path, text, strlen(text));
+}
+
+static int write_archive(int fd, const struct bundle *programs, const json_t *orders)
 {
 	char *text = json_dumps(orders, JSON_COMPACT), *archive;
 	size_t length;
@@ -58,9 +74,16 @@ static int write_archive(int fd, const void *program, size_t size, const json_t 
 
 	for (size_t i = 0; i < ARRAY_SIZE(skeleton); i++)
 		add(out, skeleton[i], "", 0);
-	add(out, (struct entry){ GUEST_INIT, S_IFREG | 0755, 0, 0 }, program, size);
-	if (text)
-		add(out, (struct entry){ GUEST_ORDERS, S_IFREG | 0644, 0, 0 }, text, strlen(text));
+	for (const struct carried *at = programs->at; at < programs->at + programs->count; at++) {
+		char *bytes = image_bytes(&at->image);
+
+		add_file(out, at->path ?: GUEST_INIT, bytes, at->image.size);
+		free(bytes);
+	}
+	add_text(out, GUEST_ORDERS, text ?: "");
+	/* A server that starts as root looks up whom it might become. */
+	add_text(out, "/etc/passwd", "root::0:0::/:\nnobody::65534:65534::/:\n");
+	add_text(out, "/etc/group", "root::0:\nnobody::65534:\nnogroup::65534:\n");
 	add(out, (struct entry){ "TRAILER!!!", 0, 0, 0 }, "", 0);
 	fclose(out);
 
@@ -71,17 +94,11 @@ static int write_archive(int fd, const void *program, size_t size, const json_t 
 	return ret;
 }
 
-int initramfs_create(const struct image *program, const json_t *orders, struct error *err)
+int initramfs_create(const struct bundle *programs, const json_t *orders, struct error *err)
 {
-	void *bytes = mmap(NULL, program->size, PROT_READ, MAP_PRIVATE, program->fd, 0);
-
-	if (bytes == MAP_FAILED)
-		return error_set(err, "cannot make the initramfs: %s", strerror(errno));
-
 	const int fd = anonymous_memory();
-	const int ret = fd < 0 ? -errno : write_archive(fd, bytes, program->size, orders);
+	const int ret = fd < 0 ? -errno : write_archive(fd, programs, orders);
 
-	munmap(bytes, program->size);
 	if (!ret)
 		return fd;
 	if (fd >= 0)

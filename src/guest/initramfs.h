@@ -1,8 +1,8 @@
-/* The guest's root file system: syscost, its orders, and the devices that it needs first. */
+/* The guest's root file system: the programs, their orders, and the devices that it needs first. */
 #pragma once
 
-#include "guest/image.h"
+#include "image/bundle.h"
 #include "util/json.h"
 
 /* Returns the descriptor of an anonymous cpio archive. */
-int initramfs_create(const struct image *program, const json_t *orders, struct error *err);
+int initramfs_create(const struct bundle *programs, const json_t *orders, struct error *err);

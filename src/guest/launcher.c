@@ -1,11 +1,11 @@
 /* One boot of a guest, from starting QEMU to killing it. */
-#include "guest/console.h"
 #include "guest/disk.h"
 #include "guest/initramfs.h"
 #include "guest/plugin.h"
 #include "guest/qemu.h"
 #include "guest/review.h"
 #include "guest/vcpus.h"
+#include "util/capture.h"
 #include "util/clock.h"
 #include "util/interrupt.h"
 #include "util/spawn.h"
@@ -18,7 +18,9 @@
 #include <unistd.h>
 
 #define EXIT_PATIENCE_NS (5 * NS_PER_S)
+#define THREADS_PATIENCE_NS (2 * NS_PER_S)
 #define LAST_LINES 30
+#define PANIC "Kernel panic - not syncing: "
 
 static int make_initramfs(const struct side *side, const char *no_disk, struct error *err)
 {
@@ -26,10 +28,20 @@ static int make_initramfs(const struct side *side, const char *no_disk, struct e
 	json_t *orders = json_pack("{so so sb}", "with", json_text(side->with), "no_disk",
 				   json_text(no_disk), "send_symbols",
 				   guest->plugin && !guest->plugin->symbols.count);
-	const int fd = initramfs_create(&guest->program, orders, err);
+	const int fd = initramfs_create(&guest->programs, orders, err);
 
 	json_decref(orders);
 	return fd;
+}
+
+/* Each vCPU then finds the features of the core that it will stay on, and memory near that. */
+static void pin_for_boot(const struct side *side)
+{
+	const int64_t deadline_ns = now_ns() + THREADS_PATIENCE_NS;
+
+	while (!vcpus_pin(side->pid, side->settings) && now_ns() < deadline_ns &&
+	       !spawn_ended(side->pid, NS_PER_MS))
+		;
 }
 
 static int start_qemu(struct side *side, int initramfs, int disk, struct error *err)
@@ -38,8 +50,10 @@ static int start_qemu(struct side *side, int initramfs, int disk, struct error *
 	int files[5] = { guest->image.fd, initramfs, disk };
 	size_t nr_files = disk < 0 ? 2 : 3;
 	struct words argv = { 0 };
+	struct cpus home;
 	int port[2];
 
+	vcpus_home(&home, guest);
 	if (guest->plugin) {
 		plugin_reset(guest->plugin);
 		files[nr_files++] = guest->plugin->code_fd;
@@ -56,17 +70,29 @@ static int start_qemu(struct side *side, int initramfs, int disk, struct error *
 			.err = guest->console,
 			.kept = files,
 			.nr_kept = nr_files,
+			/* Counting guests work at once, and their speed does not matter. */
+			.cpus = guest->plugin ? NULL : &home,
 			.own_group = true,
 			.death_signal = SIGKILL,
 		};
 
 		side->pid = spawn_start(&how, err);
 	}
-	if (side->pid > 0)
-		cpus_confine(side->pid, &guest->host_cpus);
+	if (side->pid > 0 && !side->emulated)
+		pin_for_boot(side);
 	close(port[1]);
 	words_free(&argv);
 	return side->pid > 0 ? 0 : -1;
+}
+
+static void carry_programs(struct guest *guest, const struct bench *bench)
+{
+	struct words names = { 0 };
+
+	words_split(&names, bench->programs ?: "", " ");
+	for (size_t i = 0; i < names.count; i++)
+		bundle_add_program(&guest->programs, names.at[i]);
+	words_free(&names);
 }
 
 static int start(struct side *side, const struct plan *plan, struct error *err)
@@ -75,10 +101,12 @@ static int start(struct side *side, const struct plan *plan, struct error *err)
 	struct error no_disk = { "the guest was given no disk" };
 	bool uses_files = false;
 
-	for (size_t i = 0; i < plan->nr_rows; i++)
+	for (size_t i = 0; i < plan->nr_rows; i++) {
 		uses_files |= !!(plan->rows[i].bench->flags & BENCH_FILES);
+		carry_programs(guest, plan->rows[i].bench);
+	}
 	guest->placed = false;
-	guest->console = console_create();
+	guest->console = capture_create();
 	if (guest->console < 0)
 		return error_set(err, "cannot make a console log: %s", strerror(errno));
 
@@ -95,8 +123,8 @@ static int start(struct side *side, const struct plan *plan, struct error *err)
 
 /*
  * Guests share their host CPUs, and an idle kernel is not idle: it has timers, and with idle=poll
- * it spins. So a guest is stopped whenever it is not its turn. It boots unpinned, beside the
- * others.
+ * it spins. So a guest is stopped whenever it is not its turn. Emulated ones boot slowly,
+ * and so are pinned only afterwards.
  */
 static void give_turn(struct side *side, bool its_turn)
 {
@@ -125,10 +153,12 @@ static void explain_kernel(const struct side *side, struct error *err)
 {
 	const struct guest *guest = side->settings;
 	const char *when = side->answered ? "while measuring" : "while booting";
-	char *panic = console_panic(guest->console);
+	char *log = capture_text(guest->console);
+	const char *panic = strstr(log, PANIC);
 
 	if (panic)
-		error_format(err, "the guest's kernel panicked %s: %s", when, panic);
+		error_format(err, "the guest's kernel panicked %s: %.*s", when,
+			     (int)strcspn(panic + strlen(PANIC), "\r\n"), panic + strlen(PANIC));
 	else if (side->failure == CHANNEL_TIMEOUT)
 		error_format(err, "the guest hung %s (--timeout gives it longer)", when);
 	else
@@ -138,7 +168,7 @@ static void explain_kernel(const struct side *side, struct error *err)
 			     "%s, and its console is empty: does the kernel have "
 			     "CONFIG_SERIAL_8250_CONSOLE, and is --memory enough?",
 			     err->text);
-	free(panic);
+	free(log);
 }
 
 static void explain(struct side *side, struct error *err)
@@ -147,7 +177,7 @@ static void explain(struct side *side, struct error *err)
 
 	if (interrupted())
 		return;
-	console_tail(guest->console, LAST_LINES, &side->last_words);
+	capture_tail(guest->console, LAST_LINES, &side->last_words);
 	if (side->failure == CHANNEL_GARBAGE) {
 		error_format(err, "something other than syscost wrote to the guest's second serial "
 				  "port; keep consoles off ttyS1, and QEMU off stdio");

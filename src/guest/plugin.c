@@ -1,8 +1,8 @@
 #include "guest/plugin.h"
 
-#include "guest/anonymous.h"
-#include "guest/image.h"
 #include "guest/samples.h"
+#include "image/image.h"
+#include "util/anonymous.h"
 #include "util/embedded.h"
 #include "util/file.h"
 

@@ -1,12 +1,11 @@
 #include "guest/qemu.h"
 
-#include "guest/anonymous.h"
-#include "guest/console.h"
 #include "guest/disk.h"
 #include "guest/init.h"
 #include "guest/plugin.h"
+#include "util/anonymous.h"
+#include "util/capture.h"
 #include "util/file.h"
-#include "util/spawn.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -14,7 +13,7 @@
 #include <unistd.h>
 
 #define KVM_DEVICE "/dev/kvm"
-#define VERSION_PATIENCE_NS (10 * NS_PER_S)
+#define RED_HATS_QEMU "qemu-kvm"
 
 /*
  * An oops becomes a panic, and a panic a reset, at which QEMU exits. The timer check fails on a
@@ -30,6 +29,13 @@
  * decides how many steps it takes to find that slab.
  */
 #define COUNT_ARGUMENTS "nokaslr noreplace-smp norandmaps slub_max_order=0 "
+
+static char *find_qemu(void)
+{
+	return find_program(QEMU)	   ?:
+	       find_program(RED_HATS_QEMU) ?:
+					     find_program("/usr/libexec/" RED_HATS_QEMU);
+}
 
 /* The user's arguments come last, where they win. */
 static char *kernel_command_line(const struct side *side)
@@ -78,17 +84,32 @@ static int add_users_arguments(struct words *argv, const struct guest *guest, st
 int qemu_check(const struct side *side, struct error *err)
 {
 	struct words argv = { 0 };
-	char *program = find_program(QEMU);
+	char *program = find_qemu();
 	int ret = add_users_arguments(&argv, side->settings, err) ?: check_length(side, err);
 
 	if (!ret && !program)
 		ret = error_set(err, "--kernel needs " QEMU ", which is not in PATH; install "
-				     "qemu-system-x86");
+				     "qemu-system-x86 or " RED_HATS_QEMU);
 	if (!ret && !side->emulated)
 		ret = check_kvm(err);
 	words_free(&argv);
 	free(program);
 	return ret;
+}
+
+/*
+ * So that a guest can be migrated, QEMU hides each feature of the host that it has no name for.
+ * Without those the guest's kernel chooses other mitigations. TCG lacks some features of every real
+ * model, and would list them in each log.
+ */
+static char *cpu_argument(const struct side *side)
+{
+	const char *model = guest_of(side)->cpu_model;
+	const int name = (int)strcspn(model, ",");
+	const bool hosts = text_is(model, "host") || text_starts(model, "host,");
+
+	return xasprintf("%.*s%s%s%s", name, model, hosts ? ",migratable=off" : "", model + name,
+			 side->emulated ? ",check=off" : "");
 }
 
 static void add_machine(struct words *argv, const struct side *side)
@@ -100,8 +121,7 @@ static void add_machine(struct words *argv, const struct side *side)
 	words_split(argv, "-name syscost,debug-threads=on -accel", " ");
 	words_add(argv, "%s", side->emulated ? "tcg" : "kvm");
 	words_add(argv, "-cpu");
-	/* TCG lacks some features of every real model, and would list them in each log. */
-	words_add(argv, "%s%s", guest->cpu_model, side->emulated ? ",check=off" : "");
+	words_give(argv, cpu_argument(side));
 	words_add(argv, "-smp");
 	words_add(argv, "%u,sockets=1,cores=%u,threads=1", guest->vcpus, guest->vcpus);
 	words_add(argv, "-m");
@@ -121,8 +141,9 @@ static void add_disk(struct words *argv, int disk)
 	static const char *const devices[] = { "nvme", "virtio-blk-pci" };
 	const char *cache = disk_allows_direct_io(disk) ? "none" : "writeback";
 
-	/* The guest uses one of them. */
-	for (size_t i = 0; i < ARRAY_SIZE(devices); i++) {
+	/* The guest uses one of them. Red Hat builds QEMU without the first. */
+	for (size_t i = text_is(basename(argv->at[0]), RED_HATS_QEMU); i < ARRAY_SIZE(devices);
+	     i++) {
 		words_add(argv, "-drive");
 		words_add(
 			argv,
@@ -147,30 +168,17 @@ json_t *qemu_version(void)
 {
 	static const char before[] = "version ";
 	struct words argv = { 0 }, lines = { 0 };
-	const int log = console_create();
 	json_t *version = json_null();
-	struct error ignored;
 
-	words_give(&argv, find_program(QEMU) ?: xstrdup(QEMU));
+	words_give(&argv, find_qemu() ?: xstrdup(QEMU));
 	words_add(&argv, "--version");
-
-	const pid_t pid =
-		log < 0 ? -1
-			: spawn_start(&(struct spawn){ .argv = argv.at, .out = log, .err = log },
-				      &ignored);
-
-	if (pid > 0) {
-		spawn_ended(pid, VERSION_PATIENCE_NS);
-		spawn_kill(pid);
-		console_tail(log, SIZE_MAX, &lines);
-	}
+	capture_command(argv.at, &lines);
 
 	const char *number = lines.count ? strstr(lines.at[0], before) : NULL;
 
 	if (number)
 		version = json_stringn(number + strlen(before),
 				       strspn(number + strlen(before), "0123456789."));
-	close(log);
 	words_free(&lines);
 	words_free(&argv);
 	return version;
@@ -180,7 +188,7 @@ int qemu_command(struct words *argv, const struct side *side, int initramfs, int
 		 struct error *err)
 {
 	const struct guest *guest = side->settings;
-	char *program = find_program(QEMU), *line = kernel_command_line(side);
+	char *program = find_qemu(), *line = kernel_command_line(side);
 
 	words_add(argv, "%s", program ? program : QEMU);
 	add_machine(argv, side);

@@ -2,71 +2,62 @@
 
 #include "guest/guest.h"
 #include "host/host.h"
-#include "result/conditions.h"
+#include "host/mitigations.h"
+#include "run/review.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static bool differ(const char *a, const char *b)
+#define VULNERABILITIES "mitigations.vulnerabilities"
+
+/* What is attached to a process of the host does not reach a guest's system calls. */
+static void check_beneath(const struct guest *guest, struct result *result)
 {
-	return strcmp(a ? a : "", b ? b : "") != 0;
+	struct notices notices = { 0 };
+
+	notices_read(&notices, guest->beneath);
+	for (const struct notice *at = notices.at; at < notices.at + notices.count; at++)
+		if (!text_lists("seccomp audit", at->code))
+			notices_add(&result->notices, at->code,
+				    "on the machine under the guest, %s", at->text);
+	notices_free(&notices);
 }
 
-static bool asked_to_differ(const struct guest *a, const struct guest *b)
+static void check_mitigations(const struct guest *guest, struct result *result)
 {
-	return differ(a->kernel, b->kernel) || differ(a->append, b->append) ||
-	       differ(a->cpu_model, b->cpu_model);
-}
+	struct words lines = { 0 };
+	const char *file;
+	json_t *line;
 
-/* In what they found themselves to be, as against what they were told. */
-static bool came_up_alike(const struct result *a, const struct result *b)
-{
-	struct facts facts;
-	bool alike = true;
+	json_object_foreach(json_at(result->host, VULNERABILITIES), file, line) {
+		const char *hosts = json_text_at(json_at(guest->beneath, VULNERABILITIES), file);
 
-	facts_of(&facts, (const struct result *[]){ a, b }, NULL, 2);
-	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++)
-		alike &= !fact->differs || fact->condition->topic == TOPIC_BOOT ||
-			 !text_starts(fact->key, "host.");
-	facts_free(&facts);
-	return alike;
-}
-
-static void check_likeness(const struct plan *plan, struct document *doc, size_t side)
-{
-	for (size_t earlier = 0; earlier < side; earlier++) {
-		const struct guest *other = guest_of(&plan->sides[earlier]);
-
-		if (!other || !asked_to_differ(other, guest_of(&plan->sides[side])) ||
-		    !came_up_alike(&doc->results[earlier], &doc->results[side]))
-			continue;
-		notices_add(&doc->results[side].notices, "no-effect",
-			    "it came up the same as '%s' although their arguments differ: the same "
-			    "kernel build, CPU and mitigations. Unless the arguments change "
-			    "something else, they had no effect",
-			    plan->sides[earlier].label);
-		return;
+		if (hosts && !text_is(json_string_value(line), hosts))
+			words_add(&lines, "%s is '%s' against '%s'", file, json_string_value(line),
+				  hosts);
 	}
+
+	char *list = words_take(&lines, "; ");
+
+	if (*list)
+		notices_add(&result->notices, "guest-mitigations",
+			    "the guest's mitigations are not its host's: %s", list);
+	free(list);
 }
 
-/* Whether pti= or mitigations= wins depends on the kernel's version. */
-static void check_kpti(struct result *result)
+static void check_switches(const struct guest *guest, struct result *result)
 {
-	const json_t *parameters = json_at(result->host, "kernel.parameters");
-	const char *reached = json_text_at(result->host, "mitigations.kpti"), *asked = NULL;
+	struct words names = { 0 };
 
-	for (size_t i = 0; i < json_array_size(parameters); i++) {
-		const char *word = json_string_value(json_array_get(parameters, i));
+	mitigations_of_host_only(&names, guest->append);
 
-		if (word && (!strncmp(word, "pti=", 4) || !strcmp(word, "nopti")))
-			asked = word;
-	}
-	if (!differ(asked, "pti=on") && (!differ(reached, "off") || !differ(reached, "not-needed")))
+	char *list = words_take(&names, ", ");
+
+	if (*list)
 		notices_add(&result->notices, "no-effect",
-			    "it was booted with pti=on, but KPTI is off");
-	if ((!differ(asked, "pti=off") || !differ(asked, "nopti")) && !differ(reached, "on"))
-		notices_add(&result->notices, "no-effect", "it was booted with %s, but KPTI is on",
-			    asked);
+			    "a guest cannot switch %s; --host with --reboot does that on a real "
+			    "machine",
+			    list);
+	free(list);
 }
 
 static void check_memory_disk(struct result *result)
@@ -123,20 +114,27 @@ static void drop_timing_notices(json_t *host)
 
 void guest_review(const struct plan *plan, struct document *doc, size_t index)
 {
+	const struct guest *guest = guest_of(&plan->sides[index]);
 	struct result *result = &doc->results[index];
 
 	if (result->counted)
 		drop_timing_notices(result->host);
-	result->kernel_path = guest_of(&plan->sides[index])->kernel;
+	result->kernel_path = plan->sides[index].kernel;
 	/* Ours holds the clock rate that we measured, and --append tells the rest. */
 	json_object_set_new(json_at(result->host, "kernel"), "command_line_hash", json_null());
-	check_likeness(plan, doc, index);
-	check_kpti(result);
-	check_vcpus(guest_of(&plan->sides[index]), result);
+	review_arguments(plan, doc, index);
+	check_beneath(guest, result);
+	/* The sides that attribute adds are meant to differ, and it has a note of its own. */
+	if (!json_at(result->side, "attribute.switch")) {
+		check_switches(guest, result);
+		if (!plan->sides[index].emulated)
+			check_mitigations(guest, result);
+	}
+	check_vcpus(guest, result);
 	check_memory_disk(result);
 	if (!result->counted)
 		check_disk(&plan->sides[index], result);
-	if (guest_of(&plan->sides[index])->unpinned)
+	if (guest->unpinned)
 		notices_add(&result->notices, "unpinned",
 			    "the vCPUs could not be pinned, so the host may have moved them");
 }

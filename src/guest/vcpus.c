@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* For QEMU's own threads. */
+#define SPARE_CPUS 2
+
 /* QEMU calls its threads "CPU 0/KVM" and so on. Gives -1 for any other. */
 static long vcpu_number(pid_t qemu, int thread)
 {
@@ -21,6 +24,24 @@ static long vcpu_number(pid_t qemu, int thread)
 	return number;
 }
 
+/* A guest takes its CPUs for equal cores of one socket. */
+static void read_huddle(struct topology *host, const struct guest *guest)
+{
+	topology_read(host, "", &guest->host_cpus);
+	topology_huddle(host);
+}
+
+void vcpus_home(struct cpus *home, const struct guest *guest)
+{
+	struct topology host;
+
+	read_huddle(&host, guest);
+	*home = (struct cpus){ 0 };
+	for (unsigned int i = 0; i < guest->vcpus + SPARE_CPUS && i < host.count; i++)
+		cpus_add(home, host.order[i]);
+	topology_free(&host);
+}
+
 /* Like the host, a guest uses its CPU 0 last. */
 static int host_cpu(const struct topology *host, const struct guest *guest, long vcpu)
 {
@@ -30,9 +51,10 @@ static int host_cpu(const struct topology *host, const struct guest *guest, long
 static unsigned int pin_threads(pid_t qemu, DIR *threads, const struct guest *guest,
 				const struct topology *host)
 {
-	struct cpus spare = guest->host_cpus;
 	unsigned int pinned = 0;
+	struct cpus spare;
 
+	vcpus_home(&spare, guest);
 	for (unsigned int i = 0; guest->vcpus < host->count && i < guest->vcpus; i++)
 		cpus_remove(&spare, host->order[i]);
 	for (const struct dirent *entry; (entry = readdir(threads));) {
@@ -56,7 +78,7 @@ bool vcpus_pin(pid_t qemu, const struct guest *guest)
 	free(path);
 	if (!threads)
 		return false;
-	topology_read(&host, "", &guest->host_cpus);
+	read_huddle(&host, guest);
 
 	const unsigned int pinned = pin_threads(qemu, threads, guest, &host);
 

@@ -8,3 +8,5 @@
  * False unless every vCPU was found and pinned.
  */
 bool vcpus_pin(pid_t qemu, const struct guest *guest);
+/* The host CPUs that QEMU is to run on: those of the vCPUs, and the nearest others. */
+void vcpus_home(struct cpus *home, const struct guest *guest);

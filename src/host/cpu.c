@@ -9,6 +9,13 @@
 #include <libcpuid.h>
 #endif
 
+/* Since 0.7 the library knows other architectures too. */
+#if HAVE_CPUID_X86
+#define X86(id) ((id).x86)
+#else
+#define X86(id) (id)
+#endif
+
 /* Older brand strings are padded with runs of spaces. */
 static void set_name(json_t *cpu, const char *name)
 {
@@ -44,9 +51,9 @@ static bool identify_live(json_t *cpu)
 		return false;
 	set_name(cpu, id.brand_str);
 	json_set_text(cpu, "vendor", id.vendor_str);
-	json_set_number(cpu, "family", id.ext_family);
-	json_set_number(cpu, "model", id.ext_model);
-	json_set_number(cpu, "stepping", id.stepping);
+	json_set_number(cpu, "family", X86(id).ext_family);
+	json_set_number(cpu, "model", X86(id).ext_model);
+	json_set_number(cpu, "stepping", X86(id).stepping);
 	return true;
 #else
 	(void)cpu;

@@ -24,7 +24,8 @@ static const struct mitigation known[] = {
 	{ "IBPB", "spectre_v2", "IBPB: ", .switches = { "spectre_v2_user=off" },
 	  .paid = { { "always-on", "IBPB: always-on" } } },
 	{ "STIBP", "spectre_v2", "STIBP: ", .switches = { "spectre_v2_user=off" },
-	  .paid = { { "always-on", "STIBP: always-on" }, { "forced", "STIBP: forced" } } },
+	  .paid = { { "always-on", "STIBP: always-on" }, { "forced", "STIBP: forced" } },
+	  .host_only = true },
 	{ "SSB", "spec_store_bypass", .switches = { "spec_store_bypass_disable=off" },
 	  .paid = { { "Mitigation: Speculative Store Bypass disabled", "SSBD" } } },
 	{ "L1TF", "l1tf", .switches = { "l1tf=off" } },
@@ -47,14 +48,15 @@ static const struct mitigation known[] = {
 	{ "ITS", "indirect_target_selection", .switches = { "indirect_target_selection=off" },
 	  .paid = { { "Mitigation: Aligned branch/return thunks", "ITS thunks" },
 		    { "Mitigation: Retpolines", "call depth tracking" } } },
-	{ "GDS", "gather_data_sampling", .switches = { "gather_data_sampling=off" } },
-	{ "SRBDS", "srbds", .switches = { "srbds=off" } },
+	{ "GDS", "gather_data_sampling", .switches = { "gather_data_sampling=off" },
+	  .host_only = true },
+	{ "SRBDS", "srbds", .switches = { "srbds=off" }, .host_only = true },
 	{ "TSA", "tsa", .switches = { "tsa=off" },
 	  /* In a guest the stable series make the attempt, and mainline does not. */
 	  .paid = { { CLEARED, "VERW" },
 		    { CLEARED ": user/kernel boundary", "VERW" },
 		    { ATTEMPTED, "perhaps VERW" } } },
-	{ "VMSCAPE", "vmscape", .switches = { "vmscape=off" } },
+	{ "VMSCAPE", "vmscape", .switches = { "vmscape=off" }, .host_only = true },
 	{ "iTLB multihit", "itlb_multihit", .switches = { "kvm.nx_huge_pages=off" } },
 };
 
@@ -186,6 +188,17 @@ void mitigations_paid(struct words *names, const json_t *host)
 	json_object_foreach(json_at(host, "mitigations.vulnerabilities"), file, line)
 		if (text_starts(json_string_value(line), "Mitigation") && !is_known(file))
 			words_add(names, "%s", file);
+}
+
+void mitigations_of_host_only(struct words *names, const char *arguments)
+{
+	for (const struct mitigation *at = known; at < known + ARRAY_SIZE(known); at++) {
+		char *option = xstrndup(at->switches[0], strcspn(at->switches[0], "=") + 1);
+
+		if (at->host_only && (!arguments || strstr(arguments, option)))
+			words_add(names, "%s", at->name);
+		free(option);
+	}
 }
 
 void mitigations_lacking(struct words *files, const json_t *host)

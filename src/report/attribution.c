@@ -1,5 +1,6 @@
 #include "report/attribution.h"
 
+#include "host/mitigations.h"
 #include "report/head.h"
 #include "report/parts.h"
 #include "report/units.h"
@@ -177,6 +178,21 @@ static void print_switches(FILE *out, const struct attribution *attribution, enu
 	table_free(&table);
 }
 
+static void note_guest(struct words *notes)
+{
+	struct words names = { 0 };
+
+	mitigations_of_host_only(&names, NULL);
+
+	char *list = words_take(&names, ", ");
+
+	words_add(notes,
+		  "A guest cannot switch these, so their costs are missing: %s. With --host and "
+		  "--reboot, attribute measures a real machine.",
+		  list);
+	free(list);
+}
+
 static void add_notes(struct words *notes, const struct attribution *attribution)
 {
 	size_t rounds = 0;
@@ -189,6 +205,8 @@ static void add_notes(struct words *notes, const struct attribution *attribution
 		bounded |= !row->reason && !isnan(row->total.ns.low);
 	}
 	attribution_caveats(notes, attribution);
+	if (json_at(attribution->doc->results[0].side, "accel"))
+		note_guest(notes);
 	words_add(notes, "A cost is the time that goes away when that mitigation alone is switched "
 			 "off, and its share is of the default's time. The " UNEXPLAINED " part is "
 			 "what the single costs do not add up to.");

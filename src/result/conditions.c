@@ -169,6 +169,8 @@ const struct condition conditions[] = {
 	  .caveat = "rows that fork, exec or fault also compare syscost's programs" },
 	{ IS(TOOL, "tool.libc", "syscost's C library", SETTING),
 	  .caveat = "rows that call through it also compare libraries" },
+	{ IS(TOOL, "tool.static", "static linking", SETTING),
+	  .caveat = "rows that fork also compare how much the program has mapped" },
 	{ IS(TOOL, "pace.batch_ms", "pace (ms a batch)", WORK), .head = "batches of % ms",
 	  .brief = true },
 	{ IS(TOOL, "pace.deferred_ms", "pace (ms a deferred batch)", WORK) },

@@ -2,11 +2,19 @@
 
 #include "util/clock.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #define INTERVAL_NS (NS_PER_S / 2)
+#define REDIRECTED_INTERVAL_NS (5 * NS_PER_S)
+
+static void (*redirected)(const char *line);
+
+void progress_redirect(void (*to)(const char *line))
+{
+	redirected = to;
+}
 
 void progress_start(struct progress *progress, size_t rounds, size_t steps_per_round,
 		    const char *noun)
@@ -16,7 +24,7 @@ void progress_start(struct progress *progress, size_t rounds, size_t steps_per_r
 		.steps_per_round = steps_per_round,
 		.noun = noun,
 		.start_ns = now_ns(),
-		.on_terminal = isatty(STDERR_FILENO),
+		.on_terminal = !redirected && isatty(STDERR_FILENO),
 	};
 }
 
@@ -28,30 +36,43 @@ static int line_width(void)
 	return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) || !size.ws_col ? 72 : size.ws_col - 1;
 }
 
+void progress_show(struct progress *progress, const char *format, ...)
+{
+	const int64_t now = now_ns();
+
+	if (now - (progress->shown_ns ?: progress->start_ns) <
+	    (redirected ? REDIRECTED_INTERVAL_NS : INTERVAL_NS))
+		return;
+
+	char *line = FORMAT_ARGUMENTS(format);
+
+	if (redirected)
+		redirected(line);
+	if (progress->on_terminal)
+		fprintf(stderr, "\r%.*s\033[K", line_width(), line);
+	progress->shown_ns = now;
+	free(line);
+}
+
 void progress_step(struct progress *progress, const char *name)
 {
 	const size_t done = progress->steps_done++;
 	const size_t steps = progress->rounds * progress->steps_per_round;
-	const int64_t now = now_ns();
-	char line[160];
 
-	if (!progress->on_terminal || !done ||
-	    now - (progress->shown_ns ? progress->shown_ns : progress->start_ns) < INTERVAL_NS)
+	if (!done)
 		return;
 
-	const double step_s = (double)(now - progress->start_ns) / NS_PER_S / (double)done;
+	const double step_s = (double)(now_ns() - progress->start_ns) / NS_PER_S / (double)done;
 	const long left_s = (long)(step_s * (double)(steps - done)) + 1;
 
-	snprintf(line, sizeof(line), "%s %zu of %zu, %ld:%02ld left: %s", progress->noun,
-		 done / progress->steps_per_round + 1, progress->rounds, left_s / 60, left_s % 60,
-		 name);
-	fprintf(stderr, "\r%.*s\033[K", line_width(), line);
-	progress->shown_ns = now;
+	progress_show(progress, "%s %zu of %zu, %ld:%02ld left: %s", progress->noun,
+		      done / progress->steps_per_round + 1, progress->rounds, left_s / 60,
+		      left_s % 60, name);
 }
 
 void progress_clear(struct progress *progress)
 {
-	if (progress->shown_ns)
+	if (progress->shown_ns && progress->on_terminal)
 		fputs("\r\033[K", stderr);
 	progress->shown_ns = 0;
 }

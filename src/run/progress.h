@@ -1,8 +1,9 @@
 /* How far a long run has come, on a terminal only. */
 #pragma once
 
+#include "util/mem.h"
+
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 struct progress {
@@ -12,8 +13,13 @@ struct progress {
 	bool on_terminal;
 };
 
+/* From now on, a line goes to this function every few seconds, and nothing to the terminal. */
+void progress_redirect(void (*to)(const char *line));
+
 void progress_start(struct progress *progress, size_t rounds, size_t steps_per_round,
 		    const char *noun);
 /* Call before each step, never while anything is being timed. */
 void progress_step(struct progress *progress, const char *name);
+/* Likewise, for work beyond the steps. */
+PRINTF(2) void progress_show(struct progress *progress, const char *format, ...);
 void progress_clear(struct progress *progress);

@@ -16,13 +16,8 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 {
 	const struct plan *plan = schedule->plan;
 	size_t *order = xcalloc(plan->nr_rows, sizeof(*order));
-	struct cpus allowed;
 	int ret = 0;
 
-	/* On the workers' CPU no request wakes an idle one. The next sides must not inherit it. */
-	cpus_allowed(&allowed);
-	if (!plan->sides[0].launcher->boots && cpus_have(&allowed, schedule->home_cpu))
-		cpus_pin(0, schedule->home_cpu);
 	rng_order(&schedule->row_rng, order, plan->nr_rows);
 	for (size_t i = 0; !ret && i < plan->nr_rows; i++) {
 		const struct planned_row *row = &plan->rows[order[i]];
@@ -33,8 +28,45 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 		if (plan->counting && !schedule->states[order[i]].settled)
 			ret = count_row(schedule, order[i], err);
 	}
-	cpus_confine(0, &allowed);
 	free(order);
+	return ret;
+}
+
+static int read_counters(struct schedule *schedule, struct progress *progress, struct error *err)
+{
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < schedule->plan->nr_rows; i++) {
+		if (!counters_are_due(schedule, i))
+			continue;
+		progress_show(progress, "reading the counters of %s",
+			      schedule->plan->rows[i].bench->name);
+		ret = visit_counters(schedule, i, err);
+	}
+	return ret;
+}
+
+/*
+ * The kernel keeps perf's hooks in the scheduler for a second after a task's last counter is
+ * closed. So no counter is opened until a kernel has nothing left to time.
+ */
+static int visit_round(struct schedule *schedule, size_t round, struct progress *progress,
+		       struct error *err)
+{
+	const struct plan *plan = schedule->plan;
+	const bool boots = plan->sides[0].launcher->boots;
+	struct cpus allowed;
+	int ret = 0;
+
+	/* On the workers' CPU no request wakes an idle one. The next sides must not inherit it. */
+	cpus_allowed(&allowed);
+	if (!boots && cpus_have(&allowed, schedule->home_cpu))
+		cpus_pin(0, schedule->home_cpu);
+	if (plan->counting || round < plan->pace.rounds)
+		ret = visit_all(schedule, round, progress, err);
+	if (!ret && (boots || round + 1 >= plan->pace.rounds))
+		ret = read_counters(schedule, progress, err);
+	cpus_confine(0, &allowed);
 	return ret;
 }
 
@@ -43,11 +75,19 @@ static int run_round(struct schedule *schedule, size_t round, struct progress *p
 {
 	int ret = greet_sides(schedule, round, err);
 
-	if (!ret && visit_all(schedule, round, progress, err))
+	if (!ret && visit_round(schedule, round, progress, err))
 		ret = SCHEDULE_BROKEN;
 	for (size_t i = 0; i < schedule->plan->nr_sides; i++)
 		side_stop(&schedule->plan->sides[i]);
 	return ret;
+}
+
+static bool has_work(const struct schedule *schedule, size_t round)
+{
+	for (size_t i = 0; i < schedule->plan->nr_rows; i++)
+		if (counters_are_due(schedule, i))
+			return true;
+	return round < schedule->plan->pace.rounds && document_has_row(schedule->doc, ROW_MEASURED);
 }
 
 /* What chance gives one boot can pass for a difference, until further boots show it to vary. */
@@ -127,8 +167,7 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 		       plan->counting ? "boot"
 		       : doc->paired  ? "pair"
 				      : "round");
-	for (size_t round = 0;
-	     !ret && round < plan->pace.rounds && document_has_row(doc, ROW_MEASURED); round++)
+	for (size_t round = 0; !ret && has_work(&schedule, round); round++)
 		ret = run_round(&schedule, round, &progress, err);
 	progress_clear(&progress);
 	ret = ret ?: run_extra_rounds(&schedule, err);

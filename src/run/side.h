@@ -37,7 +37,8 @@ struct launcher {
 struct side {
 	char *label; /* may be NULL where there is only one side */
 	const struct launcher *launcher;
-	void *settings; /* the launcher's own */
+	void *settings;	    /* the launcher's own */
+	const char *kernel; /* as given, or NULL */
 	const char *wrap;
 	const char *with;
 	const char *dir;

@@ -28,8 +28,8 @@ struct live_row {
 	size_t side, index; /* in the plan */
 	struct row *saved;
 	struct round round;
-	struct round counted; /* by the worker that has the counters open */
-	double op_ns;	      /* the quickest seen in this visit, or NAN */
+	double op_ns; /* the quickest seen in this visit, or NAN */
+	bool uncountable;
 };
 
 /* Each is made by workers of its own. */
@@ -55,7 +55,7 @@ struct visit {
 
 static bool alive(const struct live_row *row)
 {
-	return row->saved->status == ROW_MEASURED;
+	return row->saved->status == ROW_MEASURED && !row->uncountable;
 }
 
 static void abandon(struct visit *visit, size_t side, bool skipped, const char *reason)
@@ -65,6 +65,13 @@ static void abandon(struct visit *visit, size_t side, bool skipped, const char *
 		/* What has worked before was not missing from this machine. */
 		const bool worked = saved->nr_rounds || visit->rows[i].round.nr_batches;
 
+		/* A seccomp filter may forbid counters, and that takes nothing from the times. */
+		if (skipped && visit->pass == PASS_COUNTS) {
+			visit->rows[i].uncountable = true;
+			saved->counters_missing = saved->counters_missing ?: json_object();
+			json_set_text(saved->counters_missing, "cycles", reason);
+			continue;
+		}
 		row_abandon(saved, skipped && !worked ? ROW_SKIPPED : ROW_FAILED, reason);
 	}
 }
@@ -102,8 +109,9 @@ static int nonsense(struct visit *visit, const struct live_row *row)
 static int open_worker(struct visit *visit, struct live_row *row)
 {
 	const struct planned_row *planned = visit->planned;
-	const int counters =
-		visit->pass == PASS_COUNTS ? NR_COUNTERS : !!(planned->bench->flags & BENCH_CYCLES);
+	const int counters = visit->pass != PASS_COUNTS ? 0
+			     : visit->plan->counters	? NR_COUNTERS
+							: 1;
 	json_t *reply;
 
 	TRY(ask(visit, row,
@@ -210,9 +218,9 @@ static int take_turn(struct visit *visit, struct live_row *row)
 	if (!reply)
 		return 0;
 
-	struct round *round = visit->pass == PASS_COUNTS ? &row->counted : &row->round;
-	const int ret = record_batch(row->saved, round, reply) ? nonsense(visit, row)
-							       : note_speed(visit, row, reply);
+	const int ret = record_batch(row->saved, &row->round, reply)
+				? nonsense(visit, row)
+				: note_speed(visit, row, reply);
 
 	json_decref(reply);
 	return ret;
@@ -370,16 +378,34 @@ static int make_passes(struct visit *visit)
 	     i++)
 		notices_add(&visit->rows[i].saved->notices, NOTICE_NO_PROFILE,
 			    "no profile: only a single copy can be sampled");
-	if (!visit->plan->counters)
-		return 0;
-	/* Open counters make every fork and switch dearer, so their worker's times are not kept. */
-	TRY(extra_pass(visit, PASS_COUNTS, take_turn));
-	for (size_t i = 0; i < visit->nr_rows; i++)
-		record_counts(&visit->rows[i].round, &visit->rows[i].counted);
+	for (struct live_row *row = visit->rows; row < visit->rows + visit->nr_rows; row++) {
+		if (!alive(row))
+			continue;
+		*row_add_round(row->saved) = row->round;
+		row->round = (struct round){ 0 };
+	}
 	return 0;
 }
 
-int visit_row(struct schedule *schedule, size_t index, struct error *err)
+/* Open counters make every fork and switch dearer, so their worker's times are not kept. */
+static int make_counting_pass(struct visit *visit)
+{
+	size_t *counted = &visit->schedule->states[visit->rows[0].index].counted_rounds;
+	bool any = visit->plan->counters;
+
+	TRY(extra_pass(visit, PASS_COUNTS, take_turn));
+	for (struct live_row *row = visit->rows; row < visit->rows + visit->nr_rows; row++) {
+		any |= row->round.counters != NULL;
+		if (*counted < row->saved->nr_rounds)
+			record_counts(&row->saved->rounds[*counted], &row->round);
+	}
+	/* Where there is no cycle counter, it is enough to have found that out once. */
+	*counted = any || *counted ? *counted + 1 : SIZE_MAX;
+	return 0;
+}
+
+static int visit_with(struct schedule *schedule, size_t index, int (*passes)(struct visit *),
+		      struct error *err)
 {
 	const struct plan *plan = schedule->plan;
 	const size_t twin = plan->rows[index].twin;
@@ -407,16 +433,36 @@ int visit_row(struct schedule *schedule, size_t index, struct error *err)
 		rows[i].op_ns = rows[i].round.waiting = NAN;
 	}
 
-	const int ret = make_passes(&visit);
+	const int ret = passes(&visit);
 
-	for (size_t i = 0; i < nr_rows; i++) {
-		if (!ret && alive(&rows[i]))
-			*row_add_round(rows[i].saved) = rows[i].round;
-		else
-			round_free(&rows[i].round);
-		round_free(&rows[i].counted);
-	}
+	for (size_t i = 0; i < nr_rows; i++)
+		round_free(&rows[i].round);
 	free(order);
 	free(rows);
 	return ret;
+}
+
+int visit_row(struct schedule *schedule, size_t index, struct error *err)
+{
+	return visit_with(schedule, index, make_passes, err);
+}
+
+bool counters_are_due(const struct schedule *schedule, size_t index)
+{
+	const struct plan *plan = schedule->plan;
+	const struct planned_row *planned = &plan->rows[index];
+	bool due = false;
+
+	if (planned->follows || plan->loop_ns ||
+	    !(plan->counters || (planned->bench->flags & BENCH_CYCLES)))
+		return false;
+	for (size_t side = 0; side < plan->nr_sides; side++)
+		due |= schedule->states[index].counted_rounds <
+		       schedule->doc->results[side].rows[index].nr_rounds;
+	return due;
+}
+
+int visit_counters(struct schedule *schedule, size_t index, struct error *err)
+{
+	return visit_with(schedule, index, make_counting_pass, err);
 }

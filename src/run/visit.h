@@ -8,6 +8,7 @@
 struct row_state {
 	double op_ns; /* the time of an operation that batches are sized by; 0 before calibration */
 	unsigned int futile_repeats; /* in a row, that were disturbed too */
+	size_t counted_rounds;	     /* that have been given their counters */
 	json_t *counts;		     /* for each side, an array with the count of each round */
 	bool settled;		     /* it needs no more counts */
 };
@@ -28,3 +29,6 @@ struct schedule {
  * wait was interrupted, and then no side gains a round.
  */
 int visit_row(struct schedule *schedule, size_t index, struct error *err);
+/* Whether the row has a round that still lacks its counters; the other gives them to the first. */
+bool counters_are_due(const struct schedule *schedule, size_t index);
+int visit_counters(struct schedule *schedule, size_t index, struct error *err);

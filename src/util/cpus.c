@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
 void cpus_add(struct cpus *cpus, int cpu)
 {
@@ -106,6 +107,17 @@ int cpus_confine(int pid, const struct cpus *cpus)
 	return sched_setaffinity(pid, sizeof(*cpus), (const cpu_set_t *)cpus) ? -errno : 0;
 }
 
+/* Isolated CPUs are in no inherited mask, and only trying tells them from forbidden ones. */
+static int cpus_reachable(struct cpus *cpus)
+{
+	struct cpus before;
+
+	memset(cpus, 0xff, sizeof(*cpus));
+	if (cpus_allowed(&before) || cpus_confine(0, cpus))
+		return cpus_allowed(cpus);
+	return cpus_allowed(cpus) ?: cpus_confine(0, &before);
+}
+
 int cpus_pin(int pid, int cpu)
 {
 	struct cpus one = { 0 };
@@ -114,4 +126,26 @@ int cpus_pin(int pid, int cpu)
 		return -EINVAL;
 	cpus_add(&one, cpu);
 	return cpus_confine(pid, &one);
+}
+
+int cpus_choose(struct cpus *cpus, const char *list, struct error *err)
+{
+	struct cpus reachable;
+
+	if (list ? cpus_reachable(&reachable) : cpus_allowed(cpus))
+		return error_set(err, "cannot tell which CPUs may be used");
+	if (list && cpus_parse(cpus, list, err))
+		return error_set(err, "--cpu: %s", err->text);
+	for (int cpu = 0; list && (cpu = cpus_next(cpus, cpu)) >= 0; cpu++) {
+		if (cpus_have(&reachable, cpu))
+			continue;
+
+		char *usable = cpus_format(&reachable);
+
+		error_format(err, "--cpu: CPU %d is not among those that may be used (%s)", cpu,
+			     usable);
+		free(usable);
+		return -1;
+	}
+	return 0;
 }

@@ -20,6 +20,8 @@ int cpus_next(const struct cpus *cpus, int from);
 
 int cpus_parse(struct cpus *cpus, const char *list, struct error *err);
 char *cpus_format(const struct cpus *cpus);
+/* What --cpu means: the list, which must be within reach, or for NULL those that are allowed. */
+int cpus_choose(struct cpus *cpus, const char *list, struct error *err);
 
 /* Affinity; pid 0 is this process. They return 0 or -errno. */
 int cpus_allowed(struct cpus *cpus);

@@ -33,6 +33,8 @@ static void become(const struct spawn *how, pid_t parent)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	if (how->death_signal)
 		die_with_parent(parent, how->death_signal);
+	if (how->cpus)
+		cpus_confine(0, how->cpus);
 	for (int fd = 0; fd < 3; fd++)
 		if (fds[fd] && dup2(fds[fd], fd) < 0)
 			return;

@@ -1,7 +1,7 @@
 /* Starting other programs, never through a shell, and ending them. */
 #pragma once
 
-#include "util/error.h"
+#include "util/cpus.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,7 +12,8 @@ struct spawn {
 	int in, out, err;  /* descriptors for the child's 0, 1 and 2; 0 leaves it ours */
 	const int *kept;   /* further descriptors, which stay open under their numbers */
 	size_t nr_kept;
-	const char *dir;  /* its working directory, or NULL */
+	const struct cpus *cpus; /* where it runs from the start, or NULL */
+	const char *dir;	 /* its working directory, or NULL */
 	bool own_group;	  /* out of reach of Ctrl-C, and spawn_kill() takes its children too */
 	int death_signal; /* sent to it when this process dies, or 0 */
 };

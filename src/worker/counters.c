@@ -1,6 +1,7 @@
 #include "worker/counters.h"
 
 #include "util/clock.h"
+#include "worker/placement.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,15 +42,18 @@ static double time_reading(const struct counters *counters)
 	return quickest_ns;
 }
 
-void counters_open(struct counters *counters, size_t wanted)
+void counters_open(struct counters *counters, size_t wanted, int cpu)
 {
+	const unsigned long long pmu = wanted ? pmu_of_cpu("", cpu) : 0;
+
 	counters->wanted = wanted;
 	for (size_t i = 0; i < wanted; i++) {
 		/* Never exclude_kernel: the user-space part of a system call is not its cost. */
 		const struct perf_event_attr attr = {
 			.size = sizeof(attr),
 			.type = events[i].type,
-			.config = events[i].config,
+			.config =
+				events[i].config | (events[i].type == PERF_TYPE_SOFTWARE ? 0 : pmu),
 			.read_format =
 				PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
 			.inherit = 1,

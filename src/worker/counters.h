@@ -25,7 +25,8 @@ struct counter_readings {
 	} at[NR_COUNTERS];
 };
 
-void counters_open(struct counters *counters, size_t wanted);
+/* The hardware ones count only on cores of that CPU's kind. */
+void counters_open(struct counters *counters, size_t wanted, int cpu);
 void counters_read(const struct counters *counters, struct counter_readings *readings);
 /*
  * Adds what was counted since the readings. One that was not counting throughout becomes NAN, and

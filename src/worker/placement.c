@@ -3,9 +3,12 @@
 #include "util/file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define CPU_DIR "%s/sys/devices/system/cpu/cpu%d/"
 #define MAX_CACHE_INDEX 7
+#define PMU_DIR "%s/sys/bus/event_source/devices/%s/"
+#define PMU_TYPE_SHIFT 32
 
 static bool take_list(char *text, struct cpus *cpus)
 {
@@ -63,6 +66,62 @@ void topology_free(struct topology *topology)
 {
 	free(topology->order);
 	*topology = (struct topology){ 0 };
+}
+
+unsigned long long pmu_of_cpu(const char *root, int cpu)
+{
+	static const char *const kinds[] = { "cpu_core", "cpu_atom", "cpu_lowpower" };
+	struct cpus members;
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		if (!take_list(read_attribute(PMU_DIR "cpus", root, kinds[i]), &members) ||
+		    !cpus_have(&members, cpu))
+			continue;
+
+		char *text = read_attribute(PMU_DIR "type", root, kinds[i]);
+		const unsigned long long type = text ? strtoull(text, NULL, 10) : 0;
+
+		free(text);
+		return type << PMU_TYPE_SHIFT;
+	}
+	return 0;
+}
+
+void topology_huddle(struct topology *topology)
+{
+	enum {
+		OTHER_CACHE = 1,
+		SIBLING = 2,
+		OTHER_SOCKET = 4,
+		OTHER_KIND = 8
+	};
+	const char *root = topology->root;
+	const int first = topology->order[0];
+	const unsigned long long kind = pmu_of_cpu(root, first);
+	int *distances = xcalloc(topology->count, sizeof(*distances));
+	struct cpus cache, socket, cores;
+	const bool has_cache = last_cache_of(root, first, &cache);
+	const bool has_socket = take_list(
+		read_attribute(CPU_DIR "topology/core_siblings_list", root, first), &socket);
+
+	memset(&cores, 0xff, sizeof(cores));
+	for (unsigned int i = 0; i < topology->count; i++) {
+		const int cpu = topology->order[i];
+		const int distance = (has_cache && !cpus_have(&cache, cpu) ? OTHER_CACHE : 0) +
+				     (cpus_have(&cores, cpu) ? 0 : SIBLING) +
+				     (has_socket && !cpus_have(&socket, cpu) ? OTHER_SOCKET : 0) +
+				     (pmu_of_cpu(root, cpu) != kind ? OTHER_KIND : 0);
+		unsigned int at = i;
+
+		remove_core(&cores, root, cpu);
+		for (; at && distances[at - 1] > distance; at--) {
+			distances[at] = distances[at - 1];
+			topology->order[at] = topology->order[at - 1];
+		}
+		distances[at] = distance;
+		topology->order[at] = cpu;
+	}
+	free(distances);
 }
 
 static int find_peer(const struct topology *topology, int cpu, const struct cpus *taken)

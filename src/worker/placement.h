@@ -18,6 +18,15 @@ void topology_read(struct topology *topology, const char *root, const struct cpu
 void topology_free(struct topology *topology);
 
 /*
+ * Puts the CPUs in order of their distance from the first: cores of its kind that share its cache,
+ * the other cores of its socket, their siblings, other sockets, and last other kinds of core.
+ */
+void topology_huddle(struct topology *topology);
+/* What a hardware event's config needs besides, to be counted on this CPU. 0 unless cores differ.
+ */
+unsigned long long pmu_of_cpu(const char *root, int cpu);
+
+/*
  * Fills a seat for each copy. Copies beyond the number of CPUs share them. A peer is another core
  * with the same last-level cache, and is never shared: without enough of them this fails.
  */

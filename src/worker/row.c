@@ -82,7 +82,7 @@ int placed_row_start(const struct placed_row *row, unsigned int copy, struct con
 		if (mkdir(dir, 0700) || chdir(dir))
 			return bench_error(ctx, "mkdir", -errno);
 	}
-	counters_open(&context->counters, row->nr_counters);
+	counters_open(&context->counters, row->nr_counters, seat->cpu);
 	return context_open(context, row->bench, *dir ? dir : row->dir, seat->peer, row->copies);
 }
 

@@ -2,6 +2,7 @@
 
 #include "util/clock.h"
 #include "util/file.h"
+#include "worker/placement.h"
 
 #include <asm/perf_regs.h>
 #include <errno.h>
@@ -33,7 +34,8 @@ static int open_event(int cpu, bool by_clock, int64_t period_ns)
 	const struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.type = by_clock ? PERF_TYPE_SOFTWARE : PERF_TYPE_HARDWARE,
-		.config = by_clock ? PERF_COUNT_SW_CPU_CLOCK : PERF_COUNT_HW_CPU_CYCLES,
+		.config = by_clock ? PERF_COUNT_SW_CPU_CLOCK
+				   : PERF_COUNT_HW_CPU_CYCLES | pmu_of_cpu("", cpu),
 		.sample_period = (uint64_t)period_ns * (by_clock ? 1 : CYCLES_PER_NS),
 		.sample_type =
 			PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_INTR,

@@ -9,12 +9,17 @@ mkdir disks
 
 # The static program is its own init. Unknown boot arguments reach init as its arguments.
 expect 0 syscost-static "${run[@]:1}" --vcpus 2 --with seccomp --append 'stray A=b -- --help' \
-	fs/create-fsync process/fork-execl sched/pingpong-cross syscall/connect workload/flac
+	fs/create-fsync process/fork-execl sched/pingpong-cross syscall/connect workload/compile
 holds out 'all(.results[:-1][]; .status == "measured") and .host.cpu.online == 2'
 holds out '.filesystem | .type == "ext4" and .driver == "nvme" and .fsync_free == false'
-has out "flac is missing: a guest holds no program but syscost"
+has out "cc is missing: this guest was given no copy of it"
 lacks err "pinned"
 lacks err "uses only"
+
+# Without the static program, the other one takes its libraries along, as a benchmark's programs do.
+cp "$SYSCOST_BUILD/syscost" alone
+expect 0 ./alone "${run[@]:1}" --vcpus 1 --copies 1 unixbench/shell1
+holds out '.results[0].status == "measured" and .tool.static == false'
 
 expect 0 "${run[@]}" --vcpus 2 --append 'initcall_blacklist=nvme_init nr_cpus=1' --profile \
 	fs/create-fsync syscall/getpid

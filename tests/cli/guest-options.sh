@@ -114,15 +114,29 @@ if with_dev '' true 2>/dev/null; then
 	refused "there is no /dev/kvm" with_dev '' "${run[@]}"
 	has err "--accel tcg"
 	expect 0 with_dev /dev/kvm "${run[@]}" --format json
-	[[ $(after -accel) == kvm && $(after -cpu) == host ]] || fail "KVM is not the default"
+	[[ $(after -accel) == kvm && $(after -cpu) == host,migratable=off ]] ||
+		fail "KVM is not the default"
 	lacks qemu.arguments tcg
 	lacks qemu.arguments tsc=
 	holds out '.emulated == false and .side.accel == "kvm"'
+	if [[ -f /sys/devices/system/cpu/vulnerabilities/spectre_v2 ]]; then
+		has err "the guest's mitigations are not its host's:"
+		has err "spectre_v2 is 'Mitigation: Some' against '$(</sys/devices/system/cpu/vulnerabilities/spectre_v2)'"
+	fi
+	expect 0 unshare -rm sh -c 'echo 99 >load && mount --bind load /proc/loadavg && exec "$@"' sh \
+		"${run[@]}" --accel tcg
+	has err "on the machine under the guest, the load average is 99.0"
 else
 	leave_out "there are no user and mount namespaces"
 	[[ -e /dev/kvm ]] || refused "there is no /dev/kvm" "${run[@]}"
 fi
 
-rm bin/syscost-static
-refused "needs a static syscost" "${run[@]}" --accel tcg
-expect 0 syscost run --quick --rounds 1 syscall/getpid
+expect 0 "${run[@]}" --accel tcg --append 'srbds=off gather_data_sampling=off'
+has err "a guest cannot switch GDS, SRBDS; --host"
+
+# Red Hat's QEMU has another name, and no NVMe.
+mkdir red-hat
+mv bin/qemu-system-x86_64 red-hat/qemu-kvm
+for program in bash grep; do ln -s "$(command -v $program)" red-hat; done
+expect 0 env PATH="$WORK/red-hat" bin/syscost "${run[@]:1}" fs/create-fsync --accel tcg
+[[ $(after -device) == virtio-blk-pci,* ]] || fail "its disks are $(after -device)"

@@ -49,6 +49,19 @@ holds out '.results[1].latency == null'
 has err "no latency"
 
 # The faults of fork's children are counted, or else the reason is given.
+# A CPU outside the inherited mask, as isolcpus= makes them.
+other=$(sed -n 's/^Cpus_allowed_list:.*[^0-9]\([0-9]*\)$/\1/p' /proc/self/status)
+expect 0 taskset -c "$cpu" syscost run --quick --format json --cpu "$other" syscall/getpid
+holds out ".results[0] | .cpus == \"$other\" and .status == \"measured\""
+
+# An open counter slows the scheduler for a second longer, so the last workers have them all.
+if have strace; then
+	ASAN_OPTIONS=detect_leaks=0 expect 0 strace -f -o trace -e execve,perf_event_open syscost run \
+		--quick --rounds 3 --counters --format json syscall/getpid pipe/throughput
+	[[ $(grep -oE '"worker"|perf_event_open\(.*CPU_CYCLES' trace | cut -c 2 | tr -d '\n') =~ \
+		^w{6,}(we){6}$ ]] || fail "counters were opened among the timed rounds"
+fi
+
 expect 0 syscost run --rounds 1 --counters --format json process/fork
 holds out '.results[0] | (.counters_missing.page_faults | length > 0) or
 	.rounds[0].counters.page_faults >= 2 * (.rounds[0].ops | add)'

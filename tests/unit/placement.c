@@ -10,10 +10,8 @@
 
 static char root[] = "/tmp/syscost-topology.XXXXXX";
 
-static void put(int cpu, const char *name, char *text)
+static void put_file(char *path, char *text)
 {
-	char *path = xasprintf("%s/sys/devices/system/cpu/cpu%d/%s", root, cpu, name);
-
 	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
 		*slash = '\0';
 		mkdir(path, 0700);
@@ -28,6 +26,17 @@ static void put(int cpu, const char *name, char *text)
 	free(text);
 }
 
+static void put(int cpu, const char *name, char *text)
+{
+	put_file(xasprintf("%s/sys/devices/system/cpu/cpu%d/%s", root, cpu, name), text);
+}
+
+static void put_kind(const char *name, const char *type, const char *cpus)
+{
+	put_file(xasprintf("%s/sys/bus/event_source/devices/%s/type", root, name), xstrdup(type));
+	put_file(xasprintf("%s/sys/bus/event_source/devices/%s/cpus", root, name), xstrdup(cpus));
+}
+
 /* Two threads a core, numbered as Linux does: CPU n and CPU n + CORES are siblings. */
 static int make_machine(void **state)
 {
@@ -40,7 +49,11 @@ static int make_machine(void **state)
 		put(cpu, "topology/thread_siblings_list", xasprintf("%d,%d", core, core + CORES));
 		put(cpu, "cache/index3/shared_cpu_list",
 		    xasprintf("%d-%d,%d-%d", first, last, first + CORES, last + CORES));
+		put(cpu, "topology/core_siblings_list",
+		    xstrdup(core < CORES / 2 ? "0-95,192-287" : "96-191,288-383"));
 	}
+	put_kind("cpu_core", "4", "0-5,8-197,200-383");
+	put_kind("cpu_atom", "10", "6-7,198-199");
 	return 0;
 }
 
@@ -106,11 +119,36 @@ static void a_peer_is_another_core_with_the_same_cache(void **state)
 	assert_int_equal(seats[0].peer, 9);
 }
 
+static void a_guest_gets_cpus_that_are_near_and_alike(void **state)
+{
+	static const int nearest_first[] = { 5, 0, 8, 197, 200, 96, 6 };
+	struct topology topology;
+	struct cpus allowed;
+	struct error err;
+
+	(void)state;
+	assert_int_equal(cpus_parse(&allowed, "0,5,6,8,96,197,200", &err), 0);
+	topology_read(&topology, root, &allowed);
+	topology_huddle(&topology);
+	assert_memory_equal(topology.order, nearest_first, sizeof(nearest_first));
+	topology_free(&topology);
+}
+
+static void each_kind_of_core_has_its_own_counters(void **state)
+{
+	(void)state;
+	assert_int_equal(pmu_of_cpu(root, 5), 4ULL << 32);
+	assert_int_equal(pmu_of_cpu(root, 6), 10ULL << 32);
+	assert_int_equal(pmu_of_cpu("/nonexistent", 6), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(copies_fill_cores_before_siblings),
 		cmocka_unit_test(a_peer_is_another_core_with_the_same_cache),
+		cmocka_unit_test(a_guest_gets_cpus_that_are_near_and_alike),
+		cmocka_unit_test(each_kind_of_core_has_its_own_counters),
 	};
 
 	return cmocka_run_group_tests(tests, make_machine, remove_machine);

@@ -15,13 +15,16 @@ static const char script[] =
 	"{\"is\":\"hello\",\"inherited\":[\"ssbd\"],\"host\":{\"mitigations\":{}},\"tool\":{}}\n"
 	"{\"is\":\"open\",\"cpus\":\"3\",\"nr_cpus\":4}\n"
 	"{\"is\":\"batch\",\"ops\":100,\"elapsed_ns\":10000,\"wall_ns\":10100}\n"
-	"{\"is\":\"batch\",\"ops\":10,\"elapsed_ns\":950,\"counters\":{\"cycles\":30,\"x\":1}}\r\n"
-	"{\"is\":\"batch\",\"ops\":10,\"elapsed_ns\":970,\"counters\":{\"cycles\":40}}\n"
+	"{\"is\":\"batch\",\"ops\":10,\"elapsed_ns\":950}\r\n"
+	"{\"is\":\"batch\",\"ops\":10,\"elapsed_ns\":970}\n"
 	"{\"is\":\"latency\",\"buckets\":[20,70],\"counts\":[7,1],\"max_ticks\":70,\"timer_ticks\":"
 	"8,"
 	"\"tsc_ghz\":2.0}\n"
 	"{\"is\":\"closed\",\"facts\":{\"a\":1},\"warnings\":[\"careful\"],\"tsc_ghz\":2.0,"
-	"\"waiting\":0.1,\"busy\":200,\"stolen\":50}\n";
+	"\"waiting\":0.1,\"busy\":200,\"stolen\":50}\n"
+	"{\"is\":\"open\"}\n"
+	"{\"is\":\"batch\",\"ops\":10,\"elapsed_ns\":5000,\"counters\":{\"cycles\":35,\"x\":-1}}\n"
+	"{\"is\":\"closed\"}\n";
 
 static const char *input;
 static size_t input_length;

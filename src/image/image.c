@@ -1,7 +1,7 @@
-#include "guest/image.h"
+#include "image/image.h"
 
-#include "guest/anonymous.h"
-#include "guest/elf.h"
+#include "image/elf.h"
+#include "util/anonymous.h"
 #include "util/file.h"
 #include "util/unicode.h"
 
@@ -23,6 +23,7 @@ enum {
 	AT_SYSSIZE = 0x1f4,
 	AT_MAGIC = 0x202,
 	AT_VERSION = 0x206,
+	AT_KERNEL_VERSION = 0x20e,
 	AT_XLOADFLAGS = 0x236,
 	AT_CMDLINE_SIZE = 0x238,
 	HEADER_END = 0x23c,
@@ -33,7 +34,7 @@ enum {
 };
 
 struct mapping {
-	char *bytes;
+	const char *bytes;
 	size_t size;
 };
 
@@ -109,7 +110,7 @@ static int copy_kernel(struct image *image, const struct mapping *file, struct e
 
 	if (is_bzimage(file))
 		return copy_bzimage(image, file, err);
-	if (!elf_summarise(&elf, file->bytes, file->size) || elf.dynamic)
+	if (!elf_summarise(&elf, file->bytes, file->size) || elf.loader)
 		return error_set(err, "it is not an x86_64 Linux kernel; give a bzImage, such as "
 				      "arch/x86/boot/bzImage or /boot/vmlinuz-*");
 	if (!elf.pvh_entry)
@@ -119,28 +120,15 @@ static int copy_kernel(struct image *image, const struct mapping *file, struct e
 	return copy(image, file, &elf, err);
 }
 
-static int copy_program(struct image *image, const struct mapping *file, struct error *err)
+static void unmap_file(const struct mapping *file)
 {
-	struct elf_summary elf;
-
-	if (!elf_summarise(&elf, file->bytes, file->size) || elf.dynamic)
-		return error_set(err, "it is not a static x86_64 program");
-	return copy(image, file, &elf, err);
+	munmap((void *)(uintptr_t)file->bytes, file->size);
 }
 
-static int load(struct image *image, const char *path,
-		int (*take)(struct image *, const struct mapping *, struct error *),
-		struct error *err)
+/* Of a file that has been mapped and copied, or has failed to be. */
+static int finish(struct image *image, const struct mapping *file, int ret)
 {
-	struct mapping file;
-
-	*image = (struct image){ .fd = -1 };
-	if (map_file(&file, path, err))
-		return -1;
-
-	const int ret = take(image, &file, err);
-
-	munmap(file.bytes, file.size);
+	unmap_file(file);
 	if (ret)
 		image_close(image);
 	return ret;
@@ -148,30 +136,43 @@ static int load(struct image *image, const char *path,
 
 int image_of_kernel(struct image *image, const char *path, struct error *err)
 {
-	return load(image, path, copy_kernel, err)
-		       ? error_set(err, "--kernel '%s': %s", path, err->text)
-		       : 0;
+	struct mapping file;
+
+	*image = (struct image){ .fd = -1 };
+	if (map_file(&file, path, err) || finish(image, &file, copy_kernel(image, &file, err)))
+		return error_set(err, "--kernel '%s': %s", path, err->text);
+	return 0;
 }
 
-int image_of_syscost(struct image *image, struct error *err)
+int image_of_program(struct image *image, const char *path, char **loader, struct error *err)
 {
-	if (!load(image, "/proc/self/exe", copy_program, err))
-		return 0;
+	struct elf_summary elf;
+	struct mapping file;
 
-	char *own = own_path();
-	char *path = xasprintf("%.*ssyscost-static", own ? (int)(basename(own) - own) : 0,
-			       own ? own : "");
-	const int ret = load(image, path, copy_program, err);
+	*image = (struct image){ .fd = -1 };
+	*loader = NULL;
+	if (map_file(&file, path, err))
+		return -1;
+	if (!elf_summarise(&elf, file.bytes, file.size))
+		return finish(image, &file, error_set(err, "it is not an x86_64 program"));
+	*loader = xstrdup(elf.loader);
+	return finish(image, &file, copy(image, &file, &elf, err));
+}
 
-	if (ret)
-		error_format(err,
-			     "--kernel needs a static syscost to run in the guest, and cannot use "
-			     "%s: %s. The ordinary build makes it where libc, Jansson and libcpuid "
-			     "have static libraries",
-			     path, err->text);
-	free(path);
-	free(own);
-	return ret;
+int image_of_file(struct image *image, const char *path, struct error *err)
+{
+	struct mapping file;
+
+	*image = (struct image){ .fd = -1 };
+	return map_file(&file, path, err) ?: finish(image, &file, copy(image, &file, NULL, err));
+}
+
+char *bzimage_version(const char *bytes, size_t size)
+{
+	const struct mapping file = { bytes, size };
+	const size_t at = is_bzimage(&file) ? field(&file, AT_KERNEL_VERSION, 2) + SECTOR : size;
+
+	return at > SECTOR && at < size ? xstrndup(bytes + at, size - at) : NULL;
 }
 
 static int read_symbols(struct symbols *symbols, const struct mapping *file, struct error *err)
@@ -204,9 +205,19 @@ int image_symbols(struct symbols *symbols, const char *path, struct error *err)
 
 	if (!ret) {
 		ret = read_symbols(symbols, &file, err);
-		munmap(file.bytes, file.size);
+		unmap_file(&file);
 	}
 	return ret ? error_set(err, "--symbols '%s': %s", path, err->text) : 0;
+}
+
+char *image_bytes(const struct image *image)
+{
+	char *bytes = xcalloc(image->size, 1);
+
+	/* It lies in memory, and is smaller than what one call can read. */
+	if (pread(image->fd, bytes, image->size, 0) != (ssize_t)image->size)
+		abort();
+	return bytes;
 }
 
 struct image image_share(const struct image *image)

@@ -1,4 +1,4 @@
-/* What little of ELF it takes to check and copy a vmlinux or a static program. */
+/* What little of ELF it takes to check and copy a vmlinux or a program. */
 #pragma once
 
 #include "host/symbols.h"
@@ -8,8 +8,8 @@
 
 struct elf_summary {
 	size_t loaded_size; /* the rest of the file is symbols and debugging information */
-	bool dynamic;
-	bool pvh_entry; /* by which QEMU can boot a kernel */
+	const char *loader; /* points into the file; NULL for a static program */
+	bool pvh_entry;	    /* by which QEMU can boot a kernel */
 };
 
 /* False unless the bytes are a whole x86_64 ELF file with something to load. */

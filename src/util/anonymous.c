@@ -1,8 +1,7 @@
-#include "guest/anonymous.h"
+#include "util/anonymous.h"
 
 #include "syscost/sys.h"
 #include "util/mem.h"
-#include "worker/scratch.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -17,7 +16,7 @@ int anonymous_file_in(const char *dir)
 	if (fd >= 0)
 		return fd;
 
-	char *path = xasprintf("%s/syscost-guest.XXXXXX", dir);
+	char *path = xasprintf("%s/syscost.XXXXXX", dir);
 
 	fd = mkostemp(path, O_CLOEXEC);
 	if (fd >= 0)
@@ -28,7 +27,7 @@ int anonymous_file_in(const char *dir)
 
 int anonymous_memory(void)
 {
-	const int fd = (int)sys2(SYS_memfd_create, "syscost-guest", MEMFD_CLOEXEC);
+	const int fd = (int)sys2(SYS_memfd_create, "syscost", MEMFD_CLOEXEC);
 
-	return fd >= 0 ? fd : anonymous_file_in(DEFAULT_SCRATCH_PARENT);
+	return fd >= 0 ? fd : anonymous_file_in("/var/tmp");
 }

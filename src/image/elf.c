@@ -1,4 +1,4 @@
-#include "guest/elf.h"
+#include "image/elf.h"
 
 #include "util/file.h"
 
@@ -44,14 +44,17 @@ bool elf_summarise(struct elf_summary *summary, const char *bytes, size_t size)
 	    header.e_machine != EM_X86_64 || header.e_phentsize != sizeof(segment) || !table_size ||
 	    !lies_within(header.e_phoff, table_size, size))
 		return false;
-	*summary = (struct elf_summary){ MAX(header.e_phoff + table_size, sizeof(header)), 0, 0 };
+	*summary = (struct elf_summary){ .loaded_size =
+						 MAX(header.e_phoff + table_size, sizeof(header)) };
 	for (size_t at = 0; at < table_size; at += sizeof(segment)) {
 		memcpy(&segment, bytes + header.e_phoff + at, sizeof(segment));
 		if (!lies_within(segment.p_offset, segment.p_filesz, size))
 			return false;
 		summary->loaded_size =
 			MAX(summary->loaded_size, segment.p_offset + segment.p_filesz);
-		summary->dynamic |= segment.p_type == PT_INTERP;
+		if (segment.p_type == PT_INTERP &&
+		    memchr(bytes + segment.p_offset, 0, segment.p_filesz))
+			summary->loader = bytes + segment.p_offset;
 		summary->pvh_entry |= segment.p_type == PT_NOTE &&
 				      has_pvh_note(bytes + segment.p_offset, segment.p_filesz);
 	}

@@ -1,6 +1,8 @@
-#include "guest/console.h"
+#include "util/capture.h"
 
-#include "guest/anonymous.h"
+#include "util/anonymous.h"
+#include "util/clock.h"
+#include "util/spawn.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -10,8 +12,9 @@
 
 #define TAIL_BYTES 65536
 #define LONGEST_LINE 240
+#define BRIEF_NS (10 * NS_PER_S)
 
-int console_create(void)
+int capture_create(void)
 {
 	const int fd = anonymous_memory();
 
@@ -20,7 +23,7 @@ int console_create(void)
 	return fd;
 }
 
-static char *read_tail(int fd)
+char *capture_text(int fd)
 {
 	const off_t size = lseek(fd, 0, SEEK_END);
 	char *text = xcalloc(TAIL_BYTES + 1, 1);
@@ -32,9 +35,9 @@ static char *read_tail(int fd)
 	return text;
 }
 
-void console_tail(int fd, size_t most, struct words *lines)
+void capture_tail(int fd, size_t most, struct words *lines)
 {
-	char *text = read_tail(fd);
+	char *text = capture_text(fd);
 	struct words all = { 0 };
 
 	words_split(&all, text, "\r\n");
@@ -44,15 +47,23 @@ void console_tail(int fd, size_t most, struct words *lines)
 	free(text);
 }
 
-char *console_panic(int fd)
+bool capture_command(char *const *argv, struct words *lines)
 {
-	static const char mark[] = "Kernel panic - not syncing: ";
-	char *text = read_tail(fd), *reason = strstr(text, mark);
+	const int log = capture_create();
+	struct error ignored;
 
-	if (reason) {
-		reason += strlen(mark);
-		reason = xstrndup(reason, MIN(strcspn(reason, "\r\n"), LONGEST_LINE));
-	}
-	free(text);
-	return reason;
+	if (log < 0)
+		return false;
+
+	const pid_t pid =
+		spawn_start(&(struct spawn){ .argv = argv, .out = log, .err = log }, &ignored);
+
+	if (pid > 0)
+		spawn_ended(pid, BRIEF_NS);
+
+	const bool succeeded = pid > 0 && !spawn_kill(pid);
+
+	capture_tail(log, SIZE_MAX, lines);
+	close(log);
+	return succeeded;
 }

@@ -1,0 +1,159 @@
+#include "image/bundle.h"
+
+#include "util/capture.h"
+#include "util/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ARROW " => "
+
+static bool has(const struct bundle *bundle, const char *path)
+{
+	for (size_t i = 0; i < bundle->count; i++)
+		if (bundle->at[i].path && text_is(bundle->at[i].path, path))
+			return true;
+	return false;
+}
+
+static int carry(struct bundle *bundle, const char *from, const char *to, char **loader,
+		 struct error *err)
+{
+	struct image image;
+
+	if (image_of_program(&image, from, loader, err))
+		return error_set(err, "cannot copy %s: %s", from, err->text);
+	*PUSH(bundle->at, bundle->count) = (struct carried){ xstrdup(to), image };
+	return 0;
+}
+
+static int carry_library(struct bundle *bundle, const char *from, const char *to, struct error *err)
+{
+	char *loader = NULL;
+	const int ret = has(bundle, to) ? 0 : carry(bundle, from, to, &loader, err);
+
+	free(loader);
+	return ret;
+}
+
+/* The loader prints "NAME => PATH (ADDRESS)" for each library. */
+static int list_libraries(struct words *paths, const char *loader, const char *program,
+			  struct error *err)
+{
+	struct words argv = { 0 }, lines = { 0 };
+
+	words_add(&argv, "%s", loader);
+	words_add(&argv, "--list");
+	words_add(&argv, "%s", program);
+
+	const bool listed = capture_command(argv.at, &lines);
+
+	for (size_t i = 0; listed && i < lines.count; i++) {
+		const char *path = strstr(lines.at[i], ARROW "/"), *end = strrchr(lines.at[i], ' ');
+
+		if (path && end > path + strlen(ARROW))
+			words_give(paths, xstrndup(path + strlen(ARROW),
+						   (size_t)(end - path) - strlen(ARROW)));
+	}
+	if (!listed)
+		error_format(err, "cannot list the libraries of %s: %s", program,
+			     lines.count ? lines.at[0] : "its loader failed");
+	words_free(&lines);
+	words_free(&argv);
+	return listed ? 0 : -1;
+}
+
+/* All go beside the C library, where the loader looks even without its cache. */
+static int add_libraries(struct bundle *bundle, const char *loader, const char *program,
+			 struct error *err)
+{
+	struct words paths = { 0 };
+	const char *libc = loader;
+	int ret = carry_library(bundle, loader, loader, err)
+			  ?: list_libraries(&paths, loader, program, err);
+
+	for (size_t i = 0; i < paths.count; i++)
+		if (text_starts(basename(paths.at[i]), "libc.so"))
+			libc = paths.at[i];
+	for (size_t i = 0; !ret && i < paths.count; i++) {
+		char *to = xasprintf("%.*s%s", (int)(basename(libc) - libc), libc,
+				     basename(paths.at[i]));
+
+		ret = carry_library(bundle, paths.at[i], to, err);
+		free(to);
+	}
+	words_free(&paths);
+	return ret;
+}
+
+static int add(struct bundle *bundle, const char *from, const char *to, struct error *err)
+{
+	char *loader;
+	int ret = carry(bundle, from, to, &loader, err);
+
+	if (!ret && loader)
+		ret = add_libraries(bundle, loader, from, err);
+	free(loader);
+	return ret;
+}
+
+static bool take_if_static(struct bundle *bundle, const char *path)
+{
+	struct error ignored;
+	char *loader;
+	const bool is_static = !carry(bundle, path, NULL, &loader, &ignored) && !loader;
+
+	if (!is_static)
+		bundle_free(bundle);
+	free(loader);
+	return is_static;
+}
+
+int bundle_of_syscost(struct bundle *bundle, struct error *err)
+{
+	char *own = own_path();
+
+	if (!own)
+		return error_set(err, "cannot find the syscost program itself");
+
+	char *beside = xasprintf("%.*ssyscost-static", (int)(basename(own) - own), own);
+	const int ret = take_if_static(bundle, own) || take_if_static(bundle, beside)
+				? 0
+				: add(bundle, own, NULL, err);
+
+	free(beside);
+	free(own);
+	return ret;
+}
+
+void bundle_add_program(struct bundle *bundle, const char *name)
+{
+	char *from = find_program(name), *to = xasprintf("/bin/%s", name);
+	struct error ignored;
+
+	if (from && !has(bundle, to))
+		add(bundle, from, to, &ignored);
+	free(to);
+	free(from);
+}
+
+struct bundle bundle_share(const struct bundle *bundle)
+{
+	struct bundle shared = { 0 };
+
+	for (size_t i = 0; i < bundle->count; i++)
+		*PUSH(shared.at, shared.count) =
+			(struct carried){ xstrdup(bundle->at[i].path),
+					  image_share(&bundle->at[i].image) };
+	return shared;
+}
+
+void bundle_free(struct bundle *bundle)
+{
+	for (size_t i = 0; i < bundle->count; i++) {
+		free(bundle->at[i].path);
+		image_close(&bundle->at[i].image);
+	}
+	free(bundle->at);
+	*bundle = (struct bundle){ 0 };
+}
