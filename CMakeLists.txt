@@ -52,9 +52,12 @@ library(import result util)
 library(run agent compare worker result host stats util)
 library(predict result host stats util)
 library(guest run agent worker result image host stats plugin util)
+library(remote run agent compare import worker result image host stats util)
 library(report predict compare import result host stats util)
-library(cli guest report run predict agent compare import worker result image host stats
+library(cli guest remote report run predict agent compare import worker result image host stats
         plugin util)
+
+embed(remote far.sh ${PROJECT_SOURCE_DIR}/src/remote/far.sh)
 
 # What QEMU loads to count instructions. It travels inside syscost.
 file(GLOB plugin_sources CONFIGURE_DEPENDS src/plugin/*.c)

@@ -17,6 +17,7 @@ if(TARGET syscost-static)
 endif()
 install(FILES ${plot_scripts} DESTINATION ${CMAKE_INSTALL_DATADIR}/syscost/gnuplot)
 install(FILES scripts/playbook.yml scripts/guest.config DESTINATION ${CMAKE_INSTALL_DATADIR}/syscost)
+install(PROGRAMS scripts/boot-with-grub DESTINATION ${CMAKE_INSTALL_DATADIR}/syscost)
 install(FILES ${manual}/syscost.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/syscost.bash RENAME syscost
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

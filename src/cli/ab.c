@@ -1,6 +1,7 @@
 #include "cli/bisect.h"
 #include "cli/conclude.h"
 #include "cli/guests.h"
+#include "cli/hosts.h"
 #include "cli/output.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
@@ -31,10 +32,11 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 		   "  syscost ab --with none --with seccomp-args syscall/getpid\n"
 		   "  syscost ab --wrap env --wrap 'unshare -rn' core\n"
 		   "  syscost ab --kernel bzImage --append pti=off --append pti=on\n"
-		   "  syscost ab --kernel old/bzImage --kernel new/bzImage\n\n"
+		   "  syscost ab --kernel old/bzImage --kernel new/bzImage\n"
+		   "  syscost ab --host box --reboot --append pti=off --append pti=on\n\n"
 		   "With none repeated, two identical sides show the noise floor.",
 	.order = 20,
-	.options = { side_options, guest_options, verdict_options, bisect_options, pair_options,
-		     metric_options, measure_options, format_options, row_options,
-		     deadline_options },
+	.options = { side_options, guest_options, host_options, reboot_options, verdict_options,
+		     bisect_options, pair_options, metric_options, measure_options, format_options,
+		     row_options, deadline_options },
 	.run = ab);

@@ -1,25 +1,49 @@
 #include "cli/guests.h"
+#include "cli/hosts.h"
 #include "cli/measure.h"
+#include "cli/operands.h"
 #include "cli/output.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
+#include "compare/casting.h"
 #include "report/document.h"
+#include "report/json.h"
 #include "report/plot/gnuplot.h"
 #include "report/plot/kinds.h"
 #include "run/greeting.h"
 #include "run/survey.h"
+#include "util/file.h"
 #include "util/interrupt.h"
 
 static int prepare(struct measurement *measurement, const struct args *args, struct error *err)
 {
-	const char *plot = arg_value(args, "plot");
+	if (arg_count(args, "host") > 1)
+		return error_set(err, "attribute takes one --host");
+	return sides_from_args(&measurement->plan, args, false, err)
+		       ?: measurement_prepare(measurement, args, "core", err);
+}
 
-	if (!arg_count(args, "kernel"))
-		return error_set(err, "attribute boots a kernel, and needs --kernel IMAGE");
-	if (sides_from_args(&measurement->plan, args, false, err) ||
-	    measurement_prepare(measurement, args, "core", err))
+static int read_boots(struct document *doc, const struct args *args, struct error *err)
+{
+	const char *output = arg_value(args, "output");
+	struct sides sides;
+
+	if (!args->operands.count || !is_directory(args->operands.at[0]))
+		return error_set(
+			err,
+			"attribute needs --kernel IMAGE, --host DEST, or directories of boots");
+	for (size_t i = 0; i < args->nr_given; i++)
+		if (!text_lists("output format plot", args->given[i].name))
+			return error_set(err,
+					 "--%s is for measuring, and cannot go with directories",
+					 args->given[i].name);
+	if (sides_load(&sides, &args->operands, err))
 		return -1;
-	return plot && (chart_check_path(plot, err) || chart_check_gnuplot(plot, err)) ? -1 : 0;
+
+	const int ret = attribution_from_sides(doc, &sides, err);
+
+	sides_free(&sides);
+	return ret ?: output ? document_save(doc, output, err) : 0;
 }
 
 static int measure(struct measurement *measurement, const struct args *args)
@@ -32,10 +56,12 @@ static int measure(struct measurement *measurement, const struct args *args)
 	const int ret = survey_mitigations(&measurement->plan);
 
 	if (ret)
-		return ret == SCHEDULE_REFUSED ? EXIT_USAGE : EXIT_FAILED;
+		return measurement_finish(measurement,
+					  ret == SCHEDULE_REFUSED ? EXIT_USAGE : EXIT_FAILED);
 	if (measurement_pace(measurement, args, &err))
-		return exit_with(EXIT_USAGE, &err);
-	say("booting %zu guests together, %zu times", plan->nr_sides, plan->pace.rounds);
+		return measurement_finish(measurement, exit_with(EXIT_USAGE, &err));
+	if (!arg_count(args, "host"))
+		say("booting %zu guests together, %zu times", plan->nr_sides, plan->pace.rounds);
 	measurement->doc.threshold = DEFAULT_THRESHOLD;
 	return measurement_run(measurement);
 }
@@ -61,16 +87,19 @@ static int draw(const struct document *doc, const char *path, struct error *err)
 static int attribute(const struct args *args)
 {
 	const char *plot = arg_value(args, "plot");
+	const bool boots = arg_count(args, "kernel") || arg_count(args, "host");
 	struct measurement measurement = { 0 };
 	const struct document *doc = &measurement.doc;
 	enum format format;
 	struct error err;
 	int status;
 
-	if (output_format(args, &format, &err) || prepare(&measurement, args, &err))
+	if (output_format(args, &format, &err) ||
+	    (plot && (chart_check_path(plot, &err) || chart_check_gnuplot(plot, &err))) ||
+	    (boots ? prepare(&measurement, args, &err) : read_boots(&measurement.doc, args, &err)))
 		status = exit_with(EXIT_USAGE, &err);
 	else
-		status = measure(&measurement, args);
+		status = boots ? measure(&measurement, args) : EXIT_DONE;
 	if (doc->nr_results) {
 		report_warnings(doc);
 		report_document(stdout, doc, format);
@@ -86,14 +115,16 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-COMMAND(attribute, .name = "attribute", .operands = "--kernel IMAGE [PATTERN...]",
+COMMAND(attribute, .name = "attribute", .operands = "[PATTERN... | DIR...]",
 	.summary = "Find what each mitigation costs",
 	.details = "Boots the kernel to see which mitigations are active, and checks what\n"
 		   "switches each off. Then compares the default with each one off alone,\n"
 		   "and with all off:\n\n"
-		   "  syscost attribute --kernel bzImage syscall/getpid --plot costs.svg\n\n"
-		   "show and plot read the file that -o saves.",
+		   "  syscost attribute --kernel bzImage syscall/getpid --plot costs.svg\n"
+		   "  syscost attribute --host box --reboot\n\n"
+		   "Directories of boots that you made yourself, one for each of those\n"
+		   "cases, do too. show and plot read the file that -o saves.",
 	.order = 25,
-	.options = { guest_options, options, measure_options, format_options, pair_options,
-		     row_options, side_options, deadline_options },
+	.options = { guest_options, host_options, reboot_options, options, measure_options,
+		     format_options, pair_options, row_options, side_options, deadline_options },
 	.run = attribute);

@@ -56,7 +56,7 @@ enum bisect_status bisect_judge(const struct measurement *measurement)
 	const struct document *doc = &measurement->doc;
 	struct comparison comparison;
 
-	if (interrupted() || measurement->unsaved)
+	if (interrupted() || measurement->unsaved || measurement->unfinished)
 		return BISECT_ABORT;
 	for (size_t i = 0; i < measurement->plan.nr_sides; i++) {
 		if (measurement->plan.sides[i].kernel_failed) {

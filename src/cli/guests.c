@@ -19,7 +19,7 @@
 #define EMULATED_CPU "Haswell"
 
 const struct cli_option guest_options[] = {
-	{ "kernel", "IMAGE", "boot this bzImage under QEMU, and measure inside it", 0 },
+	{ "kernel", "IMAGE", "boot this bzImage under QEMU, or with --reboot on --host", 0 },
 	{ "append", "ARGS", "its boot arguments, such as pti=off", 0 },
 	{ "accel", "kvm|tcg", "kvm is the default; tcg emulates, and shows direction only", 0 },
 	{ "qemu-cpu", "MODEL", "as for QEMU's -cpu (default: host; " EMULATED_CPU " under tcg)",
@@ -114,42 +114,4 @@ int guest_from_args(struct side *side, const struct args *args, size_t at, bool 
 	    choose_vcpus(side, counting ? "1" : side_value(args, "vcpus", at), err))
 		return -1;
 	return guest_load(side, err);
-}
-
-/* The nth part of a path, counted from its end, as a new string; empty beyond its start. */
-static char *part_from_end(const char *path, size_t nth)
-{
-	struct words parts = { 0 };
-
-	words_split(&parts, path, "/");
-
-	char *part = xstrdup(nth < parts.count ? parts.at[parts.count - 1 - nth] : "");
-
-	words_free(&parts);
-	return part;
-}
-
-/* "old" for old/arch/x86/boot/bzImage beside new/arch/x86/boot/bzImage. */
-char *kernel_label(const struct args *args, size_t at)
-{
-	const char *path = side_value(args, "kernel", at);
-
-	for (size_t nth = 0;; nth++) {
-		char *own = part_from_end(path, nth);
-		bool differs = false;
-
-		if (!*own) {
-			free(own);
-			return part_from_end(path, 0);
-		}
-		for (size_t i = 0; i < arg_count(args, "kernel"); i++) {
-			char *other = part_from_end(arg_nth(args, "kernel", i), nth);
-
-			differs |= strcmp(own, other) != 0;
-			free(other);
-		}
-		if (differs)
-			return own;
-		free(own);
-	}
 }

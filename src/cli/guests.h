@@ -9,5 +9,3 @@ extern const struct cli_option guest_options[];
 /* Without --kernel, refuses the others. With it, turns a side that has been filled into a guest. */
 int guest_from_args(struct side *side, const struct args *args, size_t at, bool counting,
 		    struct error *err);
-/* What sets this side's --kernel apart from the others', as a new string. */
-char *kernel_label(const struct args *args, size_t at);

@@ -1,5 +1,6 @@
 #include "host/host.h"
 
+#include "cli/hosts.h"
 #include "cli/output.h"
 #include "report/facts.h"
 #include "report/notices.h"
@@ -38,27 +39,58 @@ static int check_sysroot(const char *sysroot, struct error *err)
 	return 0;
 }
 
-static int run(const struct args *args)
+static int describe(json_t *hosts, const struct args *args, struct error *err)
 {
 	const char *sysroot = arg_value(args, "sysroot");
-	struct notices notices = { 0 };
-	enum format format;
-	struct error err;
 
-	if (output_format(args, &format, &err) || (sysroot && check_sysroot(sysroot, &err)))
-		return exit_with(EXIT_USAGE, &err);
+	if (sysroot && arg_count(args, "host"))
+		return error_set(err, "--sysroot cannot go with --host");
+	if (hosts_check_options(args, err) || (sysroot && check_sysroot(sysroot, err)))
+		return -1;
+	if (!arg_count(args, "host"))
+		return json_array_append_new(hosts, host_describe(sysroot));
+	for (size_t i = 0; i < arg_count(args, "host"); i++) {
+		if (json_array_append_new(hosts, hosts_describe(args, i, err)))
+			return -1;
+		if (arg_count(args, "host") > 1)
+			say("host %zu is %s", i + 1, arg_nth(args, "host", i));
+	}
+	return 0;
+}
 
-	json_t *host = host_describe(sysroot);
+static void report(json_t *hosts, enum format format)
+{
+	const size_t count = json_array_size(hosts);
+	struct notices all = { 0 };
 
 	if (format == FORMAT_JSON)
-		json_print(stdout, host);
+		json_print(stdout, count > 1 ? hosts : json_array_get(hosts, 0));
 	else
-		host_print(stdout, host, format);
-	notices_read(&notices, host);
-	notices_say(&notices, 1);
-	notices_free(&notices);
-	json_decref(host);
-	return EXIT_DONE;
+		host_print(stdout, hosts, format);
+	for (size_t i = 0; i < count; i++) {
+		char *label = xasprintf("host %zu", i + 1);
+		struct notices own = { 0 };
+
+		notices_read(&own, json_array_get(hosts, i));
+		notices_gather(&all, &own, "host", label);
+		notices_free(&own);
+		free(label);
+	}
+	notices_say(&all, count);
+	notices_free(&all);
+}
+
+static int run(const struct args *args)
+{
+	json_t *hosts = json_array();
+	enum format format;
+	struct error err;
+	const int ret = output_format(args, &format, &err) ?: describe(hosts, args, &err);
+
+	if (!ret)
+		report(hosts, format);
+	json_decref(hosts);
+	return ret ? exit_with(EXIT_USAGE, &err) : EXIT_DONE;
 }
 
 COMMAND(host, .name = "host", .order = 30,
@@ -66,4 +98,4 @@ COMMAND(host, .name = "host", .order = 30,
 	.details = "Describes the CPU, the kernel, the platform and every mitigation, and\n"
 		   "warns about what would disturb a measurement. What cannot be read is\n"
 		   "shown as unknown.",
-	.options = { options, format_options }, .run = run);
+	.options = { options, host_options, format_options }, .run = run);

@@ -1,5 +1,6 @@
 #include "cli/measure.h"
 
+#include "cli/hosts.h"
 #include "cli/rows.h"
 #include "report/json.h"
 #include "run/pace.h"
@@ -39,13 +40,17 @@ const struct cli_option metric_options[] = {
 	{ 0 },
 };
 
+const struct cli_option round_options[] = {
+	{ "rounds", "N", "fresh processes for each row; an interval takes 6", 0 },
+	{ 0 },
+};
+
 const struct cli_option pair_options[] = {
 	{ "pairs", "N", "how many pairs of fresh processes, or of boots", 0 },
 	{ 0 },
 };
 
-/* Names sort by time, which is the order that compare and plot read them in. */
-static char *new_file_in(const char *dir)
+char *name_by_time(void)
 {
 	struct timespec now;
 	char stamp[32];
@@ -53,8 +58,16 @@ static char *new_file_in(const char *dir)
 
 	clock_gettime(CLOCK_REALTIME, &now);
 	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &utc));
-	return xasprintf("%s%s%s.%03ld-%08lx.json", dir, dir[strlen(dir) - 1] == '/' ? "" : "/",
-			 stamp, now.tv_nsec / NS_PER_MS, rng_fresh() & MAX_SEED);
+	return xasprintf("%s.%03ld-%08lx", stamp, now.tv_nsec / NS_PER_MS, rng_fresh() & MAX_SEED);
+}
+
+static char *new_file_in(const char *dir)
+{
+	char *name = name_by_time();
+	char *path = xasprintf("%s%s%s.json", dir, dir[strlen(dir) - 1] == '/' ? "" : "/", name);
+
+	free(name);
+	return path;
 }
 
 static int choose_output(struct measurement *measurement, const char *path, struct error *err)
@@ -111,12 +124,34 @@ int measurement_prepare(struct measurement *measurement, const struct args *args
 	plan->profile = arg_count(args, "profile");
 	plan->seed = (uint64_t)seed;
 	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
-	if (measurement_pace(measurement, args, err))
+	if (measurement_pace(measurement, args, err) || hosts_check_consent(plan, args, err) ||
+	    choose_output(measurement, hosts_output(args), err))
 		return -1;
-	return choose_output(measurement, arg_value(args, "output"), err);
+	if (!arg_count(args, "host"))
+		return 0;
+	/* Only the other machine knows what --copies all means. */
+	plan->nr_rows = 0;
+	return hosts_connect(measurement, args, err) ||
+			       rows_from_args(plan, args, default_patterns, err) ||
+			       measurement_pace(measurement, args, err)
+		       ? -1
+		       : 0;
 }
 
-int measurement_run(struct measurement *measurement)
+int measurement_finish(struct measurement *measurement, int status)
+{
+	const struct document *doc = &measurement->doc;
+	struct error err;
+
+	if (!schedule_finish(&measurement->plan,
+			     doc->nr_results && !doc->results[0].partial && !measurement->unsaved,
+			     &err))
+		return status;
+	measurement->unfinished = true;
+	return exit_with(EXIT_FAILED, &err);
+}
+
+static int measure_and_save(struct measurement *measurement)
 {
 	struct document *doc = &measurement->doc;
 	struct error err;
@@ -129,13 +164,13 @@ int measurement_run(struct measurement *measurement)
 	if (ret)
 		schedule_say_failure(&measurement->plan, &err);
 	if (partial && !document_has_row(doc, ROW_MEASURED)) {
-		if (!ret)
+		if (interrupted())
 			say("interrupted before anything was measured");
 		document_free(doc);
 		*doc = (struct document){ 0 };
 		return ret == SCHEDULE_REFUSED ? EXIT_USAGE : EXIT_FAILED;
 	}
-	if (partial && !ret)
+	if (partial && interrupted())
 		say("interrupted; keeping the rounds that finished");
 	measurement->unsaved = measurement->output && document_save(doc, measurement->output, &err);
 	if (measurement->unsaved)
@@ -143,6 +178,11 @@ int measurement_run(struct measurement *measurement)
 	if (measurement->output)
 		say("saved %s", measurement->output);
 	return partial || document_has_row(doc, ROW_FAILED) ? EXIT_FAILED : EXIT_DONE;
+}
+
+int measurement_run(struct measurement *measurement)
+{
+	return measurement_finish(measurement, measure_and_save(measurement));
 }
 
 void measurement_free(struct measurement *measurement)

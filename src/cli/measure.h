@@ -11,14 +11,15 @@ extern const struct cli_option measure_options[];
 extern const struct cli_option deadline_options[];
 /* --latency, --counters and --profile */
 extern const struct cli_option metric_options[];
-/* --pairs */
-extern const struct cli_option pair_options[];
+/* --rounds, and --pairs */
+extern const struct cli_option round_options[], pair_options[];
 
 struct measurement {
 	struct plan plan;
 	struct document doc;
-	char *output; /* the file to save to, or NULL */
-	bool unsaved; /* saving it failed */
+	char *output;	 /* the file to save to, or NULL */
+	bool unsaved;	 /* saving it failed */
+	bool unfinished; /* another machine was not left as it was found */
 };
 
 /*
@@ -34,4 +35,9 @@ int measurement_pace(struct measurement *measurement, const struct args *args, s
  * it, the document is left without results.
  */
 int measurement_run(struct measurement *measurement);
+/* The end of that, for a command that gives up before it. Returns the status, or a worse one. */
+int measurement_finish(struct measurement *measurement, int status);
 void measurement_free(struct measurement *measurement);
+
+/* A new name. They sort by time, which is the order that compare and plot read files in. */
+char *name_by_time(void);

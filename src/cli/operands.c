@@ -180,10 +180,27 @@ static int check_alike(const struct sides *sides, const char *path, struct error
 	return 0;
 }
 
+/* A directory in which `ab -o DIR/` has saved once, and nothing else has, stands for that file. */
+static bool add_lone_comparison(struct sides *sides, const char *dir)
+{
+	struct words files = { 0 };
+	struct error ignored;
+	const bool found = !list_files(dir, &files, &ignored) && files.count == 1 &&
+			   !add_file(sides, files.at[0], &ignored) && sides->docs[0].paired;
+
+	if (!found)
+		sides_free(sides);
+	words_free(&files);
+	return found;
+}
+
 static int add_operands(struct sides *sides, const struct words *paths, struct error *err)
 {
 	size_t from_stdin = 0;
 
+	if (paths->count == 1 && is_directory(paths->at[0]) &&
+	    add_lone_comparison(sides, paths->at[0]))
+		return 0;
 	for (size_t i = 0; i < paths->count; i++) {
 		const char *path = paths->at[i];
 		const bool is_stdin = !strcmp(path, "-");

@@ -1,4 +1,5 @@
 #include "cli/guests.h"
+#include "cli/hosts.h"
 #include "cli/measure.h"
 #include "cli/output.h"
 #include "cli/rows.h"
@@ -38,16 +39,11 @@ static int run(const struct args *args)
 	return status;
 }
 
-static const struct cli_option options[] = {
-	{ "rounds", "N", "fresh processes for each row; an interval takes 6", 0 },
-	{ 0 },
-};
-
 COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "Measure what operations cost",
 	.details = "Measures benchmarks. A PATTERN is a name, a group, a glob or a suite:\n"
 		   "core (the default), syscalls, extras, sweeps, unixbench, workloads or\n"
 		   "all.",
 	.order = 10,
-	.options = { measure_options, export_options, row_options, options, metric_options,
-		     side_options, guest_options, deadline_options },
+	.options = { measure_options, export_options, row_options, round_options, metric_options,
+		     side_options, guest_options, host_options, reboot_options, deadline_options },
 	.run = run);

@@ -2,6 +2,8 @@
 
 #include "agent/setting.h"
 #include "cli/guests.h"
+#include "cli/hosts.h"
+#include "remote/arguments.h"
 #include "util/cpus.h"
 #include "worker/scratch.h"
 
@@ -19,7 +21,8 @@ const struct cli_option side_options[] = {
 };
 
 /* The options that can differ between sides, besides --label. */
-static const char *const per_side[] = { "kernel", "append", "accel",	 "qemu-cpu",
+static const char *const per_side[] = { "host",	  "ssh",    "host-dir",	 "kernel",
+					"initrd", "append", "accel",	 "qemu-cpu",
 					"vcpus",  "memory", "qemu-args", "wrap",
 					"with",	  "dir",    "cpu",	 "symbols" };
 
@@ -52,14 +55,56 @@ static int count_sides(const struct args *args, bool comparison, size_t *count, 
 	return *count > MAX_SIDES ? error_set(err, "there can be %d sides at most", MAX_SIDES) : 0;
 }
 
+/* The nth part of a path, counted from its end, as a new string; empty beyond its start. */
+static char *part_from_end(const char *path, size_t nth)
+{
+	struct words parts = { 0 };
+
+	words_split(&parts, path, "/");
+
+	char *part = xstrdup(nth < parts.count ? parts.at[parts.count - 1 - nth] : "");
+
+	words_free(&parts);
+	return part;
+}
+
+/* "old" for old/arch/x86/boot/bzImage beside new/arch/x86/boot/bzImage. */
+static char *path_label(const struct args *args, const char *name, size_t at)
+{
+	const char *path = side_value(args, name, at);
+
+	for (size_t nth = 0;; nth++) {
+		char *own = part_from_end(path, nth);
+		bool differs = false;
+
+		if (!*own) {
+			free(own);
+			return part_from_end(path, 0);
+		}
+		for (size_t i = 0; i < arg_count(args, name); i++) {
+			char *other = part_from_end(arg_nth(args, name, i), nth);
+
+			differs |= strcmp(own, other) != 0;
+			free(other);
+		}
+		if (differs)
+			return own;
+		free(own);
+	}
+}
+
 static void add_to_label(struct words *parts, const struct args *args, const char *name,
 			 size_t side)
 {
 	const char *value = side_value(args, name, side);
 
-	if (!strcmp(name, "kernel")) {
-		words_give(parts, kernel_label(args, side));
-	} else if (!strcmp(name, "symbols")) {
+	if (text_lists("kernel initrd", name)) {
+		words_give(parts, path_label(args, name, side));
+	} else if (!strcmp(name, "host")) {
+		words_add(parts, "host %zu", side + 1);
+	} else if (!strcmp(name, "append") && arg_count(args, "host")) {
+		words_give(parts, arguments_public(value));
+	} else if (text_lists("symbols ssh host-dir", name)) {
 		return;
 	} else if (!strcmp(name, "vcpus") || !strcmp(name, "memory")) {
 		words_add(parts, "%s=%s", name, value);
@@ -142,8 +187,11 @@ static int fill_side(struct side *side, const struct args *args, size_t at, bool
 	side->description =
 		json_pack("{so so}", "wrap", json_text(side->wrap), "with", json_text(side->with));
 	if ((side->wrap && check_wrapper(side->wrap, err)) ||
-	    (side->with && setting_check_name(side->with, err)) || count_cpus(side, err) ||
-	    guest_from_args(side, args, at, counting, err))
+	    (side->with && setting_check_name(side->with, err)))
+		return -1;
+	if (arg_count(args, "host"))
+		return 0;
+	if (count_cpus(side, err) || guest_from_args(side, args, at, counting, err))
 		return -1;
 	/* A wrapper may see other directories than we do. */
 	return dir && !side->wrap ? check_dir(dir, err) : 0;
@@ -153,7 +201,9 @@ int sides_from_args(struct plan *plan, const struct args *args, bool comparison,
 {
 	size_t count = comparison && !plan->counting ? 2 : 1;
 
-	if (count_sides(args, comparison, &count, err))
+	plan->apart = arg_count(args, "host") > 1;
+	if (hosts_check_options(args, err) ||
+	    count_sides(args, comparison || plan->apart, &count, err))
 		return -1;
 	for (size_t i = 0; i < count; i++) {
 		struct side *side = PUSH(plan->sides, plan->nr_sides);
@@ -163,5 +213,5 @@ int sides_from_args(struct plan *plan, const struct args *args, bool comparison,
 		if (fill_side(side, args, i, plan->counting, err))
 			return -1;
 	}
-	return 0;
+	return arg_count(args, "host") ? hosts_from_args(plan, args, err) : 0;
 }

@@ -1,5 +1,6 @@
 #include "compare/runs.h"
 
+#include "result/conditions.h"
 #include "result/counts.h"
 #include "result/fields.h"
 #include "result/metrics.h"
@@ -93,6 +94,7 @@ static void add_sample(struct row *row, const struct row *const *members, size_t
 		}
 		round->merged[metric] = median(values, known);
 	}
+	round->waiting = round->merged[waiting_metric - metrics];
 	for (size_t i = 0; i < count; i++)
 		profile_pool(&round->profile, members[i]);
 	round_add_batch(round, row_copies(row), metric_of_round(time_metric, row, round));
@@ -121,8 +123,8 @@ static void drop_disturbed(struct row *row)
 		    all - row->nr_rounds, all);
 }
 
-static void merge_row(struct row *row, const struct result *const *runs, const size_t *groups,
-		      size_t count)
+static void add_samples(struct row *row, const struct result *const *runs, const size_t *groups,
+			size_t count)
 {
 	const struct row **members = xcalloc(count, sizeof(const struct row *));
 	json_t *counts = json_array();
@@ -153,10 +155,14 @@ static void merge_row(struct row *row, const struct result *const *runs, const s
 			add_sample(row, members, nr_members);
 	}
 	free(members);
-	drop_disturbed(row);
-	row_summarise(row);
 	row->count = counts_merge(counts);
 	json_decref(counts);
+}
+
+static void finish_unpaired(struct row *row)
+{
+	drop_disturbed(row);
+	row_summarise(row);
 	if (!row->nr_rounds && !row->count)
 		return;
 	if (row->nr_failed)
@@ -167,9 +173,9 @@ static void merge_row(struct row *row, const struct result *const *runs, const s
 	row->reason = NULL;
 }
 
-void runs_merge(struct result *merged, const struct result *const *runs, size_t count, bool by_boot)
+static void merge(struct result *merged, const struct result *const *runs, const size_t *groups,
+		  size_t count)
 {
-	size_t *groups = group_runs(runs, count, by_boot);
 	struct notices host = { 0 };
 
 	fields_copy_kept(result_fields, merged, runs[0]);
@@ -179,7 +185,7 @@ void runs_merge(struct result *merged, const struct result *const *runs, size_t 
 			const struct row *like = &runs[i]->rows[j];
 
 			if (!result_find_row(merged, like->name, like->copies))
-				merge_row(add_row_like(merged, like), runs, groups, count);
+				add_samples(add_row_like(merged, like), runs, groups, count);
 		}
 	}
 	if (host.count) {
@@ -189,5 +195,58 @@ void runs_merge(struct result *merged, const struct result *const *runs, size_t 
 		notices_write(merged->host, &host, "host");
 	}
 	notices_free(&host);
+}
+
+void runs_merge(struct result *merged, const struct result *const *runs, size_t count, bool by_boot)
+{
+	size_t *groups = group_runs(runs, count, by_boot);
+
+	merge(merged, runs, groups, count);
+	for (size_t i = 0; i < merged->nr_rows; i++)
+		finish_unpaired(&merged->rows[i]);
+	free(groups);
+}
+
+size_t runs_count_boots(const struct result *const *runs, size_t count)
+{
+	size_t *groups = group_runs(runs, count, true), boots = 0;
+
+	for (size_t i = 0; i < count; i++)
+		boots += groups[i] == i;
+	free(groups);
+	return boots;
+}
+
+static void finish_paired(struct row *row, const struct result *first, size_t nr_boots)
+{
+	const struct row *like = result_find_row(first, row->name, row->copies);
+	char *reason = xasprintf("it has a time in only %zu of %zu boots%s%s", row->nr_rounds,
+				 nr_boots, row->reason ? ": " : "", row->reason ?: "");
+
+	if (row->nr_rounds == nr_boots && !row->nr_failed)
+		row_summarise(row);
+	else if (row->nr_rounds)
+		row_abandon(row, ROW_FAILED, reason);
+	row->counters_missing = like ? json_incref(like->counters_missing) : NULL;
+	row->nr_runs = row->nr_failed = 0;
+	free(reason);
+}
+
+void runs_merge_paired(struct result *merged, const struct result *const *runs, size_t count,
+		       size_t nr_boots)
+{
+	while (runs_count_boots(runs, count) > nr_boots)
+		count--;
+
+	size_t *groups = group_runs(runs, count, true);
+
+	merge(merged, runs, groups, count);
+	for (size_t i = 0; i < merged->nr_rows; i++)
+		finish_paired(&merged->rows[i], runs[0], nr_boots);
+	if (results_differ(runs, count, OTHER_KERNEL | OTHER_MACHINE))
+		notices_add(
+			&merged->notices, "unsteady-kernel",
+			"the machine, the kernel's settings or the mitigations were not the same "
+			"in every boot; those of the first are shown");
 	free(groups);
 }

@@ -23,3 +23,11 @@ const char *run_boot(const struct result *run);
  */
 void runs_merge(struct result *merged, const struct result *const *runs, size_t count,
 		bool by_boot);
+/*
+ * Likewise by boot, for a side whose nth boot is to pair with another's. It takes so many boots and
+ * drops none, and a row that one of them lacks gets no time.
+ */
+void runs_merge_paired(struct result *merged, const struct result *const *runs, size_t count,
+		       size_t nr_boots);
+/* Those that runs_merge() would tell apart. */
+size_t runs_count_boots(const struct result *const *runs, size_t count);

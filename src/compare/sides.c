@@ -143,13 +143,13 @@ void sides_settle(struct sides *sides)
 		if (sides->at[i].is_directory)
 			merge_directory(sides, &sides->at[i]);
 	tell_labels_apart(sides);
-	if (sides->nr_docs == 1 && sides->docs[0].paired)
+	if (sides->nr_docs == 1 && document_has_pairs(sides->docs))
 		sides->paired = &sides->docs[0];
 }
 
 void sides_of_document(struct sides *sides, const struct document *doc)
 {
-	*sides = (struct sides){ .paired = doc->paired ? doc : NULL };
+	*sides = (struct sides){ .paired = document_has_pairs(doc) ? doc : NULL };
 	for (size_t i = 0; i < doc->nr_results; i++)
 		sides_add(sides, result_side_label(&doc->results[i], i), &doc->results[i]);
 	tell_labels_apart(sides);

@@ -1,9 +1,9 @@
 #include "guest/init.h"
 
 #include "agent/agent.h"
+#include "agent/settle.h"
 #include "host/symbols.h"
 #include "plugin/ledger.h"
-#include "util/clock.h"
 #include "util/file.h"
 #include "util/json.h"
 
@@ -23,8 +23,6 @@
 
 #define SYSLOG_ACTION_CONSOLE_LEVEL 8
 #define ERRORS_ONLY 4
-#define CLOCK_SOURCE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
-#define CLOCK_PATIENCE_NS (5 * NS_PER_S)
 
 bool is_guest_init(const char *argv0)
 {
@@ -52,21 +50,6 @@ static void raise_loopback(void)
 		return;
 	ioctl(fd, SIOCSIFFLAGS, &request);
 	close(fd);
-}
-
-/* The kernel refines the TSC's frequency a second into the boot, and changes clocks to do so. */
-static void await_final_clock(void)
-{
-	const int64_t deadline_ns = now_ns() + CLOCK_PATIENCE_NS;
-
-	for (bool early = true; early && now_ns() < deadline_ns;) {
-		char *source = read_attribute(CLOCK_SOURCE);
-
-		early = source && !strcmp(source, "tsc-early");
-		free(source);
-		if (early)
-			sleep_ns(20 * NS_PER_MS);
-	}
 }
 
 static int open_port(struct error *err)

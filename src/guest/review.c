@@ -100,25 +100,16 @@ static void check_disk(const struct side *side, struct result *result)
 	json_decref(beneath);
 }
 
-/* These two are about time, and have no bearing on a count. */
-static void drop_timing_notices(json_t *host)
-{
-	struct notices notices = { 0 };
-
-	notices_read(&notices, host);
-	notices_remove(&notices, NOTICE_EMULATED_CPU);
-	notices_remove(&notices, NOTICE_LOAD);
-	notices_write(host, &notices, "host");
-	notices_free(&notices);
-}
-
 void guest_review(const struct plan *plan, struct document *doc, size_t index)
 {
 	const struct guest *guest = guest_of(&plan->sides[index]);
 	struct result *result = &doc->results[index];
 
-	if (result->counted)
-		drop_timing_notices(result->host);
+	/* These two are about time, and have no bearing on a count. */
+	if (result->counted) {
+		notices_remove_from(result->host, NOTICE_EMULATED_CPU);
+		notices_remove_from(result->host, NOTICE_LOAD);
+	}
 	result->kernel_path = plan->sides[index].kernel;
 	/* Ours holds the clock rate that we measured, and --append tells the rest. */
 	json_object_set_new(json_at(result->host, "kernel"), "command_line_hash", json_null());

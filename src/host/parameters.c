@@ -1,7 +1,7 @@
 /* Boot parameters. Only listed ones are kept: the rest can name disks, hosts and secrets. */
+#include "host/command_line.h"
 #include "host/probe.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,52 +27,24 @@ static const char kept[] =
 	"page_owner debug_pagealloc kfence.sample_interval kmemleak cgroup_disable iommu "
 	"intel_iommu amd_iommu mem_encrypt selinux apparmor security lsm ftrace";
 
-/* As the kernel splits them: only double quotes group, and an open one runs to the end. */
-static char *next_word(const char **at)
-{
-	char *word = xcalloc(strlen(*at) + 1, 1), *end = word;
-	bool quoted = false;
-
-	for (; **at && (quoted || !isspace((unsigned char)**at)); ++*at) {
-		if (**at == '"')
-			quoted = !quoted;
-		else
-			*end++ = **at;
-	}
-	while (isspace((unsigned char)**at))
-		++*at;
-	return word;
-}
-
-/* The kernel treats '-' and '_' alike in names. */
-static char *name_of(const char *word)
-{
-	char *name = xstrndup(word, strcspn(word, "="));
-
-	for (char *dash = name; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	return name;
-}
-
 json_t *parameters_read(const char *root)
 {
 	char *line = sysroot_text(root, "/proc/cmdline", COMMAND_LINE_LIMIT);
 	json_t *parameters = line ? json_array() : json_null();
-	bool for_init = false;
+	struct words words = { 0 };
 
-	for (const char *at = line; at && *at && !for_init;) {
-		char *word = next_word(&at), *name = name_of(word);
-		char *spelled = xasprintf("%s%s", name, word + strlen(name));
+	command_line_split(&words, line ?: "");
+	for (size_t i = 0; i < words.count && !text_is(words.at[i], "--"); i++) {
+		char *name = parameter_name(words.at[i]), *spelled = parameter_plain(words.at[i]);
 
-		for_init = text_is(word, "--");
 		/* No listed value has a blank, so a stray quote has swallowed other parameters. */
 		spelled[strcspn(spelled, " \t\r\n")] = '\0';
 		if (text_lists(kept, name))
 			json_array_append_new(parameters, json_text(spelled));
 		free(spelled);
 		free(name);
-		free(word);
 	}
+	words_free(&words);
 	free(line);
 	return parameters;
 }

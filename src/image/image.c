@@ -4,6 +4,7 @@
 #include "util/anonymous.h"
 #include "util/file.h"
 #include "util/unicode.h"
+#include "util/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -218,6 +219,15 @@ char *image_bytes(const struct image *image)
 	if (pread(image->fd, bytes, image->size, 0) != (ssize_t)image->size)
 		abort();
 	return bytes;
+}
+
+uint64_t image_hash(const struct image *image)
+{
+	char *bytes = image_bytes(image);
+	const uint64_t hash = bytes_hash(0, bytes, image->size);
+
+	free(bytes);
+	return hash;
 }
 
 struct image image_share(const struct image *image)

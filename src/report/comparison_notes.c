@@ -49,7 +49,10 @@ static void note_method(struct words *notes, const struct comparison *comparison
 	if (!span.most)
 		return;
 	words_add(notes, "From %s %s; %s. Threshold: %g%%.", span_text(span).text,
-		  samples[comparison->sampling],
+		  comparison->sampling == SAMPLING_PAIRS &&
+				  json_at(comparison->results[0]->side, "rebooted")
+			  ? "pairs of boots"
+			  : samples[comparison->sampling],
 		  comparison->nr_compared > 1 ? "the intervals hold together at 95%"
 					      : "the interval holds at 95%",
 		  100 * comparison->threshold);

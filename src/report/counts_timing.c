@@ -8,29 +8,6 @@
 #include <string.h>
 
 #define MOST_ROWS 6
-#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
-
-/* As one word of a shell's, in ASCII. */
-static char *quoted(const char *text)
-{
-	char *word;
-	size_t length;
-	FILE *out = xmemstream(&word, &length);
-	const char *quote = *text && !text[strspn(text, PLAIN)] ? "" : "'";
-
-	fputs(quote, out);
-	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-		if (*c == '\'')
-			fputs("'\\''", out);
-		else if (*c < ' ' || *c > '~')
-			fprintf(out, "'$'\\x%02x''", *c);
-		else
-			fputc(*c, out);
-	}
-	fputs(quote, out);
-	fclose(out);
-	return word;
-}
 
 static char *value_of(const struct result *result, const char *key)
 {
@@ -56,7 +33,7 @@ static void add_option(struct words *phrases, const struct comparison *compariso
 	}
 	differ |= !strcmp(key, "kernel") && !comparison->results[0]->kernel_path;
 	for (size_t i = 0; i < values.count && (differ || !i); i++) {
-		char *word = quoted(values.at[i]);
+		char *word = text_for_pasting(values.at[i]);
 
 		if (differ ||
 		    (*values.at[i] && strcmp(values.at[i], "none") && strcmp(key, "qemu_cpu")))
@@ -109,7 +86,7 @@ void counts_print_timing(FILE *out, const struct comparison *comparison, enum fo
 	add_option(&phrases, comparison, "qemu_cpu", "qemu-cpu");
 	add_option(&phrases, comparison, "qemu_args", "qemu-args");
 	for (size_t i = 0; i < names.count && i < MOST_ROWS; i++)
-		words_give(&phrases, quoted(names.at[i]));
+		words_give(&phrases, text_for_pasting(names.at[i]));
 
 	char *line = words_join(&phrases, " ");
 

@@ -42,38 +42,70 @@ static void print_pair(FILE *out, const char *name, const char *value, size_t wi
 	free(plain);
 }
 
-void host_print(FILE *out, json_t *host, enum format format)
+static void add_columns(struct table *table, size_t count, enum format format)
 {
-	const struct result *result = &(struct result){ .host = host };
+	if (format != FORMAT_TABLE)
+		table_column(table, "section", NULL, 0);
+	table_column(table, "name", NULL, 0);
+	table_column(table, NULL, "key", 0);
+	for (size_t i = 0; i < count; i++) {
+		char *title = count > 1 ? xasprintf("host %zu", i + 1) : xstrdup("value");
+
+		table_column(table, title, title, COLUMN_PROSE);
+		free(title);
+	}
+}
+
+static void print_facts(FILE *out, const struct facts *facts, const json_t *first,
+			enum format format)
+{
+	const bool as_list = format == FORMAT_TABLE && facts->nr_results == 1;
 	const char *last = NULL;
 	struct table table = { 0 };
-	struct facts facts;
 
-	table_column(&table, "section", NULL, 0);
-	table_column(&table, "name", NULL, 0);
-	table_column(&table, NULL, "key", 0);
-	table_column(&table, "value", "value", COLUMN_PROSE);
-	facts_of(&facts, &result, NULL, 1);
-	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++) {
-		const char *section = sections[fact->condition->topic], *value = fact->values[0];
+	add_columns(&table, facts->nr_results, format);
+	for (const struct fact *fact = facts->at; fact < facts->at + facts->count; fact++) {
+		const char *section = sections[fact->condition->topic];
 
-		if (!is_listed(host, fact))
+		if (!fact->differs && !is_listed(first, fact))
 			continue;
-		table_row(&table);
-		table_text(&table, section);
+		table_row(&table)->gap_before =
+			format == FORMAT_TABLE && last && !text_is(last, section);
+		if (format != FORMAT_TABLE)
+			table_text(&table, section);
 		table_text(&table, fact->name);
 		table_text(&table, fact->key + strlen(OF_HOST));
-		table_text(&table, value || format == FORMAT_CSV ? value : UNKNOWN);
-		if (format == FORMAT_TABLE && !text_is(last, section))
+		for (size_t i = 0; i < facts->nr_results; i++)
+			table_text(&table, fact->values[i]
+						   ?: format == FORMAT_CSV ? NULL
+									   : UNKNOWN);
+		if (as_list && !text_is(last, section))
 			fprintf(out, "%s%s\n", last ? "\n" : "", section);
-		if (format == FORMAT_TABLE)
-			print_pair(out, fact->name, value, NAME_WIDTH);
+		if (as_list)
+			print_pair(out, fact->name, fact->values[0], NAME_WIDTH);
 		last = section;
 	}
-	if (format != FORMAT_TABLE)
+	if (!as_list)
 		table_print(out, &table, format);
 	table_free(&table);
+}
+
+void host_print(FILE *out, json_t *hosts, enum format format)
+{
+	const size_t count = json_array_size(hosts) ?: 1;
+	struct result *results = xcalloc(count, sizeof(*results));
+	const struct result **each = xcalloc(count, sizeof(const struct result *));
+	struct facts facts;
+
+	for (size_t i = 0; i < count; i++) {
+		results[i].host = json_array_get(hosts, i) ?: hosts;
+		each[i] = &results[i];
+	}
+	facts_of(&facts, each, NULL, count);
+	print_facts(out, &facts, results[0].host, format);
 	facts_free(&facts);
+	free(each);
+	free(results);
 }
 
 json_t *differences_json(const struct result *const *results, size_t count)

@@ -4,8 +4,8 @@
 #include "report/format.h"
 #include "result/conditions.h"
 
-/* As a table, Markdown, HTML or CSV. */
-void host_print(FILE *out, json_t *host, enum format format);
+/* As a table, Markdown, HTML or CSV. hosts is one host, or an array that makes the columns. */
+void host_print(FILE *out, json_t *hosts, enum format format);
 
 /* [{"name": "KPTI", "values": ["off", "on"]}, ...]; the boot is no difference. */
 json_t *differences_json(const struct result *const *results, size_t count);

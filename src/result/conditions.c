@@ -158,6 +158,7 @@ const struct condition conditions[] = {
 	{ IS(SETTING, "side.wrap", "--wrap", SETTING), .head = "--wrap '%'", .brief = true,
 	  .absent = "none", .several = "--wrap commands" },
 	{ IS(SETTING, "side.append", "--append", KERNEL), .head = "--append '%'", .brief = true },
+	{ IS(SETTING, "side.rebooted", "way of booting", SETTING), .head = "booted by %" },
 	{ IS(SETTING, "side.qemu_args", "--qemu-args", SETTING), .head = "--qemu-args '%'",
 	  .brief = true, .absent = "none" },
 	{ IS(SETTING, "side.memory_mib", "--memory", SETTING) },

@@ -1,6 +1,7 @@
 /* From JSON to the model, refusing what no measurement could have produced. */
 #include "result/counts.h"
 #include "result/fields.h"
+#include "result/metrics.h"
 #include "result/profiles.h"
 #include "result/store.h"
 
@@ -54,6 +55,18 @@ static void check_round_latency(struct reader *reader, const struct row *row, co
 	}
 }
 
+static void read_merged(struct reader *reader, const json_t *object, const struct row *row,
+			struct round *round)
+{
+	const json_t *values = read_typed(reader, object, "metrics", JSON_OBJECT);
+	double *merged = values ? xcalloc(NR_METRICS, sizeof(*merged)) : NULL;
+
+	for (size_t i = 0; merged && i < NR_METRICS; i++)
+		merged[i] = metrics[i].key ? read_number(reader, values, metrics[i].key, tally)
+					   : metric_of_round(&metrics[i], row, round);
+	round->merged = merged;
+}
+
 static void read_rounds(struct reader *reader, const json_t *object, struct row *row)
 {
 	const json_t *rounds = read_typed(reader, object, "rounds", JSON_ARRAY);
@@ -73,6 +86,7 @@ static void read_rounds(struct reader *reader, const json_t *object, struct row 
 		profile_check(reader, round->profile);
 		round->waiting = read_number(reader, json_array_get(rounds, i), "waiting",
 					     (struct range){ 0, 1 });
+		read_merged(reader, json_array_get(rounds, i), row, round);
 		reader_locate(reader, "round %zu", i + 1);
 	}
 }

@@ -16,6 +16,14 @@ struct result *document_add_result(struct document *doc)
 	return result;
 }
 
+void document_take_results(struct document *doc, struct document *from)
+{
+	for (size_t i = 0; i < from->nr_results; i++)
+		*document_add_result(doc) = from->results[i];
+	free(from->results);
+	*from = (struct document){ 0 };
+}
+
 static void forget_figures(struct row *row)
 {
 	row->ns_per_op = row->low = row->high = row->ops_per_s = NAN;
@@ -148,6 +156,11 @@ const struct row *result_find_row(const struct result *result, const char *name,
 		if (result->rows[i].copies == copies && !strcmp(result->rows[i].name, name))
 			return &result->rows[i];
 	return NULL;
+}
+
+bool document_has_pairs(const struct document *doc)
+{
+	return doc->paired && !json_true_at(doc->results[0].side, "apart");
 }
 
 bool document_has_row(const struct document *doc, enum row_status status)

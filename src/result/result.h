@@ -103,6 +103,9 @@ struct row *result_add_row(struct result *result, const char *name, unsigned int
 struct round *row_add_round(struct row *row);
 void round_add_batch(struct round *round, double ops, double elapsed_ns);
 
+/* Moves all the results, and leaves the other document empty. */
+void document_take_results(struct document *doc, struct document *from);
+
 /* Marks the row skipped or failed, and drops its rounds and figures. */
 void row_abandon(struct row *row, enum row_status status, const char *reason);
 /* Computes the row's figures from its rounds. */
@@ -119,6 +122,8 @@ bool row_has_figure(const struct row *row);
 
 const struct row *result_find_row(const struct result *result, const char *name,
 				  unsigned int copies);
+/* Whether its sides took turns, and were not just saved together. */
+bool document_has_pairs(const struct document *doc);
 bool document_has_row(const struct document *doc, enum row_status status);
 const char *row_status_name(enum row_status status);
 /* Why a row, or NULL, has no time: "skipped", "failed", "not reached" or "missing". */

@@ -1,8 +1,19 @@
 #include "result/fields.h"
+#include "result/metrics.h"
 #include "result/notices.h"
 #include "result/store.h"
 
 #include <math.h>
+
+static json_t *merged_json(const struct round *round)
+{
+	json_t *values = json_object();
+
+	for (size_t i = 0; i < NR_METRICS; i++)
+		if (metrics[i].key && !isnan(round->merged[i]))
+			json_set_number(values, metrics[i].key, round->merged[i]);
+	return values;
+}
 
 static json_t *round_json(const struct round *round)
 {
@@ -21,6 +32,8 @@ static json_t *round_json(const struct round *round)
 		json_object_set(object, "latency", round->latency);
 	if (round->profile)
 		json_object_set(object, "profile", round->profile);
+	if (round->merged)
+		json_object_set_new(object, "metrics", merged_json(round));
 	if (!isnan(round->waiting))
 		json_set_number(object, "waiting", round->waiting);
 	return object;

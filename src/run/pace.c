@@ -130,8 +130,8 @@ void plan_choose_pace(struct plan *plan, bool quick)
 		.deferred_ns = (quick ? 8 : 30) * NS_PER_MS,
 	};
 
-	const struct budget budget =
-		plan->nr_sides > 1 ? comparison(plan, quick) : one_side(plan, quick);
+	const struct budget budget = plan->nr_sides > 1 && !plan->apart ? comparison(plan, quick)
+									: one_side(plan, quick);
 
 	share_out(plan, &budget);
 }

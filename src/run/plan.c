@@ -47,6 +47,8 @@ size_t plan_comparisons(const struct plan *plan, bool of_metrics)
 {
 	size_t each = 0;
 
+	if (plan->apart)
+		return 0;
 	for (size_t i = 0; of_metrics && i < NR_METRICS; i++)
 		each += metrics[i].compared &&
 			(metrics[i].kind == METRIC_COUNTER ? plan->counters : plan->latency);

@@ -43,6 +43,7 @@ struct plan {
 	int64_t timeout_ns;
 	int64_t loop_ns; /* if set, a round's turns go on for this long */
 	bool counting;	 /* instructions, in place of timing */
+	bool apart;	 /* the sides are on several machines, and take no turns */
 	bool counters;
 	bool latency;
 	bool profile;

@@ -1,6 +1,7 @@
 #include "run/progress.h"
 
 #include "util/clock.h"
+#include "util/error.h"
 
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -49,7 +50,7 @@ void progress_show(struct progress *progress, const char *format, ...)
 	if (redirected)
 		redirected(line);
 	if (progress->on_terminal)
-		fprintf(stderr, "\r%.*s\033[K", line_width(), line);
+		fprintf(stderr, "\r%.*s\033[K", line_width(), defuse(line));
 	progress->shown_ns = now;
 	free(line);
 }

@@ -150,7 +150,29 @@ static void finish(struct schedule *schedule, bool partial)
 			    100 * schedule->stolen / schedule->busy);
 }
 
-int schedule_run(const struct plan *plan, struct document *doc, struct error *err)
+static int delegate(const struct plan *plan, struct document *doc, struct error *err)
+{
+	const struct launcher *launcher = plan->sides[0].launcher;
+	const int ret = launcher->carry_out(plan, doc, err);
+	bool partial = doc->nr_results < plan->nr_sides;
+
+	while (doc->nr_results < plan->nr_sides) {
+		const struct side *side = &plan->sides[doc->nr_results];
+
+		document_add_result(doc)->label = xstrdup(side->label);
+	}
+	doc->paired = plan->nr_sides > 1;
+	for (size_t side = 0; side < plan->nr_sides; side++)
+		partial |= doc->results[side].partial;
+	for (size_t side = 0; side < plan->nr_sides; side++) {
+		doc->results[side].partial = partial;
+		if (launcher->review)
+			launcher->review(plan, doc, side);
+	}
+	return ret;
+}
+
+static int run_rounds(const struct plan *plan, struct document *doc, struct error *err)
 {
 	struct schedule schedule = {
 		.plan = plan,
@@ -175,7 +197,22 @@ int schedule_run(const struct plan *plan, struct document *doc, struct error *er
 	for (size_t i = 0; i < plan->nr_rows; i++)
 		json_decref(schedule.states[i].counts);
 	free(schedule.states);
+	return ret;
+}
+
+int schedule_run(const struct plan *plan, struct document *doc, struct error *err)
+{
+	const int ret =
+		(plan->sides[0].launcher->carry_out ? delegate : run_rounds)(plan, doc, err);
+
 	return interrupted() ? 0 : ret;
+}
+
+int schedule_finish(const struct plan *plan, bool complete, struct error *err)
+{
+	const struct launcher *launcher = plan->sides[0].launcher;
+
+	return launcher->finish ? launcher->finish(plan, complete, err) : 0;
 }
 
 int schedule_survey(const struct plan *plan, struct document *doc, struct error *err)
@@ -183,6 +220,8 @@ int schedule_survey(const struct plan *plan, struct document *doc, struct error 
 	struct schedule schedule = { .plan = plan, .doc = doc, .rng = { plan->seed } };
 
 	record_start(doc, plan);
+	if (plan->sides[0].launcher->survey)
+		return plan->sides[0].launcher->survey(plan, doc, err);
 
 	const int ret = greet_sides(&schedule, 0, err);
 

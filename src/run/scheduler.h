@@ -8,6 +8,8 @@
  * that finished, marked partial unless all did. An interruption is not a failure.
  */
 int schedule_run(const struct plan *plan, struct document *doc, struct error *err);
+/* After the last run or survey of a plan, whatever came of it. */
+int schedule_finish(const struct plan *plan, bool complete, struct error *err);
 /* Says the error, and the last words of the side that caused it. */
 void schedule_say_failure(const struct plan *plan, const struct error *err);
 /* Starts the sides once, measures nothing, and leaves in doc what each says it is. */

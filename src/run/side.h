@@ -9,7 +9,8 @@
 struct plan;
 struct side;
 
-/* All that the rest of syscost knows of a kind of side. Only the first two functions are needed. */
+/* All that the rest of syscost knows of a kind of side. It needs start and stop, or else carry_out.
+ */
 struct launcher {
 	/* Sets the side's pid and channel without waiting for the agent. */
 	int (*start)(struct side *side, const struct plan *plan, struct error *err);
@@ -28,6 +29,12 @@ struct launcher {
 	/* Of a side that counts: before a request for a count, and after its reply. */
 	int (*ready_count)(struct side *side, struct error *err);
 	json_t *(*take_count)(struct side *side, double ops, struct error *err);
+	/* Of sides that measure by themselves: in place of the scheduler's rounds, and of its
+	 * survey. */
+	int (*carry_out)(const struct plan *plan, struct document *doc, struct error *err);
+	int (*survey)(const struct plan *plan, struct document *doc, struct error *err);
+	/* Once, when the result is safe or there is none: leaves the machine as it was found. */
+	int (*finish)(const struct plan *plan, bool complete, struct error *err);
 	void (*free_settings)(void *settings);
 	const char *noun; /* for messages */
 	int patience;	  /* how many times the usual deadline it is given */

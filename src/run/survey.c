@@ -171,8 +171,9 @@ static int add_sides(struct survey *survey)
 	     xstrdup(plan->sides[0].label ?: "default"));
 	if (!ret && plan->nr_sides == 1) {
 		say("there is nothing to attribute: %s",
-		    survey->nr_candidates ? "no switch moves any of this guest's active mitigations"
-					  : "this guest reports no active mitigation");
+		    survey->nr_candidates
+			    ? "no switch moves any of this kernel's active mitigations"
+			    : "this kernel reports no active mitigation");
 		ret = SCHEDULE_BROKEN;
 	}
 	ret = ret ?: add_all_off(plan, &all);

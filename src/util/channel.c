@@ -36,6 +36,17 @@ static int garbage(const char *text, size_t length, struct error *err)
 	return CHANNEL_GARBAGE;
 }
 
+static const char *end_of_line(const struct channel *channel)
+{
+	return channel->used ? memchr(channel->buffer, '\n', channel->used) : NULL;
+}
+
+static void drop_line(struct channel *channel, size_t length)
+{
+	channel->used -= length + 1;
+	memmove(channel->buffer, channel->buffer + length + 1, channel->used);
+}
+
 static int take_line(struct channel *channel, size_t length, json_t **message, struct error *err)
 {
 	int ret = 0;
@@ -46,8 +57,7 @@ static int take_line(struct channel *channel, size_t length, json_t **message, s
 		*message = NULL;
 		ret = garbage(channel->buffer, length, err);
 	}
-	channel->used -= length + 1;
-	memmove(channel->buffer, channel->buffer + length + 1, channel->used);
+	drop_line(channel, length);
 	return ret;
 }
 
@@ -95,8 +105,7 @@ int channel_receive(struct channel *channel, json_t **message, int64_t timeout_n
 
 	*message = NULL;
 	for (;;) {
-		const char *end =
-			channel->used ? memchr(channel->buffer, '\n', channel->used) : NULL;
+		const char *end = end_of_line(channel);
 
 		if (end)
 			return take_line(channel, (size_t)(end - channel->buffer), message, err);
@@ -112,6 +121,25 @@ int channel_receive(struct channel *channel, json_t **message, int64_t timeout_n
 		if (ret)
 			return ret;
 	}
+}
+
+int channel_line(struct channel *channel, char **line, size_t *length, int64_t timeout_ns)
+{
+	const int64_t deadline_ns = now_ns() + timeout_ns;
+	const char *end;
+
+	while (!(end = end_of_line(channel))) {
+		const int ret = channel->used >= CHANNEL_LINE_LIMIT
+					? CHANNEL_GARBAGE
+					: await_input(channel, deadline_ns, -1) ?: fill(channel);
+
+		if (ret)
+			return ret;
+	}
+	*length = (size_t)(end - channel->buffer);
+	*line = memcpy(xcalloc(*length + 1, 1), channel->buffer, *length);
+	drop_line(channel, *length);
+	return 0;
 }
 
 void channel_close(struct channel *channel)

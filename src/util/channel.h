@@ -26,4 +26,6 @@ int channel_send(struct channel *channel, json_t *message);
 /* Returns 0 or a failure. Gives up as interrupted if watch_fd, unless -1, becomes readable. */
 int channel_receive(struct channel *channel, json_t **message, int64_t timeout_ns, int watch_fd,
 		    struct error *err);
+/* Gives a new string with a line of any kind, which may hold NULs. Returns as above. */
+int channel_line(struct channel *channel, char **line, size_t *length, int64_t timeout_ns);
 void channel_close(struct channel *channel);

@@ -15,14 +15,18 @@ void error_format(struct error *err, const char *format, ...)
 	memcpy(err->text, text, strlen(text) + 1);
 }
 
-VPRINTF(2) static void say_line(const char *prefix, const char *format, va_list args)
+char *defuse(char *text)
 {
-	char *text = xvasprintf(format, args);
-
-	/* Messages quote files and other programs, which must not drive the terminal. */
 	for (char *c = text; *c; c++)
 		if (((unsigned char)*c < ' ' && *c != '\n' && *c != '\t') || *c == 0x7f)
 			*c = '?';
+	return text;
+}
+
+VPRINTF(2) static void say_line(const char *prefix, const char *format, va_list args)
+{
+	char *text = defuse(xvasprintf(format, args));
+
 	fprintf(stderr, "syscost: %s%s\n", prefix, text);
 	free(text);
 }

@@ -246,7 +246,7 @@ char *find_program(const char *name)
 
 char *own_path(void)
 {
-	char *path = realpath("/proc/self/exe", NULL);
+	char *path = realpath(getenv(OWN_PATH_VARIABLE) ?: "/proc/self/exe", NULL);
 
 	return path ? path : find_program(program_invocation_name);
 }

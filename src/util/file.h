@@ -27,5 +27,7 @@ void walk_tree(const char *path, void (*visit)(const char *path));
 int remove_tree(const char *path);
 /* Where the shell would find the program, also trying the sbin directories; NULL if nowhere. */
 char *find_program(const char *name);
-/* The path of the running program. */
+/* Set by a script that starts syscost through a loader, where /proc names only that. */
+#define OWN_PATH_VARIABLE "SYSCOST_STARTER"
+/* The path by which the running program can be started again. */
 char *own_path(void);

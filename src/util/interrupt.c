@@ -1,19 +1,26 @@
 #include "util/interrupt.h"
 
+#include "util/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t caught;
+/* timeout(1) and others send their signal twice, which is not the user insisting. */
+#define ECHO_NS NS_PER_S
+
+static volatile sig_atomic_t caught, pending;
+static volatile int64_t caught_ns;
 static int wake[2] = { -1, -1 };
 
 static void note(int number)
 {
 	const int saved = errno;
 
-	if (!caught) {
-		caught = number;
+	if (!pending && (!caught || now_ns() - caught_ns > ECHO_NS)) {
+		caught = pending = number;
+		caught_ns = now_ns();
 		TEMP_FAILURE_RETRY(write(wake[1], "", 1));
 	}
 	errno = saved;
@@ -45,4 +52,17 @@ bool interrupted(void)
 int interrupt_fd(void)
 {
 	return wake[0];
+}
+
+void interrupt_rearm(void)
+{
+	char byte;
+
+	if (pending && TEMP_FAILURE_RETRY(read(wake[0], &byte, 1)) == 1)
+		pending = 0;
+}
+
+bool interrupt_pending(void)
+{
+	return pending;
 }

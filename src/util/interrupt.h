@@ -8,3 +8,7 @@ void interrupt_catch(void);
 bool interrupted(void);
 /* Readable once interrupted, for poll(); -1 before interrupt_catch(). */
 int interrupt_fd(void);
+/* Lets waits go on, for what has to be done before leaving, until there is another interruption. */
+void interrupt_rearm(void);
+/* Interrupted, and not rearmed since. */
+bool interrupt_pending(void);

@@ -45,5 +45,7 @@ void notices_free(struct notices *notices);
 json_t *notices_json(const struct notices *notices, const char *scope);
 /* Sets "warnings" to their texts, and "notices". */
 void notices_write(json_t *object, const struct notices *notices, const char *scope);
+/* Takes those with the code out of the object of a host. */
+void notices_remove_from(json_t *host, const char *code);
 /* Adds each of the object's "warnings", with the code that its "notices" give it. */
 void notices_read(struct notices *notices, const json_t *object);

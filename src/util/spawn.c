@@ -29,6 +29,8 @@ static void become(const struct spawn *how, pid_t parent)
 		setpgid(0, 0);
 	for (int number = 1; number < NSIG; number++)
 		signal(number, SIG_DFL);
+	if (how->ignores_ctrl_c)
+		signal(SIGINT, SIG_IGN);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	if (how->death_signal)

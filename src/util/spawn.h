@@ -14,11 +14,12 @@ struct spawn {
 	size_t nr_kept;
 	const struct cpus *cpus; /* where it runs from the start, or NULL */
 	const char *dir;	 /* its working directory, or NULL */
-	bool own_group;	  /* out of reach of Ctrl-C, and spawn_kill() takes its children too */
-	int death_signal; /* sent to it when this process dies, or 0 */
+	bool own_group;	     /* out of reach of Ctrl-C, and spawn_kill() takes its children too */
+	bool ignores_ctrl_c; /* for one that has to stay on the terminal */
+	int death_signal;    /* sent to it when this process dies, or 0 */
 };
 
-/* The child starts with no signal blocked or ignored. Returns its pid. */
+/* The child starts with no signal blocked, or ignored unless asked. Returns its pid. */
 pid_t spawn_start(const struct spawn *how, struct error *err);
 /* Waits until the child has ended, without reaping it. False if the time ran out. */
 bool spawn_ended(pid_t pid, int64_t timeout_ns);

@@ -22,6 +22,12 @@ void words_add_once(struct words *words, const char *word)
 		words_add(words, "%s", word);
 }
 
+void words_append(struct words *words, const struct words *more)
+{
+	for (size_t i = 0; i < more->count; i++)
+		words_add(words, "%s", more->at[i]);
+}
+
 bool words_have(const struct words *words, const char *word)
 {
 	for (size_t i = 0; i < words->count; i++)
@@ -190,10 +196,48 @@ bool text_lists(const char *text, const char *word)
 	return false;
 }
 
-uint64_t text_hash(uint64_t hash, const char *text)
+uint64_t bytes_hash(uint64_t hash, const char *bytes, size_t size)
 {
 	hash ^= UINT64_C(0xcbf29ce484222325);
-	for (; text && *text; text++)
-		hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+	for (size_t i = 0; i < size; i++)
+		hash = (hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001b3);
 	return hash;
+}
+
+uint64_t text_hash(uint64_t hash, const char *text)
+{
+	return bytes_hash(hash, text, text ? strlen(text) : 0);
+}
+
+#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
+
+static char *quoted(const char *text, bool ascii)
+{
+	char *word;
+	size_t length;
+	FILE *out = xmemstream(&word, &length);
+	const char *quote = *text && !text[strspn(text, PLAIN)] ? "" : "'";
+
+	fputs(quote, out);
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+		if (*c == '\'')
+			fputs("'\\''", out);
+		else if (ascii && (*c < ' ' || *c > '~'))
+			fprintf(out, "'$'\\x%02x''", *c);
+		else
+			fputc(*c, out);
+	}
+	fputs(quote, out);
+	fclose(out);
+	return word;
+}
+
+char *text_for_shell(const char *text)
+{
+	return quoted(text, false);
+}
+
+char *text_for_pasting(const char *text)
+{
+	return quoted(text, true);
 }

@@ -17,6 +17,7 @@ PRINTF(2) void words_add(struct words *words, const char *format, ...);
 void words_give(struct words *words, char *word);
 /* Adds the word unless the list has it. */
 void words_add_once(struct words *words, const char *word);
+void words_append(struct words *words, const struct words *more);
 bool words_have(const struct words *words, const char *word);
 char *words_join(const struct words *words, const char *separator);
 /* The same, and then empties the list. */
@@ -34,6 +35,10 @@ const char *words_nearest(const struct words *candidates, const char *word);
 
 /* FNV-1a, continued from an earlier hash or from 0. NULL counts as empty. */
 uint64_t text_hash(uint64_t hash, const char *text);
+uint64_t bytes_hash(uint64_t hash, const char *bytes, size_t size);
+/* A new string that a shell reads as this one word. The second is in ASCII, and needs bash. */
+char *text_for_shell(const char *text);
+char *text_for_pasting(const char *text);
 
 /* These take NULL for a text that is not known. */
 bool text_is(const char *text, const char *other);

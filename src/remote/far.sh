@@ -1,0 +1,118 @@
+# shellcheck shell=sh
+# All that syscost asks of the other machine's shell. It is read from standard input, with $dir set
+# to the directory of ours there.
+# shellcheck disable=SC2154
+
+boot_id() {
+	read -r boot </proc/sys/kernel/random/boot_id && echo "$boot"
+}
+
+identify() {
+	[ ! -t 0 ] || refuse "ssh gave it a terminal, which garbles files; use --ssh 'ssh -T'" || return
+	[ "$(uname -sm)" = 'Linux x86_64' ] || refuse "it runs $(uname -sm), not Linux x86_64" || return
+	boot_id && cat /proc/sys/kernel/osrelease /proc/sys/kernel/version /proc/cmdline
+}
+
+refuse() {
+	echo "$*"
+	return 1
+}
+
+write_claim() {
+	echo "$1 $2 $(boot_id) $$" >"$dir/claim"
+}
+
+# claim TOKEN KIND. A claim that is not "lasting" ends with its shell.
+claim() (
+	umask 022
+	[ -d "$dir" ] || mkdir "$dir" || exit
+	# shellcheck disable=SC3067 # every shell has -O
+	[ -O "$dir" ] && [ ! -h "$dir" ] ||
+		refuse "$dir is another user's, whose syscost may be at work" || exit
+	(set -C && write_claim "$@") 2>/dev/null && exit
+	read -r token kind its_boot pid <"$dir/claim"
+	if [ "$token" != "$1" ]; then
+		[ "$kind" != lasting ] ||
+			refuse "another syscost is rebooting it, or broke off. --resume finishes that" \
+				"run; to give it up, remove $dir there and reboot" || exit
+		[ "$its_boot" != "$(boot_id)" ] || [ ! -d "/proc/$pid" ] ||
+			refuse "another syscost is measuring there" || exit
+		rm -rf "$dir" && mkdir "$dir" || exit
+	fi
+	write_claim "$@"
+)
+
+remove_on_exit() {
+	trap 'rm -rf "$dir"' EXIT
+	trap exit HUP INT PIPE TERM
+}
+
+# keep TOKEN
+keep() {
+	write_claim "$1" lasting && trap - EXIT && sync
+}
+
+# receive NAME SIZE PROMPT. After a failure the rest of the file would be read as commands.
+receive() {
+	[ ! -f "$dir/$1" ] || return 0
+	echo "$3"
+	head -c "$2" >"$dir/part" && [ "$(wc -c <"$dir/part")" -eq "$2" ] &&
+		chmod 755 "$dir/part" && sync && mv "$dir/part" "$dir/$1" || exit
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then
+		PATH=$PATH:/usr/sbin:/sbin "$@"
+	else
+		sudo -n env "PATH=$PATH:/usr/sbin:/sbin" "$@"
+	fi
+}
+
+check_kexec() {
+	as_root true || refuse "rebooting it takes root or 'sudo -n'" || return
+	as_root sh -c 'command -v kexec' ||
+		refuse "it has no kexec; install kexec-tools there, or use --boot-with"
+}
+
+# head_of FILE BYTES. Some distributions let only root read a kernel.
+head_of() {
+	[ -f "$1" ] && { head -c "$2" "$1" || as_root head -c "$2" "$1"; } 2>/dev/null
+}
+
+first_of() {
+	for path; do
+		[ ! -e "$path" ] || { printf %s "$path" && return; }
+	done
+	return 1
+}
+
+# load_kernel IMAGE INITRD COMMAND-LINE. Lockdown allows only the first way, old kernels only the
+# second.
+load_kernel() {
+	set -- "$1" "--command-line=$3" ${2:+"--initrd=$2"}
+	as_root kexec -s -l "$@" || as_root kexec -l "$@"
+}
+
+unload_kernel() {
+	as_root kexec -s -u || as_root kexec -u
+}
+
+start_kernel() {
+	if [ -d /run/systemd/system ]; then as_root systemctl kexec; else as_root kexec -e; fi
+}
+
+reset_machine() {
+	as_root reboot
+}
+
+# await_services SECONDS SIGN-OF-LIFE
+await_services() {
+	left=$1
+	while [ -d /run/systemd/system ] && [ "$left" -gt 0 ]; do
+		case $(systemctl is-system-running 2>/dev/null) in
+		initializing | starting) echo "$2" && sleep 1 ;;
+		*) break ;;
+		esac
+		left=$((left - 1))
+	done
+}
