@@ -49,3 +49,5 @@ foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   add_syscost_test(cli/${name} bash ${script})
 endforeach()
+# Thirteen reboots, on a host that may be busy.
+set_tests_properties(cli/boot-host PROPERTIES TIMEOUT 900 COST 1000)

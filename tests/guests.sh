@@ -3,6 +3,12 @@
 # shellcheck source=lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
+# refused TEXT COMMAND...
+refused() {
+	expect 2 "${@:2}"
+	has err "$1"
+}
+
 # put FILE OFFSET BYTES, with escapes as for printf.
 put() {
 	printf '%b' "$3" | dd of="$1" bs=1 seek=$(($2)) conv=notrunc status=none

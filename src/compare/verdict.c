@@ -164,7 +164,9 @@ static bool waiting_explains(const struct change *change, const struct compariso
 	const double unequal = stretch(row_waiting(row)) - stretch(row_waiting(base));
 	const double moved = log(change->ratio.value);
 
-	if (comparison->sampling == SAMPLING_PAIRS && text_is(row->cpus, base->cpus ?: "")) {
+	/* Boots that follow each other share no moment. */
+	if (comparison->sampling == SAMPLING_PAIRS && text_is(row->cpus, base->cpus ?: "") &&
+	    !(row->nr_rounds && row->rounds[0].merged)) {
 		size_t count = 0;
 		const struct estimate shift =
 			paired_shift(change, waiting_metric, stretch, 0.5, &count);

@@ -66,11 +66,6 @@ if have mke2fs; then
 fi
 [[ -z $(ls -A 'a,readonly=on') ]] || fail "a disk image is left"
 
-refused() {
-	expect 2 "${@:2}"
-	has err "$1"
-}
-
 : >qemu.pids
 refused "--append is for a guest" syscost ab --append pti=off --append pti=on
 refused "--accel takes kvm or tcg" "${run[@]}" --accel xen
