@@ -43,10 +43,11 @@ library(util)
 library(plugin)
 library(host util)
 library(stats util)
-library(worker stats util)
+library(worker host stats util)
 library(result host stats util)
 library(image host util)
 library(agent worker host util)
+library(audit worker host util)
 library(compare result host stats util)
 library(import result util)
 library(run agent compare worker result host stats util)
@@ -54,8 +55,8 @@ library(predict result host stats util)
 library(guest run agent worker result image host stats plugin util)
 library(remote run agent compare import worker result image host stats util)
 library(report predict compare import result host stats util)
-library(cli guest remote report run predict agent compare import worker result image host stats
-        plugin util)
+library(cli guest remote report run predict agent audit compare import worker result image host
+        stats plugin util)
 
 embed(remote far.sh ${PROJECT_SOURCE_DIR}/src/remote/far.sh)
 

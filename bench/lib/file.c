@@ -29,7 +29,8 @@ int fixture_directory(struct bench_ctx *ctx, const char *name)
 
 int fixture_descriptors(struct bench_ctx *ctx, unsigned int count)
 {
-	const unsigned long needed = (unsigned long)count + SPARE_DESCRIPTORS;
+	const unsigned long needed =
+		((unsigned long)count + SPARE_DESCRIPTORS) * (ctx->threaded ? ctx->copies : 1);
 	struct rlimit limit = { 0 };
 
 	CHECK(sys2(SYS_getrlimit, RLIMIT_NOFILE, &limit));

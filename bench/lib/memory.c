@@ -23,3 +23,10 @@ int fixture_buffer(struct bench_ctx *ctx, size_t bytes, char **memory)
 	memset(*memory, 'x', bytes);
 	return 0;
 }
+
+int fixture_shared_memory(struct bench_ctx *ctx, size_t bytes, void **memory)
+{
+	*memory = (void *)CHECK(sys6(SYS_mmap, NULL, bytes, PROT_READ | PROT_WRITE,
+				     MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+	return 0;
+}

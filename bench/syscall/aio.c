@@ -1,5 +1,5 @@
 /* Native asynchronous I/O. Reads from the page cache are complete when io_submit returns. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <linux/aio_abi.h>
 

@@ -1,5 +1,5 @@
 /* A process's own settings, limits and accounts. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <asm/prctl.h>
 #include <sys/prctl.h>

@@ -1,5 +1,5 @@
 /* Reaching into another process: a sleeping child. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/ptrace.h>
 #include <sys/uio.h>

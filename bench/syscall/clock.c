@@ -1,5 +1,5 @@
 /* Reading clocks, always by a real call, and the shortest of sleeps. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/prctl.h>
 #include <sys/time.h>

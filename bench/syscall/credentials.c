@@ -1,5 +1,5 @@
 /* Without privilege, a process can only take the IDs that it already has. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <linux/capability.h>
 

@@ -1,5 +1,5 @@
 /* Sending and receiving datagrams of 64 bytes. Each side is timed alone. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/socket.h>
 

@@ -1,5 +1,5 @@
 /* Opening, copying, controlling and closing descriptors. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/file.h>
 #include <sys/ioctl.h>

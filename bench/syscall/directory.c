@@ -1,5 +1,5 @@
 /* Reading directories, and making, moving and removing the names in them. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <stdio.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 /* Futexes and barriers. A wait can succeed only if somebody wakes it, so those have a partner. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <linux/futex.h>
 #include <stdatomic.h>

@@ -8,4 +8,4 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 }
 
 BENCH(getpid, .name = "syscall/getpid", .summary = "Enter and leave the kernel", .calls = "getpid",
-      .suites = "core", .flags = BENCH_CYCLES, .run = run);
+      .suites = "core", .flags = BENCH_CYCLES, .run = run, .threads = true);

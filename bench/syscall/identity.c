@@ -1,5 +1,5 @@
 /* Asking who and where this process is. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>

@@ -1,5 +1,5 @@
 /* Small transfers to and from a file in the page cache. The io/ sweeps vary the size. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <stdio.h>
 #include <sys/uio.h>

@@ -1,5 +1,5 @@
 /* Mappings. Each stands between guard pages, so that no row splits or merges one by accident. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/mman.h>
 #include <sys/uio.h>

@@ -1,5 +1,5 @@
 /* Changing a file's mode, owner, times and attributes. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #define NO_DUMP 0x80 /* FS_XFLAG_NODUMP */
 

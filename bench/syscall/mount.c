@@ -1,5 +1,5 @@
 /* What mounts and namespaces allow without privilege: looking. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #define UNIQUE_MOUNT_ID 0x4000 /* STATX_MNT_ID_UNIQUE */
 #define MOUNT_BASICS 3	       /* STATMOUNT_SB_BASIC | STATMOUNT_MNT_BASIC */

@@ -1,5 +1,5 @@
 /* POSIX message queues. They are kept tiny, since all copies share the user's 'ulimit -q'. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <mqueue.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* Watching files. A process that has had a watch waits for a grace period when it exits. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/inotify.h>
 

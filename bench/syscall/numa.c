@@ -1,5 +1,5 @@
 /* Memory policies. One node is enough for these. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <linux/mempolicy.h>
 

@@ -1,5 +1,5 @@
 /* Making pipes, and moving pages through them without copying. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/uio.h>
 

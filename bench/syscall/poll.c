@@ -1,5 +1,5 @@
 /* Polling one pipe that is always readable. The poll/ sweeps vary the number of descriptors. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <poll.h>
 #include <sys/epoll.h>

@@ -1,5 +1,5 @@
 /* This process's policy, priority and affinity. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sched.h>
 #include <sys/resource.h>

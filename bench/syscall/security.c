@@ -1,5 +1,5 @@
 /* Random numbers, keys and security modules. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <linux/keyctl.h>
 

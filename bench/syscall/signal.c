@@ -2,7 +2,7 @@
  * Signals go only to this process. A real-time signal is used because each one is queued: a second
  * ordinary signal would just be dropped.
  */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -1,5 +1,5 @@
 /* Making, connecting and asking about sockets. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <netinet/tcp.h>
 #include <sys/socket.h>

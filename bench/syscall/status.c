@@ -1,5 +1,5 @@
 /* Looking at a file. Paths have one component, which is in the dentry cache. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/stat.h>
 #include <sys/statfs.h>

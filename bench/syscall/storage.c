@@ -1,5 +1,5 @@
 /* A file's size and blocks, and getting data to the device. A flush needs something to flush. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/mman.h>
 

@@ -1,5 +1,5 @@
 /* System V shared memory, semaphores and message queues. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/msg.h>
 #include <sys/sem.h>

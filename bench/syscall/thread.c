@@ -1,5 +1,5 @@
 /* What a thread library registers with the kernel for each thread. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <linux/futex.h>
 

@@ -1,5 +1,5 @@
 /* Timers, armed so far ahead that they never fire. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #include <sys/time.h>
 #include <time.h>

@@ -1,5 +1,5 @@
 /* A file with one extended attribute of 8 bytes. */
-#include "row.h"
+#include <syscost/syscall.h>
 
 #define NAME "user.syscost"
 #define VALUE_BYTES 8

@@ -4,6 +4,8 @@
  * Every round and every copy is a process of its own that runs one benchmark, so state can live
  * in static variables, and descriptors, mappings and children need no clean-up. The working
  * directory is private and is removed afterwards; descriptors 0, 1 and 2 are /dev/null.
+ *
+ * The copies, or with --threads the threads, are its tasks. Each runs all steps but share.
  */
 #pragma once
 
@@ -15,7 +17,9 @@ struct bench_ctx {
 	long arg;     /* from the descriptor */
 	long variant; /* from the descriptor */
 	int peer_cpu; /* with BENCH_TWO_CPUS: another core that shares a cache with this one */
-	unsigned int copies; /* how many are running at once */
+	unsigned int copies; /* how many tasks are running at once */
+	unsigned int task;   /* which of them this is, from 0 */
+	bool threaded;	     /* they are threads of one process */
 };
 
 enum bench_flag {
@@ -80,7 +84,19 @@ struct bench {
 	const char *copies; /* what --copies is unless it is given, such as "1,all"; NULL for 1 */
 	/* Those that it runs, separated by spaces. A guest gets copies of this machine's. */
 	const char *programs;
+
+	/* It can run as threads: what a task changes is PER_TASK, and is not the whole process's.
+	 */
+	bool threads;
+	/*
+	 * Once, before the tasks start. All inherit its variables, descriptors and mappings, and
+	 * they then have one working directory, in place of one each.
+	 */
+	int (*share)(struct bench_ctx *ctx);
 };
+
+/* Declares a variable of which each task has its own, even as a thread. Keep these small. */
+#define PER_TASK static _Thread_local
 
 #define BENCH(id, ...)                                             \
 	static const struct bench bench_##id##_ = { __VA_ARGS__ }; \

@@ -34,6 +34,9 @@ int fixture_mapping(struct bench_ctx *ctx, size_t bytes, char **memory);
 /* The same, with every page present and filled with non-zero bytes. */
 int fixture_buffer(struct bench_ctx *ctx, size_t bytes, char **memory);
 
+/* For .share: zeroed memory in which copies see each other's writes, as threads do in any. */
+int fixture_shared_memory(struct bench_ctx *ctx, size_t bytes, void **memory);
+
 /* A copy of this process that is asleep for good. Gives its pid. */
 int fixture_idle_child(struct bench_ctx *ctx);
 

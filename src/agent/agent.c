@@ -122,15 +122,18 @@ static int place(struct agent *agent, struct placed_row *row, struct error *err)
 {
 	const unsigned int flags = row->bench->flags;
 
+	if (row->tasks.threaded && !row->bench->threads)
+		return error_set(err,
+				 "it cannot run as threads: it uses state of the whole process");
 	if ((flags & BENCH_FILES) && !agent->scratch.path)
 		return error_set(err, "%s", agent->no_scratch.text);
-	if (row->copies > agent->topology.count && pauses_in_window(row->bench))
-		return error_set(err, "it has untimed steps, so each copy needs a CPU of its own");
+	if (row->tasks.count > agent->topology.count && pauses_in_window(row->bench))
+		return error_set(err, "it has untimed steps, so each task needs a CPU of its own");
 	row->allowed = agent->allowed;
-	row->seats = xcalloc(row->copies, sizeof(*row->seats));
+	row->seats = xcalloc(row->tasks.count, sizeof(*row->seats));
 	if (agent->scratch.path)
 		row->dir = xasprintf("%s/%u", agent->scratch.path, agent->nr_rows++);
-	return topology_seat(&agent->topology, row->copies, flags & BENCH_TWO_CPUS, row->seats,
+	return topology_seat(&agent->topology, row->tasks.count, flags & BENCH_TWO_CPUS, row->seats,
 			     err);
 }
 
@@ -139,13 +142,14 @@ static json_t *open_row(struct agent *agent, const json_t *request, int64_t time
 	const char *name = json_text_at(request, "bench");
 	struct placed_row row = {
 		.bench = name ? registry_find(name) : NULL,
-		.copies = (unsigned int)message_count(request, "copies", MAX_COPIES),
+		.tasks = { (unsigned int)message_count(request, "copies", MAX_COPIES),
+			   json_true_at(request, "threaded") },
 		.nr_counters = (size_t)message_count(request, "counters", NR_COUNTERS),
 		.window = json_true_at(request, "window"),
 	};
 	struct error err;
 
-	if (!row.bench || !row.copies)
+	if (!row.bench || !row.tasks.count)
 		return message_refusal(true, "this side's syscost has no such benchmark");
 
 	json_t *reply = place(agent, &row, &err) ? message_refusal(true, "%s", err.text)

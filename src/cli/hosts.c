@@ -89,7 +89,7 @@ static void write_errand(struct words *argv, const struct args *args, size_t sid
 
 		if (text_lists("quick latency counters profile", option->name))
 			words_add(argv, "--%s", option->name);
-		else if (text_lists("timeout copies rounds", option->name) ||
+		else if (text_lists("timeout copies threads rounds", option->name) ||
 			 (side == ALL_SIDES &&
 			  text_lists("wrap with dir cpu label pairs", option->name)))
 			words_add(argv, "--%s=%s", option->name, option->value);

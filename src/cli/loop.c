@@ -22,7 +22,7 @@ static int prepare(struct measurement *measurement, const struct args *args, str
 		return -1;
 	if (plan->nr_rows != 1)
 		return error_set(err,
-				 "loop runs one benchmark with one number of copies, and '%s' "
+				 "loop runs one benchmark with one number of tasks, and '%s' "
 				 "makes %zu rows",
 				 args->operands.at[0], plan->nr_rows);
 	plan->pace = (struct pace){ 1, 1, 1, 1, BATCH_NS, BATCH_NS, 0 };

@@ -8,6 +8,7 @@
 
 const struct cli_option row_options[] = {
 	{ "copies", "LIST", "run so many pinned copies at once, such as 1,4,all", 0 },
+	{ "threads", "LIST", "likewise, as threads of one process", 0 },
 	{ 0 },
 };
 
@@ -24,29 +25,29 @@ static unsigned int parse_copies(const char *word, unsigned int nr_cpus)
 									      : 0;
 }
 
-static int add_copies(struct plan *plan, const struct bench *bench, const char *list,
-		      unsigned int nr_cpus, struct error *err)
+static int add_rows(struct plan *plan, const struct bench *bench, const char *list, bool threads,
+		    struct error *err)
 {
+	const unsigned int nr_cpus = plan->sides[0].nr_cpus;
 	struct words words = { 0 };
 	unsigned int copies = 0;
 
 	words_split(&words, list, ", ");
 	for (size_t i = 0; i < words.count && (copies = parse_copies(words.at[i], nr_cpus)); i++)
-		plan_add_row(plan, bench, copies);
+		plan_add_row(plan, bench, threads ? as_threads(copies) : as_copies(copies));
 	words_free(&words);
 	if (!copies)
 		return error_set(err,
-				 "--copies takes numbers from 1 to %d or 'all', as in 1,4,all; "
+				 "--%s takes numbers from 1 to %d or 'all', as in 1,4,all; "
 				 "not '%s'",
-				 MAX_COPIES, list);
+				 threads ? "threads" : "copies", MAX_COPIES, list);
 	return 0;
 }
 
 int rows_from_args(struct plan *plan, const struct args *args, const char *fallback,
 		   struct error *err)
 {
-	const unsigned int nr_cpus = plan->sides[0].nr_cpus;
-	const char *copies = arg_value(args, "copies");
+	const char *copies = arg_value(args, "copies"), *threads = arg_value(args, "threads");
 	struct selection selection = { 0 };
 	struct words defaults = { 0 };
 	int ret = 0;
@@ -57,11 +58,16 @@ int rows_from_args(struct plan *plan, const struct args *args, const char *fallb
 
 	for (size_t i = 0; !ret && i < patterns->count; i++)
 		ret = selection_add(&selection, patterns->at[i], err);
-	if ((plan->loop_ns || plan->counting) && !copies)
+	if ((plan->loop_ns || plan->counting) && !copies && !threads)
 		copies = "1";
-	for (size_t i = 0; !ret && i < selection.count; i++)
-		ret = add_copies(plan, selection.at[i],
-				 copies ?: selection.at[i]->copies ?: "1", nr_cpus, err);
+	for (size_t i = 0; !ret && i < selection.count; i++) {
+		const struct bench *bench = selection.at[i];
+
+		if (copies || !threads)
+			ret = add_rows(plan, bench, copies ?: bench->copies ?: "1", false, err);
+		if (threads && !ret)
+			ret = add_rows(plan, bench, threads, true, err);
+	}
 	selection_free(&selection);
 	words_free(&defaults);
 	return ret;

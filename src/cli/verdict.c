@@ -73,7 +73,7 @@ static bool say_if_broken(const struct change *change, const struct comparison *
 	    failed_share(change->row) <= failed_share(change->baseline))
 		return false;
 
-	char *title = row_title(change->name, change->copies);
+	char *title = row_title(change->name, change->tasks);
 
 	if (row_has_figure(change->row))
 		say("--fail-on %s: %s failed in %zu of the %zu runs of %s, and in %zu of the "

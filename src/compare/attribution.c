@@ -79,7 +79,7 @@ static void check_switches(struct attribution *attribution)
 
 static const struct row *row_on(const struct document *doc, size_t side, const struct row *like)
 {
-	return result_find_row(&doc->results[side], like->name, like->copies);
+	return result_find_row(&doc->results[side], like->name, like->tasks);
 }
 
 static char *why_no_costs(const struct document *doc, const struct row *like)

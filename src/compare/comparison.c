@@ -89,16 +89,16 @@ static char *explain(const struct comparison *comparison, const struct change *c
 static void add_row(struct comparison *comparison, const struct row *like)
 {
 	const struct row *baseline =
-		result_find_row(comparison->results[0], like->name, like->copies);
+		result_find_row(comparison->results[0], like->name, like->tasks);
 
 	for (size_t side = 1; side < comparison->nr_sides; side++) {
 		const struct row *row =
-			result_find_row(comparison->results[side], like->name, like->copies);
+			result_find_row(comparison->results[side], like->name, like->tasks);
 		struct change *change = PUSH(comparison->changes, comparison->nr_changes);
 
 		*change = (struct change){
 			.name = like->name,
-			.copies = like->copies,
+			.tasks = like->tasks,
 			.side = side,
 			.baseline = baseline,
 			.row = row,
@@ -124,7 +124,7 @@ static bool is_first_mention(const struct comparison *comparison, size_t side,
 			     const struct row *row)
 {
 	for (size_t earlier = 0; earlier < side; earlier++)
-		if (result_find_row(comparison->results[earlier], row->name, row->copies))
+		if (result_find_row(comparison->results[earlier], row->name, row->tasks))
 			return false;
 	return true;
 }
@@ -165,13 +165,13 @@ static void add_to_geomean(struct comparison *comparison, const struct change *c
 
 		if (overall ? at->group != NULL : !same_group(at->group, change->name))
 			break;
-		if (at->side == change->side && at->copies == change->copies)
+		if (at->side == change->side && same_tasks(at->tasks, change->tasks))
 			mean = at;
 	}
 	if (!mean) {
 		mean = PUSH(comparison->geomeans, comparison->nr_geomeans);
 		mean->group = overall ? NULL : xstrndup(change->name, group_length(change->name));
-		mean->copies = change->copies;
+		mean->tasks = change->tasks;
 		mean->side = change->side;
 		mean->of_controls = change->row->control;
 	}

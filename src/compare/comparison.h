@@ -39,7 +39,7 @@ enum sampling {
 /* One metric of one row on one side. */
 struct change {
 	const char *name;
-	unsigned int copies;
+	struct tasks tasks;
 	size_t side; /* from 1 */
 	const struct metric *metric;
 	const struct row *baseline, *row; /* NULL where that side lacks the row */
@@ -60,7 +60,7 @@ struct change {
 /* Of the ratios of one side's rows that have the same number of copies. */
 struct geomean {
 	char *group; /* "syscall"; NULL for all rows but the controls */
-	unsigned int copies;
+	struct tasks tasks;
 	size_t side;
 	size_t nr_rows;
 	bool of_controls;

@@ -40,7 +40,7 @@ void find_other_work(struct comparison *comparison, size_t side)
 		if (change->side != side || change->obstacle)
 			continue;
 		for (size_t i = 0; i < count; i++) {
-			rows[i] = result_find_row(runs[i], change->name, change->copies);
+			rows[i] = result_find_row(runs[i], change->name, change->tasks);
 			rows[i] = row_has_figure(rows[i]) ? rows[i] : NULL;
 		}
 		change->reason = xstrdup(whole) ?: other_work(runs, rows, count);

@@ -51,7 +51,7 @@ static void add_notices(struct result *to, const struct result *from, struct not
 /* What the benchmark is, without what was measured. */
 static struct row *add_row_like(struct result *result, const struct row *like)
 {
-	struct row *row = result_add_row(result, like->name, like->copies);
+	struct row *row = result_add_row(result, like->name, like->tasks);
 
 	row->status = like->status;
 	fields_copy_kept(row_fields, row, like);
@@ -97,7 +97,7 @@ static void add_sample(struct row *row, const struct row *const *members, size_t
 	round->waiting = round->merged[waiting_metric - metrics];
 	for (size_t i = 0; i < count; i++)
 		profile_pool(&round->profile, members[i]);
-	round_add_batch(round, row_copies(row), metric_of_round(time_metric, row, round));
+	round_add_batch(round, row_tasks(row), metric_of_round(time_metric, row, round));
 	free(values);
 }
 
@@ -134,9 +134,8 @@ static void add_samples(struct row *row, const struct result *const *runs, const
 
 		for (size_t i = 0; i < count; i++) {
 			const struct row *found =
-				groups[i] == group
-					? result_find_row(runs[i], row->name, row->copies)
-					: NULL;
+				groups[i] == group ? result_find_row(runs[i], row->name, row->tasks)
+						   : NULL;
 
 			if (!found)
 				continue;
@@ -184,7 +183,7 @@ static void merge(struct result *merged, const struct result *const *runs, const
 		for (size_t j = 0; j < runs[i]->nr_rows; j++) {
 			const struct row *like = &runs[i]->rows[j];
 
-			if (!result_find_row(merged, like->name, like->copies))
+			if (!result_find_row(merged, like->name, like->tasks))
 				add_samples(add_row_like(merged, like), runs, groups, count);
 		}
 	}
@@ -219,7 +218,7 @@ size_t runs_count_boots(const struct result *const *runs, size_t count)
 
 static void finish_paired(struct row *row, const struct result *first, size_t nr_boots)
 {
-	const struct row *like = result_find_row(first, row->name, row->copies);
+	const struct row *like = result_find_row(first, row->name, row->tasks);
 	char *reason = xasprintf("it has a time in only %zu of %zu boots%s%s", row->nr_rounds,
 				 nr_boots, row->reason ? ": " : "", row->reason ?: "");
 

@@ -97,7 +97,7 @@ static void check_mixture(struct sides *sides, const struct saved_side *side)
 	check_facts(sides, side, NULL);
 	for (const struct row *row = first->rows; row < first->rows + first->nr_rows; row++) {
 		for (size_t i = 0; i < side->nr_runs; i++)
-			rows[i] = result_find_row(side->runs[i], row->name, row->copies);
+			rows[i] = result_find_row(side->runs[i], row->name, row->tasks);
 		check_facts(sides, side, rows);
 	}
 	free(rows);

@@ -23,7 +23,7 @@ static json_t *row_json(const struct attribution *attribution, const struct attr
 	json_t *object = json_object(), *costs = json_array();
 
 	json_set_text(object, "name", row->row->name);
-	json_set_number(object, "copies", row_copies(row->row));
+	tasks_write(object, row->row->tasks.count ? row->row->tasks : as_copies(1));
 	json_set_text(object, "reason", row->reason);
 	json_set_number(object, "default_ns", row->row->ns_per_op);
 	json_set_number(object, "rounds", row->reason ? NAN : (double)row->rounds);

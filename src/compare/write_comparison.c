@@ -32,7 +32,7 @@ static json_t *change_json(const struct comparison *comparison, const struct cha
 	json_t *object = json_object();
 
 	json_set_text(object, "name", change->name);
-	json_object_set_new(object, "copies", json_count(change->copies));
+	tasks_write(object, change->tasks);
 	json_set_text(object, "side", comparison->labels.at[change->side]);
 	json_set_number(object, "ratio", change->ratio.value);
 	json_set_number(object, "low", change->ratio.low);
@@ -68,7 +68,7 @@ static json_t *geomean_json(const struct comparison *comparison, const struct ge
 	json_t *object = json_object();
 
 	json_set_text(object, "group", mean->group);
-	json_object_set_new(object, "copies", json_count(mean->copies));
+	tasks_write(object, mean->tasks);
 	json_set_text(object, "side", comparison->labels.at[mean->side]);
 	json_set_number(object, "rows", (double)mean->nr_rows);
 	json_set_number(object, "ratio", mean->ratio);

@@ -24,18 +24,11 @@ static long vcpu_number(pid_t qemu, int thread)
 	return number;
 }
 
-/* A guest takes its CPUs for equal cores of one socket. */
-static void read_huddle(struct topology *host, const struct guest *guest)
-{
-	topology_read(host, "", &guest->host_cpus);
-	topology_huddle(host);
-}
-
 void vcpus_home(struct cpus *home, const struct guest *guest)
 {
 	struct topology host;
 
-	read_huddle(&host, guest);
+	topology_read(&host, "", &guest->host_cpus);
 	*home = (struct cpus){ 0 };
 	for (unsigned int i = 0; i < guest->vcpus + SPARE_CPUS && i < host.count; i++)
 		cpus_add(home, host.order[i]);
@@ -78,7 +71,7 @@ bool vcpus_pin(pid_t qemu, const struct guest *guest)
 	free(path);
 	if (!threads)
 		return false;
-	read_huddle(&host, guest);
+	topology_read(&host, "", &guest->host_cpus);
 
 	const unsigned int pinned = pin_threads(qemu, threads, guest, &host);
 

@@ -99,7 +99,7 @@ int prices_make(struct prices *prices, const struct result *a, const struct resu
 	for (size_t i = 0; i < a->nr_rows; i++) {
 		const struct row *row = &a->rows[i];
 		const struct row *other =
-			row->copies == 1 ? result_find_row(b, row->name, 1) : NULL;
+			row->tasks.count == 1 ? result_find_row(b, row->name, as_copies(1)) : NULL;
 
 		if (!other || !row_has_time(row) || !row_has_time(other))
 			continue;

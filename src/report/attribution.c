@@ -59,6 +59,7 @@ static void add_csv_columns(struct table *table)
 	table_column(table, NULL, "default_ns", 0);
 	table_column(table, NULL, "reason", 0);
 	table_column(table, NULL, "notice", 0);
+	table_column(table, NULL, "threads", 0);
 }
 
 static void add_estimate(struct table *table, struct estimate estimate, double scale)
@@ -73,13 +74,14 @@ static void add_record(struct table *table, const struct result *base,
 {
 	table_row(table);
 	table_text(table, row->row->name);
-	table_number(table, row_copies(row->row), NULL);
+	table_number(table, nr_copies(row->row->tasks) ?: 1, NULL);
 	table_text(table, name);
 	add_estimate(table, cost->ns, 1);
 	add_estimate(table, cost->share, 100);
 	table_number(table, row->row->ns_per_op, NULL);
 	table_text(table, row->reason);
 	table_text(table, banner_tag(base->partial, base->emulated));
+	table_count(table, nr_threads(row->row->tasks));
 }
 
 static void print_csv(FILE *out, const struct attribution *attribution)
@@ -143,7 +145,7 @@ static void print_row(FILE *out, const struct attribution *attribution,
 		      const struct attributed_row *row, enum format format)
 {
 	const struct cause *largest = largest_cause(attribution, row);
-	char *title = row_title(row->row->name, row->row->copies);
+	char *title = row_title(row->row->name, row->row->tasks);
 	char *partners = row_partners(row->row);
 
 	if (row->reason) {
@@ -205,6 +207,7 @@ static void add_notes(struct words *notes, const struct attribution *attribution
 		bounded |= !row->reason && !isnan(row->total.ns.low);
 	}
 	attribution_caveats(notes, attribution);
+	note_threads(notes, attribution->doc->results);
 	if (json_at(attribution->doc->results[0].side, "accel"))
 		note_guest(notes);
 	words_add(notes, "A cost is the time that goes away when that mitigation alone is switched "

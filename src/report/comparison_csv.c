@@ -65,6 +65,7 @@ void comparison_csv_table(struct table *table, const struct comparison *comparis
 
 	const unsigned int present = add_metric_columns(table, comparison);
 
+	table_column(table, NULL, "threads", 0);
 	comparison_add_json(comparison, root);
 	json_array_foreach(json_at(root, "comparisons"), index, change) {
 		table_row(table);
@@ -77,6 +78,7 @@ void comparison_csv_table(struct table *table, const struct comparison *comparis
 			      CAPTION_SETTING);
 		add_metric_cells(table, comparison, &comparison->changes[index], present,
 				 json_at(root, "metrics"), &next);
+		table_value(table, json_incref(json_at(change, "threads")));
 	}
 	json_decref(root);
 }

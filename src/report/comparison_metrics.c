@@ -33,7 +33,7 @@ void metrics_table(struct table *table, const struct comparison *comparison, siz
 		if (change->side != side)
 			continue;
 		if (change->row != last) {
-			char *title = row_title(change->name, change->copies);
+			char *title = row_title(change->name, change->tasks);
 
 			table_row(table)->gap_before = true;
 			table_cell(table, "%s:", title);

@@ -140,6 +140,7 @@ void comparison_notes(struct words *notes, const struct comparison *comparison)
 		return;
 	}
 	note_columns(notes, comparison);
+	note_threads(notes, comparison->results[0]);
 	note_method(notes, comparison);
 	note_repeats(notes, comparison->results[0]);
 	note_unsettled(notes, comparison);

@@ -134,10 +134,10 @@ static void add_change(const struct view *view, const struct change *change)
 	add_advice(view, change);
 }
 
-static void start_row(struct table *table, const char *name, unsigned int copies,
+static void start_row(struct table *table, const char *name, struct tasks tasks,
 		      const char *partners)
 {
-	char *title = row_title(name, copies);
+	char *title = row_title(name, tasks);
 
 	table_row(table);
 	table_text(table, title);
@@ -154,7 +154,7 @@ static void add_row(const struct view *view, size_t row)
 	char *partners = first->baseline ? row_partners(first->baseline) : NULL;
 	struct words reasons = { 0 };
 
-	start_row(view->table, first->name, first->copies, partners);
+	start_row(view->table, first->name, first->tasks, partners);
 	add_time(view->table, first->baseline, first->before);
 	for (size_t side = view->first; side <= view->last; side++) {
 		const struct change *change = comparison_at(view->comparison, row, side);
@@ -179,12 +179,12 @@ static bool is_of(const struct geomean *mean, const char *group)
 }
 
 static const struct geomean *find_geomean(const struct comparison *comparison, const char *group,
-					  unsigned int copies, size_t side)
+					  struct tasks tasks, size_t side)
 {
 	for (size_t i = 0; i < comparison->nr_geomeans; i++) {
 		const struct geomean *mean = &comparison->geomeans[i];
 
-		if (mean->side == side && mean->copies == copies && is_of(mean, group))
+		if (mean->side == side && same_tasks(mean->tasks, tasks) && is_of(mean, group))
 			return mean;
 	}
 	return NULL;
@@ -197,7 +197,7 @@ static bool says_more(const struct comparison *comparison, const struct geomean 
 		const struct geomean *other = &comparison->geomeans[i];
 
 		if (other->group && !other->of_controls && other->side == mean->side &&
-		    other->copies == mean->copies && other->nr_rows == mean->nr_rows)
+		    same_tasks(other->tasks, mean->tasks) && other->nr_rows == mean->nr_rows)
 			return false;
 	}
 	return mean->nr_rows > 1;
@@ -208,11 +208,11 @@ static void add_geomean(const struct view *view, const struct geomean *like)
 	struct table *table = view->table;
 	char *name = xasprintf("%s geomean", like->group ? like->group : "overall");
 
-	start_row(table, name, like->copies, NULL);
+	start_row(table, name, like->tasks, NULL);
 	table_text(table, NULL);
 	for (size_t side = view->first; side <= view->last; side++) {
 		const struct geomean *mean =
-			find_geomean(view->comparison, like->group, like->copies, side);
+			find_geomean(view->comparison, like->group, like->tasks, side);
 		const double ratio = mean ? mean->ratio : NAN;
 
 		table_text(table, NULL);
@@ -232,7 +232,7 @@ static bool add_geomeans(const struct view *view, const char *group)
 {
 	const struct comparison *comparison = view->comparison;
 	const size_t before = view->table->nr_rows;
-	unsigned int *done = NULL;
+	struct tasks *done = NULL;
 	size_t nr_done = 0;
 
 	for (size_t i = 0; i < comparison->nr_geomeans; i++) {
@@ -241,9 +241,9 @@ static bool add_geomeans(const struct view *view, const char *group)
 			      is_of(mean, group) && says_more(comparison, mean);
 
 		for (size_t j = 0; j < nr_done; j++)
-			wanted &= done[j] != mean->copies;
+			wanted &= !same_tasks(done[j], mean->tasks);
 		if (wanted) {
-			*PUSH(done, nr_done) = mean->copies;
+			*PUSH(done, nr_done) = mean->tasks;
 			add_geomean(view, mean);
 		}
 	}

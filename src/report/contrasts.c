@@ -7,13 +7,13 @@ static struct ub_contrast *contrast_for(struct ub_contrast **all, size_t *count,
 					const struct change *change)
 {
 	for (size_t i = 0; i < *count; i++)
-		if ((*all)[i].side == change->side && (*all)[i].other.copies == change->copies)
+		if ((*all)[i].side == change->side && (*all)[i].other.copies == change->tasks.count)
 			return &(*all)[i];
 
 	struct ub_contrast *contrast = PUSH(*all, *count);
 
 	contrast->side = change->side;
-	contrast->baseline = contrast->other = ub_empty_pass(0, change->copies);
+	contrast->baseline = contrast->other = ub_empty_pass(0, change->tasks.count);
 	return contrast;
 }
 
@@ -26,7 +26,8 @@ struct ub_contrast *ub_contrasts(const struct comparison *comparison, size_t *co
 		const struct change *change = &comparison->changes[i];
 		const struct ub_test *test = ub_test_named(change->name);
 
-		if (!test || test->kind == UB_EXTRA || isnan(change->ratio.value))
+		if (!test || test->kind == UB_EXTRA || change->tasks.threaded ||
+		    isnan(change->ratio.value))
 			continue;
 
 		struct ub_contrast *contrast = contrast_for(&all, count, change);

@@ -52,11 +52,13 @@ static char *go_name(const struct row *row)
 	char *word = go_word(row->name), *dash = strrchr(word, '-');
 
 	word[0] = (char)toupper((unsigned char)word[0]);
-	if (!row->copies && dash && !dash[1 + strspn(dash + 1, "0123456789")])
+	if (!row->tasks.count && dash && !dash[1 + strspn(dash + 1, "0123456789")])
 		*dash = '_';
 
-	char *name = row->copies ? xasprintf("Benchmark%s-%u", word, row->copies)
-				 : xasprintf("Benchmark%s", word);
+	char *name = row->tasks.count ? xasprintf("Benchmark%s%s-%u", word,
+						  row->tasks.threaded ? "/tasks=threads" : "",
+						  row->tasks.count)
+				      : xasprintf("Benchmark%s", word);
 
 	free(word);
 	return name;
@@ -78,7 +80,7 @@ static void print_go_row(FILE *out, const struct row *row)
 		fprintf(out, "%s\t%.0f\t%.9g ns/op", name, samples[i].ops, samples[i].ns_per_op);
 		if (row->unit && row->work > 0 && !strcmp(row->unit, "MB/s"))
 			fprintf(out, "\t%.9g MB/s",
-				row->work * row_copies(row) * 1e9 / samples[i].ns_per_op);
+				row->work * row_tasks(row) * 1e9 / samples[i].ns_per_op);
 		fputc('\n', out);
 	}
 	free(name);

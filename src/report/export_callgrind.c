@@ -49,7 +49,7 @@ static void print_head(FILE *out, const struct document *doc)
 
 static const json_t *count_on(const struct result *result, const char *name)
 {
-	const struct row *row = result_find_row(result, name, 1);
+	const struct row *row = result_find_row(result, name, as_copies(1));
 
 	return row ? row->count : NULL;
 }

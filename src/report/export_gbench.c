@@ -23,8 +23,10 @@ static char *family_name(const struct row *row, const char *side, bool several_r
 		words_add(&pieces, "side:%s", side);
 	if (several_runs)
 		words_add(&pieces, "run:%u", row->run);
-	if (row->copies > 1)
-		words_add(&pieces, "threads:%u", row->copies);
+	if (row->tasks.threaded)
+		words_add(&pieces, "one_process");
+	if (row->tasks.count > 1)
+		words_add(&pieces, "threads:%u", row->tasks.count);
 	return words_take(&pieces, "/");
 }
 
@@ -39,14 +41,13 @@ static json_t *add_entry(json_t *entries, const struct family *family, const cha
 	json_set_text(entry, "run_name", family->name);
 	json_set_text(entry, "run_type", type);
 	json_set_number(entry, "repetitions", (double)family->repetitions);
-	json_set_number(entry, "threads", row_copies(family->row));
+	json_set_number(entry, "threads", row_tasks(family->row));
 	json_set_number(entry, "iterations", sample.ops);
 	json_object_set_new(entry, "real_time", json_real(sample.ns_per_op));
 	/* Readers require it, and only elapsed time is measured. */
 	json_object_set_new(entry, "cpu_time", json_real(sample.ns_per_op));
 	json_set_text(entry, "time_unit", "ns");
-	json_set_number(entry, "items_per_second",
-			row_copies(family->row) * 1e9 / sample.ns_per_op);
+	json_set_number(entry, "items_per_second", row_tasks(family->row) * 1e9 / sample.ns_per_op);
 	if (family->notice)
 		json_set_text(entry, "label", family->notice);
 	if (*family->run_with)

@@ -94,7 +94,7 @@ void indexes_notes(struct words *notes, const struct result *result)
 static void add_contrast(struct table *table, const char *name, const struct ub_contrast *contrast,
 			 const char *side, double before, double after)
 {
-	char *title = row_title(name, contrast->other.copies);
+	char *title = row_title(name, as_copies(contrast->other.copies));
 
 	table_row(table);
 	table_text(table, title);

@@ -15,9 +15,11 @@ const char *banner_tag(bool partial, bool emulated)
 	return partial ? "partial" : NULL;
 }
 
-char *row_title(const char *name, unsigned int copies)
+char *row_title(const char *name, struct tasks tasks)
 {
-	return copies > 1 ? xasprintf("%s x%u", name, copies) : xstrdup(name);
+	if (tasks.count < 2)
+		return xstrdup(name);
+	return xasprintf(tasks.threaded ? "%s t%u" : "%s x%u", name, tasks.count);
 }
 
 char *row_partners(const struct row *row)
@@ -150,4 +152,13 @@ bool print_table_if_any(FILE *out, struct table *table, bool after_another, enum
 	table_free(table);
 	*table = (struct table){ 0 };
 	return any || after_another;
+}
+
+void note_threads(struct words *notes, const struct result *result)
+{
+	for (size_t i = 0; i < result->nr_rows; i++)
+		if (result->rows[i].tasks.threaded)
+			words_add_once(notes,
+				       "After a name, xN is N copies and tN is N threads; the time "
+				       "is as each of them sees it.");
 }

@@ -7,11 +7,13 @@
 /* The banners in a few words, or NULL. */
 const char *banner_tag(bool partial, bool emulated);
 
-/* "pipe/throughput x4" for four copies. */
-char *row_title(const char *name, unsigned int copies);
+/* "pipe/throughput x4" for four copies, and "pipe/throughput t4" for four threads. */
+char *row_title(const char *name, struct tasks tasks);
 /* "with close" for a syscall/NAME row that times more than NAME, else NULL. */
 char *row_partners(const struct row *row);
 
+/* Explains those titles, if any row has threads. */
+void note_threads(struct words *notes, const struct result *result);
 /* Says how many rounds were measured again, if any were. */
 void note_repeats(struct words *notes, const struct result *result);
 /* Prints it unless it has no rows, and empties it. Gives whether any has been printed by now. */

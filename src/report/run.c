@@ -4,15 +4,20 @@
 #include "report/indexes.h"
 #include "report/parts.h"
 #include "report/section.h"
+#include "result/fields.h"
 
 static const struct section indexes_section = { .notes = indexes_notes, .whole = indexes_table };
 
 /* NULL ends it. */
 static const struct section *const *sections_of(const struct result *result)
 {
-	static const struct section *const timed[] = { &times_section,	 &indexes_section,
-						       &latency_section, &counters_section,
-						       &profile_section, NULL };
+	static const struct section *const timed[] = { &times_section,
+						       &scaling_section,
+						       &indexes_section,
+						       &latency_section,
+						       &counters_section,
+						       &profile_section,
+						       NULL };
 	static const struct section *const counted[] = { &counts_section,
 							 &counted_functions_section, NULL };
 
@@ -22,14 +27,16 @@ static const struct section *const *sections_of(const struct result *result)
 /* People see a column of copies or runs only where it tells rows apart. */
 static void add_key_columns(struct table *table, const struct result *result)
 {
-	bool copies = false, runs = false;
+	bool copies = false, threads = false, runs = false;
 
 	for (size_t i = 0; i < result->nr_rows; i++) {
-		copies |= result->rows[i].copies > 1;
+		copies |= nr_copies(result->rows[i].tasks) > 1;
+		threads |= result->rows[i].tasks.threaded;
 		runs |= result->rows[i].run != result->rows[0].run;
 	}
 	table_column(table, "benchmark", "name", 0);
 	table_column(table, copies ? "copies" : NULL, "copies", COLUMN_RIGHT | COLUMN_KEY);
+	table_column(table, threads ? "threads" : NULL, NULL, COLUMN_RIGHT | COLUMN_KEY);
 	table_column(table, runs ? "run" : NULL, "run", COLUMN_RIGHT | COLUMN_KEY);
 }
 
@@ -37,7 +44,8 @@ static void add_keys(struct table *table, const struct row *row)
 {
 	table_row(table);
 	table_text(table, row->name);
-	table_count(table, row->copies);
+	table_count(table, nr_copies(row->tasks));
+	table_count(table, nr_threads(row->tasks));
 	table_count(table, row->run);
 }
 
@@ -62,6 +70,10 @@ static void run_table(struct table *table, const struct result *result,
 	}
 }
 
+/* After all the columns of the first release, which keep their places. */
+static const char *const late_fields[] = { "efficiency", "idle", "slowest_ops_per_s",
+					   "fastest_ops_per_s" };
+
 static void print_csv(FILE *out, const struct result *result)
 {
 	const struct section *const *sections = sections_of(result);
@@ -75,6 +87,9 @@ static void print_csv(FILE *out, const struct result *result)
 	table_column(&table, NULL, "notice", 0);
 	table_column(&table, NULL, "run_with", 0);
 	table_column(&table, NULL, "measured_by", 0);
+	table_column(&table, NULL, "threads", 0);
+	for (size_t i = 0; i < ARRAY_SIZE(late_fields); i++)
+		table_column(&table, NULL, late_fields[i], 0);
 	for (size_t row = 0; row < result->nr_rows; row++) {
 		add_keys(&table, &result->rows[row]);
 		for (size_t i = 0; sections[i]; i++)
@@ -84,6 +99,10 @@ static void print_csv(FILE *out, const struct result *result)
 		table_text(&table, banner_tag(result->partial, result->emulated));
 		table_caption(&table, result, CAPTION_SETTING);
 		table_caption(&table, result, CAPTION_TOOL);
+		table_count(&table, nr_threads(result->rows[row].tasks));
+		for (size_t i = 0; i < ARRAY_SIZE(late_fields); i++)
+			table_value(&table, field_json(field_named(row_fields, late_fields[i]),
+						       result, &result->rows[row]));
 	}
 	table_print(out, &table, FORMAT_CSV);
 	table_free(&table);

@@ -13,5 +13,6 @@ struct section {
 	void (*whole)(struct table *table, const struct result *result);
 };
 
-extern const struct section times_section, latency_section, counters_section, profile_section;
+extern const struct section times_section, scaling_section, latency_section, counters_section,
+	profile_section;
 extern const struct section counts_section, counted_functions_section;

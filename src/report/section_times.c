@@ -136,7 +136,7 @@ static void note_rounds(struct words *notes, const struct result *result)
 			fewest = MIN(fewest, row->nr_rounds);
 			most = MAX(most, row->nr_rounds);
 		}
-		copies |= row_has_time(row) && row->copies > 1;
+		copies |= row_has_time(row) && row->tasks.count > 1;
 	}
 	if (most && fewest == most)
 		words_add(notes, "Medians of %zu round%s, each a fresh process.", most,
@@ -148,7 +148,7 @@ static void note_rounds(struct words *notes, const struct result *result)
 		words_add(notes, "A 95%% interval takes at least %zu rounds.", pairs_needed(1));
 	if (copies)
 		words_add(notes,
-			  "With copies, time/op is as one copy sees it; ops/s is their sum.");
+			  "With several tasks, time/op is as one sees it; ops/s is their sum.");
 }
 
 /* The commonest set, then the exceptions. */
@@ -160,7 +160,7 @@ static void note_cpus(struct words *notes, const struct result *result)
 
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		const struct row *row = &result->rows[i];
-		char *title = row_title(row->name, row->copies);
+		char *title = row_title(row->name, row->tasks);
 
 		if (row->cpus && row_has_time(row))
 			index_add(rows_by_cpus, row->cpus, title);

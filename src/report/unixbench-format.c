@@ -152,11 +152,11 @@ static void print_omissions(FILE *out, const struct result *result)
 	size_t foreign = 0;
 
 	for (const struct row *row = result->rows; row < result->rows + result->nr_rows; row++) {
-		if (!ub_test_named(row->name))
+		if (!ub_test_named(row->name) || row->tasks.threaded)
 			foreign++;
 		else if (row->status != ROW_MEASURED)
-			note_print(out, FORMAT_TABLE, "%s (%u x) %s: %s", row->name, row->copies,
-				   row_status_name(row->status),
+			note_print(out, FORMAT_TABLE, "%s (%u x) %s: %s", row->name,
+				   row->tasks.count, row_status_name(row->status),
 				   row->reason ? row->reason : "no reason given");
 	}
 	if (foreign)

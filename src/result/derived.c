@@ -1,5 +1,7 @@
 #include "result/derived.h"
 
+#include "result/metrics.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -68,7 +70,7 @@ double *rows_differences_ns(const struct row *base, const struct row *other, siz
 
 struct estimate row_twin_difference_ns(const struct result *result, const struct row *row)
 {
-	const struct row *twin = row->twin ? result_find_row(result, row->twin, row->copies) : NULL;
+	const struct row *twin = row->twin ? result_find_row(result, row->twin, row->tasks) : NULL;
 	size_t count;
 
 	if (!twin || !row_has_time(twin) || !row_has_time(row))
@@ -79,4 +81,24 @@ struct estimate row_twin_difference_ns(const struct result *result, const struct
 
 	free(differences_ns);
 	return estimate;
+}
+
+double row_efficiency(const struct result *result, const struct row *row)
+{
+	const struct row *lone = result_find_row(result, row->name, as_copies(1));
+
+	if (row->tasks.count < 2 || !row_has_time(row) || !row_has_time(lone) ||
+	    lone->run != row->run)
+		return NAN;
+	return lone->ns_per_op / row->ns_per_op;
+}
+
+struct estimate row_fairness(const struct row *row)
+{
+	const double each_per_s = row->ops_per_s / row_tasks(row);
+	const double low = metric_of_row(slowest_metric, row) / each_per_s;
+	const double high = metric_of_row(fastest_metric, row) / each_per_s;
+
+	/* Medians need not keep their order. */
+	return (struct estimate){ 1, low > 1 ? 1 : low, high < 1 ? 1 : high };
 }

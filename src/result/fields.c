@@ -43,6 +43,10 @@ DERIVE(twin_ns, json_number(row_twin_difference_ns(result, row).value))
 DERIVE(twin_low, json_number(row_twin_difference_ns(result, row).low))
 DERIVE(twin_high, json_number(row_twin_difference_ns(result, row).high))
 DERIVE(nr_rounds, json_number(row->nr_rounds ? (double)row->nr_rounds : NAN))
+DERIVE(efficiency, json_number(row_efficiency(result, row)))
+DERIVE(idle, json_number(metric_of_row(idle_metric, row)))
+DERIVE(slowest, json_number(metric_of_row(slowest_metric, row)))
+DERIVE(fastest, json_number(metric_of_row(fastest_metric, row)))
 DERIVE(filesystem, json_text(row->uses_files ? json_text_at(result->filesystem, "type") : NULL))
 
 #define ROW(member, kind) \
@@ -75,6 +79,10 @@ const struct field row_fields[] = {
 	{ ROW(calls, TEXT), .use = USE_KEPT | USE_CSV },
 	{ "filesystem", .use = USE_CSV_ONLY, .value = filesystem },
 	{ "waiting", .number = row_waiting },
+	{ "efficiency", .value = efficiency },
+	{ "idle", .value = idle },
+	{ "slowest_ops_per_s", .value = slowest },
+	{ "fastest_ops_per_s", .value = fastest },
 	{ ROW(repeats, COUNT) },
 	{ ROW(method, TEXT), .use = USE_KEPT },
 	{ ROW(deferred, FLAG), .use = USE_KEPT },
@@ -181,20 +189,23 @@ void fields_free(const struct field *fields, void *record)
 	}
 }
 
-json_t *fields_at(const struct field *fields, const void *record, const char *path)
+const struct field *field_named(const struct field *fields, const char *path)
 {
 	const size_t length = strcspn(path, ".");
 
-	for (const struct field *field = fields; field->key; field++) {
-		if (strncmp(field->key, path, length) || field->key[length])
-			continue;
-
-		json_t *whole = field_json(field, NULL, record);
-		json_t *part =
-			json_incref(path[length] ? json_at(whole, path + length + 1) : whole);
-
-		json_decref(whole);
-		return part;
-	}
+	for (const struct field *field = fields; field->key; field++)
+		if (!strncmp(field->key, path, length) && !field->key[length])
+			return field;
 	return NULL;
+}
+
+json_t *fields_at(const struct field *fields, const void *record, const char *path)
+{
+	const struct field *field = field_named(fields, path);
+	const char *dot = strchr(path, '.');
+	json_t *whole = field ? field_json(field, NULL, record) : NULL;
+	json_t *part = json_incref(dot ? json_at(whole, dot + 1) : whole);
+
+	json_decref(whole);
+	return part;
 }

@@ -40,6 +40,8 @@ void fields_write(json_t *object, const struct field *fields, const struct resul
 void fields_copy_kept(const struct field *fields, void *to, const void *from);
 void fields_free(const struct field *fields, void *record);
 
+/* By the first part of a path. NULL if there is none. */
+const struct field *field_named(const struct field *fields, const char *path);
 /* These give a new reference. The path is that of a stored field, or leads into one. */
 json_t *field_json(const struct field *field, const struct result *result, const void *record);
 json_t *fields_at(const struct field *fields, const void *record, const char *path);

@@ -24,11 +24,17 @@ const struct metric metrics[NR_METRICS] = {
 	COUNTER("dtlb_misses", "dTLB misses"),
 	COUNTER("page_faults", "page faults"),
 	COUNTER("context_switches", "context switches"),
+	{ "idle", "idle", "idle", .kind = METRIC_SHARING },
+	{ "slowest", "slowest", "slowest_ops_per_s", .kind = METRIC_SHARING },
+	{ "fastest", "fastest", "fastest_ops_per_s", .kind = METRIC_SHARING },
 	{ .name = "instructions", .kind = METRIC_COUNT },
 };
 
 const struct metric *const time_metric = &metrics[0], *const waiting_metric = &metrics[1];
 const struct metric *const percentiles = &metrics[2];
+const struct metric *const idle_metric = &metrics[NR_METRICS - 4];
+const struct metric *const slowest_metric = &metrics[NR_METRICS - 3];
+const struct metric *const fastest_metric = &metrics[NR_METRICS - 2];
 const struct metric *const count_metric = &metrics[NR_METRICS - 1];
 
 struct bucket latency_bucket_at(const json_t *histogram, size_t index)
@@ -140,6 +146,8 @@ double metric_of_round(const struct metric *metric, const struct row *row,
 		return round->nr_batches ? round_ns_per_op(row, round) : NAN;
 	if (metric->kind == METRIC_PERCENTILE)
 		return percentile_ns(row, round, metric->fraction);
+	if (metric->kind == METRIC_SHARING)
+		return json_number_at(round->sharing, metric->key);
 	return metric->kind == METRIC_COUNTER ? events_per_op(metric->key, round, 1)
 					      : round->waiting;
 }
@@ -157,6 +165,15 @@ double *metric_values(const struct metric *metric, const struct row *row, size_t
 	return values;
 }
 
+static double mean(const double *values, size_t count)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < count; i++)
+		sum += values[i];
+	return count ? sum / (double)count : NAN;
+}
+
 double metric_of_row(const struct metric *metric, const struct row *row)
 {
 	const bool pooled = !row->nr_rounds || !row->rounds[0].merged;
@@ -172,7 +189,8 @@ double metric_of_row(const struct metric *metric, const struct row *row)
 		return events_per_op(metric->key, row->rounds, row->nr_rounds);
 
 	double *values = metric_values(metric, row, &count);
-	const double middle = median(values, count);
+	/* The kernel tells idle time in ticks, of which a window has few. Their mean is finer. */
+	const double middle = metric == idle_metric ? mean(values, count) : median(values, count);
 
 	free(values);
 	return middle;

@@ -84,6 +84,9 @@ static void read_rounds(struct reader *reader, const json_t *object, struct row 
 		check_round_latency(reader, row, round->latency);
 		round->profile = read_object(reader, json_array_get(rounds, i), "profile");
 		profile_check(reader, round->profile);
+		round->sharing = read_object(reader, json_array_get(rounds, i), "sharing");
+		json_object_foreach(round->sharing, key, value)
+			read_number(reader, round->sharing, key, tally);
 		round->waiting = read_number(reader, json_array_get(rounds, i), "waiting",
 					     (struct range){ 0, 1 });
 		read_merged(reader, json_array_get(rounds, i), row, round);
@@ -143,9 +146,9 @@ static void settle_figures(struct reader *reader, struct row *row)
 		return;
 	}
 	if (isnan(stated_ns))
-		row->ns_per_op = row_copies(row) * 1e9 / stated_per_s;
-	if (isnan(stated_per_s) || disagree(stated_per_s, row_copies(row) * 1e9 / row->ns_per_op))
-		row->ops_per_s = row_copies(row) * 1e9 / row->ns_per_op;
+		row->ns_per_op = row_tasks(row) * 1e9 / stated_per_s;
+	if (isnan(stated_per_s) || disagree(stated_per_s, row_tasks(row) * 1e9 / row->ns_per_op))
+		row->ops_per_s = row_tasks(row) * 1e9 / row->ns_per_op;
 	if (disagree(stated_per_s, row->ops_per_s))
 		notices_add(&row->notices, "recomputed",
 			    "the file's ops_per_s did not follow from its "
@@ -162,7 +165,7 @@ static void settle_figures(struct reader *reader, struct row *row)
 static void check_unique(struct reader *reader, const struct result *result, const struct row *row)
 {
 	for (const struct row *other = result->rows; other != row; other++)
-		if (other->copies == row->copies && other->run == row->run &&
+		if (same_tasks(other->tasks, row->tasks) && other->run == row->run &&
 		    !strcmp(other->name, row->name))
 			reader_fail(reader, "it is listed twice");
 }
@@ -177,8 +180,13 @@ static void read_row(struct reader *reader, const json_t *object, struct result 
 		return;
 	}
 
-	struct row *row = result_add_row(result, name, read_count(reader, object, "copies"));
+	const unsigned int copies = read_count(reader, object, "copies");
+	const unsigned int threads = read_count(reader, object, "threads");
+	struct row *row =
+		result_add_row(result, name, threads > 1 ? as_threads(threads) : as_copies(copies));
 
+	if (copies > 1 && threads > 1)
+		reader_fail(reader, "it has both several copies and several threads");
 	row->status = read_status(reader, object);
 	fields_read(reader, row_fields, object, row);
 	read_notices(reader, object, &row->notices);

@@ -29,12 +29,12 @@ static void forget_figures(struct row *row)
 	row->ns_per_op = row->low = row->high = row->ops_per_s = NAN;
 }
 
-struct row *result_add_row(struct result *result, const char *name, unsigned int copies)
+struct row *result_add_row(struct result *result, const char *name, struct tasks tasks)
 {
 	struct row *row = PUSH(result->rows, result->nr_rows);
 
 	row->name = xstrdup(name);
-	row->copies = copies;
+	row->tasks = tasks;
 	row->work = row->tsc_ghz = NAN;
 	forget_figures(row);
 	return row;
@@ -60,6 +60,7 @@ void round_free(struct round *round)
 	json_decref(round->counters);
 	json_decref(round->latency);
 	json_decref(round->profile);
+	json_decref(round->sharing);
 	*round = (struct round){ .waiting = NAN };
 }
 
@@ -86,9 +87,9 @@ void row_abandon(struct row *row, enum row_status status, const char *reason)
 	forget_figures(row);
 }
 
-double row_copies(const struct row *row)
+double row_tasks(const struct row *row)
 {
-	return row->copies ? row->copies : 1;
+	return row->tasks.count ? row->tasks.count : 1;
 }
 
 struct batch round_total(const struct round *round)
@@ -104,7 +105,7 @@ struct batch round_total(const struct round *round)
 
 double batch_ns_per_op(const struct row *row, struct batch batch)
 {
-	return batch.elapsed_ns * row_copies(row) / batch.ops;
+	return batch.elapsed_ns * row_tasks(row) / batch.ops;
 }
 
 double round_ns_per_op(const struct row *row, const struct round *round)
@@ -135,7 +136,7 @@ void row_summarise(struct row *row)
 	row->ns_per_op = time_ns.value;
 	row->low = time_ns.low;
 	row->high = time_ns.high;
-	row->ops_per_s = row_copies(row) * 1e9 / time_ns.value;
+	row->ops_per_s = row_tasks(row) * 1e9 / time_ns.value;
 	free(times_ns);
 }
 
@@ -149,11 +150,10 @@ bool row_has_figure(const struct row *row)
 	return row_has_time(row) || (row && row->count);
 }
 
-const struct row *result_find_row(const struct result *result, const char *name,
-				  unsigned int copies)
+const struct row *result_find_row(const struct result *result, const char *name, struct tasks tasks)
 {
 	for (size_t i = 0; i < result->nr_rows; i++)
-		if (result->rows[i].copies == copies && !strcmp(result->rows[i].name, name))
+		if (same_tasks(result->rows[i].tasks, tasks) && !strcmp(result->rows[i].name, name))
 			return &result->rows[i];
 	return NULL;
 }

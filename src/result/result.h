@@ -2,6 +2,7 @@
 #pragma once
 
 #include "util/notices.h"
+#include "util/tasks.h"
 
 #define RESULT_VERSION 1
 
@@ -24,14 +25,15 @@ struct round {
 	json_t *counters; /* {"cycles": N, ...}, for as many operations as the batches hold */
 	json_t *latency;  /* {"buckets": [places in the row's histogram], "counts": [...]} */
 	json_t *profile;  /* see profiles.h */
+	json_t *sharing;  /* of a window: {"idle", "slowest_ops_per_s", "fastest_ops_per_s"} */
 	double waiting;	  /* the share of its CPUs' time that went to other work */
 	double *merged;	  /* where it stands for a run or a boot: the value of each metric */
 };
 
 struct row {
 	char *name;
-	unsigned int copies; /* 0 where an imported report does not say */
-	unsigned int run;    /* which run of an imported report, from 1; else 0 */
+	struct tasks tasks;
+	unsigned int run; /* which run of an imported report, from 1; else 0 */
 	enum row_status status;
 	char *reason;
 
@@ -99,7 +101,7 @@ struct document {
 
 /* Each returns a new, empty element, valid until the next is added beside it. */
 struct result *document_add_result(struct document *doc);
-struct row *result_add_row(struct result *result, const char *name, unsigned int copies);
+struct row *result_add_row(struct result *result, const char *name, struct tasks tasks);
 struct round *row_add_round(struct row *row);
 void round_add_batch(struct round *round, double ops, double elapsed_ns);
 
@@ -114,14 +116,14 @@ double round_ns_per_op(const struct row *row, const struct round *round);
 double batch_ns_per_op(const struct row *row, struct batch batch);
 struct batch round_total(const struct round *round);
 /* For arithmetic: 1 where the number is not known. */
-double row_copies(const struct row *row);
+double row_tasks(const struct row *row);
 /* False for NULL, and for a row that was skipped, failed or never reached. */
 bool row_has_time(const struct row *row);
 /* Likewise, but a count will do. */
 bool row_has_figure(const struct row *row);
 
 const struct row *result_find_row(const struct result *result, const char *name,
-				  unsigned int copies);
+				  struct tasks tasks);
 /* Whether its sides took turns, and were not just saved together. */
 bool document_has_pairs(const struct document *doc);
 bool document_has_row(const struct document *doc, enum row_status status);

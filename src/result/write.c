@@ -32,6 +32,8 @@ static json_t *round_json(const struct round *round)
 		json_object_set(object, "latency", round->latency);
 	if (round->profile)
 		json_object_set(object, "profile", round->profile);
+	if (round->sharing)
+		json_object_set(object, "sharing", round->sharing);
 	if (round->merged)
 		json_object_set_new(object, "metrics", merged_json(round));
 	if (!isnan(round->waiting))
@@ -44,7 +46,7 @@ static json_t *row_json(const struct result *result, const struct row *row)
 	json_t *object = json_object(), *rounds = json_array();
 
 	json_set_text(object, "name", row->name);
-	json_object_set_new(object, "copies", json_count(row->copies));
+	tasks_write(object, row->tasks);
 	json_set_text(object, "status", row_status_name(row->status));
 	fields_write(object, row_fields, result, row);
 	notices_write(object, &row->notices, row->name);

@@ -7,37 +7,37 @@
 
 #define LONG_PATIENCE 30
 
-static size_t find_or_add(struct plan *plan, const struct bench *bench, unsigned int copies)
+static size_t find_or_add(struct plan *plan, const struct bench *bench, struct tasks tasks)
 {
 	size_t at = 0;
 
 	while (at < plan->nr_rows &&
-	       (plan->rows[at].bench != bench || plan->rows[at].copies != copies))
+	       (plan->rows[at].bench != bench || !same_tasks(plan->rows[at].tasks, tasks)))
 		at++;
 	if (at == plan->nr_rows)
 		*PUSH(plan->rows, plan->nr_rows) =
-			(struct planned_row){ .bench = bench, .copies = copies, .twin = at };
+			(struct planned_row){ .bench = bench, .tasks = tasks, .twin = at };
 	/* Other work costs a window more than the median batch, so a series has one method. */
 	for (size_t i = 0; i < plan->nr_rows; i++) {
 		if (plan->rows[i].bench != bench)
 			continue;
-		plan->rows[i].window |= needs_window(bench, copies);
+		plan->rows[i].window |= needs_window(bench, tasks);
 		plan->rows[at].window |= plan->rows[i].window;
 	}
 	return at;
 }
 
-void plan_add_row(struct plan *plan, const struct bench *bench, unsigned int copies)
+void plan_add_row(struct plan *plan, const struct bench *bench, struct tasks tasks)
 {
 	const struct bench *twin = bench->twin && !plan->loop_ns && !plan->counting
 					   ? registry_find(bench->twin)
 					   : NULL;
-	const size_t at = find_or_add(plan, bench, copies);
+	const size_t at = find_or_add(plan, bench, tasks);
 
 	if (!twin)
 		return;
 
-	const size_t twin_at = find_or_add(plan, twin, copies);
+	const size_t twin_at = find_or_add(plan, twin, tasks);
 
 	plan->rows[at].twin = twin_at;
 	plan->rows[twin_at].follows = true;
@@ -70,7 +70,7 @@ bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t 
 int64_t plan_deadline_ns(const struct plan *plan, const struct planned_row *row, size_t side)
 {
 	return plan->timeout_ns * (row->bench->flags & BENCH_LONG ? LONG_PATIENCE : 1) *
-	       (1 + row->copies / 64) * plan->sides[side].launcher->patience;
+	       (1 + row->tasks.count / 64) * plan->sides[side].launcher->patience;
 }
 
 void plan_free(struct plan *plan)

@@ -3,12 +3,13 @@
 
 #include "run/side.h"
 #include "util/clock.h"
+#include "util/tasks.h"
 #include "worker/registry.h"
 
 /* One row of the table. */
 struct planned_row {
 	const struct bench *bench;
-	unsigned int copies;
+	struct tasks tasks;
 	size_t twin;  /* the row that takes turns with this one in its process; itself if none */
 	bool window;  /* it is timed through a shared window, and not in batches */
 	bool follows; /* it is such a twin, and is not visited on its own */
@@ -50,7 +51,7 @@ struct plan {
 };
 
 /* Adds a row unless the plan has it, and one for its twin. */
-void plan_add_row(struct plan *plan, const struct bench *bench, unsigned int copies);
+void plan_add_row(struct plan *plan, const struct bench *bench, struct tasks tasks);
 /* How many intervals the table of times will have or, if that is more, the one of metrics. */
 size_t plan_comparisons(const struct plan *plan, bool of_metrics);
 bool row_is_slow(const struct planned_row *row);

@@ -13,7 +13,7 @@
 static void start_row(struct result *result, const struct planned_row *planned)
 {
 	const struct bench *bench = planned->bench;
-	struct row *row = result_add_row(result, bench->name, planned->copies);
+	struct row *row = result_add_row(result, bench->name, planned->tasks);
 
 	row->deferred = bench->flags & BENCH_DEFERRED;
 	row->uses_files = bench->flags & BENCH_FILES;
@@ -96,6 +96,24 @@ static void add_counters(struct round *round, json_t *counters)
 	json_decref(totals);
 }
 
+/* The mean of the round's windows. */
+static void add_sharing(struct round *round, json_t *sharing)
+{
+	const double before = (double)round->nr_batches;
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(sharing, key, value) {
+		const double now = json_is_number(value) ? json_number_value(value) : NAN;
+		const double sum =
+			now + (before > 0 ? before * json_number_at(round->sharing, key) : 0);
+
+		round->sharing = round->sharing ?: json_object();
+		if (sum == 0 || plausible(sum))
+			json_set_number(round->sharing, key, sum / (before + 1));
+	}
+}
+
 int record_batch(struct row *row, struct round *round, const json_t *reply)
 {
 	const double ops = json_number_at(reply, "ops");
@@ -104,6 +122,7 @@ int record_batch(struct row *row, struct round *round, const json_t *reply)
 	if (!plausible(ops) || !plausible(elapsed_ns))
 		return -1;
 	add_counters(round, json_at(reply, "counters"));
+	add_sharing(round, json_at(reply, "sharing"));
 	merge_plain(&row->counters_missing, json_at(reply, "counters_missing"), false);
 	round_add_batch(round, ops, elapsed_ns);
 	return 0;

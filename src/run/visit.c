@@ -115,8 +115,9 @@ static int open_worker(struct visit *visit, struct live_row *row)
 	json_t *reply;
 
 	TRY(ask(visit, row,
-		REQUEST(WIRE_OPEN, "ss si si sb", "bench", planned->bench->name, "copies",
-			(int)planned->copies, "counters", counters, "window",
+		REQUEST(WIRE_OPEN, "ss si sb si sb", "bench", planned->bench->name, "copies",
+			(int)planned->tasks.count, "threaded", planned->tasks.threaded, "counters",
+			counters, "window",
 			planned->window &&
 				(visit->pass == PASS_TIMES || visit->pass == PASS_COUNTS)),
 		WIRE_OPEN, &reply));
@@ -125,10 +126,10 @@ static int open_worker(struct visit *visit, struct live_row *row)
 
 	for (size_t i = row->side; reply && i < visit->nr_rows; i += visit->plan->nr_sides) {
 		record_opening(visit->rows[i].saved, reply);
-		if (nr_cpus && planned->copies > nr_cpus) {
-			visit->crowding = (planned->copies + nr_cpus - 1) / nr_cpus;
+		if (nr_cpus && planned->tasks.count > nr_cpus) {
+			visit->crowding = (planned->tasks.count + nr_cpus - 1) / nr_cpus;
 			notices_add(&visit->rows[i].saved->notices, "crowded",
-				    "there are more copies than CPUs, so times include waiting");
+				    "there are more tasks than CPUs, so times include waiting");
 		}
 	}
 	json_decref(reply);
@@ -231,7 +232,7 @@ static int time_singly(struct visit *visit, struct live_row *row)
 	const struct planned_row *planned = visit->planned;
 	json_t *reply;
 
-	if (needs_window(planned->bench, planned->copies) ||
+	if (needs_window(planned->bench, planned->tasks) ||
 	    (planned->bench->flags & (BENCH_REMOTE | BENCH_BATCHED))) {
 		notices_add(&row->saved->notices, "no-latency",
 			    "no latency: its operations cannot be timed one by one");
@@ -308,7 +309,7 @@ static unsigned int nr_turns(const struct visit *visit)
 static bool needs_latency_pass(const struct visit *visit)
 {
 	return visit->planned->window &&
-	       !needs_window(visit->planned->bench, visit->planned->copies);
+	       !needs_window(visit->planned->bench, visit->planned->tasks);
 }
 
 static int measure(struct visit *visit)
@@ -372,10 +373,10 @@ static int make_passes(struct visit *visit)
 	TRY(measure_undisturbed(visit));
 	if (visit->plan->latency && needs_latency_pass(visit))
 		TRY(extra_pass(visit, PASS_LATENCY, time_singly));
-	if (visit->plan->profile && visit->planned->copies == 1)
+	if (visit->plan->profile && visit->planned->tasks.count == 1)
 		TRY(extra_pass(visit, PASS_PROFILE, take_profile));
-	for (size_t i = 0; visit->plan->profile && visit->planned->copies > 1 && i < visit->nr_rows;
-	     i++)
+	for (size_t i = 0;
+	     visit->plan->profile && visit->planned->tasks.count > 1 && i < visit->nr_rows; i++)
 		notices_add(&visit->rows[i].saved->notices, NOTICE_NO_PROFILE,
 			    "no profile: only a single copy can be sampled");
 	for (struct live_row *row = visit->rows; row < visit->rows + visit->nr_rows; row++) {

@@ -20,5 +20,6 @@ static inline void sleep_ns(int64_t duration_ns)
 {
 	const struct timespec time = { duration_ns / NS_PER_S, duration_ns % NS_PER_S };
 
-	nanosleep(&time, NULL);
+	if (duration_ns > 0)
+		nanosleep(&time, NULL);
 }

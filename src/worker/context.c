@@ -122,18 +122,31 @@ int context_check(struct context *context, int ret)
 	return bench_fail(&context->public, "the benchmark returned %d and gave no reason", ret);
 }
 
-int context_open(struct context *context, const struct bench *bench, const char *dir, int peer_cpu,
-		 unsigned int copies)
+void context_init(struct context *context, const struct bench *bench, const char *dir,
+		  struct tasks tasks)
 {
 	*context = (struct context){
-		.public = { bench->arg, bench->variant, peer_cpu, copies },
+		.public = { bench->arg, bench->variant, -1, tasks.count, 0, tasks.threaded },
 		.bench = bench,
 		.body = bench,
-		.counters = context->counters,
 		.dir = dir,
 		.facts = json_object(),
 	};
-	return bench->setup ? context_check(context, bench->setup(&context->public)) : 0;
+}
+
+static int take_step(struct context *context, int (*step)(struct bench_ctx *))
+{
+	return step ? context_check(context, step(&context->public)) : 0;
+}
+
+int context_share(struct context *context)
+{
+	return take_step(context, context->bench->share);
+}
+
+int context_setup(struct context *context)
+{
+	return take_step(context, context->bench->setup);
 }
 
 int context_prepare(struct context *context, uint64_t n)
@@ -145,21 +158,18 @@ int context_prepare(struct context *context, uint64_t n)
 
 int context_reset(struct context *context)
 {
-	const struct bench *bench = context->bench;
-
-	return bench->reset ? context_check(context, bench->reset(&context->public)) : 0;
+	return take_step(context, context->bench->reset);
 }
 
 int context_finish(struct context *context)
 {
-	const struct bench *bench = context->bench;
-
-	return bench->finish ? context_check(context, bench->finish(&context->public)) : 0;
+	return take_step(context, context->bench->finish);
 }
 
 void context_free(struct context *context)
 {
 	json_decref(context->facts);
+	free(context->own_dir);
 	notices_free(&context->notices);
 	words_free(&context->programs);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "util/notices.h"
+#include "util/tasks.h"
 #include "worker/counters.h"
 
 #include <syscost/bench.h>
@@ -18,6 +19,7 @@ struct context {
 	const struct bench *body; /* what is timed: the benchmark, or its twin */
 	struct counters counters;
 	const char *dir; /* the absolute working directory; NULL if there is none to write in */
+	char *own_dir;	 /* the same, if it was made for this task */
 	struct outcome outcome;
 	json_t *facts;
 	struct notices notices;
@@ -29,11 +31,13 @@ static inline struct context *context_of(struct bench_ctx *ctx)
 	return (struct context *)ctx;
 }
 
-/* Runs the benchmark's setup in the current directory, which dir names. Keeps the counters. */
-int context_open(struct context *context, const struct bench *bench, const char *dir, int peer_cpu,
-		 unsigned int copies);
+/* dir names the current directory. */
+void context_init(struct context *context, const struct bench *bench, const char *dir,
+		  struct tasks tasks);
 
 /* The benchmark's optional steps. A negative return always leaves a reason in the outcome. */
+int context_share(struct context *context);
+int context_setup(struct context *context);
 int context_prepare(struct context *context, uint64_t n);
 int context_reset(struct context *context);
 int context_finish(struct context *context);

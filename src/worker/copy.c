@@ -3,9 +3,12 @@
 #include "util/clock.h"
 #include "util/file.h"
 
+#include <errno.h>
 #include <linux/futex.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Runs are short, so that little straddles the window's edges, yet dwarf what lies between. */
@@ -13,7 +16,7 @@
 #define REMOTE_RUN_NS 4e6
 
 struct copy {
-	const struct placed_row *row;
+	_Alignas(128) const struct placed_row *row;
 	struct window_memory *memory;
 	struct copy_state *state;
 	struct context context;
@@ -34,7 +37,8 @@ double share_inside(int64_t start_ns, int64_t end_ns, int64_t window_start_ns,
 
 static void report(const struct copy *copy)
 {
-	if (++copy->memory->reports % copy->row->copies == 0 && write_all(copy->done_fd, "", 1))
+	if (++copy->memory->reports % copy->row->tasks.count == 0 &&
+	    write_all(copy->done_fd, "", 1))
 		_exit(EXIT_FAILURE);
 }
 
@@ -90,7 +94,7 @@ static int run_window(struct copy *copy)
 	report(copy);
 
 	/* The first to finish keep going, or the last would finish on an idle machine. */
-	while (memory->past_end < copy->row->copies) {
+	while (memory->past_end < copy->row->tasks.count) {
 		TRY(step(copy, &run));
 		count(copy, &run);
 		if (!past_end && run.end_ns >= memory->end_ns) {
@@ -120,24 +124,61 @@ static int finish(struct copy *copy)
 	return fits ? 0 : bench_fail(&copy->context.public, "its facts are too long");
 }
 
+__attribute__((noreturn)) static void give_up(struct copy *copy)
+{
+	copy->state->outcome = copy->context.outcome;
+	copy->state->gave_up = true;
+	_exit(EXIT_FAILURE);
+}
+
+__attribute__((noreturn)) static void *serve(void *task)
+{
+	struct copy *copy = task;
+	struct window_memory *memory = copy->memory;
+	int ret = placed_row_start(copy->row, (unsigned int)(copy->state - memory->copies),
+				   &copy->context);
+
+	copy->state->counters = copy->context.counters;
+	for (unsigned int seen = 0; !ret; seen++) {
+		report(copy);
+		while (memory->commands == seen)
+			sys4(SYS_futex, &memory->commands, FUTEX_WAIT, seen, NULL);
+		ret = memory->finishing ? finish(copy) : run_window(copy);
+	}
+	give_up(copy);
+}
+
+void allow_all_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit))
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
 void copy_serve(const struct placed_row *row, unsigned int index, struct window_memory *memory,
 		int done_fd)
 {
-	struct copy copy = {
-		.row = row,
-		.memory = memory,
-		.state = &memory->copies[index],
-		.done_fd = done_fd,
-	};
-	int ret = placed_row_start(row, index, &copy.context);
+	struct copy first = { row, memory, &memory->copies[index], .done_fd = done_fd };
+	pthread_t ignored;
 
-	copy.state->counters = copy.context.counters;
-	for (unsigned int seen = 0; !ret; seen++) {
-		report(&copy);
-		while (memory->commands == seen)
-			sys4(SYS_futex, &memory->commands, FUTEX_WAIT, seen, NULL);
-		ret = memory->finishing ? finish(&copy) : run_window(&copy);
+	if (row->tasks.threaded)
+		allow_all_descriptors();
+	for (unsigned int i = 1; i < nr_threads(row->tasks); i++) {
+		struct copy *other = aligned_alloc(_Alignof(struct copy), sizeof(*other));
+
+		if (other)
+			*other = (struct copy){ row, memory, &memory->copies[i],
+						.done_fd = done_fd };
+
+		const int ret = other ? pthread_create(&ignored, NULL, serve, other) : ENOMEM;
+
+		if (ret) {
+			bench_fail(&first.context.public,
+				   "cannot start thread %u: %s (ulimit -u, pids.max)", i + 1,
+				   strerror(ret));
+			give_up(&first);
+		}
 	}
-	copy.state->outcome = copy.context.outcome;
-	_exit(EXIT_FAILURE);
+	serve(&first);
 }

@@ -1,4 +1,5 @@
-/* One copy's part in a shared window, and the memory that the copies share. */
+/* One copy's part in a shared window, or each of its threads', and the memory that they all share.
+ */
 #pragma once
 
 #include "worker/window.h"
@@ -13,6 +14,7 @@ struct copy_state {
 	double op_wall_ns;
 	struct counters counters;
 	struct outcome outcome;
+	_Atomic bool gave_up;  /* and the outcome is whole */
 	char last_words[8192]; /* the reply of placed_row_finish(), as text */
 };
 
@@ -27,11 +29,14 @@ struct window_memory {
 };
 
 /*
- * Sets up, then serves a window or finishes for each command. It reports when it is set up, when it
- * is running and when it has stopped; the last copy to do so writes a byte to done_fd.
+ * Each task sets up, then serves a window or finishes for each command. It reports when it is set
+ * up, when it is running and when it has stopped; the last task to do so writes a byte to done_fd.
  */
 __attribute__((noreturn)) void copy_serve(const struct placed_row *row, unsigned int index,
 					  struct window_memory *memory, int done_fd);
+
+/* Threads need as many as all their copies together would. */
+void allow_all_descriptors(void);
 
 /* The share of a run that lies inside the window, from 0 to 1. */
 double share_inside(int64_t start_ns, int64_t end_ns, int64_t window_start_ns,

@@ -3,7 +3,6 @@
 #include "util/file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define CPU_DIR "%s/sys/devices/system/cpu/cpu%d/"
 #define MAX_CACHE_INDEX 7
@@ -45,83 +44,107 @@ static void remove_core(struct cpus *cpus, const char *root, int cpu)
 		cpus_remove(cpus, at);
 }
 
+static const char *const kinds[] = { "cpu_core", "cpu_atom", "cpu_lowpower" };
+
+/* Gives the PMU's name, or NULL if all cores are alike. */
+static const char *kind_of(const char *root, int cpu, struct cpus *alike)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (take_list(read_attribute(PMU_DIR "cpus", root, kinds[i]), alike) &&
+		    cpus_have(alike, cpu))
+			return kinds[i];
+	return NULL;
+}
+
+unsigned long long pmu_of_cpu(const char *root, int cpu)
+{
+	struct cpus alike;
+	const char *kind = kind_of(root, cpu, &alike);
+	char *text = kind ? read_attribute(PMU_DIR "type", root, kind) : NULL;
+	const unsigned long long type = text ? strtoull(text, NULL, 10) : 0;
+
+	free(text);
+	return type << PMU_TYPE_SHIFT;
+}
+
+/* What decides a CPU's place, the weightiest first. */
+enum {
+	BY_KIND,
+	BY_SOCKET,
+	BY_THREAD,
+	BY_CPU0,
+	BY_CACHE,
+	BY_NUMBER,
+	NR_RANKS
+};
+
+struct ranks {
+	int by[NR_RANKS];
+};
+
+/* False if it is not known. */
+static bool group_of(const char *root, int cpu, int level, struct cpus *members)
+{
+	if (level == BY_KIND)
+		return kind_of(root, cpu, members);
+	if (level == BY_CACHE)
+		return last_cache_of(root, cpu, members);
+	return take_list(read_attribute(CPU_DIR "topology/core_siblings_list", root, cpu), members);
+}
+
+/* Groups are in the order of their first CPUs. Each is read once, since there can be thousands. */
+static void rank_groups(struct ranks *all, const struct topology *topology, int level)
+{
+	struct cpus members;
+
+	for (unsigned int i = 0; i < topology->count; i++) {
+		if (all[i].by[level])
+			continue;
+		if (!group_of(topology->root, all[i].by[BY_NUMBER], level, &members))
+			return;
+		for (unsigned int j = i; j < topology->count; j++)
+			if (cpus_have(&members, all[j].by[BY_NUMBER]))
+				all[j].by[level] = (int)i + 1;
+	}
+}
+
+static int by_ranks(const void *one, const void *other)
+{
+	const struct ranks *a = one, *b = other;
+	int level = 0;
+
+	while (level < BY_NUMBER && a->by[level] == b->by[level])
+		level++;
+	return a->by[level] - b->by[level];
+}
+
 void topology_read(struct topology *topology, const char *root, const struct cpus *allowed)
 {
-	struct cpus cores = *allowed, rest = *allowed;
+	struct ranks *all = xcalloc(cpus_count(allowed), sizeof(*all));
+	struct cpus fresh = *allowed;
 
 	*topology = (struct topology){ root, xcalloc(cpus_count(allowed), sizeof(int)), 0 };
-	/* CPU 0 takes more than its share of interrupts and housekeeping. */
-	if (cpus_have(allowed, 0))
-		remove_core(&cores, root, 0);
-	for (int cpu; (cpu = cpus_next(&cores, 0)) >= 0;) {
-		topology->order[topology->count++] = cpu;
-		cpus_remove(&rest, cpu);
-		remove_core(&cores, root, cpu);
+	for (int cpu = 0; (cpu = cpus_next(allowed, cpu)) >= 0; cpu++) {
+		/* CPU 0 takes more than its share of interrupts and housekeeping. */
+		all[topology->count++] = (struct ranks){ { [BY_THREAD] = !cpus_have(&fresh, cpu),
+							   [BY_CPU0] = !cpu,
+							   [BY_NUMBER] = cpu } };
+		if (cpus_have(&fresh, cpu))
+			remove_core(&fresh, root, cpu);
 	}
-	for (int cpu = cpus_next(&rest, 0); cpu >= 0; cpu = cpus_next(&rest, cpu + 1))
-		topology->order[topology->count++] = cpu;
+	rank_groups(all, topology, BY_KIND);
+	rank_groups(all, topology, BY_SOCKET);
+	rank_groups(all, topology, BY_CACHE);
+	qsort(all, topology->count, sizeof(*all), by_ranks);
+	for (unsigned int i = 0; i < topology->count; i++)
+		topology->order[i] = all[i].by[BY_NUMBER];
+	free(all);
 }
 
 void topology_free(struct topology *topology)
 {
 	free(topology->order);
 	*topology = (struct topology){ 0 };
-}
-
-unsigned long long pmu_of_cpu(const char *root, int cpu)
-{
-	static const char *const kinds[] = { "cpu_core", "cpu_atom", "cpu_lowpower" };
-	struct cpus members;
-
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		if (!take_list(read_attribute(PMU_DIR "cpus", root, kinds[i]), &members) ||
-		    !cpus_have(&members, cpu))
-			continue;
-
-		char *text = read_attribute(PMU_DIR "type", root, kinds[i]);
-		const unsigned long long type = text ? strtoull(text, NULL, 10) : 0;
-
-		free(text);
-		return type << PMU_TYPE_SHIFT;
-	}
-	return 0;
-}
-
-void topology_huddle(struct topology *topology)
-{
-	enum {
-		OTHER_CACHE = 1,
-		SIBLING = 2,
-		OTHER_SOCKET = 4,
-		OTHER_KIND = 8
-	};
-	const char *root = topology->root;
-	const int first = topology->order[0];
-	const unsigned long long kind = pmu_of_cpu(root, first);
-	int *distances = xcalloc(topology->count, sizeof(*distances));
-	struct cpus cache, socket, cores;
-	const bool has_cache = last_cache_of(root, first, &cache);
-	const bool has_socket = take_list(
-		read_attribute(CPU_DIR "topology/core_siblings_list", root, first), &socket);
-
-	memset(&cores, 0xff, sizeof(cores));
-	for (unsigned int i = 0; i < topology->count; i++) {
-		const int cpu = topology->order[i];
-		const int distance = (has_cache && !cpus_have(&cache, cpu) ? OTHER_CACHE : 0) +
-				     (cpus_have(&cores, cpu) ? 0 : SIBLING) +
-				     (has_socket && !cpus_have(&socket, cpu) ? OTHER_SOCKET : 0) +
-				     (pmu_of_cpu(root, cpu) != kind ? OTHER_KIND : 0);
-		unsigned int at = i;
-
-		remove_core(&cores, root, cpu);
-		for (; at && distances[at - 1] > distance; at--) {
-			distances[at] = distances[at - 1];
-			topology->order[at] = topology->order[at - 1];
-		}
-		distances[at] = distance;
-		topology->order[at] = cpu;
-	}
-	free(distances);
 }
 
 static int find_peer(const struct topology *topology, int cpu, const struct cpus *taken)

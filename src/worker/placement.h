@@ -5,7 +5,11 @@
 
 struct topology {
 	const char *root; /* what /sys is below: "" for this machine */
-	int *order; /* a thread of every core, then their siblings; CPU 0 last among the former */
+	/*
+	 * Socket by socket: a thread of every core, cache by cache and with CPU 0 last, and then
+	 * their siblings. Cores of another kind than the first CPU's come after all that.
+	 */
+	int *order;
 	unsigned int count;
 };
 
@@ -17,11 +21,6 @@ struct seat {
 void topology_read(struct topology *topology, const char *root, const struct cpus *allowed);
 void topology_free(struct topology *topology);
 
-/*
- * Puts the CPUs in order of their distance from the first: cores of its kind that share its cache,
- * the other cores of its socket, their siblings, other sockets, and last other kinds of core.
- */
-void topology_huddle(struct topology *topology);
 /* What a hardware event's config needs besides, to be counted on this CPU. 0 unless cores differ.
  */
 unsigned long long pmu_of_cpu(const char *root, int cpu);

@@ -11,12 +11,12 @@
 /* A request says what to "do", and its reply "is" the same word, unless another is named here. */
 #define WIRE_READY "ready" /* unasked: protocol */
 #define WIRE_HELLO "hello" /* describe -> inherited, cpu; and host, tool, filesystem */
-#define WIRE_OPEN "open"   /* bench, copies, counters, window -> cpus, nr_cpus */
+#define WIRE_OPEN "open"   /* bench, copies, threaded, counters, window -> cpus, nr_cpus */
 /* The rest go on to the worker. Each has timeout_ns, and twin if the twin is to run. */
 #define WIRE_CALIBRATE "calibrate" /* -> a batch */
 /* ops, warm, drain_rcu -> ops, elapsed_ns, wall_ns, counters, counters_missing */
 #define WIRE_BATCH "batch"
-#define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch */
+#define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch, sharing */
 #define WIRE_LATENCY "latency" /* length_ns -> buckets, counts, max_ticks, timer_ticks, tsc_ghz */
 /* ops, warm, length_ns, period_ns -> event, cpus, samples; or why they are missing */
 #define WIRE_PROFILE "profile"

@@ -3,6 +3,7 @@
 #include "worker/registry.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,13 +14,14 @@ json_t *placed_row_to_json(const struct placed_row *row)
 	json_t *seats = json_array();
 	char *allowed = cpus_format(&row->allowed);
 
-	for (unsigned int i = 0; i < row->copies; i++)
+	for (unsigned int i = 0; i < row->tasks.count; i++)
 		json_array_append_new(seats,
 				      json_pack("[ii]", row->seats[i].cpu, row->seats[i].peer));
 
-	json_t *message = REQUEST(WIRE_OPEN, "ss so ss sb si sb", "bench", row->bench->name,
-				  "seats", seats, "allowed", allowed, "has_dir", row->dir != NULL,
-				  "counters", (int)row->nr_counters, "window", row->window);
+	json_t *message =
+		REQUEST(WIRE_OPEN, "ss sb so ss sb si sb", "bench", row->bench->name, "threaded",
+			row->tasks.threaded, "seats", seats, "allowed", allowed, "has_dir",
+			row->dir != NULL, "counters", (int)row->nr_counters, "window", row->window);
 
 	free(allowed);
 	return message;
@@ -35,7 +37,7 @@ int placed_row_from_json(struct placed_row *row, const json_t *message, struct e
 	*row = (struct placed_row){ .bench = name ? registry_find(name) : NULL };
 	if (!row->bench || !allowed || !copies || copies > MAX_COPIES)
 		return error_set(err, "the request names no benchmark or no CPUs");
-	row->copies = (unsigned int)copies;
+	row->tasks = (struct tasks){ (unsigned int)copies, json_true_at(message, "threaded") };
 	row->seats = xcalloc(copies, sizeof(*row->seats));
 	for (size_t i = 0; i < copies; i++)
 		if (json_unpack(json_array_get(seats, i), "[ii]", &row->seats[i].cpu,
@@ -52,7 +54,7 @@ struct cpus placed_row_cpus(const struct placed_row *row)
 {
 	struct cpus used = { 0 };
 
-	for (unsigned int i = 0; i < row->copies; i++) {
+	for (unsigned int i = 0; i < row->tasks.count; i++) {
 		cpus_add(&used, row->seats[i].cpu);
 		if (row->seats[i].peer >= 0)
 			cpus_add(&used, row->seats[i].peer);
@@ -66,24 +68,44 @@ void placed_row_free(struct placed_row *row)
 	free(row->dir);
 }
 
-int placed_row_start(const struct placed_row *row, unsigned int copy, struct context *context)
+int placed_row_share(const struct placed_row *row, struct context *context)
 {
-	static char dir[4200];
+	context_init(context, row->bench, row->dir, row->tasks);
+	return context_share(context);
+}
+
+/* Threads share their directory unless they part with it, which some sandboxes forbid. */
+static int enter_own_directory(struct context *context)
+{
 	struct bench_ctx *ctx = &context->public;
-	const struct seat *seat = &row->seats[copy];
+
+	if (ctx->threaded && !(context->bench->flags & BENCH_FILES))
+		return 0;
+	if (ctx->threaded && unshare(CLONE_FS))
+		return bench_error(ctx, "unshare", -errno);
+	context->dir = context->own_dir = xasprintf("%s/%u", context->dir, ctx->task);
+	return mkdir(context->dir, 0700) || chdir(context->dir) ? bench_error(ctx, "mkdir", -errno)
+								: 0;
+}
+
+int placed_row_start(const struct placed_row *row, unsigned int task, struct context *context)
+{
+	struct bench_ctx *ctx = &context->public;
+	const struct seat *seat = &row->seats[task];
 	const int ret = row->bench->flags & BENCH_UNPINNED ? cpus_confine(0, &row->allowed)
 							   : cpus_pin(0, seat->cpu);
 
-	*context = (struct context){ 0 };
+	context_init(context, row->bench, row->dir, row->tasks);
+	ctx->task = task;
+	ctx->peer_cpu = seat->peer;
 	if (ret)
 		return bench_fail(ctx, "cannot move to CPU %d: %s", seat->cpu, strerror(-ret));
-	if (row->dir && row->copies > 1) {
-		snprintf(dir, sizeof(dir), "%s/%u", row->dir, copy);
-		if (mkdir(dir, 0700) || chdir(dir))
-			return bench_error(ctx, "mkdir", -errno);
-	}
+	if (row->dir && row->tasks.count > 1 && !row->bench->share)
+		TRY(enter_own_directory(context));
 	counters_open(&context->counters, row->nr_counters, seat->cpu);
-	return context_open(context, row->bench, *dir ? dir : row->dir, seat->peer, row->copies);
+	if (!row->window)
+		TRY(context_share(context));
+	return context_setup(context);
 }
 
 const struct bench *placed_row_body(const struct placed_row *row, bool twin)

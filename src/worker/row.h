@@ -1,6 +1,7 @@
 /* The row that one worker has been started for, with the CPUs and the directory that it got. */
 #pragma once
 
+#include "util/tasks.h"
 #include "worker/placement.h"
 #include "worker/timing.h"
 
@@ -8,7 +9,7 @@
 
 struct placed_row {
 	const struct bench *bench;
-	unsigned int copies;
+	struct tasks tasks;
 	struct seat *seats;  /* one for each copy */
 	struct cpus allowed; /* where unpinned benchmarks may run */
 	char *dir;	     /* NULL if there is none to write in */
@@ -17,9 +18,9 @@ struct placed_row {
 };
 
 /* Copies and unpinned rows are timed through a shared window, not in batches. */
-static inline bool needs_window(const struct bench *bench, unsigned int copies)
+static inline bool needs_window(const struct bench *bench, struct tasks tasks)
 {
-	return copies > 1 || (bench->flags & BENCH_UNPINNED);
+	return tasks.count > 1 || (bench->flags & BENCH_UNPINNED);
 }
 
 /* Whether untimed steps have to come between runs even inside a window. */
@@ -34,7 +35,9 @@ int placed_row_from_json(struct placed_row *row, const json_t *message, struct e
 struct cpus placed_row_cpus(const struct placed_row *row);
 void placed_row_free(struct placed_row *row);
 
-/* Moves this process to the copy's seat and into a directory of its own, and runs the setup. */
+/* Runs the step that comes once for all tasks. The context is only for its outcome and notices. */
+int placed_row_share(const struct placed_row *row, struct context *context);
+/* Moves this thread to the task's seat and into a directory of its own, and runs the setup. */
 int placed_row_start(const struct placed_row *row, unsigned int copy, struct context *context);
 /* The benchmark, or its twin. */
 const struct bench *placed_row_body(const struct placed_row *row, bool twin);

@@ -26,7 +26,7 @@ static void simulate(struct document *doc, size_t rounds, struct rng *rng)
 
 		result->side = json_pack("{s{ss}}", "attribute", "role", role);
 		for (unsigned int i = 0; i < NR_ROWS; i++) {
-			struct row *row = result_add_row(result, i ? "a/b" : "a/c", 1);
+			struct row *row = result_add_row(result, i ? "a/b" : "a/c", as_copies(1));
 
 			for (size_t round = 0; round < rounds; round++)
 				round_add_batch(row_add_round(row), 1,

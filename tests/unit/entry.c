@@ -79,7 +79,8 @@ static struct outcome outcome_of(const char *name, int (*restrict_child)(void))
 	if (!pid) {
 		if (restrict_child())
 			_exit(77);
-		context_open(context, bench, NULL, -1, 1);
+		context_init(context, bench, NULL, as_copies(1));
+		context_setup(context);
 		_exit(0);
 	}
 

@@ -109,8 +109,8 @@ static void interleave(struct machine *machine, struct document *doc, struct exp
 	machine->level = 0;
 	for (unsigned int i = 0; i < plan.nr_rows; i++) {
 		const char name[] = { 'g', '/', (char)('a' + i), 0 };
-		struct row *rows[] = { result_add_row(&doc->results[0], name, 1),
-				       result_add_row(&doc->results[1], name, 1) };
+		struct row *rows[] = { result_add_row(&doc->results[0], name, as_copies(1)),
+				       result_add_row(&doc->results[1], name, as_copies(1)) };
 
 		rows[0]->deferred = rows[1]->deferred = plan.deferred;
 		for (size_t pair = 0; pair < plan.pairs; pair++)
@@ -192,7 +192,7 @@ static void one_result(void **state)
 	(void)state;
 	for (int trial = 0; trial < TRIALS; trial++) {
 		struct document doc = { 0 };
-		struct row *row = result_add_row(document_add_result(&doc), "g/a", 1);
+		struct row *row = result_add_row(document_add_result(&doc), "g/a", as_copies(1));
 
 		for (int i = 0; i < 20; i++)
 			add_batch(&machine, row_add_round(row), new_process(&machine), 1);
@@ -213,7 +213,7 @@ static void add_boot(struct machine *machine, struct document *doc, double ratio
 
 	for (int i = 0; i < RUNS_A_BOOT; i++) {
 		struct result *run = document_add_result(doc);
-		struct row *row = result_add_row(run, "g/a", 1);
+		struct row *row = result_add_row(run, "g/a", as_copies(1));
 
 		run->host =
 			json_pack("{s:o}", "boot", json_sprintf("%llx", (unsigned long long)id));

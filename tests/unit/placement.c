@@ -52,8 +52,6 @@ static int make_machine(void **state)
 		put(cpu, "topology/core_siblings_list",
 		    xstrdup(core < CORES / 2 ? "0-95,192-287" : "96-191,288-383"));
 	}
-	put_kind("cpu_core", "4", "0-5,8-197,200-383");
-	put_kind("cpu_atom", "10", "6-7,198-199");
 	return 0;
 }
 
@@ -78,7 +76,7 @@ static int seat(const char *list, unsigned int copies, bool with_peers, struct s
 	return ret;
 }
 
-static void copies_fill_cores_before_siblings(void **state)
+static void tasks_fill_cores_then_siblings_then_sockets(void **state)
 {
 	struct seat seats[2 * CORES + 1];
 	struct cpus used = { 0 };
@@ -86,8 +84,10 @@ static void copies_fill_cores_before_siblings(void **state)
 	(void)state;
 	assert_int_equal(seat("0-383", 2 * CORES + 1, false, seats), 0);
 	assert_int_equal(seats[0].cpu, 1);
+	assert_int_equal(seats[CORES / 2 - 1].cpu, 0);
 	for (int i = 0; i < 2 * CORES; i++) {
-		assert_int_equal(seats[i].cpu < CORES, i < CORES);
+		assert_int_equal(seats[i].cpu % CORES < CORES / 2, i < CORES);
+		assert_int_equal(seats[i].cpu < CORES, i % CORES < CORES / 2);
 		cpus_add(&used, seats[i].cpu);
 	}
 	assert_int_equal(cpus_count(&used), 2 * CORES);
@@ -119,17 +119,24 @@ static void a_peer_is_another_core_with_the_same_cache(void **state)
 	assert_int_equal(seats[0].peer, 9);
 }
 
-static void a_guest_gets_cpus_that_are_near_and_alike(void **state)
+/* For good, so these tests come last. */
+static void make_hybrid(void)
 {
-	static const int nearest_first[] = { 5, 0, 8, 197, 200, 96, 6 };
+	put_kind("cpu_core", "4", "0-5,8-197,200-383");
+	put_kind("cpu_atom", "10", "6-7,198-199");
+}
+
+static void cores_of_another_kind_come_last(void **state)
+{
+	static const int nearest_first[] = { 5, 8, 0, 197, 200, 96, 6 };
 	struct topology topology;
 	struct cpus allowed;
 	struct error err;
 
 	(void)state;
+	make_hybrid();
 	assert_int_equal(cpus_parse(&allowed, "0,5,6,8,96,197,200", &err), 0);
 	topology_read(&topology, root, &allowed);
-	topology_huddle(&topology);
 	assert_memory_equal(topology.order, nearest_first, sizeof(nearest_first));
 	topology_free(&topology);
 }
@@ -137,6 +144,7 @@ static void a_guest_gets_cpus_that_are_near_and_alike(void **state)
 static void each_kind_of_core_has_its_own_counters(void **state)
 {
 	(void)state;
+	make_hybrid();
 	assert_int_equal(pmu_of_cpu(root, 5), 4ULL << 32);
 	assert_int_equal(pmu_of_cpu(root, 6), 10ULL << 32);
 	assert_int_equal(pmu_of_cpu("/nonexistent", 6), 0);
@@ -145,9 +153,9 @@ static void each_kind_of_core_has_its_own_counters(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(copies_fill_cores_before_siblings),
+		cmocka_unit_test(tasks_fill_cores_then_siblings_then_sockets),
 		cmocka_unit_test(a_peer_is_another_core_with_the_same_cache),
-		cmocka_unit_test(a_guest_gets_cpus_that_are_near_and_alike),
+		cmocka_unit_test(cores_of_another_kind_come_last),
 		cmocka_unit_test(each_kind_of_core_has_its_own_counters),
 	};
 

@@ -16,7 +16,7 @@ static void add_row(const char *name, const char *calls, double base_ns, double 
 		    double noise_ns)
 {
 	for (int side = 0; side < 2; side++) {
-		struct row *row = result_add_row(&doc.results[side], name, 1);
+		struct row *row = result_add_row(&doc.results[side], name, as_copies(1));
 
 		row->calls = xstrdup(calls);
 		for (int i = -ROUNDS / 2; i <= ROUNDS / 2; i++)

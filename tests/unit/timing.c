@@ -40,7 +40,7 @@ static void a_batch_is_split_evenly_within_max_ops(void **state)
 	struct sample sample;
 
 	(void)state;
-	assert_int_equal(context_open(&context, &bench, NULL, -1, 1), 0);
+	context_init(&context, &bench, NULL, as_copies(1));
 	assert_int_equal(time_batch(&context, 201, &sample), 0);
 	assert_int_equal(done, 201);
 	assert_int_equal(runs, 3);

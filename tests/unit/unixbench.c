@@ -35,8 +35,8 @@ static char *describe(const char *text)
 	FILE *out = xmemstream(&said, &length);
 
 	for (const struct row *row = result->rows; row < result->rows + result->nr_rows; row++)
-		fprintf(out, "%u/%u %s=%.1f; ", row->run, row->copies, strchr(row->name, '/') + 1,
-			row->ops_per_s * row->work);
+		fprintf(out, "%u/%u %s=%.1f; ", row->run, row->tasks.count,
+			strchr(row->name, '/') + 1, row->ops_per_s * row->work);
 	for (size_t i = 0; i < result->notices.count; i++)
 		if (!strstr(result->notices.at[i].text, "how many copies"))
 			fprintf(out, "[%s]", result->notices.at[i].text);
@@ -105,10 +105,12 @@ static void computes_times_and_indexes(void **state)
 	assert_close(passes[0].system, 1000, 1e-6);
 	assert_close(passes[0].score, 1000 * pow(4, 1.0 / 12), 1e-6);
 	assert_close(passes[1].system, 3000, 1e-6);
-	assert_close(result_find_row(result, "unixbench/syscall", 4)->ns_per_op, 4e9 / 2250000,
-		     1e-6);
-	assert_close(result_find_row(result, "unixbench/shell8", 1)->ops_per_s, 20, 1e-9);
-	assert_close(result_find_row(result, "unixbench/fsbuffer", 1)->ops_per_s, 4 * 165500, 1e-9);
+	assert_close(result_find_row(result, "unixbench/syscall", as_copies(4))->ns_per_op,
+		     4e9 / 2250000, 1e-6);
+	assert_close(result_find_row(result, "unixbench/shell8", as_copies(1))->ops_per_s, 20,
+		     1e-9);
+	assert_close(result_find_row(result, "unixbench/fsbuffer", as_copies(1))->ops_per_s,
+		     4 * 165500, 1e-9);
 	assert_string_equal(json_text_at(result->host, "kernel.release"), "4.14.11-test");
 	assert_string_equal(json_text_at(result->host, "cpu.name"), "Made-up CPU (R) @ 2.00GHz");
 	free(passes);

@@ -12,10 +12,10 @@ static void look_at(struct copies_seen *seen, struct result *result)
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		const struct row *row = &result->rows[i];
 
-		seen->unknown |= result->imported && !row->copies;
-		if (row->copies && ub_test_named(row->name)) {
-			seen->several |= seen->known && seen->known != row->copies;
-			seen->known = row->copies;
+		seen->unknown |= result->imported && !row->tasks.count;
+		if (row->tasks.count && ub_test_named(row->name)) {
+			seen->several |= seen->known && seen->known != row->tasks.count;
+			seen->known = row->tasks.count;
 		}
 	}
 }
@@ -25,8 +25,8 @@ static void assume(struct copies_seen *seen, struct result *result)
 	for (size_t i = 0; result->imported && i < result->nr_rows; i++) {
 		struct row *row = &result->rows[i];
 
-		if (!row->copies) {
-			row->copies = seen->known;
+		if (!row->tasks.count) {
+			row->tasks.count = seen->known;
 			row->ns_per_op *= seen->known;
 		}
 	}

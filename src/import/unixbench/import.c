@@ -16,7 +16,7 @@ static void add_row(struct result *result, const struct ub_run *run, unsigned in
 {
 	const struct ub_test *test = &ub_tests[at];
 	const struct ub_reading *reading = &run->readings[at];
-	struct row *row = result_add_row(result, test->name, run->copies);
+	struct row *row = result_add_row(result, test->name, as_copies(run->copies));
 
 	row->run = number;
 	row->aside = test->kind == UB_EXTRA;

@@ -46,13 +46,13 @@ struct ub_pass *ub_passes(const struct result *result, size_t *count)
 		const struct ub_test *test = ub_test_named(row->name);
 		size_t at = 0;
 
-		if (!test)
+		if (!test || row->tasks.threaded)
 			continue;
 		while (at < *count &&
-		       (passes[at].run != row->run || passes[at].copies != row->copies))
+		       (passes[at].run != row->run || passes[at].copies != row->tasks.count))
 			at++;
 		if (at == *count)
-			*PUSH(passes, *count) = ub_empty_pass(row->run, row->copies);
+			*PUSH(passes, *count) = ub_empty_pass(row->run, row->tasks.count);
 		passes[at].rows[test - ub_tests] = row;
 		if (row_has_time(row))
 			passes[at].figures[test - ub_tests] = row->ops_per_s * test->work;

@@ -114,8 +114,11 @@ int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct v
 	view_add_caption(view, chart);
 	kind->draw(chart, view);
 	for (size_t i = 0; kind != &plot_scaling && i < view->nr_rows; i++)
-		if (view->rows[i].copies > 1)
-			chart_say(chart, CHART_SUBTITLE,
-				  "xN after a name: the time that each of N copies sees.");
+		if (view->rows[i].tasks.count > 1)
+			chart_say(
+				chart, CHART_SUBTITLE,
+				view->rows[i].tasks.threaded
+					? "tN after a name: the time that each of N threads sees."
+					: "xN after a name: the time that each of N copies sees.");
 	return 0;
 }

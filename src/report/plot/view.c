@@ -18,12 +18,12 @@ void view_init(struct view *view, const struct sides *sides, double threshold)
 	*view = (struct view){ .sides = sides, .comparison = comparison };
 	for (size_t i = 0; !comparison && i < first->nr_rows; i++)
 		*PUSH(view->rows, view->nr_rows) =
-			(struct view_row){ first->rows[i].name, first->rows[i].copies, i };
+			(struct view_row){ first->rows[i].name, first->rows[i].tasks, i };
 	for (size_t i = 0; comparison && i < comparison->nr_rows; i++) {
 		const struct change *change = comparison_at(comparison, i, 1);
 
 		*PUSH(view->rows, view->nr_rows) =
-			(struct view_row){ change->name, change->copies, i };
+			(struct view_row){ change->name, change->tasks, i };
 	}
 }
 
@@ -97,7 +97,7 @@ char *view_row_name(const struct view *view, const struct view_row *row)
 	for (size_t i = 0; i < view->sides->count && !(cell && cell->calls); i++)
 		cell = view_cell(view, row, i);
 
-	char *title = row_title(row->name, row->copies);
+	char *title = row_title(row->name, row->tasks);
 	char *partners = cell ? row_partners(cell) : NULL;
 	char *name =
 		!partners ? xstrdup(title)
@@ -120,7 +120,7 @@ char *view_absence(const struct row *cell)
 void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t side,
 	       const char *why)
 {
-	char *name = row_title(row->name, row->copies);
+	char *name = row_title(row->name, row->tasks);
 	char *absence = why ? xstrdup(why) : view_absence(view_cell(view, row, side));
 	char *text = view->comparison
 			     ? xasprintf("%s (in %s)", absence, view->sides->at[side].label)

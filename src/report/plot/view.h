@@ -7,7 +7,7 @@
 
 struct view_row {
 	const char *name;
-	unsigned int copies;
+	struct tasks tasks;
 	size_t index; /* among the comparison's rows */
 };
 

@@ -84,15 +84,15 @@ static int add_file(const char *path, const struct stat *st, int type, struct FT
 	return 0;
 }
 
-void census_take(struct census *census, const struct tasks *tasks, const char *dir)
+void census_take(struct census *census, const struct tracees *tracees, const char *dir)
 {
 	static const char *const kinds[] = { "msg", "sem", "shm" };
 	const char *queues = getenv("AUDIT_QUEUES");
 	long *held = census->held;
 
-	*census = (struct census){ .held[TASKS] = (long)tasks->count };
-	for (size_t i = 0; i < tasks->count; i++) {
-		const pid_t id = tasks->at[i].id;
+	*census = (struct census){ .held[TASKS] = (long)tracees->count };
+	for (size_t i = 0; i < tracees->count; i++) {
+		const pid_t id = tracees->at[i].id;
 
 		if (number_after(read_attribute("/proc/%d/status", id), "\nTgid:") == id)
 			add_process(held, id);

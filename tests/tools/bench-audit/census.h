@@ -1,7 +1,7 @@
 /* What a benchmark and its partners hold at one moment. */
 #pragma once
 
-#include "tasks.h"
+#include "audit/audit.h"
 
 enum resource {
 	TASKS,
@@ -23,4 +23,6 @@ struct census {
 };
 
 /* POSIX queues are counted where they are mounted, at $AUDIT_QUEUES or /dev/mqueue. */
-void census_take(struct census *census, const struct tasks *tasks, const char *dir);
+void census_take(struct census *census, const struct tracees *tracees, const char *dir);
+/* Fails if any of that grows with the number of operations. */
+int audit_growth(struct audit *audit, const struct bench *bench);

@@ -1,5 +1,5 @@
 /* Does anything pile up from batch to batch? */
-#include "audit.h"
+#include "audit/audit.h"
 #include "census.h"
 
 /* A leak grows in every one of these; a cache or a pool that fills up does not. */
@@ -36,10 +36,10 @@ int audit_growth(struct audit *audit, const struct bench *bench)
 		if (!audit_can_double(audit, n))
 			break;
 	}
-	census_take(&censuses[0], &audit->tasks, audit->dir);
+	census_take(&censuses[0], &audit->tracees, audit->dir);
 	for (size_t i = 1; i <= BATCHES; i++) {
 		TRY(audit_batch(audit, n, NULL));
-		census_take(&censuses[i], &audit->tasks, audit->dir);
+		census_take(&censuses[i], &audit->tracees, audit->dir);
 		growing = first_growing(censuses, i + 1);
 		if (growing == RESOURCES)
 			return audit_finish(audit);

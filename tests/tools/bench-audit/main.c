@@ -4,7 +4,7 @@
  * Runs benchmarks under ptrace, each in a new directory below the current one, and prints a line
  * for each: "ok", "skipped" or "FAILED". Rows in test/ run only when a pattern starts with test/.
  */
-#include "audit.h"
+#include "census.h"
 
 #include "worker/registry.h"
 
@@ -13,22 +13,6 @@
 static bool is_test(const char *name)
 {
 	return !strncmp(name, "test/", strlen("test/"));
-}
-
-static bool passes(const struct bench *bench, int (*examine)(struct audit *, const struct bench *))
-{
-	struct audit audit = { 0 };
-	const struct outcome *outcome = &audit.verdict.outcome;
-
-	examine(&audit, bench);
-	if (*outcome->reason)
-		printf("%s %s: %s\n", outcome->skipped ? "skipped" : "FAILED", bench->name,
-		       outcome->reason);
-	else
-		printf("ok %s%s\n", bench->name, audit.cut_short ? " (its start)" : "");
-	fflush(stdout);
-	audit_end(&audit);
-	return !*outcome->reason || outcome->skipped;
 }
 
 static int select_rows(struct selection *rows, char **patterns, bool *tests)
@@ -60,7 +44,7 @@ int main(int argc, char **argv)
 
 	for (size_t i = 0; i < rows.count && status != 2; i++)
 		if ((tests || !is_test(rows.at[i]->name)) &&
-		    !passes(rows.at[i], calls ? audit_calls : audit_growth))
+		    !audit_passes(rows.at[i], calls ? audit_calls : audit_growth))
 			status = 1;
 	selection_free(&rows);
 	return status;

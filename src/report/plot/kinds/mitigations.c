@@ -99,7 +99,7 @@ static void draw(struct chart *chart, const struct view *view)
 	add_words(chart, &attribution);
 	for (size_t i = 0; i < view->nr_rows; i++) {
 		const struct row *cell = view_cell(view, &view->rows[i], 0);
-		char *name = row_title(view->rows[i].name, view->rows[i].copies);
+		char *name = row_title(view->rows[i].name, view->rows[i].tasks);
 
 		rows_add(&rows, name);
 		if (cell)

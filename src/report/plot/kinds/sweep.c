@@ -35,7 +35,8 @@ static size_t count_siblings(const struct view *view, const struct view_row *row
 	for (size_t i = 0; i < view->nr_rows; i++) {
 		const char *other = view->rows[i].name;
 
-		if (view->rows[i].copies != row->copies || strncmp(other, row->name, span.start))
+		if (!same_tasks(view->rows[i].tasks, row->tasks) ||
+		    strncmp(other, row->name, span.start))
 			continue;
 
 		const size_t length = number_length(other + span.start);
@@ -109,7 +110,7 @@ static struct point make_point(const struct view *view, const struct view_row *r
 		.row = row,
 		.x = strtod(name + span.start, NULL),
 		.key = xstrndup(name + key_at, span.start - 1 - key_at),
-		.curve = row_title(pattern, row->copies),
+		.curve = row_title(pattern, row->tasks),
 	};
 
 	point.panel = view->comparison || !stem_length(name)

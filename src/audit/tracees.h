@@ -1,11 +1,11 @@
 /* A process and all its descendants under ptrace. */
 #pragma once
 
-#include "tally.h"
+#include "audit/tally.h"
 
 #include <sys/types.h>
 
-struct task {
+struct tracee {
 	pid_t id;
 	bool suspended;	  /* by job control */
 	bool interrupted; /* its last call may be restarted */
@@ -13,8 +13,8 @@ struct task {
 	uint64_t number; /* of its last call */
 };
 
-struct tasks {
-	struct task *at;
+struct tracees {
+	struct tracee *at;
 	size_t count;
 	pid_t leader;
 	int status;	     /* the leader's, once it has ended */
@@ -31,12 +31,12 @@ enum stop {
 };
 
 /* Like fork(), but the child is traced. -errno if it cannot be. */
-pid_t tasks_fork(struct tasks *tasks);
+pid_t tracees_fork(struct tracees *tracees);
 /*
  * Lets all run until the leader reaches a breakpoint and the others have fallen asleep, so that
  * each call of a partner is on the right side of it.
  */
-enum stop tasks_run(struct tasks *tasks);
-/* Releases the leader from a breakpoint; then as tasks_run(). */
-enum stop tasks_resume(struct tasks *tasks);
-void tasks_kill(struct tasks *tasks);
+enum stop tracees_run(struct tracees *tracees);
+/* Releases the leader from a breakpoint; then as tracees_run(). */
+enum stop tracees_resume(struct tracees *tracees);
+void tracees_kill(struct tracees *tracees);

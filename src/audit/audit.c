@@ -1,4 +1,4 @@
-#include "audit.h"
+#include "audit/audit.h"
 
 #include "util/clock.h"
 #include "worker/scratch.h"
@@ -20,7 +20,7 @@ static int check_stop(struct audit *audit, enum stop stop)
 	else if (stop == STOP_HUNG)
 		audit_fail(audit, "it hangs");
 	else if (!audit->orders->finished)
-		audit_fail(audit, "it %s", wait_status_text(audit->tasks.status));
+		audit_fail(audit, "it %s", wait_status_text(audit->tracees.status));
 	else if (!*audit->verdict.outcome.reason)
 		audit->verdict.outcome = audit->orders->outcome;
 	return -1;
@@ -28,7 +28,7 @@ static int check_stop(struct audit *audit, enum stop stop)
 
 static int step(struct audit *audit)
 {
-	return check_stop(audit, tasks_resume(&audit->tasks));
+	return check_stop(audit, tracees_resume(&audit->tracees));
 }
 
 int audit_begin(struct audit *audit, const struct bench *bench, bool see_calls)
@@ -44,15 +44,15 @@ int audit_begin(struct audit *audit, const struct bench *bench, bool see_calls)
 	audit->dir = mkdtemp(name) ? realpath(name, NULL) : NULL;
 	if (!audit->dir)
 		return audit_fail(audit, "cannot make a directory: %s", strerror(errno));
-	audit->tasks.see_calls = see_calls;
+	audit->tracees.see_calls = see_calls;
 
-	const pid_t pid = tasks_fork(&audit->tasks);
+	const pid_t pid = tracees_fork(&audit->tracees);
 
 	if (!pid)
 		subject_main(bench, audit->dir, audit->orders);
 	if (pid < 0)
 		return audit_skip(audit, "cannot trace here: %s", strerror(-pid));
-	return check_stop(audit, tasks_run(&audit->tasks));
+	return check_stop(audit, tracees_run(&audit->tracees));
 }
 
 int audit_batch(struct audit *audit, uint64_t n, struct tally *tally)
@@ -61,11 +61,11 @@ int audit_batch(struct audit *audit, uint64_t n, struct tally *tally)
 
 	audit->orders->ops = n;
 	TRY(step(audit));
-	audit->tasks.tally = tally;
+	audit->tracees.tally = tally;
 
 	const int ret = step(audit);
 
-	audit->tasks.tally = NULL;
+	audit->tracees.tally = NULL;
 	TRY(ret);
 	TRY(step(audit));
 	audit->batch_ns = now_ns() - start_ns;
@@ -81,7 +81,7 @@ int audit_finish(struct audit *audit)
 
 void audit_end(struct audit *audit)
 {
-	tasks_kill(&audit->tasks);
+	tracees_kill(&audit->tracees);
 	if (audit->dir)
 		scratch_remove(audit->dir);
 	if (audit->orders)
@@ -102,4 +102,20 @@ bool is_job(const struct bench *bench)
 {
 	return (bench->flags & BENCH_LONG && bench->max_ops == 1) ||
 	       !strncmp(bench->name, "workload/", strlen("workload/"));
+}
+
+bool audit_passes(const struct bench *bench, int (*examine)(struct audit *, const struct bench *))
+{
+	struct audit audit = { 0 };
+	const struct outcome *outcome = &audit.verdict.outcome;
+
+	examine(&audit, bench);
+	if (*outcome->reason)
+		printf("%s %s: %s\n", outcome->skipped ? "skipped" : "FAILED", bench->name,
+		       outcome->reason);
+	else
+		printf("ok %s%s\n", bench->name, audit.cut_short ? " (its start)" : "");
+	fflush(stdout);
+	audit_end(&audit);
+	return !*outcome->reason || outcome->skipped;
 }

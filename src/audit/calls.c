@@ -1,5 +1,4 @@
-/* Are the system calls of the timed region those that .calls lists, and do they succeed? */
-#include "audit.h"
+#include "audit/audit.h"
 
 #include "util/calls.h"
 

@@ -1,4 +1,4 @@
-#include "subject.h"
+#include "audit/subject.h"
 
 #include "util/cpus.h"
 
@@ -44,7 +44,10 @@ static int run(struct context *context, const struct bench *bench, const char *d
 
 	if (bench->flags & BENCH_TWO_CPUS && peer_cpu < 0)
 		return bench_skip(&context->public, "needs two CPUs");
-	TRY(context_open(context, bench, dir, peer_cpu, 1));
+	context_init(context, bench, dir, as_copies(1));
+	context->public.peer_cpu = peer_cpu;
+	TRY(context_share(context));
+	TRY(context_setup(context));
 	for (breakpoint(); orders->ops; breakpoint())
 		TRY(run_batch(context, orders->ops));
 	return context_finish(context);

@@ -1,4 +1,4 @@
-#include "tally.h"
+#include "audit/tally.h"
 
 #include "util/mem.h"
 #include "util/syscalls.h"

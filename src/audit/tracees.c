@@ -1,4 +1,4 @@
-#include "tasks.h"
+#include "audit/tracees.h"
 
 #include "util/clock.h"
 #include "util/file.h"
@@ -46,25 +46,26 @@ static long request(long what, pid_t id, long data)
 	return sys4(SYS_ptrace, what, id, 0, data);
 }
 
-static struct task *task_for(struct tasks *tasks, pid_t id)
+static struct tracee *task_for(struct tracees *tracees, pid_t id)
 {
-	for (size_t i = 0; i < tasks->count; i++)
-		if (tasks->at[i].id == id)
-			return &tasks->at[i];
+	for (size_t i = 0; i < tracees->count; i++)
+		if (tracees->at[i].id == id)
+			return &tracees->at[i];
 
-	struct task *task = PUSH(tasks->at, tasks->count);
+	struct tracee *task = PUSH(tracees->at, tracees->count);
 
-	*task = (struct task){ .id = id };
+	*task = (struct tracee){ .id = id };
 	return task;
 }
 
-static void release(const struct tasks *tasks, pid_t id, int signal)
+static void release(const struct tracees *tracees, pid_t id, int signal)
 {
-	request(tasks->see_calls ? PTRACE_SYSCALL : PTRACE_CONT, id, signal);
+	request(tracees->see_calls ? PTRACE_SYSCALL : PTRACE_CONT, id, signal);
 }
 
 /* Under ptrace even an ignored signal interrupts a call, which then enters a second time. */
-static void on_entry(const struct tasks *tasks, struct task *task, const struct call_info *info)
+static void on_entry(const struct tracees *tracees, struct tracee *task,
+		     const struct call_info *info)
 {
 	const bool restarted = task->interrupted && (info->number == task->number ||
 						     info->number == SYS_restart_syscall);
@@ -74,45 +75,45 @@ static void on_entry(const struct tasks *tasks, struct task *task, const struct 
 		return;
 	task->number = info->number;
 	task->ia32 = info->arch == ARCH_IA32;
-	if (tasks->tally)
-		tally_call(tasks->tally, task->ia32, task->number);
+	if (tracees->tally)
+		tally_call(tracees->tally, task->ia32, task->number);
 }
 
-static void on_exit_from_call(const struct tasks *tasks, struct task *task, int64_t result)
+static void on_exit_from_call(const struct tracees *tracees, struct tracee *task, int64_t result)
 {
 	/* rt_sigreturn gives back whatever the interrupted code had in that register. */
 	if (result >= 0 || result < -MAX_ERRNO || task->number == SYS_rt_sigreturn)
 		return;
 	task->interrupted = -result >= FIRST_RESTART_CODE && -result <= FIRST_RESTART_CODE + 4;
-	if (tasks->tally && !task->interrupted)
-		tally_error(tasks->tally, task->ia32, task->number, (int)-result,
-			    task->id == tasks->leader);
+	if (tracees->tally && !task->interrupted)
+		tally_error(tracees->tally, task->ia32, task->number, (int)-result,
+			    task->id == tracees->leader);
 }
 
-static void on_call(const struct tasks *tasks, struct task *task)
+static void on_call(const struct tracees *tracees, struct tracee *task)
 {
 	struct call_info info = { 0 };
 
 	sys4(SYS_ptrace, GET_CALL_INFO, task->id, sizeof(info), &info);
 	if (info.op == CALL_ENTRY)
-		on_entry(tasks, task, &info);
+		on_entry(tracees, task, &info);
 	else if (info.op == CALL_EXIT)
-		on_exit_from_call(tasks, task, info.result);
+		on_exit_from_call(tracees, task, info.result);
 }
 
-static enum stop on_status(struct tasks *tasks, pid_t id, int status)
+static enum stop on_status(struct tracees *tracees, pid_t id, int status)
 {
-	struct task *task = task_for(tasks, id);
+	struct tracee *task = task_for(tracees, id);
 	const int event = status >> 16, signal = WSTOPSIG(status);
 
 	if (!WIFSTOPPED(status)) {
-		*task = tasks->at[--tasks->count];
-		if (id != tasks->leader)
+		*task = tracees->at[--tracees->count];
+		if (id != tracees->leader)
 			return STOP_NONE;
-		tasks->status = status;
+		tracees->status = status;
 		return STOP_ENDED;
 	}
-	if (id == tasks->leader && !event && signal == SIGTRAP)
+	if (id == tracees->leader && !event && signal == SIGTRAP)
 		return STOP_BREAKPOINT;
 	task->suspended = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
 	if (task->suspended) {
@@ -120,16 +121,17 @@ static enum stop on_status(struct tasks *tasks, pid_t id, int status)
 		return STOP_NONE;
 	}
 	if (signal == CALL_SIGNAL)
-		on_call(tasks, task);
+		on_call(tracees, task);
 	/* A newborn is waited for from now, and not only from its first stop. */
 	if (event >= PTRACE_EVENT_FORK && event <= PTRACE_EVENT_CLONE) {
 		unsigned long child = 0;
 
 		if (!request(PTRACE_GETEVENTMSG, id, (long)&child))
-			task_for(tasks, (pid_t)child);
+			task_for(tracees, (pid_t)child);
 	}
-	release(tasks, id, event || signal == CALL_SIGNAL ? 0 : signal);
-	return tasks->tally && tasks->tally->limit && tasks->tally->total >= tasks->tally->limit
+	release(tracees, id, event || signal == CALL_SIGNAL ? 0 : signal);
+	return tracees->tally && tracees->tally->limit &&
+			       tracees->tally->total >= tracees->tally->limit
 		       ? STOP_LIMIT
 		       : STOP_NONE;
 }
@@ -147,18 +149,18 @@ static char state_of(pid_t id)
 	return state;
 }
 
-static bool others_asleep(struct tasks *tasks)
+static bool others_asleep(struct tracees *tracees)
 {
-	for (size_t i = tasks->count; i--;) {
-		const struct task *task = &tasks->at[i];
+	for (size_t i = tracees->count; i--;) {
+		const struct tracee *task = &tracees->at[i];
 
-		if (task->id == tasks->leader || task->suspended)
+		if (task->id == tracees->leader || task->suspended)
 			continue;
 
 		const char state = state_of(task->id);
 
 		if (!state)
-			tasks->at[i] = tasks->at[--tasks->count];
+			tracees->at[i] = tracees->at[--tracees->count];
 		else if (state != 'S' && state != 'Z')
 			return false;
 	}
@@ -166,7 +168,7 @@ static bool others_asleep(struct tasks *tasks)
 }
 
 /* Two calm looks in a row, since one task may wake another in the middle of a look. */
-static enum stop settle(struct tasks *tasks)
+static enum stop settle(struct tracees *tracees)
 {
 	const int64_t deadline_ns = now_ns() + SETTLE_NS;
 
@@ -175,11 +177,11 @@ static enum stop settle(struct tasks *tasks)
 		const pid_t id = waitpid(-1, &status, __WALL | WNOHANG);
 
 		if (id > 0) {
-			if (on_status(tasks, id, status) == STOP_ENDED)
+			if (on_status(tracees, id, status) == STOP_ENDED)
 				return STOP_ENDED;
 			calm = 0;
 			stops++;
-		} else if (others_asleep(tasks)) {
+		} else if (others_asleep(tracees)) {
 			calm++;
 		} else {
 			calm = 0;
@@ -196,7 +198,7 @@ static void on_alarm(int signal)
 	out_of_time = signal;
 }
 
-enum stop tasks_run(struct tasks *tasks)
+enum stop tracees_run(struct tracees *tracees)
 {
 	enum stop stop = STOP_NONE;
 
@@ -207,17 +209,17 @@ enum stop tasks_run(struct tasks *tasks)
 		int status = 0;
 		const pid_t id = waitpid(-1, &status, __WALL);
 
-		stop = id < 0 || out_of_time ? STOP_HUNG : on_status(tasks, id, status);
+		stop = id < 0 || out_of_time ? STOP_HUNG : on_status(tracees, id, status);
 	}
 	alarm(0);
 	signal(SIGALRM, SIG_DFL);
-	return stop == STOP_BREAKPOINT ? settle(tasks) : stop;
+	return stop == STOP_BREAKPOINT ? settle(tracees) : stop;
 }
 
-enum stop tasks_resume(struct tasks *tasks)
+enum stop tracees_resume(struct tracees *tracees)
 {
-	release(tasks, tasks->leader, 0);
-	return tasks_run(tasks);
+	release(tracees, tracees->leader, 0);
+	return tracees_run(tracees);
 }
 
 /* The child has stopped itself, so nothing that it does escapes. */
@@ -233,7 +235,7 @@ static long seize(pid_t pid)
 	return ret;
 }
 
-pid_t tasks_fork(struct tasks *tasks)
+pid_t tracees_fork(struct tracees *tracees)
 {
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 
@@ -245,7 +247,7 @@ pid_t tasks_fork(struct tasks *tasks)
 		raise(SIGSTOP);
 		return 0;
 	}
-	tasks->leader = task_for(tasks, pid)->id;
+	tracees->leader = task_for(tracees, pid)->id;
 	waitpid(pid, NULL, WUNTRACED);
 
 	const long ret = seize(pid);
@@ -253,21 +255,21 @@ pid_t tasks_fork(struct tasks *tasks)
 	if (ret < 0)
 		return (pid_t)ret;
 	kill(pid, SIGCONT);
-	release(tasks, pid, 0);
+	release(tracees, pid, 0);
 	return pid;
 }
 
-void tasks_kill(struct tasks *tasks)
+void tracees_kill(struct tracees *tracees)
 {
 	int status = 0;
 
-	for (size_t i = 0; i < tasks->count; i++)
-		if (state_of(tasks->at[i].id))
-			kill(tasks->at[i].id, SIGKILL);
+	for (size_t i = 0; i < tracees->count; i++)
+		if (state_of(tracees->at[i].id))
+			kill(tracees->at[i].id, SIGKILL);
 	/* Any that were born in the meantime report here first. */
 	for (pid_t id; (id = waitpid(-1, &status, __WALL)) > 0;)
 		if (WIFSTOPPED(status))
 			kill(id, SIGKILL);
-	free(tasks->at);
-	*tasks = (struct tasks){ 0 };
+	free(tracees->at);
+	*tracees = (struct tracees){ 0 };
 }

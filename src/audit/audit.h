@@ -1,13 +1,13 @@
 /* One benchmark under examination. Functions return 0, or -1 once the examination is over. */
 #pragma once
 
-#include "subject.h"
-#include "tasks.h"
+#include "audit/subject.h"
+#include "audit/tracees.h"
 
 struct audit {
 	const struct bench *bench;
 	char *dir;
-	struct tasks tasks;
+	struct tracees tracees;
 	struct orders *orders;
 	int64_t batch_ns; /* how long the last batch took; it decides sizes, never the verdict */
 	bool cut_short;	  /* by the limit of a tally, which is no fault */
@@ -31,6 +31,7 @@ bool audit_can_double(const struct audit *audit, uint64_t n);
 /* Whether a single operation is a whole job, too long to repeat in a test. */
 bool is_job(const struct bench *bench);
 
-/* The two examinations. */
+/* Are the system calls of the timed region those that .calls lists, and do they succeed? */
 int audit_calls(struct audit *audit, const struct bench *bench);
-int audit_growth(struct audit *audit, const struct bench *bench);
+/* Makes the examination and prints "ok", "skipped" or "FAILED". False for the last. */
+bool audit_passes(const struct bench *bench, int (*examine)(struct audit *, const struct bench *));

@@ -1,0 +1,42 @@
+/* How many run a benchmark at once, and as what. With a row's name, it tells the row from others.
+ */
+#pragma once
+
+#include "util/json.h"
+
+struct tasks {
+	unsigned int count; /* 0 where an imported report does not say */
+	bool threaded;	    /* threads of one process, and not copies; never for a count of 1 */
+};
+
+static inline struct tasks as_copies(unsigned int count)
+{
+	return (struct tasks){ count, false };
+}
+
+static inline struct tasks as_threads(unsigned int count)
+{
+	return (struct tasks){ count, count > 1 };
+}
+
+static inline bool same_tasks(struct tasks a, struct tasks b)
+{
+	return a.count == b.count && a.threaded == b.threaded;
+}
+
+/* Files and tables have them as two numbers, of which at least one is 1. */
+static inline unsigned int nr_copies(struct tasks tasks)
+{
+	return tasks.threaded ? 1 : tasks.count;
+}
+
+static inline unsigned int nr_threads(struct tasks tasks)
+{
+	return tasks.threaded ? tasks.count : 1;
+}
+
+static inline void tasks_write(json_t *object, struct tasks tasks)
+{
+	json_object_set_new(object, "copies", json_count(nr_copies(tasks)));
+	json_object_set_new(object, "threads", json_count(nr_threads(tasks)));
+}
