@@ -18,4 +18,4 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 
 BENCH(integer, .name = "control/integer",
       .summary = "64 dependent shift, xor and multiply steps, with no kernel entry", .calls = "",
-      .flags = BENCH_CONTROL, .suites = "core", .run = run);
+      .flags = BENCH_CONTROL, .suites = "core", .run = run, .threads = true);

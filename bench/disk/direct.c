@@ -20,13 +20,13 @@ enum {
 	RANDOM = 2
 };
 
-static long fd, block_bytes, nr_blocks;
-static aio_context_t queue;
-static struct iocb requests[MAX_DEPTH];
-static char *buffers;
+PER_TASK long fd, block_bytes, nr_blocks;
+PER_TASK aio_context_t queue;
+PER_TASK struct iocb *requests;
+PER_TASK char *buffers;
 /* Every block in turn, so that no two requests in flight touch the same one. */
-static uint32_t order[FILE_BYTES / SECTOR_BYTES];
-static uint64_t issued;
+PER_TASK uint32_t *order;
+PER_TASK uint64_t issued;
 
 /* Each sector holds its own offset: reads can be checked, and a device can share none. */
 static void stamp(char *buffer, long offset, long bytes)
@@ -52,6 +52,17 @@ static int make_buffers(struct bench_ctx *ctx, uint64_t *seed)
 	TRY(fixture_mapping(ctx, bytes, &buffers));
 	for (size_t i = 0; i < bytes / sizeof(uint32_t); i++)
 		((uint32_t *)buffers)[i] = seeded_next(seed);
+	return 0;
+}
+
+static int make_tables(struct bench_ctx *ctx)
+{
+	char *memory;
+
+	TRY(fixture_mapping(ctx, MAX_DEPTH * sizeof(*requests), &memory));
+	requests = (struct iocb *)memory;
+	TRY(fixture_mapping(ctx, (size_t)nr_blocks * sizeof(*order), &memory));
+	order = (uint32_t *)memory;
 	return 0;
 }
 
@@ -119,6 +130,7 @@ static int setup(struct bench_ctx *ctx)
 	CHECK(sys2(SYS_io_setup, ctx->arg, &queue));
 	TRY(make_buffers(ctx, &seed));
 	TRY(make_file(ctx));
+	TRY(make_tables(ctx));
 	choose_order(ctx, &seed);
 	for (long slot = 0; slot < ctx->arg; slot++)
 		requests[slot] = (struct iocb){
@@ -192,7 +204,7 @@ static int read_back(struct bench_ctx *ctx)
 	      .flags = BENCH_DEFERRED | BENCH_FILES | BENCH_LONG |                                \
 		       ((depth) > 1 ? BENCH_BATCHED : 0),                                         \
 	      .arg = (depth), .variant = (kind), .setup = setup, .run = run, .finish = read_back, \
-	      .min_ops = MIN_OPS(kind, depth), .unit = "MB/s",                                    \
+	      .min_ops = MIN_OPS(kind, depth), .unit = "MB/s", .threads = true,                   \
 	      .work = ((kind)&RANDOM ? SECTOR_BYTES : MIB) / 1e6)
 #define DISKS(id, job, text, kind)    \
 	DISK(id, job, text, kind, 1); \

@@ -37,7 +37,7 @@ static int attempt(void)
 static const char *clock_source(void)
 {
 	const long fd = sys2(SYS_open, CLOCK_SOURCE, O_RDONLY);
-	static char name[64];
+	PER_TASK char name[64];
 
 	if (fd < 0)
 		return "unknown";
@@ -76,7 +76,7 @@ static int run_vdso(struct bench_ctx *ctx, uint64_t n)
 
 BENCH(vdso, .name = "entry/clock-vdso", .summary = "clock_gettime without entering the kernel",
       .calls = "", .flags = BENCH_CYCLES, .setup = check_vdso, .run = run_vdso,
-      .finish = check_vdso);
+      .finish = check_vdso, .threads = true);
 
 static int run_call(struct bench_ctx *ctx, uint64_t n)
 {
@@ -88,4 +88,4 @@ static int run_call(struct bench_ctx *ctx, uint64_t n)
 }
 
 BENCH(call, .name = "entry/clock-syscall", .summary = "clock_gettime by a real call",
-      .calls = "clock_gettime", .flags = BENCH_CYCLES, .run = run_call);
+      .calls = "clock_gettime", .flags = BENCH_CYCLES, .run = run_call, .threads = true);

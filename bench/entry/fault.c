@@ -5,8 +5,8 @@
 
 #define PAGES 4096
 
-static char *memory;
-static long used_pages, touched_pages;
+PER_TASK char *memory;
+PER_TASK long used_pages, touched_pages;
 
 static int setup(struct bench_ctx *ctx)
 {
@@ -33,7 +33,7 @@ static int finish(struct bench_ctx *ctx)
 {
 	struct rusage usage = { 0 };
 
-	CHECK(sys2(SYS_getrusage, RUSAGE_SELF, &usage));
+	CHECK(sys2(SYS_getrusage, RUSAGE_THREAD, &usage));
 	if (usage.ru_minflt < touched_pages)
 		return bench_skip(ctx, "this kernel counted %ld faults for %ld pages",
 				  usage.ru_minflt, touched_pages);
@@ -42,4 +42,4 @@ static int finish(struct bench_ctx *ctx)
 
 BENCH(fault, .name = "entry/page-fault", .summary = "A minor fault: read an untouched page",
       .calls = "", .flags = BENCH_CYCLES, .max_ops = PAGES, .setup = setup, .run = run,
-      .reset = reset, .finish = finish);
+      .reset = reset, .finish = finish, .threads = true);

@@ -2,7 +2,7 @@
 
 #define IA32_GETPID 20
 
-static long pid;
+PER_TASK long pid;
 
 SYS_INLINE long int80_getpid(void)
 {
@@ -35,4 +35,4 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 }
 
 BENCH(int80, .name = "entry/int80", .summary = "getpid through the 32-bit gate, int 0x80",
-      .calls = "getpid", .flags = BENCH_CYCLES, .setup = setup, .run = run);
+      .calls = "getpid", .flags = BENCH_CYCLES, .setup = setup, .run = run, .threads = true);

@@ -16,4 +16,4 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 }
 
 BENCH(invalid, .name = "entry/invalid", .summary = "Entry and exit alone: an invalid call number",
-      .calls = "invalid", .flags = BENCH_CYCLES, .run = run);
+      .calls = "invalid", .flags = BENCH_CYCLES, .run = run, .threads = true);

@@ -2,7 +2,7 @@
 #include <syscost/bench.h>
 #include <unistd.h>
 
-static long pid;
+PER_TASK long pid;
 
 static int setup(struct bench_ctx *ctx)
 {
@@ -23,4 +23,4 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 }
 
 BENCH(libc, .name = "entry/getpid-libc", .summary = "getpid through the C library",
-      .calls = "getpid", .flags = BENCH_CYCLES, .setup = setup, .run = run);
+      .calls = "getpid", .flags = BENCH_CYCLES, .setup = setup, .run = run, .threads = true);

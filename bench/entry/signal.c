@@ -3,8 +3,8 @@
 #include <stddef.h>
 #include <syscost/bench.h>
 
-static volatile uint64_t delivered;
-static long pid;
+PER_TASK volatile uint64_t delivered;
+PER_TASK long pid, thread;
 
 static void count(int signal)
 {
@@ -20,6 +20,7 @@ static int setup(struct bench_ctx *ctx)
 		return bench_error(ctx, "sigaction", -errno);
 	CHECK(sys4(SYS_rt_sigprocmask, SIG_UNBLOCK, &mask, NULL, sizeof(mask)));
 	pid = CHECK(sys0(SYS_getpid));
+	thread = CHECK(sys0(SYS_gettid));
 	return 0;
 }
 
@@ -28,9 +29,10 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 	const uint64_t due = delivered + n;
 
 	while (n--)
-		CHECK(sys3(SYS_tgkill, pid, pid, SIGUSR1));
+		CHECK(sys3(SYS_tgkill, pid, thread, SIGUSR1));
 	return delivered == due ? 0 : bench_fail(ctx, "a signal was not delivered");
 }
 
 BENCH(signal, .name = "entry/signal", .summary = "Signal this thread, run a handler and return",
-      .calls = "tgkill rt_sigreturn", .flags = BENCH_CYCLES, .setup = setup, .run = run);
+      .calls = "tgkill rt_sigreturn", .flags = BENCH_CYCLES, .setup = setup, .run = run,
+      .threads = true);

@@ -6,13 +6,13 @@
 
 #define DIRECTORY "%02lx"
 
-static uint64_t nr_files;
+PER_TASK uint64_t nr_files;
 
 /* "dd/ffffffff", by hand because it is on the clock. */
 static const char *path_of(const struct bench_ctx *ctx, uint64_t file)
 {
 	static const char hex[] = "0123456789abcdef";
-	static char path[] = "00/00000000";
+	PER_TASK char path[] = "00/00000000";
 	const uint64_t dir = file % (uint64_t)ctx->variant;
 
 	path[0] = hex[dir >> 4];
@@ -59,7 +59,7 @@ static int reset(struct bench_ctx *ctx)
 BENCH(one, .name = "fs/create-fsync",
       .summary = "Create a 4-byte file, write, fsync and close it, over 32 directories",
       .calls = "open write fsync close", .suites = "core", .flags = ON_DISK, .arg = 1,
-      .variant = 32, .setup = setup, .run = run, .reset = reset);
+      .variant = 32, .setup = setup, .run = run, .reset = reset, .threads = true);
 
 #define JOB(files, dirs)                                                                      \
 	BENCH(job_##files, .name = "fs/create-fsync-" #files "x" #dirs,                       \
@@ -67,7 +67,8 @@ BENCH(one, .name = "fs/create-fsync",
 			 " directories, each fsync'd",                                        \
 	      .calls = "open*" #files " write*" #files " fsync*" #files " close*" #files,     \
 	      .flags = ON_DISK | BENCH_LONG, .arg = (files), .variant = (dirs), .max_ops = 1, \
-	      .setup = setup, .run = run, .reset = reset, .unit = "files/s", .work = (files))
+	      .setup = setup, .run = run, .reset = reset, .unit = "files/s", .work = (files), \
+	      .threads = true)
 
 JOB(4000, 32);
 JOB(10000, 100);

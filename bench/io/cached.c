@@ -1,8 +1,8 @@
 /* Always at offset 0, so that no lseek is timed and the file never grows. */
 #include <syscost/fixture.h>
 
-static char *buffer;
-static long fd;
+PER_TASK char *buffer;
+PER_TASK long fd;
 
 static int setup(struct bench_ctx *ctx)
 {
@@ -31,7 +31,8 @@ static int run_write(struct bench_ctx *ctx, uint64_t n)
 #define ROW(verb, bytes, text)                                                                   \
 	BENCH(verb##_##bytes, .name = "io/" #verb "/size=" #bytes, .summary = (text),            \
 	      .calls = "p" #verb "64", .suites = "sweeps", .flags = BENCH_FILES, .arg = (bytes), \
-	      .unit = "MB/s", .work = (bytes) / 1e6, .setup = setup, .run = run_##verb)
+	      .unit = "MB/s", .work = (bytes) / 1e6, .setup = setup, .run = run_##verb,          \
+	      .threads = true)
 
 #define SIZE(bytes)                                                \
 	ROW(read, bytes, "Read a whole file from the page cache"); \

@@ -10,12 +10,22 @@
 	 : MAX_TOUCHED_BYTES / (bytes) > MAX_REGIONS ? MAX_REGIONS \
 						     : MAX_TOUCHED_BYTES / (bytes))
 
-static char *regions[MAX_REGIONS];
-static size_t mapped, touched;
-static long fd;
+PER_TASK char **regions;
+PER_TASK size_t mapped, touched;
+PER_TASK long fd;
+
+static int make_table(struct bench_ctx *ctx)
+{
+	char *memory;
+
+	TRY(fixture_buffer(ctx, MAX_REGIONS * sizeof(*regions), &memory));
+	regions = (char **)memory;
+	return 0;
+}
 
 static int make_file(struct bench_ctx *ctx)
 {
+	TRY(make_table(ctx));
 	fd = TRY(fixture_file(ctx, "data", (size_t)ctx->arg));
 	return 0;
 }
@@ -71,6 +81,7 @@ static int make_slices(struct bench_ctx *ctx)
 {
 	const long count = REGIONS_TO_TOUCH(ctx->arg);
 
+	TRY(make_table(ctx));
 	TRY(fixture_mapping(ctx, (size_t)(count * ctx->arg), &regions[0]));
 	for (long i = 1; i < count; i++)
 		regions[i] = regions[0] + i * ctx->arg;
@@ -86,7 +97,7 @@ static int empty_slices(struct bench_ctx *ctx)
 
 #define ROW(id, stage, bytes, ...)                                                   \
 	BENCH(id##_##bytes, .name = "mm/" stage "/size=" #bytes, .suites = "sweeps", \
-	      .arg = (bytes), __VA_ARGS__)
+	      .arg = (bytes), .threads = true, __VA_ARGS__)
 
 #define BY_PAGE(bytes) \
 	.max_ops = REGIONS_TO_TOUCH(bytes), .part = "page", .parts = (bytes) / PAGE_BYTES

@@ -1,15 +1,15 @@
-#include <syscost/bench.h>
+#include <syscost/fixture.h>
 
 #define SIZE 512
 
-static int fds[2];
-/* Aligned, since the cost of a copy depends on where the linker happens to put its buffer. */
-static _Alignas(4096) char buffer[SIZE];
+PER_TASK int fds[2];
+/* At the start of a page, since the cost of a copy depends on where its buffer lies. */
+PER_TASK char *buffer;
 
 static int setup(struct bench_ctx *ctx)
 {
 	CHECK(sys1(SYS_pipe, fds));
-	return 0;
+	return fixture_buffer(ctx, SIZE, &buffer);
 }
 
 static int run(struct bench_ctx *ctx, uint64_t n)
@@ -24,4 +24,4 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 BENCH(throughput, .name = "pipe/throughput",
       .summary = "Write 512 bytes to a pipe and read them back, in one process",
       .calls = "write read", .suites = "core", .setup = setup, .run = run, .unit = "MB/s",
-      .work = SIZE / 1e6);
+      .work = SIZE / 1e6, .threads = true);

@@ -5,19 +5,22 @@
 #include <sys/time.h>
 #include <syscost/fixture.h>
 
-#define MAX_FDS 1000
 /* An fd_set would be too small if the process had inherited a few descriptors. */
 #define SET_BITS 4096
 
-static struct pollfd fds[MAX_FDS];
-static struct epoll_event events[MAX_FDS];
+PER_TASK struct pollfd *fds;
+PER_TASK char *events;
+PER_TASK long epoll;
 static uint64_t set[SET_BITS / 64];
-static long set_end, epoll;
+static long set_end;
 
 static int make_sockets(struct bench_ctx *ctx)
 {
 	int pair[2] = { 0 };
+	char *memory;
 
+	TRY(fixture_buffer(ctx, (size_t)ctx->arg * sizeof(*fds), &memory));
+	fds = (struct pollfd *)memory;
 	TRY(fixture_descriptors(ctx, (unsigned int)ctx->arg));
 	for (long i = 0; i < ctx->arg; i++) {
 		if (i % 2 == 0)
@@ -60,6 +63,7 @@ static int setup_epoll(struct bench_ctx *ctx)
 	const struct epoll_event readable = { .events = EPOLLIN };
 
 	TRY(make_sockets(ctx));
+	TRY(fixture_buffer(ctx, (size_t)ctx->arg * sizeof(readable), &events));
 	epoll = CHECK(sys1(SYS_epoll_create1, 0));
 	for (long i = 0; i < ctx->arg; i++)
 		CHECK(sys4(SYS_epoll_ctl, epoll, EPOLL_CTL_ADD, fds[i].fd, &readable));
@@ -73,16 +77,17 @@ static int run_epoll(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-#define ROW(way, call, count, first)                                                       \
+#define ROW(way, call, count, first, threaded)                                             \
 	BENCH(way##_##count, .name = "poll/" #way "/fds=" #count,                          \
 	      .summary = "One " call " that finds every socket readable", .calls = (call), \
 	      .suites = "sweeps", .arg = (count), .part = "descriptor", .parts = (count),  \
-	      .setup = (first), .run = run_##way)
+	      .setup = (first), .run = run_##way, .threads = (threaded))
 
-#define COUNT(count)                                \
-	ROW(select, "select", count, setup_select); \
-	ROW(poll, "poll", count, make_sockets);     \
-	ROW(epoll, "epoll_wait", count, setup_epoll)
+/* select scans every lower descriptor, which would include other threads'. */
+#define COUNT(count)                                       \
+	ROW(select, "select", count, setup_select, false); \
+	ROW(poll, "poll", count, make_sockets, true);      \
+	ROW(epoll, "epoll_wait", count, setup_epoll, true)
 
 COUNT(10);
 COUNT(30);

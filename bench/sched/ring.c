@@ -8,9 +8,9 @@
 #define LAPS_TO_CONFIRM 50
 #define STACK_BYTES (256 * 1024L)
 
-static struct member {
+PER_TASK struct member {
 	long in, out;
-} members[MAX_MEMBERS];
+} * members;
 
 static void *pass_on(void *argument)
 {
@@ -95,6 +95,10 @@ static int confirm_switches(struct bench_ctx *ctx)
 
 static int setup(struct bench_ctx *ctx)
 {
+	char *memory;
+
+	TRY(fixture_buffer(ctx, MAX_MEMBERS * sizeof(*members), &memory));
+	members = (struct member *)memory;
 	TRY(forgo_preemption(ctx));
 	TRY(fixture_descriptors(ctx, 2 * MAX_MEMBERS));
 	for (long i = 0; i < ctx->arg; i++) {
@@ -116,7 +120,7 @@ static int setup(struct bench_ctx *ctx)
 	      .summary = "One lap of a byte round " #count " " #kind " on one CPU",         \
 	      .calls = "write*" #count " read*" #count, .suites = "sweeps", .arg = (count), \
 	      .variant = BY_##kind, .part = "switch", .parts = (count), .setup = setup,     \
-	      .run = run, .finish = confirm_switches)
+	      .run = run, .finish = confirm_switches, .threads = BY_##kind == BY_threads)
 
 #define COUNT(count)           \
 	ROW(processes, count); \

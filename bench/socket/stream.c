@@ -3,9 +3,9 @@
 #include <sys/socket.h>
 #include <syscost/fixture.h>
 
-static char *buffer;
-static int ends[2];
-static uint64_t queued;
+PER_TASK char *buffer;
+PER_TASK int ends[2];
+PER_TASK uint64_t queued;
 
 static int setup(struct bench_ctx *ctx)
 {
@@ -47,9 +47,10 @@ static int drain(struct bench_ctx *ctx)
 	return receive_messages(ctx, queued);
 }
 
-#define ROW(verb, bytes, most, ...)                                                        \
-	BENCH(verb##_##bytes, .name = "socket/" #verb "/size=" #bytes, .suites = "sweeps", \
-	      .arg = (bytes), .max_ops = (most), .setup = setup, .reset = drain, __VA_ARGS__)
+#define ROW(verb, bytes, most, ...)                                                               \
+	BENCH(verb##_##bytes, .name = "socket/" #verb "/size=" #bytes, .suites = "sweeps",        \
+	      .arg = (bytes), .max_ops = (most), .setup = setup, .reset = drain, .threads = true, \
+	      __VA_ARGS__)
 
 /* So many messages fit the usual buffer of 208 kB, with the kernel's overhead for each. */
 #define SIZE(bytes, most)                                                                \

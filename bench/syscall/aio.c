@@ -1,15 +1,16 @@
 /* Native asynchronous I/O. Reads from the page cache are complete when io_submit returns. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <linux/aio_abi.h>
 
 #define MAX_EVENTS 64
 
-static aio_context_t queue;
-static char chunk[64];
-static struct iocb request = { .aio_lio_opcode = IOCB_CMD_PREAD, .aio_nbytes = sizeof(chunk) };
-static struct iocb *const requests[] = { &request };
-static struct io_event event;
+PER_TASK aio_context_t queue;
+PER_TASK _Alignas(32) char chunk[64];
+PER_TASK struct iocb request = { .aio_lio_opcode = IOCB_CMD_PREAD, .aio_nbytes = sizeof(chunk) };
+PER_TASK struct iocb *requests[1];
+PER_TASK struct io_event event;
 
 SYS_INLINE int open_queue(struct bench_ctx *ctx)
 {
@@ -26,6 +27,7 @@ static int make_queue(struct bench_ctx *ctx)
 {
 	request.aio_fildes = (uint32_t)TRY(fixture_file(ctx, "file", sizeof(chunk)));
 	request.aio_buf = (uintptr_t)chunk;
+	requests[0] = &request;
 	return open_queue(ctx);
 }
 

@@ -1,4 +1,5 @@
 /* A process's own settings, limits and accounts. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <asm/prctl.h>
@@ -6,9 +7,9 @@
 #include <sys/resource.h>
 #include <sys/times.h>
 
-static struct rlimit limits[2];
-static struct rusage usage;
-static struct tms ticks;
+PER_TASK struct rlimit limits[2];
+PER_TASK struct rusage usage;
+PER_TASK struct tms ticks;
 
 static int get_limits(struct bench_ctx *ctx)
 {
@@ -18,7 +19,7 @@ static int get_limits(struct bench_ctx *ctx)
 	return 0;
 }
 
-SYSCALL(umask, "Change the file creation mask", CHECK(sys1(SYS_umask, IN_TURN(077, 027))));
+PROCESS_SYSCALL(umask, "Change the file creation mask", CHECK(sys1(SYS_umask, IN_TURN(077, 027))));
 SYSCALL(personality, "Get the execution domain", CHECK(sys1(SYS_personality, 0xffffffff)));
 SYSCALL(prctl, "Change the timer slack",
 	CHECK(sys2(SYS_prctl, PR_SET_TIMERSLACK, IN_TURN(40000, 50000))));
@@ -26,9 +27,9 @@ SYSCALL(arch_prctl, "Change the base of the GS segment",
 	CHECK(sys2(SYS_arch_prctl, ARCH_SET_GS, IN_TURN(&limits[0], &limits[1]))));
 SYSCALL(getrlimit, "Get the limit on descriptors",
 	CHECK(sys2(SYS_getrlimit, RLIMIT_NOFILE, limits)));
-SYSCALL(setrlimit, "Change the soft limit on descriptors",
-	CHECK(sys2(SYS_setrlimit, RLIMIT_NOFILE, IN_TURN(&limits[0], &limits[1]))),
-	.setup = get_limits);
+PROCESS_SYSCALL(setrlimit, "Change the soft limit on descriptors",
+		CHECK(sys2(SYS_setrlimit, RLIMIT_NOFILE, IN_TURN(&limits[0], &limits[1]))),
+		.setup = get_limits);
 SYSCALL(prlimit64, "Get the caller's limit on descriptors",
 	CHECK(sys4(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, limits)));
 SYSCALL(getrusage, "Get the caller's use of resources",

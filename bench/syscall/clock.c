@@ -1,4 +1,5 @@
 /* Reading clocks, always by a real call, and the shortest of sleeps. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/prctl.h>
@@ -6,9 +7,9 @@
 #include <sys/timex.h>
 #include <time.h>
 
-static struct timespec now;
-static struct timeval wall_time;
-static struct timex adjustment; /* no modes, so nothing is changed */
+PER_TASK struct timespec now;
+PER_TASK struct timeval wall_time;
+PER_TASK struct timex adjustment; /* no modes, so nothing is changed */
 static const struct timespec instant = { .tv_nsec = 1 };
 
 /* Otherwise the row would show the default slack of 50 us. */

@@ -1,11 +1,12 @@
 /* Without privilege, a process can only take the IDs that it already has. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <linux/capability.h>
 
-static struct owner me;
+PER_TASK struct owner me;
 static struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-static struct __user_cap_data_struct capabilities[_LINUX_CAPABILITY_U32S_3];
+PER_TASK struct __user_cap_data_struct capabilities[_LINUX_CAPABILITY_U32S_3];
 
 static int get_ids(struct bench_ctx *ctx)
 {

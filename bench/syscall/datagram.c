@@ -1,4 +1,5 @@
 /* Sending and receiving datagrams of 64 bytes. Each side is timed alone. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/socket.h>
@@ -7,11 +8,11 @@
 #define MAX_QUEUED 64 /* well within the default socket buffers */
 #define GROUP 4
 
-static int fds[2];
-static char datagram[DATAGRAM_BYTES];
-static struct iovec range = { datagram, DATAGRAM_BYTES };
-static struct mmsghdr messages[GROUP];
-static unsigned int queued;
+PER_TASK int fds[2];
+PER_TASK _Alignas(32) char datagram[DATAGRAM_BYTES];
+PER_TASK struct iovec range;
+PER_TASK struct mmsghdr messages[GROUP];
+PER_TASK unsigned int queued;
 
 static int make_udp_pair(struct bench_ctx *ctx)
 {
@@ -20,6 +21,7 @@ static int make_udp_pair(struct bench_ctx *ctx)
 
 static int make_unix_pair(struct bench_ctx *ctx)
 {
+	range = (struct iovec){ datagram, DATAGRAM_BYTES };
 	for (int i = 0; i < GROUP; i++)
 		messages[i].msg_hdr = (struct msghdr){ .msg_iov = &range, .msg_iovlen = 1 };
 	return fixture_socketpair(ctx, SOCK_DGRAM, fds);

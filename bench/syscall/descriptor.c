@@ -1,4 +1,5 @@
 /* Opening, copying, controlling and closing descriptors. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/file.h>
@@ -7,9 +8,9 @@
 #define MAX_OPEN 32
 #define USER_FAULTS_ONLY 1
 
-static long fd, target;
-static long opened[MAX_OPEN], *last = opened;
-static int unread;
+PER_TASK long fd, target;
+PER_TASK int opened[MAX_OPEN], nr_opened;
+PER_TASK int unread;
 static const uint64_t open_how[3] = { O_RDONLY };
 
 static int make_file(struct bench_ctx *ctx)
@@ -39,7 +40,7 @@ static int make_pipe(struct bench_ctx *ctx)
 static int open_files(struct bench_ctx *ctx, uint64_t n)
 {
 	while (n--)
-		*last++ = CHECK(sys2(SYS_open, "file", O_RDONLY));
+		opened[nr_opened++] = (int)CHECK(sys2(SYS_open, "file", O_RDONLY));
 	return 0;
 }
 
@@ -51,10 +52,11 @@ SYSCALL_WITH(openat, "openat close", "Open a file and close it",
 	     AND_CLOSE(sys3(SYS_openat, AT_FDCWD, "file", O_RDONLY)), ON_FILE);
 SYSCALL_WITH(openat2, "openat2 close", "Open a file and close it",
 	     AND_CLOSE(sys4(SYS_openat2, AT_FDCWD, "file", open_how, sizeof(open_how))), ON_FILE);
-SYSCALL(close, "Close the only descriptor of an open file", CHECK(sys1(SYS_close, *--last)),
-	ON_FILE, .prepare = open_files, .max_ops = MAX_OPEN);
-SYSCALL(close_range, "Close a range of one descriptor", last--;
-	CHECK(sys3(SYS_close_range, *last, *last, 0)), ON_FILE, .prepare = open_files,
+SYSCALL(close, "Close the only descriptor of an open file",
+	CHECK(sys1(SYS_close, opened[--nr_opened])), ON_FILE, .prepare = open_files,
+	.max_ops = MAX_OPEN);
+SYSCALL(close_range, "Close a range of one descriptor", const long last = opened[--nr_opened];
+	CHECK(sys3(SYS_close_range, last, last, 0)), ON_FILE, .prepare = open_files,
 	.max_ops = MAX_OPEN);
 SYSCALL(flock, "Lock or unlock a file, in turn",
 	CHECK(sys2(SYS_flock, fd, IN_TURN(LOCK_EX, LOCK_UN))), ON_FILE);

@@ -1,15 +1,22 @@
 /* Reading directories, and making, moving and removing the names in them. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <stdio.h>
 #include <sys/stat.h>
 
 #define ENTRIES 8
+#define BUFFER_BYTES 4096
 #define EXCHANGE 2 /* RENAME_EXCHANGE */
 
-static long fd;
-static _Alignas(8) char buffer[4096];
+PER_TASK long fd;
+PER_TASK char *buffer;
 static const char *const names[] = { "file", "name" };
+
+static int make_buffer(struct bench_ctx *ctx)
+{
+	return fixture_buffer(ctx, BUFFER_BYTES, &buffer);
+}
 
 static int make_file(struct bench_ctx *ctx)
 {
@@ -33,6 +40,7 @@ static int open_here(struct bench_ctx *ctx)
 
 static int fill_directory(struct bench_ctx *ctx)
 {
+	TRY(make_buffer(ctx));
 	TRY(make_file(ctx));
 	fd = TRY(fixture_directory(ctx, "directory"));
 	for (char name[] = "0"; *name < '0' + ENTRIES; ++*name)
@@ -50,16 +58,16 @@ SYS_INLINE int rewind_after(struct bench_ctx *ctx, long bytes)
 #define CREATES (BENCH_FILES | BENCH_DEFERRED)
 
 SYSCALL(getcwd, "Get the path of the working directory",
-	CHECK(sys2(SYS_getcwd, buffer, sizeof(buffer))), .flags = BENCH_FILES);
+	CHECK(sys2(SYS_getcwd, buffer, BUFFER_BYTES)), .setup = make_buffer, .flags = BENCH_FILES);
 SYSCALL(chdir, "Enter the working directory again, by name", CHECK(sys1(SYS_chdir, ".")),
 	.flags = BENCH_FILES);
 SYSCALL(fchdir, "Enter the working directory again, by descriptor", CHECK(sys1(SYS_fchdir, fd)),
 	.setup = open_here, .flags = BENCH_FILES);
 SYSCALL_WITH(getdents, "getdents lseek", "Read a directory of 8 files and rewind it",
-	     TRY(rewind_after(ctx, CHECK(sys3(SYS_getdents, fd, buffer, sizeof(buffer))))),
+	     TRY(rewind_after(ctx, CHECK(sys3(SYS_getdents, fd, buffer, BUFFER_BYTES)))),
 	     .setup = fill_directory, .flags = BENCH_FILES);
 SYSCALL_WITH(getdents64, "getdents64 lseek", "Read a directory of 8 files and rewind it",
-	     TRY(rewind_after(ctx, CHECK(sys3(SYS_getdents64, fd, buffer, sizeof(buffer))))),
+	     TRY(rewind_after(ctx, CHECK(sys3(SYS_getdents64, fd, buffer, BUFFER_BYTES)))),
 	     .setup = fill_directory, .flags = BENCH_FILES);
 
 SYSCALL_WITH(creat, "creat close unlink", "Create an empty file, close it and remove it",

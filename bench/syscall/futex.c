@@ -1,4 +1,5 @@
 /* Futexes and barriers. A wait can succeed only if somebody wakes it, so those have a partner. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <linux/futex.h>
@@ -22,12 +23,19 @@ enum {
 	CHILD
 };
 
-static uint32_t idle_words[2];
-static const struct waiter from_and_to[] = {
-	{ .word = &idle_words[0], .flags = WORD_32 | FUTEX_PRIVATE_FLAG },
-	{ .word = &idle_words[1], .flags = WORD_32 | FUTEX_PRIVATE_FLAG },
-};
+PER_TASK uint32_t idle_words[2];
+PER_TASK struct waiter from_and_to[2];
 static atomic_uint *whose_turn;
+
+static int name_words(struct bench_ctx *ctx)
+{
+	(void)ctx;
+	for (int i = 0; i < 2; i++) {
+		from_and_to[i].word = &idle_words[i];
+		from_and_to[i].flags = WORD_32 | FUTEX_PRIVATE_FLAG;
+	}
+	return 0;
+}
 
 static int give_turn(struct bench_ctx *ctx, unsigned int to)
 {
@@ -86,12 +94,14 @@ SYSCALL(futex, "Wake a private futex that has no waiter",
 SYSCALL(futex_wake, "Wake a private futex that has no waiter",
 	EXPECT(sys4(SYS_futex_wake, idle_words, ANY_BITS, 1, WORD_32 | FUTEX_PRIVATE_FLAG), 0));
 SYSCALL(futex_requeue, "Requeue from a private futex that has no waiter",
-	EXPECT(sys4(SYS_futex_requeue, from_and_to, 0, 1, 1), 0));
-SYSCALL_WITH(futex_wait, "futex_wait? futex?", "Wake a child on this CPU and be woken by it",
-	     TRY(give_turn(ctx, CHILD));
-	     TRY(await_turn(ctx, PARENT)), .setup = start_partner, .variant = SYS_futex_wait);
-SYSCALL_WITH(futex_waitv, "futex_waitv? futex?", "Wake a child on this CPU and be woken by it",
-	     TRY(give_turn(ctx, CHILD));
-	     TRY(await_turn(ctx, PARENT)), .setup = start_partner, .variant = SYS_futex_waitv);
-SYSCALL(membarrier, "Issue an expedited barrier with no other thread (a shortcut)",
-	CHECK(sys2(SYS_membarrier, BARRIER_PRIVATE, 0)), .setup = register_barrier);
+	EXPECT(sys4(SYS_futex_requeue, from_and_to, 0, 1, 1), 0), .setup = name_words);
+PROCESS_SYSCALL_WITH(futex_wait, "futex_wait? futex?",
+		     "Wake a child on this CPU and be woken by it", TRY(give_turn(ctx, CHILD));
+		     TRY(await_turn(ctx, PARENT)), .setup = start_partner,
+		     .variant = SYS_futex_wait);
+PROCESS_SYSCALL_WITH(futex_waitv, "futex_waitv? futex?",
+		     "Wake a child on this CPU and be woken by it", TRY(give_turn(ctx, CHILD));
+		     TRY(await_turn(ctx, PARENT)), .setup = start_partner,
+		     .variant = SYS_futex_waitv);
+PROCESS_SYSCALL(membarrier, "Issue an expedited barrier with no other thread (a shortcut)",
+		CHECK(sys2(SYS_membarrier, BARRIER_PRIVATE, 0)), .setup = register_barrier);

@@ -1,13 +1,25 @@
 /* Asking who and where this process is. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
-static unsigned int ids[3];
-static unsigned int groups[65536];
-static struct utsname names;
-static struct sysinfo statistics;
+#define MAX_GROUPS 65536
+
+PER_TASK unsigned int ids[3];
+PER_TASK char *groups, *names;
+PER_TASK struct sysinfo statistics;
+
+static int make_groups(struct bench_ctx *ctx)
+{
+	return fixture_mapping(ctx, MAX_GROUPS * sizeof(unsigned int), &groups);
+}
+
+static int make_names(struct bench_ctx *ctx)
+{
+	return fixture_buffer(ctx, sizeof(struct utsname), &names);
+}
 
 SYSCALL(getppid, "Get the parent's process ID", CHECK(sys0(SYS_getppid)));
 SYSCALL(gettid, "Get the thread ID", CHECK(sys0(SYS_gettid)));
@@ -21,8 +33,9 @@ SYSCALL(getegid, "Get the effective group ID", CHECK(sys0(SYS_getegid)));
 SYSCALL(getresuid, "Get all three user IDs", CHECK(sys3(SYS_getresuid, ids, ids + 1, ids + 2)));
 SYSCALL(getresgid, "Get all three group IDs", CHECK(sys3(SYS_getresgid, ids, ids + 1, ids + 2)));
 SYSCALL(getgroups, "Get the user's supplementary groups",
-	CHECK(sys2(SYS_getgroups, sizeof(groups) / sizeof(*groups), groups)));
+	CHECK(sys2(SYS_getgroups, MAX_GROUPS, groups)), .setup = make_groups);
 SYSCALL(getcpu, "Get the CPU and node, without the vDSO",
 	CHECK(sys3(SYS_getcpu, ids, ids + 1, NULL)));
-SYSCALL(uname, "Get the kernel's name and release", CHECK(sys1(SYS_uname, &names)));
+SYSCALL(uname, "Get the kernel's name and release", CHECK(sys1(SYS_uname, names)),
+	.setup = make_names);
 SYSCALL(sysinfo, "Get memory and load statistics", CHECK(sys1(SYS_sysinfo, &statistics)));

@@ -1,4 +1,5 @@
 /* Small transfers to and from a file in the page cache. The io/ sweeps vary the size. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <stdio.h>
@@ -7,15 +8,16 @@
 #define CHUNK_BYTES 64
 #define FILE_BYTES (8 * PAGE_BYTES)
 
-static long fd, copy_fd, from, to;
-static _Alignas(CHUNK_BYTES) char chunk[CHUNK_BYTES];
-static const struct iovec halves[] = { { chunk, CHUNK_BYTES / 2 },
-				       { chunk + CHUNK_BYTES / 2, CHUNK_BYTES / 2 } };
+PER_TASK long fd, copy_fd, from, to;
+PER_TASK _Alignas(CHUNK_BYTES) char chunk[CHUNK_BYTES];
+PER_TASK struct iovec halves[2];
 static const uint64_t whole_file[2] = { 0, FILE_BYTES };
-static uint64_t page_counts[5];
+PER_TASK uint64_t page_counts[5];
 
 static int make_file(struct bench_ctx *ctx)
 {
+	halves[0] = (struct iovec){ chunk, CHUNK_BYTES / 2 };
+	halves[1] = (struct iovec){ chunk + CHUNK_BYTES / 2, CHUNK_BYTES / 2 };
 	fd = TRY(fixture_file(ctx, "file", FILE_BYTES));
 	return 0;
 }

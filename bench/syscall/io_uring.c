@@ -8,7 +8,7 @@
 /* Rings count as locked memory until the kernel has got round to freeing them. */
 #define MAX_RINGS 64
 
-static struct uring ring;
+PER_TASK struct uring ring;
 
 static int setup(struct bench_ctx *ctx)
 {
@@ -25,13 +25,13 @@ static int run_enter(struct bench_ctx *ctx, uint64_t n)
 }
 
 BENCH(enter, .name = "syscall/io_uring_enter", .summary = "Submit one no-op and reap it",
-      .calls = "io_uring_enter", .arg = 1, .setup = setup, .run = run_enter);
+      .calls = "io_uring_enter", .arg = 1, .setup = setup, .run = run_enter, .threads = true);
 
 #define BATCH(count)                                                                        \
 	BENCH(batch_##count, .name = "entry/io_uring/batch=" #count,                        \
 	      .summary = "Submit and reap io_uring no-ops, " #count " in one call",         \
 	      .calls = "io_uring_enter", .arg = (count), .part = "no-op", .parts = (count), \
-	      .setup = setup, .run = run_enter)
+	      .setup = setup, .run = run_enter, .threads = true)
 
 BATCH(1);
 BATCH(32);
@@ -52,10 +52,10 @@ static int run_register(struct bench_ctx *ctx, uint64_t n)
 
 BENCH(register, .name = "syscall/io_uring_register",
       .summary = "Ask a ring which of 8 operations it supports", .calls = "io_uring_register",
-      .setup = setup, .run = run_register);
+      .setup = setup, .run = run_register, .threads = true);
 
-static long rings[MAX_RINGS];
-static size_t ring_count;
+PER_TASK int rings[MAX_RINGS];
+PER_TASK size_t ring_count;
 
 static int run_setup(struct bench_ctx *ctx, uint64_t n)
 {
@@ -65,7 +65,7 @@ static int run_setup(struct bench_ctx *ctx, uint64_t n)
 
 		if (fd < 0)
 			return uring_refused(ctx, fd);
-		rings[ring_count++] = fd;
+		rings[ring_count++] = (int)fd;
 	}
 	return 0;
 }
@@ -91,4 +91,4 @@ static int close_rings(struct bench_ctx *ctx)
 BENCH(setup, .name = "syscall/io_uring_setup",
       .summary = "Make a ring of 32 entries; closing it is not timed", .calls = "io_uring_setup",
       .flags = BENCH_BATCHED, .min_ops = MAX_RINGS, .max_ops = MAX_RINGS, .run = run_setup,
-      .reset = close_rings);
+      .reset = close_rings, .threads = true);

@@ -1,4 +1,5 @@
 /* Mappings. Each stands between guard pages, so that no row splits or merges one by accident. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/mman.h>
@@ -8,11 +9,13 @@
 #define READ_WRITE (PROT_READ | PROT_WRITE)
 #define ANONYMOUS (MAP_PRIVATE | MAP_ANONYMOUS)
 #define LOCK_ON_FAULT 1 /* MLOCK_ONFAULT */
+#define LOCKABLE "a page of 'ulimit -l' for each thread"
 
-static char *memory, *top;
-static long key, pidfd, heap_end;
-static unsigned char resident[PAGES];
-static struct iovec range = { .iov_len = PAGE_BYTES };
+PER_TASK char *memory, *top;
+PER_TASK long pidfd;
+static long key, heap_end;
+PER_TASK _Alignas(32) unsigned char resident[PAGES];
+PER_TASK struct iovec range = { .iov_len = PAGE_BYTES };
 
 static int make_page(struct bench_ctx *ctx)
 {
@@ -62,7 +65,7 @@ static int find_heap_end(struct bench_ctx *ctx, uint64_t n)
 static int try_lock(struct bench_ctx *ctx)
 {
 	TRY(make_page(ctx));
-	NEED(sys2(SYS_mlock, memory, PAGE_BYTES), "a page of 'ulimit -l'");
+	NEED(sys2(SYS_mlock, memory, PAGE_BYTES), LOCKABLE);
 	return (int)CHECK(sys2(SYS_munlock, memory, PAGE_BYTES));
 }
 
@@ -72,17 +75,19 @@ static int allocate_key(struct bench_ctx *ctx)
 	return make_page(ctx);
 }
 
-SYSCALL_WITH(mmap, "mmap munmap", "Map a read-only anonymous page and unmap it untouched",
-	     EXPECT(sys6(SYS_mmap, memory + PAGE_BYTES, PAGE_BYTES, PROT_READ, ANONYMOUS, -1, 0),
-		    memory + PAGE_BYTES);
-	     CHECK(sys2(SYS_munmap, memory + PAGE_BYTES, PAGE_BYTES)), .setup = make_room);
-SYSCALL_WITH(mremap, "mremap*2", "Grow a mapping in place by a page and shrink it",
-	     EXPECT(sys4(SYS_mremap, memory, PAGE_BYTES, 2 * PAGE_BYTES, 0), memory);
-	     EXPECT(sys4(SYS_mremap, memory, 2 * PAGE_BYTES, PAGE_BYTES, 0), memory),
-	     .setup = make_room);
-SYSCALL_WITH(brk, "brk*2", "Grow the heap by a page and shrink it",
-	     EXPECT(sys1(SYS_brk, heap_end + PAGE_BYTES), heap_end + PAGE_BYTES);
-	     EXPECT(sys1(SYS_brk, heap_end), heap_end), .prepare = find_heap_end);
+/* Another thread could map something into the room that these two leave. */
+PROCESS_SYSCALL_WITH(mmap, "mmap munmap", "Map a read-only anonymous page and unmap it untouched",
+		     EXPECT(sys6(SYS_mmap, memory + PAGE_BYTES, PAGE_BYTES, PROT_READ, ANONYMOUS,
+				 -1, 0),
+			    memory + PAGE_BYTES);
+		     CHECK(sys2(SYS_munmap, memory + PAGE_BYTES, PAGE_BYTES)), .setup = make_room);
+PROCESS_SYSCALL_WITH(mremap, "mremap*2", "Grow a mapping in place by a page and shrink it",
+		     EXPECT(sys4(SYS_mremap, memory, PAGE_BYTES, 2 * PAGE_BYTES, 0), memory);
+		     EXPECT(sys4(SYS_mremap, memory, 2 * PAGE_BYTES, PAGE_BYTES, 0), memory),
+		     .setup = make_room);
+PROCESS_SYSCALL_WITH(brk, "brk*2", "Grow the heap by a page and shrink it",
+		     EXPECT(sys1(SYS_brk, heap_end + PAGE_BYTES), heap_end + PAGE_BYTES);
+		     EXPECT(sys1(SYS_brk, heap_end), heap_end), .prepare = find_heap_end);
 SYSCALL(mprotect, "Make a present page read-only or writable, in turn",
 	CHECK(sys3(SYS_mprotect, memory, PAGE_BYTES, IN_TURN(PROT_READ, READ_WRITE))),
 	.setup = make_page);
@@ -97,19 +102,20 @@ SYSCALL(process_madvise, "Discard a present page of this process",
 	.setup = open_self, .prepare = touch_pages, .max_ops = PAGES);
 
 SYSCALL_WITH(mlock, "mlock munlock", "Lock a present page and unlock it",
-	     CHECK(sys2(SYS_mlock, memory, PAGE_BYTES));
+	     NEED(sys2(SYS_mlock, memory, PAGE_BYTES), LOCKABLE);
 	     CHECK(sys2(SYS_munlock, memory, PAGE_BYTES)), .setup = try_lock);
 SYSCALL_WITH(mlock2, "mlock2 munlock", "Lock a present page, on fault, and unlock it",
-	     CHECK(sys3(SYS_mlock2, memory, PAGE_BYTES, LOCK_ON_FAULT));
+	     NEED(sys3(SYS_mlock2, memory, PAGE_BYTES, LOCK_ON_FAULT), LOCKABLE);
 	     CHECK(sys2(SYS_munlock, memory, PAGE_BYTES)), .setup = try_lock);
-SYSCALL_WITH(mlockall, "mlockall munlockall",
-	     "Lock future mappings and undo that (no page is locked)",
-	     CHECK(sys1(SYS_mlockall, MCL_FUTURE));
-	     CHECK(sys0(SYS_munlockall)));
+PROCESS_SYSCALL_WITH(mlockall, "mlockall munlockall",
+		     "Lock future mappings and undo that (no page is locked)",
+		     CHECK(sys1(SYS_mlockall, MCL_FUTURE));
+		     CHECK(sys0(SYS_munlockall)));
 
-SYSCALL_WITH(pkey_alloc, "pkey_alloc pkey_free", "Allocate a protection key and free it",
-	     key = CHECK(sys2(SYS_pkey_alloc, 0, 0));
-	     CHECK(sys1(SYS_pkey_free, key)), .setup = allocate_key);
-SYSCALL(pkey_mprotect, "Change the protection key of a present page",
-	CHECK(sys4(SYS_pkey_mprotect, memory, PAGE_BYTES, READ_WRITE, IN_TURN(key, 0))),
-	.setup = allocate_key);
+/* A process has only 15 keys for all its threads. */
+PROCESS_SYSCALL_WITH(pkey_alloc, "pkey_alloc pkey_free", "Allocate a protection key and free it",
+		     key = CHECK(sys2(SYS_pkey_alloc, 0, 0));
+		     CHECK(sys1(SYS_pkey_free, key)), .setup = allocate_key);
+PROCESS_SYSCALL(pkey_mprotect, "Change the protection key of a present page",
+		CHECK(sys4(SYS_pkey_mprotect, memory, PAGE_BYTES, READ_WRITE, IN_TURN(key, 0))),
+		.setup = allocate_key);

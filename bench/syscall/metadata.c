@@ -1,13 +1,14 @@
 /* Changing a file's mode, owner, times and attributes. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #define NO_DUMP 0x80 /* FS_XFLAG_NODUMP */
 
-static long fd;
-static struct owner me;
+PER_TASK long fd;
+PER_TASK struct owner me;
 /* Each call reads what it needs of these as an access and a modification time. */
 static const long moments[2][4] = { { 1, 1, 1, 1 }, { 2, 2, 2, 2 } };
-static uint64_t attributes[3]; /* struct file_attr, which starts with its flags */
+PER_TASK uint64_t attributes[3]; /* struct file_attr, which starts with its flags */
 
 static int make_file(struct bench_ctx *ctx)
 {

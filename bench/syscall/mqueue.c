@@ -1,4 +1,5 @@
 /* POSIX message queues. They are kept tiny, since all copies share the user's 'ulimit -q'. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <mqueue.h>
@@ -8,9 +9,10 @@
 #define MESSAGE_BYTES 128
 #define CREATE (O_RDWR | O_CREAT | O_EXCL | O_NONBLOCK)
 
-static long fd;
-static char name[32], message[MESSAGE_BYTES];
-static struct mq_attr attributes = { .mq_maxmsg = 1, .mq_msgsize = MESSAGE_BYTES };
+PER_TASK long fd;
+PER_TASK char name[32];
+PER_TASK _Alignas(32) char message[MESSAGE_BYTES];
+PER_TASK struct mq_attr attributes = { .mq_maxmsg = 1, .mq_msgsize = MESSAGE_BYTES };
 static const struct sigevent silently = { .sigev_notify = SIGEV_NONE };
 
 static int make_queue(struct bench_ctx *ctx)

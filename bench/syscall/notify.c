@@ -1,4 +1,5 @@
 /* Watching files. A process that has had a watch waits for a grace period when it exits. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/inotify.h>
@@ -13,8 +14,7 @@
 #define MAX_WATCHES 64
 #define INSTANCE "room in fs.inotify.max_user_instances"
 
-static long fd, watch;
-static char events[MAX_WATCHES * sizeof(struct inotify_event)];
+PER_TASK long fd, watch;
 
 static int open_inotify(struct bench_ctx *ctx)
 {
@@ -26,6 +26,7 @@ static int open_inotify(struct bench_ctx *ctx)
 /* Each watch that is removed leaves an event. */
 static int drain_events(struct bench_ctx *ctx)
 {
+	char events[MAX_WATCHES * sizeof(struct inotify_event)];
 	const long ret = sys3(SYS_read, fd, events, sizeof(events));
 
 	return ret < 0 && ret != -EAGAIN ? bench_error(ctx, "read", ret) : 0;

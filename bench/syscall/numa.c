@@ -1,13 +1,14 @@
 /* Memory policies. One node is enough for these. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <linux/mempolicy.h>
 
 #define MAX_NODES 1024
 
-static char *page;
-static unsigned long nodes[MAX_NODES / 64];
-static int policy, node;
+PER_TASK char *page;
+PER_TASK unsigned long nodes[MAX_NODES / 64];
+PER_TASK int policy, node;
 
 static int setup(struct bench_ctx *ctx)
 {

@@ -1,17 +1,19 @@
 /* Making pipes, and moving pages through them without copying. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/uio.h>
 
 #define CHUNK_BYTES 64
 
-static int pipes[2][2];
-static _Alignas(CHUNK_BYTES) char chunk[CHUNK_BYTES];
-static const struct iovec range = { chunk, CHUNK_BYTES };
+PER_TASK int pipes[2][2];
+PER_TASK _Alignas(CHUNK_BYTES) char chunk[CHUNK_BYTES];
+PER_TASK struct iovec range;
 
 /* The first holds a chunk, the second is empty. */
 static int make_pipes(struct bench_ctx *ctx)
 {
+	range = (struct iovec){ chunk, CHUNK_BYTES };
 	TRY(fixture_pipe(ctx, pipes[0]));
 	TRY(fixture_pipe(ctx, pipes[1]));
 	EXPECT(sys3(SYS_write, pipes[0][1], chunk, CHUNK_BYTES), CHUNK_BYTES);

@@ -1,22 +1,29 @@
 /* Polling one pipe that is always readable. The poll/ sweeps vary the number of descriptors. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 
-static int fds[2];
-static long epoll_fd;
-static struct pollfd watched = { .events = POLLIN };
+PER_TASK int fds[2];
+PER_TASK long epoll_fd;
+PER_TASK struct pollfd watched = { .events = POLLIN };
 static fd_set readable; /* stays as it is, since its one member is always ready */
-static struct epoll_event event = { .events = EPOLLIN };
-static long no_wait[2];
+PER_TASK struct epoll_event event = { .events = EPOLLIN };
+PER_TASK long no_wait[2];
 
 static int make_pipe(struct bench_ctx *ctx)
 {
 	TRY(fixture_pipe(ctx, fds));
 	EXPECT(sys3(SYS_write, fds[1], "x", 1), 1);
 	watched.fd = fds[0];
+	return 0;
+}
+
+static int make_set(struct bench_ctx *ctx)
+{
+	TRY(make_pipe(ctx));
 	FD_SET(fds[0], &readable);
 	return 0;
 }
@@ -32,12 +39,13 @@ SYSCALL(poll, "Poll one ready descriptor", EXPECT(sys3(SYS_poll, &watched, 1, 0)
 	.setup = make_pipe);
 SYSCALL(ppoll, "Poll one ready descriptor",
 	EXPECT(sys5(SYS_ppoll, &watched, 1, no_wait, NULL, 0), 1), .setup = make_pipe);
-SYSCALL(select, "Select one ready descriptor",
-	EXPECT(sys5(SYS_select, fds[0] + 1, &readable, NULL, NULL, no_wait), 1),
-	.setup = make_pipe);
-SYSCALL(pselect6, "Select one ready descriptor",
-	EXPECT(sys6(SYS_pselect6, fds[0] + 1, &readable, NULL, NULL, no_wait, NULL), 1),
-	.setup = make_pipe);
+/* These two scan every lower descriptor, which would include other threads'. */
+PROCESS_SYSCALL(select, "Select one ready descriptor",
+		EXPECT(sys5(SYS_select, fds[0] + 1, &readable, NULL, NULL, no_wait), 1),
+		.setup = make_set);
+PROCESS_SYSCALL(pselect6, "Select one ready descriptor",
+		EXPECT(sys6(SYS_pselect6, fds[0] + 1, &readable, NULL, NULL, no_wait, NULL), 1),
+		.setup = make_set);
 
 SYSCALL_WITH(epoll_create, "epoll_create close", "Create an epoll instance and close it",
 	     AND_CLOSE(sys1(SYS_epoll_create, 1)));

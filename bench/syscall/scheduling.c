@@ -1,15 +1,17 @@
 /* This process's policy, priority and affinity. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sched.h>
 #include <sys/resource.h>
 #include <time.h>
 
+#define MAX_CPUS 8192
 #define IO_OF_PROCESS 1
 #define IO_BEST_EFFORT(level) (2 << 13 | (level))
 
 /* The first version of struct sched_attr, which only some C libraries declare. */
-static struct {
+PER_TASK struct {
 	uint32_t size, policy;
 	uint64_t flags;
 	int32_t nice;
@@ -17,14 +19,15 @@ static struct {
 	uint64_t runtime_ns, deadline_ns, period_ns;
 } attributes;
 
-static unsigned long cpus[8192 / 64];
-static long cpus_bytes, niceness;
-static struct sched_param parameters;
-static struct timespec slice;
+PER_TASK char *cpus;
+PER_TASK long cpus_bytes, niceness;
+PER_TASK struct sched_param parameters;
+PER_TASK struct timespec slice;
 
 static int get_affinity(struct bench_ctx *ctx)
 {
-	cpus_bytes = CHECK(sys3(SYS_sched_getaffinity, 0, sizeof(cpus), cpus));
+	TRY(fixture_buffer(ctx, MAX_CPUS / 8, &cpus));
+	cpus_bytes = CHECK(sys3(SYS_sched_getaffinity, 0, MAX_CPUS / 8, cpus));
 	return 0;
 }
 

@@ -2,6 +2,7 @@
  * Signals go only to this process. A real-time signal is used because each one is queued: a second
  * ordinary signal would just be dropped.
  */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <signal.h>
@@ -23,12 +24,12 @@ struct kernel_action {
 
 static const uint64_t only_ours = 1ULL << (SIGNAL - 1), none;
 static const struct timespec no_wait;
-static long self, fd;
-static uint64_t pending;
-static siginfo_t info = { .si_code = SI_QUEUE };
-static struct kernel_action action;
-static stack_t stacks[2];
-static volatile sig_atomic_t handled;
+PER_TASK long self, thread, fd;
+PER_TASK uint64_t pending;
+PER_TASK siginfo_t info = { .si_code = SI_QUEUE };
+PER_TASK struct kernel_action action;
+PER_TASK stack_t stacks[2];
+PER_TASK volatile sig_atomic_t handled;
 
 static void handle(int number)
 {
@@ -46,6 +47,7 @@ static int catch_signal(struct bench_ctx *ctx)
 		return bench_skip(ctx, "needs %d queued signals a copy; see 'ulimit -i'",
 				  MAX_QUEUED);
 	self = CHECK(sys0(SYS_getpid));
+	thread = CHECK(sys0(SYS_gettid));
 	if (sigaction(SIGNAL, &catching, NULL))
 		return bench_error(ctx, "sigaction", -errno);
 	CHECK(sys4(SYS_rt_sigaction, SIGNAL, NULL, &action, MASK_BYTES));
@@ -84,7 +86,7 @@ static int make_stacks(struct bench_ctx *ctx)
 static int queue_signals(struct bench_ctx *ctx, uint64_t n)
 {
 	while (n--)
-		CHECK(sys3(SYS_tgkill, self, self, SIGNAL));
+		CHECK(sys3(SYS_tgkill, self, thread, SIGNAL));
 	return 0;
 }
 
@@ -101,19 +103,20 @@ static int drain_signals(struct bench_ctx *ctx)
 #define SENDS .reset = drain_signals, .max_ops = MAX_QUEUED
 #define TAKES .setup = block_signal, .prepare = queue_signals, .max_ops = MAX_QUEUED
 
-SYSCALL(kill, "Queue a blocked real-time signal for this process",
-	CHECK(sys2(SYS_kill, self, SIGNAL)), .setup = block_signal, SENDS);
+PROCESS_SYSCALL(kill, "Queue a blocked real-time signal for this process",
+		CHECK(sys2(SYS_kill, self, SIGNAL)), .setup = block_signal, SENDS);
 SYSCALL(tkill, "Queue a blocked real-time signal for this thread",
-	CHECK(sys2(SYS_tkill, self, SIGNAL)), .setup = block_signal, SENDS);
+	CHECK(sys2(SYS_tkill, thread, SIGNAL)), .setup = block_signal, SENDS);
 SYSCALL(tgkill, "Queue a blocked real-time signal for this thread",
-	CHECK(sys3(SYS_tgkill, self, self, SIGNAL)), .setup = block_signal, SENDS);
-SYSCALL(rt_sigqueueinfo, "Queue a blocked signal with data for this process",
-	CHECK(sys3(SYS_rt_sigqueueinfo, self, SIGNAL, &info)), .setup = block_signal, SENDS);
+	CHECK(sys3(SYS_tgkill, self, thread, SIGNAL)), .setup = block_signal, SENDS);
+PROCESS_SYSCALL(rt_sigqueueinfo, "Queue a blocked signal with data for this process",
+		CHECK(sys3(SYS_rt_sigqueueinfo, self, SIGNAL, &info)), .setup = block_signal,
+		SENDS);
 SYSCALL(rt_tgsigqueueinfo, "Queue a blocked signal with data for this thread",
-	CHECK(sys4(SYS_rt_tgsigqueueinfo, self, self, SIGNAL, &info)), .setup = block_signal,
+	CHECK(sys4(SYS_rt_tgsigqueueinfo, self, thread, SIGNAL, &info)), .setup = block_signal,
 	SENDS);
-SYSCALL(pidfd_send_signal, "Queue a blocked real-time signal through a pidfd",
-	CHECK(sys4(SYS_pidfd_send_signal, fd, SIGNAL, NULL, 0)), .setup = open_self, SENDS);
+PROCESS_SYSCALL(pidfd_send_signal, "Queue a blocked real-time signal through a pidfd",
+		CHECK(sys4(SYS_pidfd_send_signal, fd, SIGNAL, NULL, 0)), .setup = open_self, SENDS);
 
 SYSCALL(rt_sigtimedwait, "Take a signal that is already pending",
 	EXPECT(sys4(SYS_rt_sigtimedwait, &only_ours, &info, &no_wait, MASK_BYTES), SIGNAL), TAKES);
@@ -122,7 +125,7 @@ SYSCALL_WITH(rt_sigsuspend, "rt_sigsuspend rt_sigreturn",
 	     EXPECT(sys2(SYS_rt_sigsuspend, &none, MASK_BYTES), -EINTR), TAKES);
 SYSCALL_WITH(rt_sigreturn, "tgkill rt_sigreturn", "Signal this thread and return from the handler",
 	     handled = 0;
-	     CHECK(sys3(SYS_tgkill, self, self, SIGNAL));
+	     CHECK(sys3(SYS_tgkill, self, thread, SIGNAL));
 	     EXPECT(handled, SIGNAL), .setup = catch_signal);
 
 SYSCALL(rt_sigaction, "Install a signal handler",

@@ -1,4 +1,5 @@
 /* Making, connecting and asking about sockets. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <netinet/tcp.h>
@@ -7,16 +8,16 @@
 
 #define MAX_SOCKETS 32
 
-static long fd;
-static int fds[2], option;
-static struct sockaddr_in addresses[2];
+PER_TASK long fd;
+PER_TASK int fds[2], option;
+PER_TASK struct sockaddr_in addresses[2];
 static struct sockaddr_un name = { .sun_family = AF_UNIX, .sun_path = "socket" };
-static socklen_t length;
+PER_TASK socklen_t length;
 static const int off_and_on[] = { 0, 1 };
 
 /* Sockets that a batch uses up, and all that reset has to close. */
-static int waiting[MAX_SOCKETS], opened[2 * MAX_SOCKETS];
-static unsigned int nr_waiting, nr_opened;
+PER_TASK int waiting[MAX_SOCKETS], opened[2 * MAX_SOCKETS];
+PER_TASK unsigned int nr_waiting, nr_opened;
 
 static int make_tcp_pair(struct bench_ctx *ctx)
 {

@@ -1,4 +1,5 @@
 /* Looking at a file. Paths have one component, which is in the dentry cache. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/stat.h>
@@ -7,16 +8,16 @@
 
 #define BASIC_STATUS 0x7ff /* STATX_BASIC_STATS */
 
-static long fd;
-static struct stat status;
-static struct statfs file_system;
-static _Alignas(8) char buffer[256]; /* as large as struct statx */
-static struct {
+PER_TASK long fd;
+PER_TASK _Alignas(32) struct stat status;
+PER_TASK _Alignas(32) struct statfs file_system;
+PER_TASK _Alignas(8) char buffer[256]; /* as large as struct statx */
+PER_TASK struct {
 	unsigned int bytes;
 	int type;
 	char data[MAX_HANDLE_SZ];
 } handle;
-static int mount_id;
+PER_TASK int mount_id;
 
 static int make_file(struct bench_ctx *ctx)
 {

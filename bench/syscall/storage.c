@@ -1,12 +1,13 @@
 /* A file's size and blocks, and getting data to the device. A flush needs something to flush. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/mman.h>
 
 #define WRITE_AND_WAIT (SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER)
 
-static long fd;
-static volatile char *page;
+PER_TASK long fd;
+PER_TASK volatile char *page;
 
 static int make_empty(struct bench_ctx *ctx)
 {

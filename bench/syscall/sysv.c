@@ -1,4 +1,5 @@
 /* System V shared memory, semaphores and message queues. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/msg.h>
@@ -9,12 +10,12 @@
 #define TEXT_BYTES 64
 #define MAX_QUEUED 64
 
-static long key, id, address;
-static struct shmid_ds segment_status;
-static struct msqid_ds queue_status;
+PER_TASK long key, id, address;
+PER_TASK struct shmid_ds segment_status;
+PER_TASK struct msqid_ds queue_status;
 static const struct sembuf up = { .sem_op = 1 }, down = { .sem_op = -1, .sem_flg = IPC_NOWAIT };
 static const long second[2] = { 1, 0 };
-static struct {
+PER_TASK _Alignas(32) struct {
 	long type;
 	char text[TEXT_BYTES];
 } message = { .type = 1 };

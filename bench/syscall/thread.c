@@ -1,4 +1,5 @@
 /* What a thread library registers with the kernel for each thread. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <linux/futex.h>
@@ -8,10 +9,10 @@
 #define RSEQ_SIGNATURE 0x53053053 /* also glibc's */
 
 static struct robust_list_head locks = { .list.next = &locks.list };
-static void *head;
-static size_t head_bytes;
-static int thread_id;
-static _Alignas(RSEQ_BYTES) char area[RSEQ_BYTES];
+PER_TASK void *head;
+PER_TASK size_t head_bytes;
+PER_TASK int thread_id;
+PER_TASK _Alignas(RSEQ_BYTES) char area[RSEQ_BYTES];
 
 /* From glibc 2.35, which registers an area of its own. */
 extern const ptrdiff_t __rseq_offset __attribute__((weak));

@@ -1,4 +1,5 @@
 /* Timers, armed so far ahead that they never fire. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #include <sys/time.h>
@@ -8,9 +9,9 @@
 
 static const struct itimerspec far_spec = { .it_value.tv_sec = YEAR_S };
 static const struct itimerval far_value = { .it_value.tv_sec = YEAR_S };
-static struct itimerspec left_spec;
+PER_TASK struct itimerspec left_spec;
 static struct itimerval left_value;
-static int timer;
+PER_TASK int timer;
 
 static int arm_itimer(struct bench_ctx *ctx)
 {
@@ -29,11 +30,12 @@ static int arm_timerfd(struct bench_ctx *ctx)
 	return (int)CHECK(sys4(SYS_timerfd_settime, timer, 0, &far_spec, NULL));
 }
 
-SYSCALL(alarm, "Replace a pending alarm", CHECK(sys1(SYS_alarm, YEAR_S)), .setup = arm_itimer);
-SYSCALL(setitimer, "Rearm the real-time interval timer",
-	CHECK(sys3(SYS_setitimer, ITIMER_REAL, &far_value, NULL)), .setup = arm_itimer);
-SYSCALL(getitimer, "Read an armed interval timer",
-	CHECK(sys2(SYS_getitimer, ITIMER_REAL, &left_value)), .setup = arm_itimer);
+PROCESS_SYSCALL(alarm, "Replace a pending alarm", CHECK(sys1(SYS_alarm, YEAR_S)),
+		.setup = arm_itimer);
+PROCESS_SYSCALL(setitimer, "Rearm the real-time interval timer",
+		CHECK(sys3(SYS_setitimer, ITIMER_REAL, &far_value, NULL)), .setup = arm_itimer);
+PROCESS_SYSCALL(getitimer, "Read an armed interval timer",
+		CHECK(sys2(SYS_getitimer, ITIMER_REAL, &left_value)), .setup = arm_itimer);
 
 SYSCALL_WITH(timer_create, "timer_create timer_delete", "Create a POSIX timer and delete it",
 	     CHECK(sys3(SYS_timer_create, CLOCK_MONOTONIC, NULL, &timer));

@@ -1,8 +1,10 @@
 /* A file with one extended attribute of 8 bytes. */
+#define SYSCALL_THREADS
 #include <syscost/syscall.h>
 
 #define NAME "user.syscost"
 #define VALUE_BYTES 8
+#define BUFFER_BYTES 1024
 
 /* struct xattr_args */
 struct value {
@@ -10,11 +12,11 @@ struct value {
 	uint32_t bytes, flags;
 };
 
-static long fd;
-static char buffer[1024];
+PER_TASK long fd;
+PER_TASK char *buffer;
 static const struct value values[] = { { "original", VALUE_BYTES, 0 },
 				       { "replaced", VALUE_BYTES, 0 } };
-static const struct value into_buffer = { buffer, VALUE_BYTES, 0 };
+PER_TASK struct value into_buffer;
 
 SYS_INLINE int add_attribute(struct bench_ctx *ctx)
 {
@@ -23,6 +25,8 @@ SYS_INLINE int add_attribute(struct bench_ctx *ctx)
 
 static int make_file(struct bench_ctx *ctx)
 {
+	TRY(fixture_buffer(ctx, BUFFER_BYTES, &buffer));
+	into_buffer = (struct value){ buffer, VALUE_BYTES, 0 };
 	fd = TRY(fixture_file(ctx, "file", 0));
 	return add_attribute(ctx);
 }
@@ -52,13 +56,13 @@ SYSCALL(getxattrat, "Read an extended attribute",
 	ON_FILE);
 
 SYSCALL(listxattr, "List a file's extended attributes",
-	CHECK(sys3(SYS_listxattr, "file", buffer, sizeof(buffer))), ON_FILE);
+	CHECK(sys3(SYS_listxattr, "file", buffer, BUFFER_BYTES)), ON_FILE);
 SYSCALL(llistxattr, "List a file's extended attributes",
-	CHECK(sys3(SYS_llistxattr, "file", buffer, sizeof(buffer))), ON_FILE);
+	CHECK(sys3(SYS_llistxattr, "file", buffer, BUFFER_BYTES)), ON_FILE);
 SYSCALL(flistxattr, "List an open file's extended attributes",
-	CHECK(sys3(SYS_flistxattr, fd, buffer, sizeof(buffer))), ON_FILE);
+	CHECK(sys3(SYS_flistxattr, fd, buffer, BUFFER_BYTES)), ON_FILE);
 SYSCALL(listxattrat, "List a file's extended attributes",
-	CHECK(sys5(SYS_listxattrat, AT_FDCWD, "file", 0, buffer, sizeof(buffer))), ON_FILE);
+	CHECK(sys5(SYS_listxattrat, AT_FDCWD, "file", 0, buffer, BUFFER_BYTES)), ON_FILE);
 
 SYSCALL_WITH(removexattr, "removexattr fsetxattr", "Remove an extended attribute and add it again",
 	     CHECK(sys2(SYS_removexattr, "file", NAME));

@@ -19,9 +19,9 @@ enum {
 	PAGES_2m
 };
 
-static char *memory;
-static long mapped_bytes, steps;
-static void *cursor;
+PER_TASK char *memory;
+PER_TASK long mapped_bytes, steps;
+PER_TASK void *cursor;
 
 /* By the kernel's own account of the mapping. */
 static long huge_bytes(void)
@@ -134,7 +134,7 @@ static int run_walk(struct bench_ctx *ctx, uint64_t n)
 #define ROW(what, pages, bytes, ...)                                                          \
 	BENCH(what##_##pages##_##bytes, .name = NAME(what, pages, bytes), .suites = "sweeps", \
 	      .arg = (bytes), .variant = PAGES_##pages, .setup = setup, .run = run_##what,    \
-	      .finish = confirm_pages, __VA_ARGS__)
+	      .finish = confirm_pages, .threads = true, __VA_ARGS__)
 
 #define TWINS(pages, bytes)                                                          \
 	ROW(getpid, pages, bytes, .summary = "getpid, then touch up to 4,096 pages", \

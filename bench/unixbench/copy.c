@@ -3,9 +3,9 @@
 
 #include <syscost/fixture.h>
 
-static char *buffer;
-static int from, to;
-static long blocks, blocks_left;
+PER_TASK char *buffer;
+PER_TASK int from, to;
+PER_TASK long blocks, blocks_left;
 
 static int rewind_both(struct bench_ctx *ctx)
 {
@@ -52,7 +52,7 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 	      .summary = "Copy " #bytes " bytes between cached files of " #file_kib " KiB",        \
 	      .calls = "read write lseek?", .flags = BENCH_UNPINNED | BENCH_FILES, .arg = (bytes), \
 	      .variant = (file_kib), .setup = setup, .run = run, .unit = "KBps",                   \
-	      .work = (bytes) / 1024.0)
+	      .work = (bytes) / 1024.0, .threads = true)
 
 COPY(fsbuffer, 256, 500);
 COPY(fstime, 1024, 2000);

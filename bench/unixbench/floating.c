@@ -46,4 +46,4 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 
 BENCH(floating_point, .name = "unixbench/floating-point", .copies = "1,all",
       .summary = "Integrate an arc by Simpson's rule, with Newton's roots", .calls = "",
-      .flags = BENCH_UNPINNED, .run = run, .unit = "lps", .work = 1);
+      .flags = BENCH_UNPINNED, .run = run, .unit = "lps", .work = 1, .threads = true);

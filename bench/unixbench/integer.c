@@ -79,4 +79,4 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 
 BENCH(integer_string, .name = "unixbench/integer-string", .copies = "1,all",
       .summary = "Spell 16 numbers, sort them as text, parse them back", .calls = "",
-      .flags = BENCH_UNPINNED, .run = run, .unit = "lps", .work = 1);
+      .flags = BENCH_UNPINNED, .run = run, .unit = "lps", .work = 1, .threads = true);

@@ -6,8 +6,8 @@
 #define MASK 022
 
 /* Each copy has its own pipe, so that copies do not contend for one reference count. */
-static int fds[2];
-static long pid, uid;
+PER_TASK int fds[2];
+PER_TASK long pid, uid;
 
 static int setup(struct bench_ctx *ctx)
 {
@@ -35,4 +35,5 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 
 BENCH(syscall, .name = "unixbench/syscall", .copies = "1,all",
       .summary = "Make five cheap system calls", .calls = "dup close getpid getuid umask",
-      .flags = BENCH_UNPINNED, .setup = setup, .run = run, .unit = "lps", .work = 1);
+      .flags = BENCH_UNPINNED, .setup = setup, .run = run, .unit = "lps", .work = 1,
+      .threads = true);

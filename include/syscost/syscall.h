@@ -11,8 +11,7 @@
 #pragma clang diagnostic ignored "-Wunused-value"
 #endif
 
-/* syscall/CALL, whose operation makes the calls listed. Further members of struct bench follow. */
-#define SYSCALL_WITH(call, list, what, operation, ...)                                             \
+#define SYSCALL_ROW_(call, list, what, operation, ...)                                             \
 	static int run_##call(struct bench_ctx *ctx, uint64_t n)                                   \
 	{                                                                                          \
 		while (n--) {                                                                      \
@@ -23,8 +22,27 @@
 	BENCH(call, .name = "syscall/" #call, .summary = what, .calls = (list), .run = run_##call, \
 	      __VA_ARGS__)
 
+/*
+ * A file that defines SYSCALL_THREADS before it includes this header says that its rows can run as
+ * threads: whatever they write is PER_TASK. In any other, a row can say .threads = true itself.
+ */
+#ifdef SYSCALL_THREADS
+#define SYSCALL_DEFAULTS_ .threads = true,
+#else
+#define SYSCALL_DEFAULTS_
+#endif
+
+/* syscall/CALL, whose operation makes the calls listed. Further members of struct bench follow. */
+#define SYSCALL_WITH(call, list, what, operation, ...) \
+	SYSCALL_ROW_(call, list, what, operation, SYSCALL_DEFAULTS_ __VA_ARGS__)
+
 /* The same for a call that is timed alone. */
 #define SYSCALL(call, what, operation, ...) SYSCALL_WITH(call, #call, what, operation, __VA_ARGS__)
+
+/* The same two for a row that needs the process to itself, in spite of SYSCALL_THREADS. */
+#define PROCESS_SYSCALL_WITH SYSCALL_ROW_
+#define PROCESS_SYSCALL(call, what, operation, ...) \
+	SYSCALL_ROW_(call, #call, what, operation, __VA_ARGS__)
 
 /* For a rarely used call that takes long to measure: keeps it out of the syscalls suite. */
 #define EXTRA .suites = "extras"
@@ -37,7 +55,7 @@
 
 SYS_INLINE bool next_turn(void)
 {
-	static bool first;
+	PER_TASK bool first;
 
 	first = !first;
 	return first;
