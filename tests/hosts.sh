@@ -17,7 +17,7 @@ versioned_kernel() {
 }
 
 mock_machine() {
-	mkdir -p "machines/$1"/{boot,vulnerabilities}
+	mkdir -p "machines/$1"/{boot,shm,vulnerabilities}
 	versioned_kernel "machines/$1/boot/vmlinuz-6.1.0-usual" 6.1.0-usual
 	echo usual >"machines/$1/boot/initrd.img-6.1.0-usual"
 	echo "$USUAL" >"machines/$1/usual"
@@ -49,5 +49,5 @@ left_as_found() {
 	[[ $(tail -n 1 machines/faraway/boots) == "6.1.0-usual $USUAL" ]] ||
 		fail "it was left in $(tail -n 1 machines/faraway/boots)"
 	[[ ! -e machines/faraway/loaded ]] || fail "a kernel was left loaded"
-	[[ -z $(ls -A "$THERE") ]] || fail "files were left there: $(ls -AR "$THERE")"
+	! find "$THERE" machines/faraway/shm -mindepth 1 | grep . || fail "files were left there"
 }

@@ -23,9 +23,9 @@ static int prepare(struct measurement *measurement, const struct args *args, str
 		       ?: measurement_prepare(measurement, args, "core", err);
 }
 
-static int read_boots(struct document *doc, const struct args *args, struct error *err)
+static int read_boots(struct measurement *measurement, const struct args *args, struct error *err)
 {
-	const char *output = arg_value(args, "output");
+	struct document *doc = &measurement->doc;
 	struct sides sides;
 
 	if (!args->operands.count || !is_directory(args->operands.at[0]))
@@ -37,13 +37,14 @@ static int read_boots(struct document *doc, const struct args *args, struct erro
 			return error_set(err,
 					 "--%s is for measuring, and cannot go with directories",
 					 args->given[i].name);
-	if (sides_load(&sides, &args->operands, err))
+	if (measurement_choose_output(measurement, arg_value(args, "output"), err) ||
+	    sides_load(&sides, &args->operands, err))
 		return -1;
 
 	const int ret = attribution_from_sides(doc, &sides, err);
 
 	sides_free(&sides);
-	return ret ?: output ? document_save(doc, output, err) : 0;
+	return ret ?: measurement->output ? document_save(doc, measurement->output, err) : 0;
 }
 
 static int measure(struct measurement *measurement, const struct args *args)
@@ -96,7 +97,7 @@ static int attribute(const struct args *args)
 
 	if (output_format(args, &format, &err) ||
 	    (plot && (chart_check_path(plot, &err) || chart_check_gnuplot(plot, &err))) ||
-	    (boots ? prepare(&measurement, args, &err) : read_boots(&measurement.doc, args, &err)))
+	    (boots ? prepare(&measurement, args, &err) : read_boots(&measurement, args, &err)))
 		status = exit_with(EXIT_USAGE, &err);
 	else
 		status = boots ? measure(&measurement, args) : EXIT_DONE;

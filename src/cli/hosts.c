@@ -51,17 +51,17 @@ static bool would_reboot(const struct args *args)
 int hosts_check_options(const struct args *args, struct error *err)
 {
 	const char *ours = first_given(args, host_options) ?: first_given(args, reboot_options);
-	/* The first two are --kernel and --append. */
-	const char *qemus = first_given(args, guest_options + 2);
 
 	if (!arg_count(args, "host"))
 		return ours ? error_set(err, "--%s is for another machine, and needs --host DEST",
 					ours)
 			    : 0;
-	if (qemus)
-		return error_set(err,
-				 "--%s is for a guest of this machine, and cannot go with --host",
-				 qemus);
+	for (const struct cli_option *at = guest_options; at->name; at++)
+		if (arg_count(args, at->name) && !text_lists("kernel append", at->name))
+			return error_set(
+				err,
+				"--%s is for a guest of this machine, and cannot go with --host",
+				at->name);
 	for (const struct cli_option *at = host_options + 1; at->name; at++)
 		if (arg_count(args, at->name) > 1 &&
 		    arg_count(args, at->name) != arg_count(args, "host"))
@@ -236,12 +236,24 @@ static int connect_series(struct measurement *measurement, const struct args *ar
 	return 0;
 }
 
+static int mention_trial(const struct series *series, struct error *err)
+{
+	if (json_true_at(series->journal.state, "away"))
+		error_format(err,
+			     "%s. That run has not brought its machine back; to give it up, reboot "
+			     "the machine and remove %s there",
+			     err->text, series->machine.dir);
+	return -1;
+}
+
 int hosts_connect(struct measurement *measurement, const struct args *args, struct error *err)
 {
 	int ret = 0;
 
 	if (would_reboot(args))
-		return connect_series(measurement, args, err);
+		return connect_series(measurement, args, err)
+			       ? mention_trial(series_of(&measurement->plan), err)
+			       : 0;
 	for (size_t i = 0; !ret && i < nr_visits(&measurement->plan); i++)
 		ret = connect_visit(&measurement->plan, args, i, err);
 	return ret;

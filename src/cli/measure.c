@@ -70,7 +70,7 @@ static char *new_file_in(const char *dir)
 	return path;
 }
 
-static int choose_output(struct measurement *measurement, const char *path, struct error *err)
+int measurement_choose_output(struct measurement *measurement, const char *path, struct error *err)
 {
 	if (!path)
 		return 0;
@@ -125,7 +125,7 @@ int measurement_prepare(struct measurement *measurement, const struct args *args
 	plan->seed = (uint64_t)seed;
 	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
 	if (measurement_pace(measurement, args, err) || hosts_check_consent(plan, args, err) ||
-	    choose_output(measurement, hosts_output(args), err))
+	    measurement_choose_output(measurement, hosts_output(args), err))
 		return -1;
 	if (!arg_count(args, "host"))
 		return 0;

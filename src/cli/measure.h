@@ -28,6 +28,8 @@ struct measurement {
  */
 int measurement_prepare(struct measurement *measurement, const struct args *args,
 			const char *default_patterns, struct error *err);
+/* The part of that which takes the value of -o, if any. */
+int measurement_choose_output(struct measurement *measurement, const char *path, struct error *err);
 /* The part of that which has to be done again if sides are added. */
 int measurement_pace(struct measurement *measurement, const struct args *args, struct error *err);
 /*

@@ -52,20 +52,37 @@ static void start(struct journal *journal, const struct measurement *measurement
 	free(name);
 }
 
-static int resume(struct journal *journal, struct measurement *measurement, const char *dir,
-		  bool in_directory, struct error *err)
+static int try_journal(struct journal *journal, const char *dir, const struct args *args,
+		       struct error *err)
+{
+	journal_free(journal);
+	return journal_resume(journal, dir, err) ?: pin_arguments(journal, args, err);
+}
+
+/* Runs on several machines may share a directory. If none fits, the newest says why not. */
+static int resume(struct journal *journal, const struct words *dirs, const struct args *args,
+		  struct error *err)
+{
+	if (!dirs->count)
+		return error_set(
+			err, "there is nothing to resume: no run that saves to %s has broken off",
+			hosts_output(args));
+	for (size_t i = 0; i < dirs->count; i++)
+		if (!try_journal(journal, dirs->at[i], args, err))
+			return 0;
+	return try_journal(journal, dirs->at[0], args, err);
+}
+
+static void take_over(struct measurement *measurement, const json_t *state, bool in_directory)
 {
 	char *output = measurement->output;
 
-	if (journal_resume(journal, dir, err))
-		return -1;
-	measurement->plan.seed = (uint64_t)json_number_at(journal->state, "seed");
-	if (in_directory) {
-		measurement->output = xasprintf("%.*s%s", (int)(basename(output) - output), output,
-						basename(json_text_at(journal->state, "result")));
-		free(output);
-	}
-	return 0;
+	measurement->plan.seed = (uint64_t)json_number_at(state, "seed");
+	if (!in_directory)
+		return;
+	measurement->output = xasprintf("%.*s%s", (int)(basename(output) - output), output,
+					basename(json_text_at(state, "result")));
+	free(output);
 }
 
 int open_journal(struct journal *journal, struct measurement *measurement, const struct args *args,
@@ -75,22 +92,23 @@ int open_journal(struct journal *journal, struct measurement *measurement, const
 	const bool in_directory = is_directory(hosts_output(args));
 	char *prefix = in_directory ? xstrndup(output, (size_t)(basename(output) - output))
 				    : xasprintf("%s.", output);
-	char *earlier = journal_find(prefix);
-	int ret = 0;
+	struct words earlier = { 0 };
+	int ret;
 
-	if (!arg_count(args, "resume"))
+	journal_find(&earlier, prefix);
+	if (arg_count(args, "resume")) {
+		ret = resume(journal, &earlier, args, err);
+		if (!ret)
+			take_over(measurement, journal->state, in_directory);
+	} else {
+		if (earlier.count)
+			say_warning("the run in %s is not complete; this is a new one, since there "
+				    "is no --resume",
+				    earlier.at[0]);
 		start(journal, measurement, prefix);
-	else if (earlier)
-		ret = resume(journal, measurement, earlier, in_directory, err);
-	else
-		ret = error_set(
-			err, "there is nothing to resume: no run that saves to %s has broken off",
-			hosts_output(args));
-	if (earlier && !arg_count(args, "resume"))
-		say_warning("the run in %s is not complete; this is a new one, since there is no "
-			    "--resume",
-			    earlier);
-	free(earlier);
+		ret = pin_arguments(journal, args, err);
+	}
+	words_free(&earlier);
 	free(prefix);
-	return ret ?: pin_arguments(journal, args, err);
+	return ret;
 }

@@ -65,8 +65,10 @@ static int check_sides(const struct sides *sides, struct error *err)
 	return 0;
 }
 
-static size_t count_active(const struct saved_side *side)
+/* By its active mitigations, and among equals by how few arguments it was given. */
+static double usualness(const struct saved_side *side)
 {
+	const size_t nr_arguments = json_array_size(json_at(host_of(side), "kernel.parameters"));
 	struct mitigations list;
 	size_t count = 0;
 
@@ -74,7 +76,7 @@ static size_t count_active(const struct saved_side *side)
 	for (size_t i = 0; i < list.count; i++)
 		count += mitigation_is_active(&list.at[i], host_of(side));
 	mitigations_free(&list);
-	return count;
+	return (double)count + 1 / (2 + (double)nr_arguments);
 }
 
 static void add_switches(struct words *switches, const struct saved_side *side,
@@ -165,8 +167,8 @@ int attribution_from_sides(struct document *doc, const struct sides *sides, stru
 	for (const struct saved_side *side = sides->at; side < end; side++) {
 		const size_t boots = runs_count_boots(side->runs, side->nr_runs);
 
-		base = count_active(side) > count_active(base) ? side : base;
-		all = count_active(side) <= count_active(all) ? side : all;
+		base = usualness(side) > usualness(base) ? side : base;
+		all = usualness(side) <= usualness(all) ? side : all;
 		fewest = MIN(fewest, boots);
 		most = MAX(most, boots);
 	}

@@ -226,6 +226,9 @@ static void finish_paired(struct row *row, const struct result *first, size_t nr
 		row_summarise(row);
 	else if (row->nr_rounds)
 		row_abandon(row, ROW_FAILED, reason);
+	/* That was said of one boot, and the pairs bear one that is disturbed. */
+	if (!(row_waiting(row) >= DISTURBED))
+		notices_remove(&row->notices, NOTICE_CONTENTION);
 	row->counters_missing = like ? json_incref(like->counters_missing) : NULL;
 	row->nr_runs = row->nr_failed = 0;
 	free(reason);

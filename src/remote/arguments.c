@@ -7,7 +7,7 @@
 
 #define FOR_INIT "--"
 #define RESET_ON_PANIC "panic=10"
-#define PRIVATE "ip nfsroot nfsaddrs netconsole netroot hostname systemd.hostname kgdboe"
+#define PRIVATE "ip nfsroot nfsaddrs netconsole netroot hostname systemd.hostname kgdboe ds BOOTIF"
 
 /* Those of the kernel, and those that follow "--" and are init's. */
 static void split(const char *line, struct words *kernels, struct words *inits)
@@ -71,8 +71,10 @@ char *arguments_merge(const char *own, const char *ours)
 char *arguments_for_trial(const char *own, const char *ours)
 {
 	char *panic = arguments_find(own, "panic");
-	char *base =
-		merge(own, !panic || text_is(panic, "panic=0") ? RESET_ON_PANIC : "", "BOOT_IMAGE");
+	char *base = merge(own,
+			   !panic || text_is(panic, "panic=0") ? TRIAL_MARK " " RESET_ON_PANIC
+							       : TRIAL_MARK,
+			   "BOOT_IMAGE");
 	char *line = merge(base, ours, "");
 
 	free(base);
@@ -124,8 +126,9 @@ char *arguments_public(const char *line)
 	for (size_t i = 0; i < words.count; i++) {
 		char *name = parameter_name(words.at[i]);
 
-		words_give(&shown, text_lists(PRIVATE, name) ? xasprintf("%s=...", name)
-							     : xstrdup(words.at[i]));
+		words_give(&shown, text_lists(PRIVATE, name) || text_starts(name, "rd.iscsi.")
+					   ? xasprintf("%s=...", name)
+					   : xstrdup(words.at[i]));
 		free(name);
 	}
 	words_free(&words);

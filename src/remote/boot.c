@@ -5,18 +5,20 @@
 #include "util/interrupt.h"
 #include "util/spawn.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define LONGEST_COMMAND_LINE 2047
 #define RETRY_NS (NS_PER_S / 2)
+/* A firewall that allows six logins in 30 s would otherwise never let us in again. */
+#define EAGER_NS (90 * NS_PER_S)
+#define LATE_RETRY_NS (7 * NS_PER_S)
 /* A command that ends the boot may never return. One that fails does so sooner than this. */
 #define LAST_COMMAND_NS (2 * NS_PER_S)
 #define SSH_LOST_CONNECTION 255
-#define KILLED 128
 
 int boot_check_machine(struct rebooter *rebooter, struct error *err)
 {
@@ -31,6 +33,40 @@ int boot_check_machine(struct rebooter *rebooter, struct error *err)
 	return !rebooter->command && shell_run(&machine->shell, NULL, WORDS("check_kexec"), err)
 		       ? -1
 		       : 0;
+}
+
+static bool needs_initrd(const char *line)
+{
+	static const char *const roots[] = { "root=UUID=", "root=LABEL=", "root=ZFS=",
+					     "root=/dev/mapper/", "root=/dev/disk/" };
+	char *root = arguments_find(line, "root");
+	bool needs = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(roots); i++)
+		needs |= text_starts(root, roots[i]);
+	free(root);
+	return needs;
+}
+
+int boot_check_way_back(const struct rebooter *rebooter, struct error *err)
+{
+	const struct kernel *first = &rebooter->first_kernel;
+
+	if (rebooter->command)
+		return 0;
+	if (!first->image.path)
+		return error_set(
+			err,
+			"no image in its /boot is that of the running kernel, %s, so kexec "
+			"could not bring that back; reboot it first, or use --boot-with",
+			rebooter->first.release);
+	if (!first->initrd.path && needs_initrd(rebooter->first.command_line))
+		return error_set(
+			err,
+			"its root takes an initrd, and its /boot has none for %s, so kexec "
+			"could not bring that back; use --boot-with",
+			rebooter->first.release);
+	return 0;
 }
 
 static char *command_line(const struct rebooter *rebooter, const struct boot_order *order)
@@ -52,45 +88,67 @@ int boot_check_order(struct rebooter *rebooter, const struct boot_order *order, 
 				 length - LONGEST_COMMAND_LINE);
 	if (strchr(order->append, '\n'))
 		return error_set(err, "--append cannot hold a line break");
-	if (!order->kernel->image.path && !rebooter->command)
-		return error_set(err,
-				 "no image in its /boot is that of the running kernel, %s; name "
-				 "one with --kernel",
-				 rebooter->first.release);
 	return 0;
 }
 
+static void pause_for(int64_t duration_ns)
+{
+	poll(&(struct pollfd){ interrupt_fd(), POLLIN, 0 }, 1, (int)(duration_ns / NS_PER_MS));
+}
+
+/* What one attempt to log in has found. */
+enum sighting {
+	SEEN_NOTHING,
+	SEEN_ENDING,  /* the boot that has been told to end */
+	SEEN_STAYING, /* that, and it has said that it will not */
+	SEEN_WANTED,
+};
+
 /* A login that hangs was begun too early, or is slow; only the time so far tells which. */
-static int await_machine(struct rebooter *rebooter, struct error *err)
+static enum sighting look(struct rebooter *rebooter, const char *old, int64_t waited_ns,
+			  struct error *err)
 {
 	struct machine *machine = rebooter->machine;
-	char *old = xstrdup(rebooter->under_way ? machine->now.boot : NULL);
+
+	if (machine_connect(machine, NS_PER_S + 3 * machine->login_ns + waited_ns / 20, err))
+		return SEEN_NOTHING;
+	if (!old || !text_is(machine->now.boot, old))
+		return SEEN_WANTED;
+
+	const bool stays = shell_run(&machine->shell, NULL, WORDS("check_ending"), err) > 0;
+
+	shell_close(&machine->shell, 0);
+	return stays ? SEEN_STAYING : SEEN_ENDING;
+}
+
+static int await_machine(struct rebooter *rebooter, struct error *err)
+{
+	char *old = xstrdup(rebooter->under_way ? rebooter->machine->now.boot : NULL);
+	const double timeout_s = (double)rebooter->timeout_ns / NS_PER_S;
 	const int64_t start_ns = now_ns();
-	bool answered = false;
+	enum sighting seen = SEEN_NOTHING;
 
 	for (int64_t waited_ns = 0;
-	     !machine->shell.pid && waited_ns < rebooter->timeout_ns && !interrupt_pending();
+	     seen < SEEN_STAYING && waited_ns < rebooter->timeout_ns && !interrupt_pending();
 	     waited_ns = now_ns() - start_ns) {
-		answered = !machine_connect(machine,
-					    NS_PER_S + 3 * machine->login_ns + waited_ns / 20, err);
-		if (old && text_is(machine->now.boot, old))
-			shell_close(&machine->shell, 0);
-		if (!machine->shell.pid)
-			sleep_ns(RETRY_NS);
+		seen = look(rebooter, old, waited_ns, err);
+		if (seen < SEEN_STAYING)
+			pause_for(waited_ns < EAGER_NS ? RETRY_NS : LATE_RETRY_NS);
 	}
 	free(old);
-	if (!machine->shell.pid && interrupt_pending())
+	if (seen < SEEN_STAYING && interrupt_pending())
 		return error_set(err, "interrupted");
-	rebooter->loaded &= !machine->shell.pid || !rebooter->under_way;
-	rebooter->under_way &= !answered;
-	rebooter->lost = !answered;
-	if (machine->shell.pid)
-		return 0;
-	if (answered)
-		return error_set(err, "it did not reboot within %g s (--boot-timeout)",
-				 (double)rebooter->timeout_ns / NS_PER_S);
-	return error_set(err, "it did not answer within %g s (--boot-timeout); at the last try, %s",
-			 (double)rebooter->timeout_ns / NS_PER_S, err->text);
+	if (seen == SEEN_WANTED && rebooter->under_way)
+		rebooter->loaded = false;
+	rebooter->lost = seen == SEEN_NOTHING;
+	rebooter->under_way &= rebooter->lost;
+	if (seen == SEEN_ENDING)
+		error_format(err, "it did not reboot within %g s (--boot-timeout)", timeout_s);
+	if (seen == SEEN_NOTHING)
+		error_format(err,
+			     "it did not answer within %g s (--boot-timeout); at the last try, %s",
+			     timeout_s, err->text);
+	return seen == SEEN_WANTED ? 0 : -1;
 }
 
 int boot_reach(struct rebooter *rebooter, struct error *err)
@@ -103,11 +161,12 @@ int boot_reach(struct rebooter *rebooter, struct error *err)
 static int end_boot(struct rebooter *rebooter, const char *function, struct error *err)
 {
 	struct exchange exchange = { .patience_ns = LAST_COMMAND_NS };
-	const int status = shell_run(&rebooter->machine->shell, &exchange, WORDS(function), err);
+	const int status =
+		shell_run(&rebooter->machine->shell, &exchange, WORDS("end_boot", function), err);
 
 	free(exchange.output);
-	if (status > 0 && status < KILLED)
-		return error_set(err, "it would not reboot: %s", err->text);
+	if (status > 0)
+		return -1;
 	shell_close(&rebooter->machine->shell, 0);
 	rebooter->under_way = true;
 	return 0;
@@ -134,16 +193,17 @@ static int load(struct rebooter *rebooter, const struct kernel *kernel, const ch
 	if (kernel_deliver(kernel, rebooter->machine, err))
 		return -1;
 	rebooter->loaded = true;
-	if (!kernel->image.path)
-		return error_set(err, "the image of that kernel is not in its /boot");
-	if (shell_run(&rebooter->machine->shell, NULL,
-		      WORDS("load_kernel", kernel->image.path, kernel->initrd.path ?: "", line),
-		      err))
-		return error_set(err,
-				 "kexec cannot load the kernel: %s. --boot-with takes another "
-				 "way to boot",
-				 err->text);
-	return 0;
+
+	const int status = shell_run(
+		&rebooter->machine->shell, NULL,
+		WORDS("load_kernel", kernel->image.path, kernel->initrd.path ?: "", line), err);
+
+	if (status > 0)
+		error_format(
+			err,
+			"kexec cannot load the kernel: %s. --boot-with takes another way to boot",
+			err->text);
+	return status ? -1 : 0;
 }
 
 static int start_by_kexec(struct rebooter *rebooter, const struct boot_order *order,
@@ -178,16 +238,22 @@ static int run_command(const struct rebooter *rebooter, const struct boot_order 
 	words_add(&argv, "%s", rebooter->command);
 
 	const pid_t pid = spawn_start(
-		&(struct spawn){ .argv = argv.at, .out = STDERR_FILENO, .ignores_ctrl_c = true },
-		err);
+		&(struct spawn){ .argv = argv.at, .out = STDERR_FILENO, .own_group = true }, err);
 
 	words_free(&argv);
 	if (pid < 0)
 		return -1;
 
-	const bool ended = spawn_ended(pid, rebooter->timeout_ns);
-	const int status = spawn_kill(pid);
+	const int64_t deadline_ns = now_ns() + rebooter->timeout_ns;
+	bool ended = false;
 
+	while (!ended && now_ns() < deadline_ns && !interrupt_pending())
+		ended = spawn_ended(pid, RETRY_NS);
+
+	const int status = ended ? spawn_wait(pid) : spawn_kill(pid);
+
+	if (!ended && interrupt_pending())
+		return error_set(err, "interrupted");
 	if (!ended)
 		return error_set(err, "--boot-with did not return within --boot-timeout");
 	if (status && status != W_EXITCODE(SSH_LOST_CONNECTION, 0))
@@ -225,7 +291,7 @@ static int check_arrival(const struct rebooter *rebooter, const struct boot_orde
 	words_append(&names, &rebooter->varied);
 	if (!rebooter->command || !order->label) {
 		arguments_names(&names, line);
-		words_add(&names, "panic");
+		arguments_names(&names, "panic " TRIAL_MARK);
 	}
 
 	const int ret = arguments_check(line, now->command_line, &names, err);
@@ -280,5 +346,14 @@ int boot_back(struct rebooter *rebooter, struct error *err)
 		unload(rebooter);
 		return 0;
 	}
-	return boot_into(rebooter, &order, err) ? -1 : 0;
+
+	const int ret = boot_into(rebooter, &order, err);
+	struct error ignored;
+
+	/* A command that does not work has not taken the machine anywhere. */
+	if (ret == BOOT_NOT_TRIED && rebooter->command && !rebooter->lost &&
+	    !boot_reach(rebooter, &ignored) &&
+	    text_is(rebooter->machine->now.boot, rebooter->first.boot))
+		return 0;
+	return ret ? -1 : 0;
 }

@@ -29,6 +29,7 @@ enum boot_failure {
 
 /* Fails unless the machine is another than this one, and can be booted in the way chosen. */
 int boot_check_machine(struct rebooter *rebooter, struct error *err);
+int boot_check_way_back(const struct rebooter *rebooter, struct error *err);
 int boot_check_order(struct rebooter *rebooter, const struct boot_order *order, struct error *err);
 /* Returns 0, with the machine connected and claimed, or a boot_failure. */
 int boot_into(struct rebooter *rebooter, const struct boot_order *order, struct error *err);

@@ -8,7 +8,7 @@
 
 #define PREFIX "syscost: "
 #define CANNOT_EXECUTE 126
-#define EXIT_USAGE 2
+#define BAD_OPTIONS 2
 /* Between two signs of life lies one row, whose workers may each hang a few times. */
 #define DEADLINES_OF_A_ROW 5
 #define SLACK_NS (10 * NS_PER_S)
@@ -78,7 +78,7 @@ int errand_run(struct machine *machine, struct errand *errand, struct error *err
 		error_format(err, "the syscost there gave no answer");
 	free(exchange.output);
 	words_free(&argv);
-	return errand->answer ? 0 : status == EXIT_USAGE ? SCHEDULE_REFUSED : SCHEDULE_BROKEN;
+	return errand->answer ? 0 : status == BAD_OPTIONS ? SCHEDULE_REFUSED : SCHEDULE_BROKEN;
 }
 
 json_t *errand_check(struct machine *machine, const struct words *argv, struct error *err)

@@ -3,6 +3,9 @@
 # to the directory of ours there.
 # shellcheck disable=SC2154
 
+# It leads a syscost with another --host-dir to ours.
+pointer=/dev/shm/syscost-host
+
 boot_id() {
 	read -r boot </proc/sys/kernel/random/boot_id && echo "$boot"
 }
@@ -22,28 +25,39 @@ write_claim() {
 	echo "$1 $2 $(boot_id) $$" >"$dir/claim"
 }
 
-# claim TOKEN KIND. A claim that is not "lasting" ends with its shell.
+# claim TOKEN KIND MARK. A claim that is not "lasting" ends with its shell. The mark is the argument
+# that a kernel on trial is booted with.
+# shellcheck disable=SC3013,SC3067 # every shell has -ef and -O
 claim() (
 	umask 022
+	rebooting="another syscost is rebooting it, or broke off. --resume finishes that run; to give"
+	rebooting="$rebooting it up, reboot the machine and remove $dir there"
+	[ "$2" = lasting ] || ! grep -qF "$3" /proc/cmdline || refuse "$rebooting" || exit
+	[ ! -e "$pointer/claim" ] || [ "$pointer" -ef "$dir" ] ||
+		refuse "another syscost has it, in the directory that $pointer leads to" || exit
 	[ -d "$dir" ] || mkdir "$dir" || exit
-	# shellcheck disable=SC3067 # every shell has -O
 	[ -O "$dir" ] && [ ! -h "$dir" ] ||
 		refuse "$dir is another user's, whose syscost may be at work" || exit
-	(set -C && write_claim "$@") 2>/dev/null && exit
-	read -r token kind its_boot pid <"$dir/claim"
-	if [ "$token" != "$1" ]; then
-		[ "$kind" != lasting ] ||
-			refuse "another syscost is rebooting it, or broke off. --resume finishes that" \
-				"run; to give it up, remove $dir there and reboot" || exit
-		[ "$its_boot" != "$(boot_id)" ] || [ ! -d "/proc/$pid" ] ||
-			refuse "another syscost is measuring there" || exit
-		rm -rf "$dir" && mkdir "$dir" || exit
+	if ! (set -C && write_claim "$@") 2>/dev/null; then
+		read -r token kind its_boot pid <"$dir/claim"
+		if [ "$token" != "$1" ]; then
+			[ "$kind" != lasting ] || refuse "$rebooting" || exit
+			[ "$its_boot" != "$(boot_id)" ] || [ ! -d "/proc/$pid" ] ||
+				refuse "another syscost is measuring there" || exit
+			rm -rf "$dir" && mkdir "$dir" || exit
+		fi
+		write_claim "$@" || exit
 	fi
-	write_claim "$@"
+	{ rm -f "$pointer" && ln -s "$dir" "$pointer"; } 2>/dev/null || true
 )
 
+remove_files() {
+	rm -f "$pointer" 2>/dev/null
+	rm -rf "$dir"
+}
+
 remove_on_exit() {
-	trap 'rm -rf "$dir"' EXIT
+	trap remove_files EXIT
 	trap exit HUP INT PIPE TERM
 }
 
@@ -103,6 +117,17 @@ start_kernel() {
 
 reset_machine() {
 	as_root reboot
+}
+
+# end_boot FUNCTION. It may fail when nobody is listening any more. A signal means that it worked.
+end_boot() {
+	rm -f "$dir/failure"
+	("$1" >"$dir/said" 2>&1 || [ $? -ge 128 ] || mv "$dir/said" "$dir/failure")
+	check_ending
+}
+
+check_ending() {
+	[ ! -f "$dir/failure" ] || refuse "it would not reboot: $(cat "$dir/failure")"
 }
 
 # await_services SECONDS SIGN-OF-LIFE

@@ -16,29 +16,27 @@
 #define STATE "resume"
 #define LONGEST_LABEL 60
 
-char *journal_find(const char *prefix)
+void journal_find(struct words *dirs, const char *prefix)
 {
 	const char *stem = basename(prefix);
-	char *parent = xasprintf("%.*s.", (int)(stem - prefix), prefix), *found = NULL;
+	char *parent = xasprintf("%.*s.", (int)(stem - prefix), prefix);
 	struct dirent **entries = NULL;
 
 	for (int i = scandir(parent, &entries, NULL, alphasort); i-- > 0; free(entries[i])) {
 		const char *name = entries[i]->d_name;
 
-		if (found || !text_starts(name, stem) ||
-		    !isdigit((unsigned char)name[strlen(stem)]) ||
+		if (!text_starts(name, stem) || !isdigit((unsigned char)name[strlen(stem)]) ||
 		    !text_is(strrchr(name, '.'), ".boots"))
 			continue;
 
 		char *state = xasprintf("%s%s/" STATE, prefix, name + strlen(stem));
 
 		if (!access(state, F_OK))
-			found = xstrndup(state, strlen(state) - strlen("/" STATE));
+			words_give(dirs, xstrndup(state, strlen(state) - strlen("/" STATE)));
 		free(state);
 	}
 	free(entries);
 	free(parent);
-	return found;
 }
 
 void journal_start(struct journal *journal, const char *dir)
@@ -120,6 +118,7 @@ void journal_free(struct journal *journal)
 		close(journal->lock);
 	json_decref(journal->state);
 	free(journal->dir);
+	*journal = (struct journal){ 0 };
 }
 
 int journal_pin(struct journal *journal, const char *what, uint64_t hash, struct error *err)

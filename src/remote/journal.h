@@ -11,8 +11,9 @@ struct journal {
 	bool resumed;
 };
 
-/* Directories of runs are called PREFIX*.boots. This finds the newest that is not complete. */
-char *journal_find(const char *prefix);
+/* Directories of runs are called PREFIX*.boots. Adds those that are not complete, the newest first.
+ */
+void journal_find(struct words *dirs, const char *prefix);
 /* Nothing is written until journal_save(). */
 void journal_start(struct journal *journal, const char *dir);
 /* Fails if another syscost has it open. */

@@ -63,13 +63,29 @@ static char *release_of(const struct kernel *kernel)
 	return xstrndup(kernel->version ?: "", strcspn(kernel->version ?: "", " "));
 }
 
+/* An EFI loader names it on the command line, with backslashes, and from its own partition. */
+static void add_efi_places(struct words *paths, const char *line)
+{
+	static const char *const partitions[] = { "/boot", "/efi", "/boot/efi" };
+	char *argument = arguments_find(line, "initrd");
+
+	for (char *slash = argument; slash && (slash = strchr(slash, '\\'));)
+		*slash = '/';
+	for (size_t i = 0; argument && i < ARRAY_SIZE(partitions); i++)
+		if (text_starts(argument, "initrd=/"))
+			words_add(paths, "%s%s", partitions[i], strchr(argument, '/'));
+	free(argument);
+}
+
 /* As Debian, Red Hat, SUSE, Alpine and Arch name them. */
-static int find_initrd(struct kernel *kernel, struct machine *machine, struct error *err)
+static int find_initrd(struct kernel *kernel, struct machine *machine, const char *line,
+		       struct error *err)
 {
 	const char *file = basename(kernel->image.path);
 	char *name = text_starts(file, STEM) ? xstrdup(file + strlen(STEM)) : release_of(kernel);
 	struct words paths = { 0 };
 
+	add_efi_places(&paths, line);
 	words_add(&paths, "/boot/initrd.img-%s", name);
 	words_add(&paths, "/boot/initramfs-%s.img", name);
 	words_add(&paths, "/boot/initrd-%s", name);
@@ -92,18 +108,18 @@ int kernel_of_boot(struct kernel *kernel, struct machine *machine, const struct 
 	const char *loaded = argument ? strchr(argument, '/') : NULL;
 	struct words paths = { 0 };
 
-	add_usual_places(&paths, boot->release);
 	if (loaded) {
 		words_add(&paths, "%s", loaded);
 		words_add(&paths, "/boot%s", loaded);
 	}
+	add_usual_places(&paths, boot->release);
 	words_add(&paths, "/boot/vmlinuz");
 	free(argument);
 
 	const int found = find_image(kernel, machine, &paths, boot, err);
 
 	if (found)
-		return found < 0 ? -1 : find_initrd(kernel, machine, err);
+		return found < 0 ? -1 : find_initrd(kernel, machine, boot->command_line, err);
 	free(kernel->version);
 	kernel->version = xasprintf("%s %s", boot->release, boot->build);
 	return 0;
@@ -212,7 +228,7 @@ int kernel_choose(struct kernel *kernel, struct machine *machine, const char *na
 		return -1;
 	if (initrd)
 		return *initrd ? choose_initrd(&kernel->initrd, machine, initrd, err) : 0;
-	if (*name && find_initrd(kernel, machine, err))
+	if (*name && find_initrd(kernel, machine, "", err))
 		return -1;
 	/* Its modules will not load, but it still finds a root by UUID or behind LVM. */
 	if (!kernel->initrd.path)

@@ -1,5 +1,6 @@
 #include "remote/machine.h"
 
+#include "remote/arguments.h"
 #include "util/embedded.h"
 #include "util/file.h"
 #include "util/rng.h"
@@ -156,7 +157,8 @@ int machine_claim(struct machine *machine, struct error *err)
 	struct shell *shell = &machine->shell;
 
 	if (shell_run(shell, NULL,
-		      WORDS("claim", machine->token, machine->lasting ? "lasting" : "brief"),
+		      WORDS("claim", machine->token, machine->lasting ? "lasting" : "brief",
+			    TRIAL_MARK),
 		      err)) {
 		shell_close(shell, 0);
 		return -1;
@@ -174,7 +176,7 @@ int machine_keep(struct machine *machine, struct error *err)
 
 int machine_leave(struct machine *machine, struct error *err)
 {
-	const int ret = shell_run(&machine->shell, NULL, WORDS("rm", "-rf", machine->dir), err)
+	const int ret = shell_run(&machine->shell, NULL, WORDS("remove_files"), err)
 				?: shell_run(&machine->shell, NULL, WORDS("sync"), err);
 
 	shell_close(&machine->shell, LEAVING_NS);

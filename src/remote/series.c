@@ -41,7 +41,7 @@ static int learn_first(struct series *series, struct error *err)
 				 "cannot resume %s: the machine's own kernel or arguments have "
 				 "changed since",
 				 journal->dir);
-	return 0;
+	return boot_check_way_back(rebooter, err);
 }
 
 int series_begin(struct series *series, struct error *err)
@@ -150,12 +150,21 @@ static int put_back(const struct plan *plan, struct series *series, struct error
 	return 0;
 }
 
+static int put_back_despite_ctrl_c(const struct plan *plan, struct series *series,
+				   struct error *err)
+{
+	const bool warned = interrupted();
+	const int ret = put_back(plan, series, err);
+
+	return ret && !warned && interrupt_pending() ? put_back(plan, series, err) : ret;
+}
+
 static int finish(const struct plan *plan, bool complete, struct error *err)
 {
 	struct series *series = series_of(plan);
 	struct journal *journal = &series->journal;
 
-	if (series->machine.lasting && put_back(plan, series, err))
+	if (series->machine.lasting && put_back_despite_ctrl_c(plan, series, err))
 		return error_set(
 			err,
 			"%s is not back on its first kernel: %s. Once it answers, the same "

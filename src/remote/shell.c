@@ -133,6 +133,7 @@ static int run_script(struct shell *shell, struct exchange *exchange, const char
 		exchange->output[--exchange->length] = '\0';
 	if (status)
 		explain(shell, status, exchange, err);
+	shell->dropped = status < 0;
 	if (status < 0)
 		shell_close(shell, 0);
 	else if (winds_up && !exchange->winds_up)

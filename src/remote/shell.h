@@ -13,7 +13,8 @@
 struct shell {
 	pid_t pid; /* of ssh; 0 unless connected */
 	struct channel channel;
-	int log; /* what ssh itself prints */
+	bool dropped; /* the last connection ended or fell silent during a command */
+	int log;      /* what ssh itself prints */
 };
 
 /* One command. */

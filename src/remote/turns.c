@@ -28,7 +28,9 @@ struct series *series_of(const struct plan *plan)
 
 static const char *name_of(const struct side *side)
 {
-	return side->label ?: "default";
+	const char *append = json_text_at(side->description, "append");
+
+	return side->label && *side->label ? side->label : *append ? append : "default";
 }
 
 static size_t nr_pairs(const struct plan *plan)
@@ -111,7 +113,7 @@ static int measure(const struct turn *turn, const char *path, struct error *err)
 }
 
 /* After the connection broke: true if the boot has outlived it. */
-static bool is_still_up(const struct turn *turn, struct error *err)
+static bool is_still_up(const struct turn *turn, bool measuring, struct error *err)
 {
 	struct series *series = turn->series;
 	char *before = xstrdup(series->machine.now.boot);
@@ -123,6 +125,8 @@ static bool is_still_up(const struct turn *turn, struct error *err)
 	const bool same = reached && text_is(series->machine.now.boot, before);
 
 	free(before);
+	if (!measuring)
+		return reached;
 	turn->side->kernel_failed = reached ? !same : series->rebooter.lost;
 	if (!reached)
 		error_format(err, "it fell silent while measuring, and %s", silence.text);
@@ -142,13 +146,12 @@ static int blame(const struct turn *turn, int ret, struct error *err)
 static int take_turn(const struct turn *turn, const char *path, struct error *err)
 {
 	for (int attempt = 1;; attempt++) {
-		int ret = boot(turn, err);
+		const bool booted = !boot(turn, err);
+		const int ret = booted ? measure(turn, path, err) : SCHEDULE_BROKEN;
+		const bool dropped = ret && !interrupted() && !turn->side->kernel_failed &&
+				     turn->series->machine.shell.dropped;
 
-		if (ret)
-			return blame(turn, ret, err);
-		ret = measure(turn, path, err);
-		if (!ret || interrupted() || turn->series->machine.shell.pid ||
-		    !is_still_up(turn, err) || attempt == ATTEMPTS)
+		if (!dropped || !is_still_up(turn, booted, err) || attempt == ATTEMPTS)
 			return blame(turn, ret, err);
 	}
 }

@@ -48,6 +48,11 @@ break_off KILL 2 --resume
 wait $! || true
 saved 4
 refused 'another syscost is rebooting it, or broke off' "${ab[@]}"
+refused 'has not brought its machine back' "${ab[@]}" --resume --latency
+refused 'or broke off' syscost host --host faraway --ssh mock-ssh --host-dir "$WORK"
+# A later run on another machine breaks off in the same directory.
+mock_machine elsewhere
+expect 1 syscost run --host elsewhere --ssh mock-ssh --host-dir "$WORK" --reboot --append mock.panic -o night/
 
 trouble 3 crash
 expect 1 "${ab[@]}" --resume
@@ -62,7 +67,19 @@ expect 0 "${ab[@]}" --resume
 saved 12
 (($(boots) - before == 6 + 1 + 1)) || fail "it took $(($(boots) - before)) more boots"
 holds night/*.json '(.partial | not) and .comparisons[0].samples == 6'
-[[ -z $(find night -name resume) ]] || fail "it could be resumed again"
+refused 'has changed' "${ab[@]}" --resume
+left_as_found
+
+trouble 0 loading
+expect 0 "${run[@]}"
+left_as_found
+
+# The first Ctrl-C does not stop the way back.
+trouble 1 slow-loading
+"${run[@]}" --append pti=off &>log &
+eventually test -e waiting
+kill -TERM $!
+wait $! || true
 left_as_found
 
 expect 1 "${run[@]}" --append mock.panic
@@ -91,3 +108,9 @@ expect 1 "${run[@]}"
 has err 'kexec cannot load the kernel'
 has err 'Operation not permitted'
 [[ -z $(ls -A "$THERE") ]] || fail "files were left there"
+
+echo "$USUAL mock.inhibited" >machines/faraway/usual
+mock-reset faraway
+expect 1 "${run[@]}"
+has err 'it would not reboot: Operation inhibited'
+USUAL+=' mock.inhibited' left_as_found

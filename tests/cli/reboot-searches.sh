@@ -25,6 +25,14 @@ left_as_found
 mv costs.json.*.boots boots
 expect 0 syscost attribute boots/{4,2,1,3}-* -o by-hand.json
 holds by-hand.json "$costs"
+# Another form of a mitigation is not the default, though as many are active.
+mkdir other
+for file in boots/1-*/*; do
+	jq '.host.kernel.parameters += ["retbleed=stuff"] | .host.boot += "x" | .seed += 1
+		| .host.mitigations.vulnerabilities.retbleed = "Mitigation: Stuffing"' "$file" >"other/${file##*/}"
+done
+expect 0 syscost attribute other boots/* --format json -o saved/
+holds out '.sides[0].label | test("1-default")'
 rm boots/2-*/01.json
 expect 0 syscost attribute boots/*
 has err 'and only the first'

@@ -24,8 +24,8 @@ has err 'boot 2 of 14'
 has err 's each, so about'
 left_as_found
 sed '1d; $d' machines/faraway/boots >measured
-off="6.1.0-usual root=/dev/vda ip=192.0.2.7 console=ttyS0 panic=10 pti=off -- single"
-on="6.1.0-usual root=/dev/vda ip=192.0.2.7 panic=10 pti=on $odd -- single"
+off="6.1.0-usual root=/dev/vda ip=192.0.2.7 console=ttyS0 syscost.boot=trial panic=10 pti=off -- single"
+on="6.1.0-usual root=/dev/vda ip=192.0.2.7 syscost.boot=trial panic=10 pti=on $odd -- single"
 [[ $(paste -d '|' - - <measured | sort -u) == "$(printf '%s\n' "$off|$on" "$on|$off" | sort)" ]] ||
 	fail "these are not shuffled pairs: $(<measured)"
 [[ $(sort -u machines/faraway/initrds) == usual ]] || fail "the initrd was not the machine's"
@@ -74,14 +74,33 @@ expect 1 "${run[@]}" --append pti=off --boot-with 'mock-reset faraway'
 has err 'it came up with pti=auto in place of pti=off'
 left_as_found
 
+expect 1 "${run[@]}" --boot-with false
+has err '--boot-with exited with status 1'
+left_as_found
+
+# Nothing but the initrd differs from what the machine had, which an EFI loader named.
+efi='initrd=\a\initrd root=UUID=1 panic=-1'
+mkdir machines/faraway/boot/a
+echo efi >machines/faraway/boot/a/initrd
+mock-boot faraway /boot/vmlinuz-6.1.0-usual "$efi"
+expect 0 "${run[@]}" --initrd initrd
+[[ $(tail -n 2 machines/faraway/initrds | xargs) == 'ours efi' ]] || fail "it was not brought back"
+USUAL=$efi left_as_found
+mock-reset faraway
+
 before=$(boots)
 refused 'no such file here, and no such bzImage there' "${run[@]}" --kernel 6.4.0
 refused 'not an x86_64 Linux kernel' "${run[@]}" --kernel initrd
 refused "--initrd 'absent'" "${run[@]}" --initrd absent
 refused 'bytes too long' "${run[@]}" --append "$(printf 'x%.0s' {1..2048})"
+mock-boot faraway /boot/vmlinuz-6.3.0 root=UUID=1
+rm machines/faraway/boot/initramfs-6.3.0.img
+refused 'its root takes an initrd' "${run[@]}"
+mock-reset faraway
+before=$((before + 2))
 # The package was upgraded since the machine booted.
 versioned_kernel machines/faraway/boot/vmlinuz-6.1.0-usual 6.1.0-usual '#2 SMP'
-refused 'no image in its /boot is that of the running kernel' "${run[@]}" --append pti=off
+refused 'no image in its /boot is that of the running kernel' "${run[@]}" --kernel 6.3.0
 cat /proc/sys/kernel/random/boot_id >machines/faraway/boot_id
 refused 'the machine that syscost is running on' "${run[@]}" --kernel 6.3.0
 [[ $(boots) == "$before" && -z $(find . -name pwned) ]] || fail "it was rebooted all the same"

@@ -71,6 +71,7 @@ is_clean() {
 }
 start_long_run
 refused 'another syscost is measuring there' "${run[@]}" "${HOST[@]}"
+refused 'another syscost has it' "${run[@]}" --host faraway --ssh mock-ssh --host-dir "$WORK/small"
 kill -TERM $!
 expect 1 wait $!
 holds long.json '.partial and (.results[0].rounds | length) >= 2'

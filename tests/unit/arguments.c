@@ -8,14 +8,15 @@
 static void ours_replace_their_namesakes(void **state)
 {
 	static const char *const cases[][3] = {
-		{ "root=/dev/a pti=on ro", "pti=off", "root=/dev/a ro panic=10 pti=off" },
-		{ "console=a console=b panic=-1", "", "console=a console=b panic=-1" },
-		{ "console=a console=b panic=0", "console=c", "panic=10 console=c" },
+		{ "root=/dev/a pti=on ro", "pti=off",
+		  "root=/dev/a ro " TRIAL_MARK " panic=10 pti=off" },
+		{ "console=a console=b panic=-1", "", "console=a console=b panic=-1 " TRIAL_MARK },
+		{ "console=a console=b panic=0", "console=c", TRIAL_MARK " panic=10 console=c" },
 		{ "spectre-v2=on spectre_v2_user=on", "spectre_v2=off panic=0",
-		  "spectre_v2_user=on spectre_v2=off panic=0" },
+		  "spectre_v2_user=on " TRIAL_MARK " spectre_v2=off panic=0" },
 		{ "BOOT_IMAGE=/x a=\"b pti=on\"  \"c=d e\"\n", "pti=off c",
-		  "a=\"b pti=on\" panic=10 pti=off c" },
-		{ "a -- pti=on", "pti=off -- b", "a panic=10 pti=off -- pti=on b" },
+		  "a=\"b pti=on\" " TRIAL_MARK " panic=10 pti=off c" },
+		{ "a -- pti=on", "pti=off -- b", "a " TRIAL_MARK " panic=10 pti=off -- pti=on b" },
 	};
 
 	(void)state;
