@@ -58,6 +58,7 @@ library(report predict compare import result host stats util)
 library(cli guest remote report run predict agent audit compare import worker result image host
         stats plugin util)
 
+embed(cli starter ${PROJECT_SOURCE_DIR}/tests/benches/example.c)
 embed(remote far.sh ${PROJECT_SOURCE_DIR}/src/remote/far.sh)
 
 # What QEMU loads to count instructions. It travels inside syscost.
@@ -92,6 +93,7 @@ if(STATIC_LIBRARIES)
   target_link_options(syscost-static PRIVATE -static)
 endif()
 
+include(cmake/kit.cmake)
 include(cmake/install.cmake)
 
 if(SYSCOST_TESTS)

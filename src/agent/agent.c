@@ -8,7 +8,6 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/interrupt.h"
-#include "worker/registry.h"
 #include "worker/scratch.h"
 
 #include <gnu/libc-version.h>
@@ -71,6 +70,10 @@ static json_t *hello(struct agent *agent, const json_t *request)
 	json_t *reply = REPLY(WIRE_HELLO, "so", "inherited", settings_in_force());
 	struct error err;
 
+	if (agent->options->refusal) {
+		json_decref(reply);
+		return message_refusal(false, "%s", agent->options->refusal);
+	}
 	scratch_sweep(agent->options->dir);
 	scratch_create(&agent->scratch, agent->options->dir, &agent->no_scratch);
 	/* First, so that neither our pinning nor our setting is reported as a disturbance. */
@@ -123,8 +126,11 @@ static int place(struct agent *agent, struct placed_row *row, struct error *err)
 	const unsigned int flags = row->bench->flags;
 
 	if (row->tasks.threaded && !row->bench->threads)
+		return error_set(err, "it is not marked as able to run as threads, which share "
+				      "their variables, signals and children");
+	if ((flags & BENCH_ENDLESS) && !row->window)
 		return error_set(err,
-				 "it cannot run as threads: it uses state of the whole process");
+				 "its loop never ends, so single operations cannot be told apart");
 	if ((flags & BENCH_FILES) && !agent->scratch.path)
 		return error_set(err, "%s", agent->no_scratch.text);
 	if (row->tasks.count > agent->topology.count && pauses_in_window(row->bench))
@@ -139,9 +145,8 @@ static int place(struct agent *agent, struct placed_row *row, struct error *err)
 
 static json_t *open_row(struct agent *agent, const json_t *request, int64_t timeout_ns)
 {
-	const char *name = json_text_at(request, "bench");
 	struct placed_row row = {
-		.bench = name ? registry_find(name) : NULL,
+		.bench = bench_from_message(request),
 		.tasks = { (unsigned int)message_count(request, "copies", MAX_COPIES),
 			   json_true_at(request, "threaded") },
 		.nr_counters = (size_t)message_count(request, "counters", NR_COUNTERS),

@@ -1,11 +1,13 @@
 #include "agent/supervisor.h"
 
+#include "agent/stderr.h"
 #include "util/clock.h"
 #include "util/spawn.h"
 #include "worker/scratch.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +62,7 @@ static json_t *obituary(int status)
 	return message_refusal(false, "the worker %s", wait_status_text(status));
 }
 
-json_t *supervisor_ask(struct supervisor *supervisor, json_t *request, int64_t timeout_ns)
+static json_t *ask(struct supervisor *supervisor, json_t *request, int64_t timeout_ns)
 {
 	struct error err;
 	json_t *reply;
@@ -88,7 +90,20 @@ json_t *supervisor_ask(struct supervisor *supervisor, json_t *request, int64_t t
 	}
 }
 
-static int start_worker(struct supervisor *supervisor, struct error *err)
+json_t *supervisor_ask(struct supervisor *supervisor, json_t *request, int64_t timeout_ns)
+{
+	json_t *reply = ask(supervisor, request, timeout_ns);
+
+	if (supervisor->log && reply_is(reply, WIRE_FAILED))
+		stderr_append(supervisor->log, reply);
+	if (supervisor->log && !supervisor->pid) {
+		close(supervisor->log);
+		supervisor->log = 0;
+	}
+	return reply;
+}
+
+static int start_worker(struct supervisor *supervisor, bool own, struct error *err)
 {
 	struct words argv = { 0 };
 	int ends[2];
@@ -99,10 +114,20 @@ static int start_worker(struct supervisor *supervisor, struct error *err)
 	words_add(&argv, "worker");
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 
+	const int home = own ? open("/proc/self/cwd", O_PATH | O_CLOEXEC) : -1;
+
+	if (home >= 0) {
+		words_add(&argv, "--own=%d", home);
+		supervisor->log = stderr_create();
+	}
+
 	const struct spawn how = {
 		.argv = argv.at,
 		.in = ends[1],
 		.out = ends[1],
+		.err = supervisor->log,
+		.kept = &home,
+		.nr_kept = home >= 0,
 		.dir = supervisor->dir ? supervisor->dir : NOWHERE,
 		.own_group = true,
 		.death_signal = SIGKILL,
@@ -111,6 +136,8 @@ static int start_worker(struct supervisor *supervisor, struct error *err)
 	supervisor->pid = spawn_start(&how, err);
 	supervisor->channel = (struct channel){ .in = ends[0], .out = ends[0] };
 	close(ends[1]);
+	if (home >= 0)
+		close(home);
 	words_free(&argv);
 	if (supervisor->pid < 0)
 		channel_close(&supervisor->channel);
@@ -132,7 +159,7 @@ json_t *supervisor_open(struct supervisor *supervisor, const struct placed_row *
 					       strerror(errno));
 	}
 	placed.dir = supervisor->dir;
-	if (start_worker(supervisor, &err)) {
+	if (start_worker(supervisor, own_of(row->bench), &err)) {
 		supervisor_stop(supervisor);
 		return message_refusal(false, "%s", err.text);
 	}

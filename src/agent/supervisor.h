@@ -11,6 +11,7 @@ struct supervisor {
 	int watch_fd;	     /* input here means that the scheduler has given up waiting */
 	pid_t pid;	     /* 0 without a worker */
 	struct channel channel;
+	int log; /* the stderr of a user's own row; 0 for any other */
 	char *dir;
 	bool uses_files;
 };

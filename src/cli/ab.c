@@ -3,6 +3,7 @@
 #include "cli/guests.h"
 #include "cli/hosts.h"
 #include "cli/output.h"
+#include "cli/own.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
 
@@ -38,5 +39,5 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 	.order = 20,
 	.options = { side_options, guest_options, host_options, reboot_options, verdict_options,
 		     bisect_options, pair_options, metric_options, measure_options, format_options,
-		     row_options, deadline_options },
+		     row_options, bench_options, command_options, deadline_options },
 	.run = ab);

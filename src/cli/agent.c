@@ -4,6 +4,8 @@
 #include "worker/scratch.h"
 #include "worker/worker.h"
 
+#include <limits.h>
+
 static int run_agent(const struct args *args)
 {
 	const char *dir = arg_value(args, "dir");
@@ -27,8 +29,16 @@ COMMAND(agent, .name = "agent", .options = { options }, .run = run_agent);
 
 static int run_worker(const struct args *args)
 {
-	(void)args;
-	return worker_serve();
+	struct error err;
+	long home = -1;
+
+	return arg_integer(args, "own", 0, INT_MAX, &home, &err) ? exit_with(EXIT_USAGE, &err)
+								 : worker_serve((int)home);
 }
 
-COMMAND(worker, .name = "worker", .run = run_worker);
+static const struct cli_option worker_options[] = {
+	{ "own", "FD", "the row is the user's own, and this is the user's directory", 0 },
+	{ 0 },
+};
+
+COMMAND(worker, .name = "worker", .options = { worker_options }, .run = run_worker);

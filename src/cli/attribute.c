@@ -3,6 +3,7 @@
 #include "cli/measure.h"
 #include "cli/operands.h"
 #include "cli/output.h"
+#include "cli/own.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
 #include "compare/casting.h"
@@ -127,5 +128,6 @@ COMMAND(attribute, .name = "attribute", .operands = "[PATTERN... | DIR...]",
 		   "cases, do too. show and plot read the file that -o saves.",
 	.order = 25,
 	.options = { guest_options, host_options, reboot_options, options, measure_options,
-		     format_options, pair_options, row_options, side_options, deadline_options },
+		     format_options, pair_options, row_options, bench_options, command_options,
+		     side_options, deadline_options },
 	.run = attribute);

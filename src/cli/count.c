@@ -1,6 +1,7 @@
 #include "cli/bisect.h"
 #include "cli/conclude.h"
 #include "cli/output.h"
+#include "cli/own.h"
 #include "cli/sides.h"
 
 #include <math.h>
@@ -62,6 +63,8 @@ static const struct cli_option options[] = {
 	  "as for QEMU's -cpu, which decides the mitigations (default Haswell)", 0 },
 	{ "memory", "SIZE", "the guest's memory, in MiB or as 2G (default 1G)", 0 },
 	{ "qemu-args", "ARGS", "more arguments for QEMU, quoted as one", 0 },
+	{ "modules", "LIST", "load these .ko files in the guest, each with any parameters", 0 },
+	{ "setup", "CMD", "then run this in the guest, before measuring", 0 },
 	{ "accel", "tcg", "the default, and the only one that can count", 0 },
 	{ "dir", "DIR", "where the guest's scratch disk lies", 0 },
 	{ 0 },
@@ -76,4 +79,7 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 		   "  syscost count --kernel old/bzImage --kernel new/bzImage syscalls\n"
 		   "  syscost count --kernel bzImage --append pti=off --append pti=on\n\n"
 		   "Counts are not time; ab measures that.",
-	.order = 22, .options = { options, count_format_options, deadline_options }, .run = count);
+	.order = 22,
+	.options = { options, bench_options, command_options, count_format_options,
+		     deadline_options },
+	.run = count);

@@ -3,6 +3,7 @@
 
 #include "agent/settle.h"
 #include "cli/measure.h"
+#include "cli/own.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
 #include "host/host.h"
@@ -122,6 +123,7 @@ static const struct cli_option options[] = {
 	{ "check", NULL, "only check the options, sweep, and describe the machine", 0 },
 	{ "compare", NULL, "as ab, and not as run", 0 },
 	{ "side", "JSON", "more to record about the side", 0 },
+	{ "carried", "DIR", "where copies of the commands' programs lie", 0 },
 	{ "all", "N", "what --copies all means", 0 },
 	{ "quiet", "SECONDS", "first wait until the machine has been idle for so long", 0 },
 	{ 0 },
@@ -129,5 +131,5 @@ static const struct cli_option options[] = {
 
 COMMAND(errand, .name = "errand", .operands = "[PATTERN...]",
 	.options = { options, side_options, measure_options, metric_options, round_options,
-		     pair_options, row_options, deadline_options },
+		     pair_options, row_options, command_options, deadline_options },
 	.run = errand);

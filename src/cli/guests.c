@@ -27,6 +27,8 @@ const struct cli_option guest_options[] = {
 	{ "vcpus", "N", "the guest's CPUs (default: 2, or one for each of --cpu)", 0 },
 	{ "memory", "SIZE", "the guest's memory, in MiB or as 2G (default 1G)", 0 },
 	{ "qemu-args", "ARGS", "more arguments for QEMU, quoted as one", 0 },
+	{ "modules", "LIST", "load these .ko files in the guest, each with any parameters", 0 },
+	{ "setup", "CMD", "then run this in the guest, before measuring", 0 },
 	{ 0 },
 };
 
@@ -109,6 +111,8 @@ int guest_from_args(struct side *side, const struct args *args, size_t at, bool 
 		side_value(args, "qemu-cpu", at) ?: (side->emulated ? EMULATED_CPU : "host");
 	guest->qemu_args = side_value(args, "qemu-args", at);
 	guest->symbols = side_value(args, "symbols", at);
+	guest->modules = side_value(args, "modules", at);
+	guest->setup = side_value(args, "setup", at);
 	guest->memory_mib = DEFAULT_MEMORY_MIB;
 	if ((memory && parse_memory(memory, &guest->memory_mib, err)) ||
 	    choose_vcpus(side, counting ? "1" : side_value(args, "vcpus", at), err))

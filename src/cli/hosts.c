@@ -1,6 +1,7 @@
 #include "cli/hosts.h"
 
 #include "cli/guests.h"
+#include "cli/own.h"
 #include "cli/resume.h"
 #include "cli/sides.h"
 #include "remote/series.h"
@@ -73,9 +74,25 @@ int hosts_check_options(const struct args *args, struct error *err)
 	return 0;
 }
 
+static int carry_commands(struct machine *machine, const struct args *args, struct error *err)
+{
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < arg_count(args, "command"); i++) {
+		char *path = own_local_program(args, i), *name = xasprintf(CARRIED_COMMAND, i + 1);
+
+		ret = path ? bundle_add_file(&machine->extras, path, name, err) : 0;
+		free(name);
+		free(path);
+	}
+	return ret;
+}
+
 static int init_machine(struct machine *machine, const struct args *args, size_t side,
 			struct error *err)
 {
+	if (carry_commands(machine, args, err))
+		return -1;
 	return machine_init(machine, side_value(args, "host", side),
 			    side_value(args, "ssh", side) ?: "ssh",
 			    side_value(args, "host-dir", side) ?: DEFAULT_SCRATCH_PARENT, err);
@@ -89,7 +106,7 @@ static void write_errand(struct words *argv, const struct args *args, size_t sid
 
 		if (text_lists("quick latency counters profile", option->name))
 			words_add(argv, "--%s", option->name);
-		else if (text_lists("timeout copies threads rounds", option->name) ||
+		else if (text_lists("timeout copies threads rounds command", option->name) ||
 			 (side == ALL_SIDES &&
 			  text_lists("wrap with dir cpu label pairs", option->name)))
 			words_add(argv, "--%s=%s", option->name, option->value);

@@ -1,4 +1,5 @@
 #include "cli/output.h"
+#include "cli/own.h"
 #include "report/catalogue.h"
 #include "worker/catalogue.h"
 
@@ -13,13 +14,7 @@ static const struct cli_option options[] = {
 static json_t *describe_matches(const struct words *patterns, struct error *err)
 {
 	struct selection selection = { 0 };
-	int ret = 0;
-
-	if (!patterns->count)
-		return catalogue_benchmarks(registry_all());
-	for (size_t i = 0; !ret && i < patterns->count; i++)
-		ret = selection_add(&selection, patterns->at[i], err);
-
+	const int ret = selection_choose(&selection, patterns, "all", err);
 	json_t *catalogue = ret ? NULL : catalogue_benchmarks(&selection);
 
 	selection_free(&selection);
@@ -54,7 +49,7 @@ COMMAND(list, .name = "list", .operands = "[PATTERN...]", .order = 28,
 	.summary = "List the benchmarks and the system calls that they make",
 	.details = "Lists benchmarks: what one operation is, and its system calls. A PATTERN\n"
 		   "is a name, a group, a glob or a suite (core, syscalls, extras, sweeps,\n"
-		   "unixbench, workloads, all); the default is all. syscall/NAME also finds\n"
-		   "the row that times NAME with a partner. The extras are rarely used calls\n"
-		   "that take long to measure.",
-	.options = { options, format_options }, .run = run);
+		   "scale, unixbench, workloads, all); the default is all. syscall/NAME also\n"
+		   "finds the row that times NAME with a partner. The extras are rarely used\n"
+		   "calls that take long to measure.",
+	.options = { options, bench_options, format_options }, .run = run);

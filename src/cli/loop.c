@@ -1,7 +1,9 @@
 #include "cli/measure.h"
+#include "cli/own.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
 #include "util/clock.h"
+#include "worker/own.h"
 
 #define DEFAULT_SECONDS 10
 /* Long batches, so that a profile holds the body and hardly anything else. */
@@ -12,19 +14,20 @@ static int prepare(struct measurement *measurement, const struct args *args, str
 	struct plan *plan = &measurement->plan;
 	double seconds = DEFAULT_SECONDS;
 
-	if (args->operands.count != 1)
+	if (args->operands.count > 1 || (!args->operands.count && !own_at(0)))
 		return error_set(err, "loop takes the name of one benchmark; see 'syscost list'");
 	if (arg_real(args, "seconds", 0.001, 86400, &seconds, err))
 		return -1;
 	plan->loop_ns = (int64_t)(seconds * NS_PER_S);
 	if (sides_from_args(plan, args, false, err) ||
-	    measurement_prepare(measurement, args, "", err))
+	    measurement_prepare(measurement, args, NULL, err))
 		return -1;
 	if (plan->nr_rows != 1)
 		return error_set(err,
 				 "loop runs one benchmark with one number of tasks, and '%s' "
 				 "makes %zu rows",
-				 args->operands.at[0], plan->nr_rows);
+				 args->operands.count ? args->operands.at[0] : "your own",
+				 plan->nr_rows);
 	plan->pace = (struct pace){ 1, 1, 1, 1, BATCH_NS, BATCH_NS, 0 };
 	return 0;
 }
@@ -58,9 +61,11 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-COMMAND(loop, .name = "loop", .operands = "NAME",
+COMMAND(loop, .name = "loop", .operands = "[NAME]",
 	.summary = "Run one benchmark's body for a profiler",
 	.details = "Runs the body of one benchmark and little else, as in:\n\n"
 		   "  perf record -g syscost loop syscall/getpid --seconds 5",
-	.order = 80, .options = { options, row_options, side_options, deadline_options },
+	.order = 80,
+	.options = { options, row_options, bench_options, command_options, side_options,
+		     deadline_options },
 	.run = loop);

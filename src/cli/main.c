@@ -1,5 +1,6 @@
 #include "cli/bisect.h"
 #include "cli/command.h"
+#include "cli/own.h"
 #include "guest/init.h"
 #include "worker/registry.h"
 
@@ -53,13 +54,14 @@ static int run_command(const char *name, bool help, int argc, char *const *argv)
 		help_print_command(stdout, command);
 		return EXIT_DONE;
 	}
-	/* Not in the internal commands, which start once for every round. */
-	if (command->summary && selection_check(registry_all(), &err))
-		return exit_with(EXIT_USAGE, &err);
 
-	const int status = args_parse(&args, command, argc, argv, &err)
-				   ? exit_with(EXIT_USAGE, &err)
-				   : command->run(&args);
+	/* The check is left out of the internal commands, which start once for every round. */
+	const int status =
+		args_parse(&args, command, argc, argv, &err) ||
+				own_rows_from_args(&args, argc, argv, &err) ||
+				(command->summary && selection_check(registry_all(), &err))
+			? exit_with(EXIT_USAGE, &err)
+			: command->run(&args);
 
 	args_free(&args);
 	return status;

@@ -49,15 +49,8 @@ int rows_from_args(struct plan *plan, const struct args *args, const char *fallb
 {
 	const char *copies = arg_value(args, "copies"), *threads = arg_value(args, "threads");
 	struct selection selection = { 0 };
-	struct words defaults = { 0 };
-	int ret = 0;
+	int ret = selection_choose(&selection, &args->operands, fallback, err);
 
-	words_split(&defaults, fallback, " ");
-
-	const struct words *patterns = args->operands.count ? &args->operands : &defaults;
-
-	for (size_t i = 0; !ret && i < patterns->count; i++)
-		ret = selection_add(&selection, patterns->at[i], err);
 	if ((plan->loop_ns || plan->counting) && !copies && !threads)
 		copies = "1";
 	for (size_t i = 0; !ret && i < selection.count; i++) {
@@ -69,6 +62,5 @@ int rows_from_args(struct plan *plan, const struct args *args, const char *fallb
 			ret = add_rows(plan, bench, threads, true, err);
 	}
 	selection_free(&selection);
-	words_free(&defaults);
 	return ret;
 }

@@ -2,6 +2,7 @@
 #include "cli/hosts.h"
 #include "cli/measure.h"
 #include "cli/output.h"
+#include "cli/own.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
 #include "import/unixbench/tests.h"
@@ -41,9 +42,10 @@ static int run(const struct args *args)
 
 COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "Measure what operations cost",
 	.details = "Measures benchmarks. A PATTERN is a name, a group, a glob or a suite:\n"
-		   "core (the default), syscalls, extras, sweeps, unixbench, workloads or\n"
-		   "all.",
+		   "core (the default), syscalls, extras, sweeps, scale, unixbench,\n"
+		   "workloads or all. With --bench or --command, those rows are the default.",
 	.order = 10,
-	.options = { measure_options, export_options, row_options, round_options, metric_options,
-		     side_options, guest_options, host_options, reboot_options, deadline_options },
+	.options = { measure_options, export_options, row_options, bench_options, command_options,
+		     round_options, metric_options, side_options, guest_options, host_options,
+		     reboot_options, deadline_options },
 	.run = run);

@@ -21,10 +21,10 @@ const struct cli_option side_options[] = {
 };
 
 /* The options that can differ between sides, besides --label. */
-static const char *const per_side[] = { "host",	  "ssh",    "host-dir",	 "kernel",
-					"initrd", "append", "accel",	 "qemu-cpu",
-					"vcpus",  "memory", "qemu-args", "wrap",
-					"with",	  "dir",    "cpu",	 "symbols" };
+static const char *const per_side[] = { "host",	     "ssh",	"host-dir", "kernel", "initrd",
+					"append",    "accel",	"qemu-cpu", "vcpus",  "memory",
+					"qemu-args", "wrap",	"with",	    "dir",    "cpu",
+					"symbols",   "modules", "setup" };
 
 const char *side_value(const struct args *args, const char *name, size_t side)
 {
@@ -98,7 +98,9 @@ static void add_to_label(struct words *parts, const struct args *args, const cha
 {
 	const char *value = side_value(args, name, side);
 
-	if (text_lists("kernel initrd", name)) {
+	if (text_is(name, "modules") && arg_count(args, "kernel") > 1)
+		return;
+	if (text_lists("kernel initrd modules", name)) {
 		words_give(parts, path_label(args, name, side));
 	} else if (!strcmp(name, "host")) {
 		words_add(parts, "host %zu", side + 1);

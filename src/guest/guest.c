@@ -1,6 +1,7 @@
 #include "guest/guest.h"
 
 #include "guest/plugin.h"
+#include "guest/preparation.h"
 #include "guest/qemu.h"
 #include "host/host.h"
 #include "worker/latency.h"
@@ -66,7 +67,11 @@ int guest_load(struct side *side, struct error *err)
 		describe_beneath(side);
 		guest->tsc_khz = side->emulated ? (unsigned int)lround(tsc_ghz() * 1e6) : 0;
 	}
-	return qemu_check(side, err) ?: bundle_of_syscost(&guest->programs, err);
+	if (qemu_check(side, err) || bundle_of_syscost(&guest->programs, err))
+		return -1;
+	guest->preparation = json_object();
+	return preparation_plan(guest->modules, guest->setup, &guest->programs, guest->preparation,
+				side->description, err);
 }
 
 int guest_derive(struct side *copy, const char *append, struct error *err)
@@ -79,6 +84,7 @@ int guest_derive(struct side *copy, const char *append, struct error *err)
 	guest->image = image_share(&original->image);
 	guest->programs = bundle_share(&original->programs);
 	json_incref(guest->beneath);
+	json_incref(guest->preparation);
 	describe(copy);
 	return qemu_check(copy, err);
 }
@@ -91,6 +97,7 @@ void guest_free(void *settings)
 	bundle_free(&guest->programs);
 	plugin_free(guest->plugin);
 	json_decref(guest->beneath);
+	json_decref(guest->preparation);
 	free(guest->append);
 	free(guest);
 }

@@ -9,8 +9,10 @@
 struct guest {
 	char *append;
 	const char *cpu_model;
-	const char *qemu_args; /* or NULL */
-	const char *symbols;   /* a path, or NULL */
+	const char *qemu_args;	     /* or NULL */
+	const char *symbols;	     /* a path, or NULL */
+	const char *modules, *setup; /* as given, or NULL */
+	json_t *preparation;	     /* the orders that follow from those */
 	unsigned int vcpus;
 	unsigned int memory_mib;
 	struct cpus host_cpus; /* what QEMU may run on */

@@ -2,6 +2,7 @@
 
 #include "agent/agent.h"
 #include "agent/settle.h"
+#include "guest/preparation.h"
 #include "host/symbols.h"
 #include "plugin/ledger.h"
 #include "util/file.h"
@@ -17,6 +18,7 @@
 #include <sys/mount.h>
 #include <sys/reboot.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -37,6 +39,7 @@ static int mount_kernel_views(struct error *err)
 		return error_set(err, "cannot mount /sys (CONFIG_SYSFS): %s", strerror(errno));
 	/* Without it there are the nodes from the initramfs, and no scratch disk. */
 	mount("devtmpfs", "/dev", "devtmpfs", 0, NULL);
+	mkdir("/dev/shm", 01777);
 	return 0;
 }
 
@@ -92,7 +95,7 @@ static int serve(void)
 		.no_disk = json_text_at(orders, "no_disk"),
 		.with = json_text_at(orders, "with"),
 	};
-	struct error why;
+	struct error why, unprepared;
 
 	if (!options.no_disk) {
 		options.disk_driver = guest_mount_disk(&why);
@@ -101,9 +104,11 @@ static int serve(void)
 	/* Where the kernel has no tmpfs, the directory is in its ramfs. */
 	if (options.no_disk)
 		mount("tmpfs", GUEST_SCRATCH, "tmpfs", 0, NULL);
+	raise_loopback();
+	if (preparation_carry_out(orders, &unprepared))
+		options.refusal = unprepared.text;
 	if (json_true_at(orders, "send_symbols"))
 		send_symbols();
-	raise_loopback();
 	await_final_clock();
 	/* The serial console is slow, and is written with interrupts off. */
 	klogctl(SYSLOG_ACTION_CONSOLE_LEVEL, NULL, ERRORS_ONLY);

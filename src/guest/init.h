@@ -6,7 +6,7 @@
 #include <syscost/external.h>
 
 #define GUEST_INIT EXTERNAL_GUEST_MARK
-/* JSON: {"with": a setting or null, "no_disk": why none is attached or null, "send_symbols"} */
+/* JSON: "with", "no_disk" (why none is attached), "send_symbols", "modules" and "setup" */
 #define GUEST_ORDERS "/orders.json"
 #define GUEST_SCRATCH "/scratch"
 #define AGENT_PORT "/dev/ttyS1"

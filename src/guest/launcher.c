@@ -9,6 +9,7 @@
 #include "util/clock.h"
 #include "util/interrupt.h"
 #include "util/spawn.h"
+#include "worker/own.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -28,6 +29,9 @@ static int make_initramfs(const struct side *side, const char *no_disk, struct e
 	json_t *orders = json_pack("{so so sb}", "with", json_text(side->with), "no_disk",
 				   json_text(no_disk), "send_symbols",
 				   guest->plugin && !guest->plugin->symbols.count);
+
+	json_object_update(orders, guest->preparation);
+
 	const int fd = initramfs_create(&guest->programs, orders, err);
 
 	json_decref(orders);
@@ -90,8 +94,9 @@ static void carry_programs(struct guest *guest, const struct bench *bench)
 	struct words names = { 0 };
 
 	words_split(&names, bench->programs ?: "", " ");
-	for (size_t i = 0; i < names.count; i++)
-		bundle_add_program(&guest->programs, names.at[i]);
+	if (own_of(bench))
+		words_append(&names, &own_of(bench)->command);
+	bundle_add_command(&guest->programs, &names);
 	words_free(&names);
 }
 

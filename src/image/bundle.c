@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define ARROW " => "
+#define BETWEEN_WORDS " \t\r\n;|&()<>`'\"=#!"
+#define MOST_SCRIPT_BYTES 65536
 
 static bool has(const struct bundle *bundle, const char *path)
 {
@@ -126,15 +128,51 @@ int bundle_of_syscost(struct bundle *bundle, struct error *err)
 	return ret;
 }
 
-void bundle_add_program(struct bundle *bundle, const char *name)
+int bundle_add_file(struct bundle *bundle, const char *from, const char *to, struct error *err)
 {
-	char *from = find_program(name), *to = xasprintf("/bin/%s", name);
+	struct image image;
+
+	if (image_of_file(&image, from, err))
+		return error_set(err, "cannot copy %s: %s", from, err->text);
+	*PUSH(bundle->at, bundle->count) = (struct carried){ xstrdup(to), image };
+	return 0;
+}
+
+/* Adds the words of a script to the names. */
+static void add_program(struct bundle *bundle, const char *name, struct words *names)
+{
+	char *from = find_program(name), *script = NULL;
+	char *to = xasprintf(*name == '/' ? "%s" : strchr(name, '/') ? "/%s" : "/bin/%s", name);
 	struct error ignored;
 
-	if (from && !has(bundle, to))
-		add(bundle, from, to, &ignored);
+	if (from && !has(bundle, to) && add(bundle, from, to, &ignored))
+		script = read_file(from, MOST_SCRIPT_BYTES, NULL);
+	if (text_starts(script, "#!") && !bundle_add_file(bundle, from, to, &ignored))
+		words_split(names, script, BETWEEN_WORDS);
+	free(script);
 	free(to);
 	free(from);
+}
+
+void bundle_add_command(struct bundle *bundle, const struct words *argv)
+{
+	struct words names = { 0 };
+
+	words_append(&names, argv);
+	for (size_t i = 0; i < argv->count; i++)
+		words_split(&names, argv->at[i], BETWEEN_WORDS);
+	for (size_t i = 0; i < names.count; i++)
+		add_program(bundle, names.at[i], &names);
+	words_free(&names);
+}
+
+uint64_t bundle_hash(const struct bundle *bundle)
+{
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < bundle->count; i++)
+		hash += image_hash(&bundle->at[i].image);
+	return hash;
 }
 
 struct bundle bundle_share(const struct bundle *bundle)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/image.h"
+#include "util/words.h"
 
 struct carried {
 	char *path; /* where it is found without further ado; NULL for syscost itself */
@@ -17,7 +18,12 @@ struct bundle {
 /* This program if it is static, else the syscost-static beside it, else this one with its
  * libraries. */
 int bundle_of_syscost(struct bundle *bundle, struct error *err);
-/* Adds this machine's program of that name, as /bin/NAME. One that cannot be is left out. */
-void bundle_add_program(struct bundle *bundle, const char *name);
+/*
+ * Adds each of this machine's programs that the words name, where it is found again from the root
+ * directory, and so on for the text of each script. Any other word is passed over.
+ */
+void bundle_add_command(struct bundle *bundle, const struct words *argv);
+int bundle_add_file(struct bundle *bundle, const char *from, const char *to, struct error *err);
+uint64_t bundle_hash(const struct bundle *bundle);
 struct bundle bundle_share(const struct bundle *bundle);
 void bundle_free(struct bundle *bundle);

@@ -59,6 +59,7 @@ int errand_run(struct machine *machine, struct errand *errand, struct error *err
 
 	words_add(&argv, "%s/syscost", machine->dir);
 	words_add(&argv, "errand");
+	words_add(&argv, "--carried=%s", machine->dir);
 	words_append(&argv, &errand->argv);
 
 	const int status = shell_run(&machine->shell, &exchange, (const char *const *)argv.at, err);

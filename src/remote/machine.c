@@ -141,6 +141,10 @@ static int install(struct machine *machine, struct error *err)
 	const struct carried *files = machine->syscost.at;
 	int ret = 0;
 
+	for (size_t i = 0; i < machine->extras.count; i++)
+		if (machine_put(machine, machine->extras.at[i].path, &machine->extras.at[i].image,
+				err))
+			return -1;
 	if (machine->syscost.count == 1)
 		return machine_put(machine, "syscost", &files->image, err);
 	for (size_t i = 0; !ret && i < machine->syscost.count; i++)
@@ -188,6 +192,7 @@ void machine_free(struct machine *machine)
 	shell_close(&machine->shell, LEAVING_NS);
 	words_free(&machine->ssh);
 	bundle_free(&machine->syscost);
+	bundle_free(&machine->extras);
 	identity_free(&machine->now);
 	free(machine->dir);
 	free(machine->token);

@@ -16,6 +16,7 @@ struct machine {
 	char *token;		 /* tells our claim from another's */
 	bool lasting;		 /* the claim and our files are to outlive the connection */
 	struct bundle syscost;
+	struct bundle extras; /* further files for that directory, by name */
 	struct shell shell;
 	int64_t login_ns;    /* how long the first took */
 	struct identity now; /* as last seen */

@@ -48,11 +48,11 @@ int series_begin(struct series *series, struct error *err)
 {
 	struct machine *machine = &series->machine;
 	json_t *state = series->journal.state;
-	uint64_t hash = 0;
 
-	for (size_t i = 0; i < machine->syscost.count; i++)
-		hash += image_hash(&machine->syscost.at[i].image);
-	if (journal_pin(&series->journal, "syscost itself", hash, err))
+	if (journal_pin(&series->journal, "syscost itself, or a --bench file",
+			bundle_hash(&machine->syscost), err) ||
+	    journal_pin(&series->journal, "the program of a --command",
+			bundle_hash(&machine->extras), err))
 		return -1;
 	if (series->journal.resumed) {
 		free(machine->token);

@@ -161,6 +161,10 @@ const struct condition conditions[] = {
 	{ IS(SETTING, "side.rebooted", "way of booting", SETTING), .head = "booted by %" },
 	{ IS(SETTING, "side.qemu_args", "--qemu-args", SETTING), .head = "--qemu-args '%'",
 	  .brief = true, .absent = "none" },
+	{ IS(SETTING, "side.modules", "--modules", SETTING), .head = "--modules '%'", .brief = true,
+	  .absent = "none" },
+	{ IS(SETTING, "side.setup", "--setup", SETTING), .head = "--setup '%'", .brief = true,
+	  .absent = "none" },
 	{ IS(SETTING, "side.memory_mib", "--memory", SETTING) },
 
 	{ IS(TOOL, "tool.version", "syscost's version", SETTING), .head = "syscost %",
@@ -181,6 +185,7 @@ const struct condition conditions[] = {
 	{ IS(TOOL, "emulated", "emulation", WORK) },
 
 	{ IS(ROW, "calls", "calls", WORK) },
+	{ IS(ROW, "source", "source", WORK), .absent = "built in" },
 	{ IS(ROW, "method", "method", WORK) },
 	{ IS(ROW, "facts", NULL, WORK), .members = "*_version" },
 	{ IS(ROW, "facts.shell", "shell", WORK) },

@@ -28,14 +28,15 @@ char *value_text(const json_t *value)
 	return text;
 }
 
-static char *fact_value(const struct condition *condition, const struct result *result,
-			const json_t *stored, const char *member)
+/* is_ours tells that syscost itself measured it, and so would have stored what there was. */
+static char *fact_value(const struct condition *condition, bool is_ours, const json_t *stored,
+			const char *member)
 {
 	const json_t *value = member ? json_object_get(stored, member) : stored;
 
 	if (!value && condition->topic == TOPIC_VULNERABLE && json_object_size(stored))
 		return xstrdup(NOT_LISTED);
-	if (!value && condition->absent && result && !result->imported)
+	if (!value && condition->absent && is_ours)
 		return xstrdup(condition->absent);
 	return value_text(value);
 }
@@ -49,7 +50,8 @@ static const char *known(const char *value)
 }
 
 static void add_fact(struct facts *facts, const struct condition *condition,
-		     const struct result *const *results, json_t *const *stored, const char *member)
+		     const struct result *const *results, const struct row *const *rows,
+		     json_t *const *stored, const char *member)
 {
 	struct fact *fact = PUSH(facts->at, facts->count);
 	const char *first = NULL;
@@ -61,8 +63,9 @@ static void add_fact(struct facts *facts, const struct condition *condition,
 	fact->key = xasprintf(member ? "%s.%s" : "%s", condition->path, member);
 	fact->values = xcalloc(facts->nr_results, sizeof(*fact->values));
 	for (size_t i = 0; i < facts->nr_results; i++) {
-		fact->values[i] =
-			fact_value(condition, results ? results[i] : NULL, stored[i], member);
+		const bool is_ours = rows ? rows[i] != NULL : !results[i]->imported;
+
+		fact->values[i] = fact_value(condition, is_ours, stored[i], member);
 
 		const char *value = known(fact->values[i]);
 
@@ -88,13 +91,15 @@ void facts_of(struct facts *facts, const struct result *const *results,
 			stored[i] = !rows     ? fields_at(result_fields, results[i], at->path)
 				    : rows[i] ? fields_at(row_fields, rows[i], at->path)
 					      : NULL;
+			if (json_is_null(stored[i]))
+				stored[i] = NULL;
 			json_object_update(members, stored[i]);
 		}
 		if (!at->members)
-			add_fact(facts, at, results, stored, NULL);
+			add_fact(facts, at, results, rows, stored, NULL);
 		json_object_foreach(members, member, value)
 			if (at->members && !fnmatch(at->members, member, 0))
-				add_fact(facts, at, results, stored, member);
+				add_fact(facts, at, results, rows, stored, member);
 		for (size_t i = 0; i < count; i++)
 			json_decref(stored[i]);
 		json_decref(members);

@@ -84,6 +84,7 @@ const struct field row_fields[] = {
 	{ "slowest_ops_per_s", .value = slowest },
 	{ "fastest_ops_per_s", .value = fastest },
 	{ ROW(repeats, COUNT) },
+	{ ROW(source, TEXT), .use = USE_KEPT },
 	{ ROW(method, TEXT), .use = USE_KEPT },
 	{ ROW(deferred, FLAG), .use = USE_KEPT },
 	{ ROW(control, FLAG), .use = USE_KEPT },

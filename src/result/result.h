@@ -57,6 +57,7 @@ struct row {
 	unsigned int parts;
 	char *twin; /* that row's rounds and batches pair with this one's */
 
+	char *source;		  /* of a user's own: the hash of its file, or its command */
 	char *method;		  /* "batches" or "window" */
 	char *cpus;		  /* "1", "0-3" */
 	bool uses_files;	  /* so the result's file system bears on it */

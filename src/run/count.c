@@ -3,6 +3,7 @@
 #include "compare/counts.h"
 #include "result/counts.h"
 #include "util/interrupt.h"
+#include "worker/own.h"
 
 #include <stdlib.h>
 
@@ -108,9 +109,12 @@ int count_row(struct schedule *schedule, size_t index, struct error *err)
 	struct counting counting = { plan, schedule->doc, index,
 				     xcalloc(plan->nr_sides, sizeof(json_t *)), err };
 	json_t **rounds = &schedule->states[index].counts;
+	json_t *opening = REQUEST(WIRE_OPEN, "si", "copies", 1);
+
+	bench_to_message(opening, bench);
+
 	const int ret =
-		ask_all(&counting, REQUEST(WIRE_OPEN, "ss si", "bench", bench->name, "copies", 1),
-			WIRE_OPEN) ||
+		ask_all(&counting, opening, WIRE_OPEN) ||
 		ask_all(&counting, REQUEST(WIRE_COUNT, ""), WIRE_COUNT) ||
 		ask_all(&counting, REQUEST(WIRE_COUNT, "sb", "deferred", true), WIRE_COUNT) ||
 		ask_all(&counting, REQUEST(WIRE_CLOSE, ""), WIRE_CLOSED);

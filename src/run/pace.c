@@ -29,9 +29,7 @@ static int64_t visit_ns(const struct plan *plan, const struct planned_row *row)
 	if (flags & BENCH_LONG)
 		return LONG_NS;
 	if (row->window)
-		return pace->slow_turns *
-		       ((flags & BENCH_UNPINNED ? UNPINNED_WINDOW_NS : WINDOW_NS) * 3 / 2 +
-			drain_ns);
+		return pace->slow_turns * (row_window_ns(row) * 3 / 2 + drain_ns);
 	if (flags & BENCH_DEFERRED)
 		return pace->slow_turns * (DEFERRED_WARM_NS + pace->deferred_ns + drain_ns);
 	return pace->turns * pace->batch_ns * 3 / 2;

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 
 #define LONG_PATIENCE 30
+#define WINDOW_NS (50 * NS_PER_MS)
+#define UNPINNED_WINDOW_NS (200 * NS_PER_MS)
+/* Such a case may count nothing while it unmaps a hundred megabytes, once in each long cycle. */
+#define ENDLESS_WINDOW_NS (400 * NS_PER_MS)
 
 static size_t find_or_add(struct plan *plan, const struct bench *bench, struct tasks tasks)
 {
@@ -58,6 +62,15 @@ size_t plan_comparisons(const struct plan *plan, bool of_metrics)
 bool row_is_slow(const struct planned_row *row)
 {
 	return (row->bench->flags & (BENCH_DEFERRED | BENCH_LONG)) || row->window;
+}
+
+int64_t row_window_ns(const struct planned_row *row)
+{
+	const unsigned int flags = row->bench->flags;
+
+	return flags & BENCH_ENDLESS	? ENDLESS_WINDOW_NS
+	       : flags & BENCH_UNPINNED ? UNPINNED_WINDOW_NS
+					: WINDOW_NS;
 }
 
 bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round)

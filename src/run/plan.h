@@ -30,8 +30,6 @@ struct pace {
 #define DEFERRED_WARM_NS (16 * NS_PER_MS)
 #define LATENCY_NS (40 * NS_PER_MS)
 #define PROFILE_NS (100 * NS_PER_MS)
-#define WINDOW_NS (50 * NS_PER_MS)
-#define UNPINNED_WINDOW_NS (200 * NS_PER_MS)
 
 struct plan {
 	struct side *sides;
@@ -55,6 +53,7 @@ void plan_add_row(struct plan *plan, const struct bench *bench, struct tasks tas
 /* How many intervals the table of times will have or, if that is more, the one of metrics. */
 size_t plan_comparisons(const struct plan *plan, bool of_metrics);
 bool row_is_slow(const struct planned_row *row);
+int64_t row_window_ns(const struct planned_row *row);
 /* Slow rows' rounds are spread evenly over the run, starting with the first. */
 bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round);
 /* How long the worker of a row on a side may take over one request. */

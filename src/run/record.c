@@ -2,6 +2,7 @@
 
 #include "util/cpus.h"
 #include "worker/latency.h"
+#include "worker/own.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ static void start_row(struct result *result, const struct planned_row *planned)
 	if (!result->counted)
 		row->method = xstrdup(planned->window ? "window" : "batches");
 	row->calls = xstrdup(bench->calls);
+	row->source = own_of(bench) ? xstrdup(own_of(bench)->source) : NULL;
 	row->unit = xstrdup(bench->unit);
 	row->part = xstrdup(bench->part);
 	row->parts = bench->parts;

@@ -112,15 +112,14 @@ static int open_worker(struct visit *visit, struct live_row *row)
 	const int counters = visit->pass != PASS_COUNTS ? 0
 			     : visit->plan->counters	? NR_COUNTERS
 							: 1;
+	json_t *request = REQUEST(
+		WIRE_OPEN, "si sb si sb", "copies", (int)planned->tasks.count, "threaded",
+		planned->tasks.threaded, "counters", counters, "window",
+		planned->window && (visit->pass == PASS_TIMES || visit->pass == PASS_COUNTS));
 	json_t *reply;
 
-	TRY(ask(visit, row,
-		REQUEST(WIRE_OPEN, "ss si sb si sb", "bench", planned->bench->name, "copies",
-			(int)planned->tasks.count, "threaded", planned->tasks.threaded, "counters",
-			counters, "window",
-			planned->window &&
-				(visit->pass == PASS_TIMES || visit->pass == PASS_COUNTS)),
-		WIRE_OPEN, &reply));
+	bench_to_message(request, planned->bench);
+	TRY(ask(visit, row, request, WIRE_OPEN, &reply));
 
 	const unsigned int nr_cpus = (unsigned int)message_count(reply, "nr_cpus", MAX_CPUS);
 
@@ -198,10 +197,8 @@ static json_t *batch_request(const struct visit *visit, const struct live_row *r
 
 static json_t *window_request(const struct visit *visit)
 {
-	const unsigned int flags = visit->planned->bench->flags;
 	const int64_t crowding = visit->crowding < MAX_CROWDING ? visit->crowding : MAX_CROWDING;
-	const int64_t length_ns =
-		(flags & BENCH_UNPINNED ? UNPINNED_WINDOW_NS : WINDOW_NS) * crowding;
+	const int64_t length_ns = row_window_ns(visit->planned) * crowding;
 
 	return REQUEST(WIRE_WINDOW, "sI sI", "length_ns", (json_int_t)length_ns, "settle_ns",
 		       (json_int_t)(length_ns / 4));
@@ -370,15 +367,20 @@ static int measure_undisturbed(struct visit *visit)
 
 static int make_passes(struct visit *visit)
 {
+	const char *no_profile = visit->planned->tasks.count > 1
+					 ? "only a single copy can be sampled"
+				 : visit->planned->bench->flags & BENCH_ENDLESS
+					 ? "its loop never ends; try 'perf record syscost loop'"
+					 : NULL;
+
 	TRY(measure_undisturbed(visit));
 	if (visit->plan->latency && needs_latency_pass(visit))
 		TRY(extra_pass(visit, PASS_LATENCY, time_singly));
-	if (visit->plan->profile && visit->planned->tasks.count == 1)
+	if (visit->plan->profile && !no_profile)
 		TRY(extra_pass(visit, PASS_PROFILE, take_profile));
-	for (size_t i = 0;
-	     visit->plan->profile && visit->planned->tasks.count > 1 && i < visit->nr_rows; i++)
-		notices_add(&visit->rows[i].saved->notices, NOTICE_NO_PROFILE,
-			    "no profile: only a single copy can be sampled");
+	for (size_t i = 0; visit->plan->profile && no_profile && i < visit->nr_rows; i++)
+		notices_add(&visit->rows[i].saved->notices, NOTICE_NO_PROFILE, "no profile: %s",
+			    no_profile);
 	for (struct live_row *row = visit->rows; row < visit->rows + visit->nr_rows; row++) {
 		if (!alive(row))
 			continue;

@@ -115,3 +115,11 @@ void json_print(FILE *out, const json_t *root)
 	json_dumpf(root, out, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
 	fputc('\n', out);
 }
+
+void json_argv_at(const json_t *root, const char *path, struct words *words)
+{
+	const json_t *array = json_at(root, path);
+
+	for (size_t i = 0; i < json_array_size(array); i++)
+		words_add(words, "%s", json_string_value(json_array_get(array, i)) ?: "");
+}

@@ -14,6 +14,8 @@ double json_number_at_index(const json_t *array, size_t index);
 bool json_true_at(const json_t *root, const char *path);
 /* Adds the strings of an array, each once. */
 void json_words_at(const json_t *root, const char *path, struct words *words);
+/* The same with repeats. */
+void json_argv_at(const json_t *root, const char *path, struct words *words);
 
 /* NULL gives null; bytes that are not UTF-8 become '?'. */
 json_t *json_text(const char *text);

@@ -2,6 +2,7 @@
 
 #include "util/calls.h"
 #include "util/syscalls.h"
+#include "worker/own.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -16,15 +17,28 @@ static int by_name(const void *a, const void *b)
 			  (*(const struct bench *const *)b)->name ?: "");
 }
 
+static const struct bench *find_own(const char *name)
+{
+	for (size_t i = 0; own_at(i); i++)
+		if (text_is(own_at(i)->bench.name, name))
+			return &own_at(i)->bench;
+	return NULL;
+}
+
 const struct selection *registry_all(void)
 {
 	static struct selection all;
+	static size_t nr_own;
 
-	if (all.count)
+	if (all.count && !own_at(nr_own))
 		return &all;
+	selection_free(&all);
+	for (nr_own = 0; own_at(nr_own); nr_own++)
+		*PUSH(all.at, all.count) = &own_at(nr_own)->bench;
 	for (const struct bench *const *at = __start_syscost_benches; at != __stop_syscost_benches;
 	     at++)
-		*PUSH(all.at, all.count) = *at;
+		if (!find_own((*at)->name ?: ""))
+			*PUSH(all.at, all.count) = *at;
 	if (all.count)
 		qsort(all.at, all.count, sizeof(const struct bench *), by_name);
 	return &all;
@@ -32,6 +46,8 @@ const struct selection *registry_all(void)
 
 const struct bench *registry_find(const char *name)
 {
+	if (find_own(name))
+		return find_own(name);
 	for (const struct bench *const *at = __start_syscost_benches; at != __stop_syscost_benches;
 	     at++)
 		if (text_is((*at)->name, name))
@@ -177,6 +193,19 @@ int selection_add(struct selection *selection, const char *pattern, struct error
 	return 0;
 }
 
+int selection_choose(struct selection *selection, const struct words *patterns,
+		     const char *fallback, struct error *err)
+{
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < patterns->count; i++)
+		ret = selection_add(selection, patterns->at[i], err);
+	for (size_t i = 0; own_at(i); i++)
+		if (!patterns->count || own_at(i)->command.count)
+			add_once(selection, &own_at(i)->bench);
+	return ret ?: selection->count || !fallback ? 0 : selection_add(selection, fallback, err);
+}
+
 void selection_free(struct selection *selection)
 {
 	free(selection->at);
@@ -193,7 +222,7 @@ int selection_check(const struct selection *all, struct error *err)
 			return error_set(err, "a benchmark has no .name");
 		if (i && !by_name(&all->at[i - 1], &all->at[i]))
 			return error_set(err, "two benchmarks are named %s", bench->name);
-		if (!bench->run || !bench->summary)
+		if (!(bench->run || (bench->flags & BENCH_ENDLESS)) || !bench->summary)
 			return error_set(err, "the benchmark %s needs .run and .summary",
 					 bench->name);
 		if (bench->twin && !twin)

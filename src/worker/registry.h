@@ -12,7 +12,7 @@ struct selection {
 	size_t count;
 };
 
-/* Sorted by name, with numbers in their natural order. */
+/* Sorted by name, with numbers in their natural order. A user's own replaces its namesake. */
 const struct selection *registry_all(void);
 const struct bench *registry_find(const char *name);
 /* Adds every name, group and suite, some more than once. */
@@ -27,6 +27,12 @@ bool bench_in_suite(const struct bench *bench, const char *suite);
  * benchmark that times NAME with a partner. A pattern that matches nothing is an error.
  */
 int selection_add(struct selection *selection, const char *pattern, struct error *err);
+/*
+ * What a command line means: the patterns and any commands; without patterns all of the user's own
+ * rows, or else the fallback, if there is one.
+ */
+int selection_choose(struct selection *selection, const struct words *patterns,
+		     const char *fallback, struct error *err);
 /* Of a sorted one: fails, naming it, if a descriptor is wrong. All else takes them on trust. */
 int selection_check(const struct selection *all, struct error *err);
 void selection_free(struct selection *selection);

@@ -18,23 +18,22 @@ json_t *placed_row_to_json(const struct placed_row *row)
 		json_array_append_new(seats,
 				      json_pack("[ii]", row->seats[i].cpu, row->seats[i].peer));
 
-	json_t *message =
-		REQUEST(WIRE_OPEN, "ss sb so ss sb si sb", "bench", row->bench->name, "threaded",
-			row->tasks.threaded, "seats", seats, "allowed", allowed, "has_dir",
-			row->dir != NULL, "counters", (int)row->nr_counters, "window", row->window);
+	json_t *message = REQUEST(WIRE_OPEN, "sb so ss sb si sb", "threaded", row->tasks.threaded,
+				  "seats", seats, "allowed", allowed, "has_dir", row->dir != NULL,
+				  "counters", (int)row->nr_counters, "window", row->window);
 
+	bench_to_message(message, row->bench);
 	free(allowed);
 	return message;
 }
 
 int placed_row_from_json(struct placed_row *row, const json_t *message, struct error *err)
 {
-	const char *name = json_text_at(message, "bench");
 	const char *allowed = json_text_at(message, "allowed");
 	const json_t *seats = json_at(message, "seats");
 	const size_t copies = json_array_size(seats);
 
-	*row = (struct placed_row){ .bench = name ? registry_find(name) : NULL };
+	*row = (struct placed_row){ .bench = bench_from_message(message) };
 	if (!row->bench || !allowed || !copies || copies > MAX_COPIES)
 		return error_set(err, "the request names no benchmark or no CPUs");
 	row->tasks = (struct tasks){ (unsigned int)copies, json_true_at(message, "threaded") };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "util/tasks.h"
+#include "worker/own.h"
 #include "worker/placement.h"
 #include "worker/timing.h"
 
@@ -20,7 +21,7 @@ struct placed_row {
 /* Copies and unpinned rows are timed through a shared window, not in batches. */
 static inline bool needs_window(const struct bench *bench, struct tasks tasks)
 {
-	return tasks.count > 1 || (bench->flags & BENCH_UNPINNED);
+	return tasks.count > 1 || (bench->flags & (BENCH_UNPINNED | BENCH_ENDLESS));
 }
 
 /* Whether untimed steps have to come between runs even inside a window. */

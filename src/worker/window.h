@@ -12,8 +12,9 @@ struct window;
 struct window *window_open(const struct placed_row *row, struct outcome *outcome);
 
 struct window_request {
-	int64_t settle_ns; /* from when all are running until the window opens */
-	int64_t length_ns; /* stretched if it would hold only a few operations */
+	int64_t settle_ns;   /* from when all are running until the window opens */
+	int64_t length_ns;   /* stretched if it would hold only a few operations */
+	int64_t patience_ns; /* for a case that has yet to count */
 	bool twin;
 	bool drain_rcu;
 };

@@ -1,8 +1,10 @@
 #include "worker/worker.h"
 
 #include "util/clock.h"
+#include "worker/command.h"
 #include "worker/count.h"
 #include "worker/delay.h"
+#include "worker/endless.h"
 #include "worker/latency.h"
 #include "worker/profile.h"
 #include "worker/window.h"
@@ -35,6 +37,9 @@ static json_t *open_row(struct worker *worker, const json_t *request)
 	if (row->window) {
 		/* Unconfined, so that it never waits behind one particular copy. */
 		cpus_confine(0, &row->allowed);
+		context_init(&worker->context, row->bench, row->dir, row->tasks);
+		if (row->bench->flags & BENCH_ENDLESS)
+			return REPLY(WIRE_OPEN, "");
 		worker->window = window_open(row, &worker->context.outcome);
 		if (!worker->window)
 			return NULL;
@@ -73,11 +78,13 @@ static json_t *window(struct worker *worker, const json_t *request)
 	const struct window_request wanted = {
 		.settle_ns = message_count(request, "settle_ns", MAX_DURATION_NS),
 		.length_ns = message_count(request, "length_ns", MAX_DURATION_NS),
+		.patience_ns = message_count(request, "timeout_ns", 1000 * MAX_DURATION_NS) / 2,
 		.twin = json_true_at(request, "twin"),
 		.drain_rcu = json_true_at(request, "drain_rcu"),
 	};
 
-	return window_measure(worker->window, &wanted);
+	return worker->window ? window_measure(worker->window, &wanted)
+			      : endless_measure(&worker->row, &wanted, &worker->context.outcome);
 }
 
 static json_t *close_row(struct worker *worker)
@@ -101,28 +108,28 @@ static json_t *answer(struct worker *worker, const json_t *request)
 		return open_row(worker, request);
 	if (request_is(request, WIRE_CLOSE))
 		return close_row(worker);
-	if (worker->window && request_is(request, WIRE_WINDOW))
+	if (worker->row.window && request_is(request, WIRE_WINDOW))
 		return window(worker, request);
 
 	context->body = placed_row_body(&worker->row, json_true_at(request, "twin"));
 	/* Whoever asked may share this CPU, and has yet to go to sleep. */
 	sched_yield();
-	if (!worker->window && request_is(request, WIRE_BATCH))
+	if (!worker->row.window && request_is(request, WIRE_BATCH))
 		return batch(worker, request);
-	if (!worker->window && request_is(request, WIRE_CALIBRATE))
+	if (!worker->row.window && request_is(request, WIRE_CALIBRATE))
 		return calibrate(context);
-	if (!worker->window && request_is(request, WIRE_LATENCY))
+	if (!worker->row.window && request_is(request, WIRE_LATENCY))
 		return latency_measure(context,
 				       message_count(request, "length_ns", MAX_DURATION_NS));
-	if (!worker->window && request_is(request, WIRE_PROFILE))
+	if (!worker->row.window && request_is(request, WIRE_PROFILE))
 		return profile_take(&worker->row, context, request);
-	if (!worker->window && request_is(request, WIRE_COUNT))
+	if (!worker->row.window && request_is(request, WIRE_COUNT))
 		return count_operations(context, json_true_at(request, "deferred"));
 	return message_refusal(false, "the worker does not know this request");
 }
 
 /* Nothing that a benchmark or its programs print may pass for a reply. */
-static int hide_channel(struct channel *channel)
+static int hide_channel(struct channel *channel, bool with_stderr)
 {
 	const struct rlimit no_core = { 0, 0 };
 
@@ -134,12 +141,12 @@ static int hide_channel(struct channel *channel)
 
 	if (null < 0 || channel->in < 0 || channel->out < 0)
 		return -1;
-	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+	for (int fd = 0; fd <= (with_stderr ? STDERR_FILENO : STDOUT_FILENO); fd++)
 		dup2(null, fd);
 	return close(null);
 }
 
-int worker_serve(void)
+int worker_serve(int home)
 {
 	static struct worker worker;
 	const struct outcome *outcome = &worker.context.outcome;
@@ -147,8 +154,11 @@ int worker_serve(void)
 	struct error err;
 	json_t *request;
 
-	if (hide_channel(&channel))
+	if (hide_channel(&channel, home < 0))
 		return EXIT_FAILURE;
+	if (home >= 0)
+		fcntl(home, F_SETFD, FD_CLOEXEC);
+	command_set_home(home);
 	for (bool more = true;
 	     more && !channel_receive(&channel, &request, NO_TIMEOUT, -1, &err);) {
 		json_t *reply = answer(&worker, request);

@@ -2,4 +2,6 @@
 #pragma once
 
 /* Answers the requests on stdin until it is closed or the benchmark gives up. */
-int worker_serve(void);
+/* For a user's own row, home is a descriptor of the user's directory, and stderr is kept. Else -1.
+ */
+int worker_serve(int home);

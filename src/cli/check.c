@@ -1,0 +1,52 @@
+#include "audit/audit.h"
+#include "cli/own.h"
+#include "worker/registry.h"
+#include "worker/scratch.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static int check_all(const struct selection *selection)
+{
+	int status = EXIT_DONE;
+
+	for (size_t i = 0; i < selection->count; i++) {
+		if (!selection->at[i]->run)
+			printf("skipped %s: it declares no calls\n", selection->at[i]->name);
+		else if (!audit_passes(selection->at[i], audit_calls))
+			status = EXIT_FAILED;
+	}
+	return status;
+}
+
+static int check(const struct args *args)
+{
+	struct selection selection = { 0 };
+	struct scratch scratch = { .lock_fd = -1 };
+	struct error err;
+	int ret = selection_choose(&selection, &args->operands, "all", &err)
+			  ?: scratch_create(&scratch,
+					    arg_value(args, "dir") ?: DEFAULT_SCRATCH_PARENT, &err);
+
+	if (!ret && chdir(scratch.path))
+		ret = error_set(&err, "cannot enter %s: %s", scratch.path, strerror(errno));
+
+	const int status = ret ? exit_with(EXIT_USAGE, &err) : check_all(&selection);
+
+	scratch_destroy(&scratch);
+	selection_free(&selection);
+	return status;
+}
+
+static const struct cli_option options[] = {
+	{ "dir", "DIR", "where file benchmarks write (default " DEFAULT_SCRATCH_PARENT ")", 0 },
+	{ 0 },
+};
+
+COMMAND(check, .name = "check", .operands = "[PATTERN...]", .order = 85,
+	.summary = "Check that benchmarks make the calls that they declare",
+	.details = "Traces the timed part of each benchmark. It fails, with status 1, if the\n"
+		   "system calls differ from .calls or one of them returns an error:\n\n"
+		   "  syscost check --bench mine.c",
+	.options = { bench_options, options }, .run = check);

@@ -1,0 +1,107 @@
+#include "cli/own.h"
+
+#include "image/link.h"
+#include "worker/own.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const struct cli_option bench_options[] = {
+	{ "bench", "FILE.c", "compile and add this file's benchmarks, or its will-it-scale case",
+	  0 },
+	{ 0 },
+};
+
+const struct cli_option command_options[] = {
+	{ "command", "CMD", "add a row, command/N, whose operation is one run of this", 0 },
+	{ 0 },
+};
+
+static int start_linked(const struct args *args, int argc, char *const *argv, struct error *err)
+{
+	struct words files = { 0 }, words = { 0 };
+
+	for (size_t i = 0; i < arg_count(args, "bench"); i++)
+		words_add_once(&files, arg_nth(args, "bench", i));
+
+	char *program = link_own_program(&files, err);
+
+	words_free(&files);
+	if (!program)
+		return -1;
+	words_give(&words, program);
+	words_add(&words, "%s", args->command->name);
+	for (int i = 0; i < argc; i++)
+		words_add(&words, "%s", argv[i]);
+	execv(program, words.at);
+	error_format(err, "cannot run %s: %s", program, strerror(errno));
+	words_free(&words);
+	return -1;
+}
+
+static int split_command(struct words *words, const char *text, struct error *err)
+{
+	json_t *as_json = json_string(text);
+	const bool is_utf8 = as_json;
+
+	json_decref(as_json);
+	if (!is_utf8)
+		return error_set(err, "--command has to be in UTF-8");
+	if (words_split_shell(words, text, err))
+		return error_set(err, "--command: %s", err->text);
+	for (size_t i = 0; i < words->count; i++)
+		if (text_lists("| || && ; & < > >> 2> 2>&1", words->at[i]) &&
+		    !strpbrk(text, "'\"\\"))
+			return error_set(err,
+					 "--command runs no shell, so '%s' would be an argument; "
+					 "use sh -c '...'",
+					 words->at[i]);
+	return words->count ? 0 : error_set(err, "--command takes a program and its arguments");
+}
+
+static int add_command(const struct args *args, size_t nth, struct error *err)
+{
+	const char *text = arg_nth(args, "command", nth);
+	char *name = xasprintf("command/%zu", nth + 1);
+	char *copy = xasprintf("%s/" CARRIED_COMMAND, arg_value(args, "carried") ?: "", nth + 1);
+	struct words words = { 0 };
+	const int ret = split_command(&words, text, err);
+
+	if (!ret && arg_count(args, "carried") && !access(copy, X_OK)) {
+		free(words.at[0]);
+		words.at[0] = xstrdup(copy);
+	}
+	if (!ret)
+		own_add_command(name, text, &words);
+	words_free(&words);
+	free(copy);
+	free(name);
+	return ret;
+}
+
+int own_rows_from_args(const struct args *args, int argc, char *const *argv, struct error *err)
+{
+	if (arg_count(args, "bench") && !own_files_are_linked())
+		return start_linked(args, argc, argv, err);
+
+	int ret = own_check_files(err);
+
+	for (size_t i = 0; !ret && i < arg_count(args, "command"); i++)
+		ret = add_command(args, i, err);
+	return ret;
+}
+
+char *own_local_program(const struct args *args, size_t nth)
+{
+	struct words words = { 0 };
+	struct error ignored;
+	char *path = NULL;
+
+	if (!split_command(&words, arg_nth(args, "command", nth), &ignored) &&
+	    *words.at[0] != '/' && strchr(words.at[0], '/') && !access(words.at[0], X_OK))
+		path = xstrdup(words.at[0]);
+	words_free(&words);
+	return path;
+}

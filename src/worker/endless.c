@@ -1,0 +1,219 @@
+#include "worker/endless.h"
+
+#include "util/clock.h"
+#include "util/spawn.h"
+#include "worker/copy.h"
+#include "worker/own.h"
+#include "worker/sharing.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define POLL_NS (2 * NS_PER_MS)
+/* Some cases have tasks that only disturb the others, and never count. */
+#define LAGGARDS_NS NS_PER_S
+
+/* What the worker shares with the process that keeps the window, and that with the tasks. */
+struct arena {
+	struct context context; /* only its outcome and counters are used */
+	struct sample total;
+	struct sharing sharing;
+	struct {
+		_Alignas(256) unsigned long long count;
+	} tasks[];
+};
+
+/* A case's functions have no argument for these. */
+static const struct placed_row *the_row;
+static struct arena *arena;
+
+#define FAIL(...) bench_fail(&arena->context.public, __VA_ARGS__)
+
+void new_task(void *(*function)(void *), void *argument)
+{
+	const pid_t parent = getpid();
+	pthread_t ignored;
+	const pid_t pid = the_row->tasks.threaded
+				  ? -pthread_create(&ignored, NULL, function, argument)
+				  : fork();
+
+	if (pid < 0) {
+		FAIL("cannot start a task (ulimit -u, pids.max)");
+		_exit(EXIT_FAILURE);
+	}
+	if (pid || the_row->tasks.threaded)
+		return;
+	die_with_parent(parent, SIGKILL);
+	function(argument);
+	_exit(EXIT_SUCCESS);
+}
+
+static void *run_task(void *seat)
+{
+	const size_t task = (size_t)((const struct seat *)seat - the_row->seats);
+
+	if (cpus_pin(0, the_row->seats[task].cpu))
+		FAIL("cannot move to CPU %d", the_row->seats[task].cpu);
+	else
+		own_of(the_row->bench)->endless->loop(&arena->tasks[task].count, task);
+	FAIL("its testcase() returned, and should loop for ever");
+	_exit(EXIT_FAILURE);
+}
+
+static int start_tasks(pid_t *pids)
+{
+	const pid_t parent = getpid();
+
+	for (unsigned int i = 0; i < nr_copies(the_row->tasks); i++) {
+		pids[i] = fork();
+		if (pids[i] < 0)
+			return FAIL("cannot start copy %u: %s (ulimit -u, pids.max)", i + 1,
+				    strerror(errno));
+		if (pids[i])
+			continue;
+		die_with_parent(parent, SIGKILL);
+		for (unsigned int other = 1; other < nr_threads(the_row->tasks); other++)
+			new_task(run_task, &the_row->seats[other]);
+		run_task(&the_row->seats[i]);
+	}
+	return 0;
+}
+
+/* Forgets a copy that has ended, whose pid may be another's by now. */
+static int check_tasks(pid_t *pids)
+{
+	for (unsigned int i = 0; i < nr_copies(the_row->tasks); i++) {
+		int status;
+
+		if (waitpid(pids[i], &status, WNOHANG) <= 0)
+			continue;
+		pids[i] = 0;
+		return FAIL("a task %s", wait_status_text(status));
+	}
+	return 0;
+}
+
+static unsigned long long count_of(unsigned int task)
+{
+	return __atomic_load_n(&arena->tasks[task].count, __ATOMIC_RELAXED);
+}
+
+/* A case sets itself up inside its loop function, and is under way when it first counts. */
+static int await_progress(pid_t *pids, int64_t patience_ns)
+{
+	const int64_t start_ns = now_ns();
+	int64_t first_ns = 0;
+
+	for (;; sleep_ns(POLL_NS)) {
+		const int64_t waited_ns = now_ns() - start_ns;
+		unsigned int going = 0;
+
+		TRY(check_tasks(pids));
+		for (unsigned int i = 0; i < the_row->tasks.count; i++)
+			going += count_of(i) > 0;
+		first_ns = first_ns ?: going ? waited_ns : 0;
+		if (going == the_row->tasks.count ||
+		    (going && (waited_ns > 3 * first_ns + LAGGARDS_NS || waited_ns > patience_ns)))
+			return 0;
+		if (waited_ns > patience_ns)
+			return FAIL("its counter did not advance within %.3g s (see --timeout)",
+				    (double)patience_ns / NS_PER_S);
+	}
+}
+
+static int watch_window(pid_t *pids, const struct window_request *request)
+{
+	unsigned long long *counts = xcalloc(the_row->tasks.count, sizeof(*counts));
+	struct sample *total = &arena->total;
+	struct counter_readings readings;
+
+	sleep_ns(request->settle_ns);
+	sharing_begin(&arena->sharing, placed_row_cpus(the_row));
+	counters_read(&arena->context.counters, &readings);
+
+	const int64_t start_ns = now_ns();
+
+	for (unsigned int i = 0; i < the_row->tasks.count; i++)
+		counts[i] = count_of(i);
+	sleep_ns(request->length_ns);
+	total->wall_ns = total->elapsed_ns = (double)(now_ns() - start_ns);
+	for (unsigned int i = 0; i < the_row->tasks.count; i++) {
+		const double ops = (double)(count_of(i) - counts[i]);
+
+		total->ops += ops;
+		sharing_add_task(&arena->sharing, ops, total->elapsed_ns);
+	}
+	counters_add_since(&arena->context.counters, &readings, total->elapsed_ns, total->counts);
+	sharing_end(&arena->sharing);
+	free(counts);
+	TRY(check_tasks(pids));
+	return total->ops > 0 ? 0 : FAIL("its counter stood still for a whole window");
+}
+
+/* In a process of its own, since a case can be prepared only once. */
+__attribute__((noreturn)) static void keep_window(const struct window_request *request)
+{
+	const struct endless_case *endless = own_of(the_row->bench)->endless;
+	pid_t *pids = xcalloc(the_row->tasks.count, sizeof(*pids));
+
+	if (the_row->tasks.threaded)
+		allow_all_descriptors();
+	if (endless->prepare)
+		endless->prepare(the_row->tasks.count);
+	counters_open(&arena->context.counters, the_row->nr_counters, the_row->seats[0].cpu);
+	if (!start_tasks(pids) && !await_progress(pids, request->patience_ns))
+		watch_window(pids, request);
+	for (unsigned int i = 0; i < nr_copies(the_row->tasks); i++)
+		if (pids[i] > 0)
+			kill(pids[i], SIGKILL);
+	for (unsigned int i = 0; i < nr_copies(the_row->tasks); i++)
+		if (pids[i] > 0)
+			spawn_wait(pids[i]);
+	if (endless->cleanup)
+		endless->cleanup();
+	_exit(EXIT_SUCCESS);
+}
+
+static json_t *run_window(const struct window_request *request)
+{
+	const pid_t keeper = fork();
+	const int status = keeper > 0 ? spawn_wait(keeper) : 0;
+
+	if (!keeper)
+		keep_window(request);
+	if (keeper < 0)
+		FAIL("cannot start a process: %s", strerror(errno));
+	if (status || !(arena->total.ops > 0))
+		FAIL("in its testcase_prepare() or testcase_cleanup(), it %s",
+		     wait_status_text(status));
+	if (*arena->context.outcome.reason)
+		return NULL;
+
+	json_t *reply = sample_message(&arena->total, &arena->context.counters);
+
+	sharing_describe(&arena->sharing, reply);
+	return reply;
+}
+
+json_t *endless_measure(const struct placed_row *row, const struct window_request *request,
+			struct outcome *outcome)
+{
+	const size_t size = sizeof(*arena) + row->tasks.count * sizeof(arena->tasks[0]);
+
+	the_row = row;
+	arena = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (arena == MAP_FAILED)
+		return message_refusal(false, "cannot connect the tasks: %s", strerror(errno));
+
+	json_t *reply = run_window(request);
+
+	*outcome = arena->context.outcome;
+	munmap(arena, size);
+	return reply;
+}
