@@ -96,8 +96,9 @@ int series_choose_kernel(struct side *side, const char *initrd, struct error *er
 		return machine_blame(&series->machine, err);
 	if (side->kernel && *side->kernel) {
 		json_set_text(side->description, "kernel", basename(side->kernel));
-		say("%s%s is Linux %s, with %s", kernel->image.source ? "the local " : "its ",
-		    origin(&kernel->image), kernel->version ?: "of an unknown version",
+		say("'%s' %s is Linux %s, and boots with %s", origin(&kernel->image),
+		    kernel->image.source ? "here" : "there",
+		    kernel->version ?: "of an unknown version",
 		    origin(&kernel->initrd) ?: "no initrd");
 	}
 

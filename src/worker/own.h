@@ -15,7 +15,7 @@ struct own_bench {
 	struct words command;
 };
 
-/* Files first, in the order given. NULL past the end. */
+/* NULL past the last. */
 const struct own_bench *own_at(size_t index);
 /* NULL for a benchmark that is built in. */
 const struct own_bench *own_of(const struct bench *bench);

@@ -196,13 +196,17 @@ int selection_add(struct selection *selection, const char *pattern, struct error
 int selection_choose(struct selection *selection, const struct words *patterns,
 		     const char *fallback, struct error *err)
 {
+	const struct selection *all = registry_all();
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < patterns->count; i++)
 		ret = selection_add(selection, patterns->at[i], err);
-	for (size_t i = 0; own_at(i); i++)
-		if (!patterns->count || own_at(i)->command.count)
-			add_once(selection, &own_at(i)->bench);
+	for (size_t i = 0; i < all->count; i++) {
+		const struct own_bench *own = own_of(all->at[i]);
+
+		if (own && (!patterns->count || own->command.count))
+			add_once(selection, all->at[i]);
+	}
 	return ret ?: selection->count || !fallback ? 0 : selection_add(selection, fallback, err);
 }
 

@@ -1,3 +1,4 @@
+/* Only run() is timed. Try it with 'syscost run --bench FILE.c'; syscost/bench.h has the rest. */
 #include <fcntl.h>
 #include <syscost/fixture.h>
 

@@ -45,6 +45,10 @@ for prefix in "${prefixes[@]}"; do
 	expect 0 gnuplot -c "$prefix/share/syscost/gnuplot/cost.gp" cost.dat again.svg
 	cmp cost.svg again.svg || fail "the installed scripts draw another picture"
 
+	"$prefix/bin/syscost" starter >mine.c
+	XDG_CACHE_HOME=$PWD expect 0 "$prefix/bin/syscost" run --quick --bench mine.c
+	has out example/record-lock
+
 	has "$prefix/share/man/man1/syscost.1" "syscost plot"
 	has "$prefix/share/bash-completion/completions/syscost" "complete -o default"
 	((!has_static)) || expect 0 "$prefix/bin/syscost-static" --version

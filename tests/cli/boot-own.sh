@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# The user's own rows, modules and set-up program in a real guest.
+# shellcheck source=../machine.sh
+. "$(dirname "$0")/../machine.sh"
+use_real_qemu
+need cc objcopy
+export XDG_CACHE_HOME=$WORK/cache
+module=$(echo "$MACHINE_TREE"/lib/vmxnet3.ko*)
+[[ -f $module ]] || skip "scripts/test-machine has not fetched a machine"
+
+run=(syscost run --accel tcg --quick --rounds 1 --kernel "$KERNEL" --format json)
+syscost starter >mine.c
+printf '#!/bin/sh\ngrep ^vmxnet3 /proc/modules | tee /tmp/loaded\n' >prepare
+chmod +x prepare
+
+expect 0 "${run[@]}" --vcpus 2 --threads 1,2 --modules "$module" --setup ./prepare --bench mine.c \
+	--command 'grep -q vmxnet3 /tmp/loaded' example syscall/getpid
+holds out '[.results[] | select(.status == "measured") | [.name, .threads]]
+	== [["example/record-lock", 1], ["syscall/getpid", 1], ["syscall/getpid", 2], ["command/1", 1]]'
+holds out '.side | (.modules | startswith("vmxnet3.ko")) and .setup == "./prepare"'
+
+refused 'setup failed in the guest: it exited with status 3: oops' "${run[@]}" --vcpus 1 \
+	--setup 'sh -c "echo oops; exit 3"' syscall/getpid
+cp mine.c bad.ko
+refused 'cannot load bad.ko: it was not built for this kernel' "${run[@]}" --vcpus 1 --modules bad.ko syscall/getpid
+refused "'mine.c' is no .ko file" "${run[@]}" --modules mine.c
+
+expect 0 syscost count --kernel "$KERNEL" --quick --bench mine.c \
+	--bench "$SYSCOST_SOURCE/tests/data/own/counting.c" --format json
+holds out '.results[0].count.functions.fcntl_setlk > 0 and (.results[1].reason | test("never ends"))'

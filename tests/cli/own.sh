@@ -1,0 +1,111 @@
+# shellcheck shell=bash
+# --bench and --command: the user's own rows.
+# shellcheck source=../hosts.sh
+. "$(dirname "$0")/../hosts.sh"
+need cc objcopy
+export XDG_CACHE_HOME=$WORK/cache
+run=(syscost run --quick --rounds 1 --format json)
+
+mine="-it's \$(mine).c"
+syscost starter >"$mine"
+expect 0 "${run[@]}" --bench "$mine"
+holds out '.results | map([.name, .status]) == [["example/record-lock", "measured"]]'
+[[ ! -s err ]] || lacks err "$mine"
+mv out first.json
+expect 0 "${run[@]}" --bench "$mine" syscall/getpid
+holds out '.results | map([.name, .source]) == [["syscall/getpid", null]]'
+expect 0 syscost list --bench "$mine"
+has out 'example/record-lock Take a record lock'
+expect 0 syscost loop --bench "$mine" --seconds 0.01
+expect 0 syscost ab --quick --bench "$mine" --with none --with none
+[[ $(find cache -name syscost -type f | wc -l) == 1 ]] || fail "a file that had not changed was compiled"
+
+# The source is a condition. Its line ends and its name are not.
+sed 's/$/\r/' -- "$mine" >windows.c
+expect 0 "${run[@]}" --bench windows.c
+holds out ".results[0].source == $(jq '.results[0].source' first.json)"
+sed '1i #include "size.h"' -- "$mine" >sized.c
+for size in 1 2; do
+	echo "#define SIZE $size" >size.h
+	expect 0 "${run[@]}" --bench sized.c -o $size.json
+done
+expect 0 syscost compare 1.json 2.json
+has err 'the runs differ in source'
+
+# Files may use any names, and a row replaces its namesake.
+write_bench() {
+	printf '#include <assert.h>\n#include <syscost/syscall.h>\nint say, median;\n%s\n' "$2" >"$1"
+}
+write_bench call.c 'SYSCALL(getppid, "Mine", CHECK(sys0(SYS_getppid)));'
+write_bench wrong.c 'SYSCALL(getuid, "Not what it says", CHECK(sys0(SYS_getgid)));'
+expect 0 "${run[@]}" --bench call.c --bench wrong.c -o own.json
+holds out '.results | map(.name) == ["syscall/getppid", "syscall/getuid"]'
+expect 0 "${run[@]}" syscall/getppid -o built-in.json
+expect 0 syscost compare built-in.json own.json
+has err 'differ in source: built in'
+if syscost check syscall/getpid | grep -q '^ok'; then
+	expect 1 syscost check --bench call.c --bench wrong.c
+	has out 'ok syscall/getppid FAILED syscall/getuid: calls of getuid: 0'
+fi
+expect 0 "${run[@]}" --bench call.c --threads 2
+holds out '.results[0] | .status == "skipped" and (.reason | test("threads"))'
+
+write_bench crash.c 'SYSCALL(getpid, "Crashes", assert(ctx->arg == 42));'
+for copies in 1 2; do
+	expect 1 "${run[@]}" --bench crash.c --copies $copies
+	holds out '.results[0].reason | test("signal 6") and test("ctx->arg == 42")'
+done
+write_bench broken.c 'int f(void) { return nonesuch; }'
+refused 'broken.c does not compile' "${run[@]}" --bench broken.c
+has err 'broken.c:4:'
+write_bench empty.c ''
+refused 'empty.c has no BENCH()' "${run[@]}" --bench empty.c
+write_bench unlinked.c 'int elsewhere(void); SYSCALL(getpid, "Needs a library", TRY(elsewhere()));'
+refused 'do not link' "${run[@]}" --bench unlinked.c
+has err elsewhere
+refused "--bench 'absent.c': No such file" "${run[@]}" --bench absent.c
+refused 'needs a C compiler' env CC=absent "${run[@]}" --bench call.c
+cp call.c again.c
+refused 'two benchmarks are named syscall/getppid' "${run[@]}" --bench call.c --bench again.c
+
+# A will-it-scale case.
+export STEPS=$WORK/steps
+case=(--bench "$SYSCOST_SOURCE/tests/data/own/counting.c")
+for form in copies threads; do
+	: >steps
+	expect 0 "${run[@]}" "${case[@]}" --$form 2
+	holds out ".results[0] | .name == \"will-it-scale/counting\" and .$form == 2"
+	holds out '.results[0] | (.ops_per_s / 150000 - 1 | fabs) < 0.25
+		and (.fastest_ops_per_s / .slowest_ops_per_s | . > 1.5 and . < 2.7)'
+	[[ $(head -n 4 steps | cut -d ' ' -f 1,2 | sed 's/task [01]/task/' | xargs) == 'prepare 2 task task cleanup' ]] ||
+		fail "its steps were $(<steps)"
+	processes=$(head -n 4 steps | awk '$1 == "task" { print $3 }' | sort -u | wc -l)
+	[[ $form$processes == @(copies2|threads1) ]] || fail "$form made $processes processes"
+done
+expect 1 env CRASH=1 "${run[@]}" "${case[@]}"
+holds out '.results[0].reason | test("signal 6") and test("CRASH")'
+[[ $(tail -n 1 steps) == cleanup ]] || fail "it was not cleaned up after a crash"
+expect 1 env RETURN=1 "${run[@]}" "${case[@]}"
+has out 'its testcase() returned'
+
+# Commands run here, without a shell.
+# shellcheck disable=SC2016 # it must not be expanded
+text='a $(touch pwned) b'
+printf '#!/bin/sh\nprintf "%%s\\n" "$@" >arguments\nexec sleep 0.01\n' >repro
+chmod +x repro
+expect 1 "${run[@]}" --command "./repro '$text' x x" --command 'sh -c "echo oops >&2; exit 3"' --command absent
+holds out '.results | map(.name) == ["command/1", "command/2", "command/3"] and .[0].ns_per_op > 1e7
+	and (.[1].reason | test("status 3.*oops")) and (.[2].reason | test("cannot run absent"))'
+[[ $(<arguments) == "$text"$'\nx\nx' && ! -e pwned ]] || fail "its arguments were $(<arguments)"
+expect 0 "${run[@]}" --command true syscall/getpid
+holds out '.results | map(.name) == ["syscall/getpid", "command/1"]'
+refused 'runs no shell' "${run[@]}" --command 'true | false'
+refused 'takes a program' "${run[@]}" --command ''
+
+# All of them travel to another machine.
+use_mock_machine
+expect 0 "${run[@]}" "${HOST[@]}" --bench "$mine" "${case[@]}" --command './repro there' --threads 1,2
+holds out '[.results[] | select(.status == "measured") | [.name, .threads]] == [["command/1", 1],
+	["example/record-lock", 1], ["will-it-scale/counting", 1], ["will-it-scale/counting", 2]]'
+[[ $(<machines/faraway/arguments) == there ]] || fail "the command did not run there"
+left_as_found
