@@ -3,7 +3,8 @@
  *
  * Every round and every copy is a process of its own that runs one benchmark, so state can live
  * in static variables, and descriptors, mappings and children need no clean-up. The working
- * directory is private and is removed afterwards; descriptors 0, 1 and 2 are /dev/null.
+ * directory is private and is removed afterwards; descriptors 0, 1 and 2 are /dev/null,
+ * except that with --bench the end of stderr is shown if the benchmark fails.
  *
  * The copies, or with --threads the threads, are its tasks. Each runs all steps but share.
  */

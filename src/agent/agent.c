@@ -126,8 +126,8 @@ static int place(struct agent *agent, struct placed_row *row, struct error *err)
 	const unsigned int flags = row->bench->flags;
 
 	if (row->tasks.threaded && !row->bench->threads)
-		return error_set(err, "it is not marked as able to run as threads, which share "
-				      "their variables, signals and children");
+		return error_set(err, "it cannot run as threads, which share their variables, "
+				      "signals and children; --copies works");
 	if ((flags & BENCH_ENDLESS) && !row->window)
 		return error_set(err,
 				 "its loop never ends, so single operations cannot be told apart");

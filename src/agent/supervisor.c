@@ -1,6 +1,7 @@
 #include "agent/supervisor.h"
 
-#include "agent/stderr.h"
+#include "agent/strays.h"
+#include "util/capture.h"
 #include "util/clock.h"
 #include "util/spawn.h"
 #include "worker/scratch.h"
@@ -11,6 +12,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -19,6 +21,8 @@
 
 /* Not even root can create a file there. */
 #define NOWHERE "/proc"
+#define LAST_LINES 5
+#define MOST_LOG_BYTES 65536
 
 static bool is_empty(const char *path)
 {
@@ -44,6 +48,9 @@ int supervisor_stop(struct supervisor *supervisor)
 			;
 		while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)
 			;
+		if (supervisor->log)
+			strays_end(&supervisor->elders);
+		words_free(&supervisor->elders);
 		channel_close(&supervisor->channel);
 	}
 	if (supervisor->dir && (supervisor->uses_files || !is_empty(supervisor->dir))) {
@@ -90,12 +97,29 @@ static json_t *ask(struct supervisor *supervisor, json_t *request, int64_t timeo
 	}
 }
 
+static void add_last_words(json_t *reply, int log)
+{
+	struct words lines = { 0 };
+
+	capture_tail(log, LAST_LINES, &lines);
+
+	char *said = words_take(&lines, " | ");
+	char *reason = xasprintf("%s; it said: %s", json_text_at(reply, "reason") ?: "", said);
+
+	if (*said)
+		json_set_text(reply, "reason", reason);
+	free(reason);
+	free(said);
+}
+
 json_t *supervisor_ask(struct supervisor *supervisor, json_t *request, int64_t timeout_ns)
 {
 	json_t *reply = ask(supervisor, request, timeout_ns);
 
 	if (supervisor->log && reply_is(reply, WIRE_FAILED))
-		stderr_append(supervisor->log, reply);
+		add_last_words(reply, supervisor->log);
+	if (supervisor->log && lseek(supervisor->log, 0, SEEK_END) > MOST_LOG_BYTES)
+		capture_clear(supervisor->log);
 	if (supervisor->log && !supervisor->pid) {
 		close(supervisor->log);
 		supervisor->log = 0;
@@ -117,8 +141,11 @@ static int start_worker(struct supervisor *supervisor, bool own, struct error *e
 	const int home = own ? open("/proc/self/cwd", O_PATH | O_CLOEXEC) : -1;
 
 	if (home >= 0) {
+		const int log = capture_create();
+
 		words_add(&argv, "--own=%d", home);
-		supervisor->log = stderr_create();
+		children_list(&supervisor->elders);
+		supervisor->log = MAX(0, log);
 	}
 
 	const struct spawn how = {

@@ -11,7 +11,8 @@ struct supervisor {
 	int watch_fd;	     /* input here means that the scheduler has given up waiting */
 	pid_t pid;	     /* 0 without a worker */
 	struct channel channel;
-	int log; /* the stderr of a user's own row; 0 for any other */
+	int log;	     /* the stderr of a user's own row; 0 for any other */
+	struct words elders; /* children that the agent had before that row, from a wrapper */
 	char *dir;
 	bool uses_files;
 };

@@ -1,6 +1,7 @@
 #include "audit/audit.h"
 
 #include "util/calls.h"
+#include "util/syscalls.h"
 
 #include <string.h>
 
@@ -109,12 +110,26 @@ static int check_job(struct audit *audit, const struct calls *listed)
 	return ret;
 }
 
+/* A call that is newer than syscost is seen only as a number that has no name. */
+static void forget_new_names(struct calls *listed)
+{
+	for (struct call *call = listed->at; call < listed->at + listed->count; call++) {
+		size_t number = 0;
+
+		while (number < syscall_limit() && !text_is(syscall_name(number), call->name))
+			number++;
+		if (number == syscall_limit())
+			snprintf(call->name, sizeof(call->name), "invalid");
+	}
+}
+
 int audit_calls(struct audit *audit, const struct bench *bench)
 {
 	struct calls listed;
 
 	TRY(audit_begin(audit, bench, true));
 	calls_parse(&listed, bench->calls);
+	forget_new_names(&listed);
 
 	const int ret = is_job(bench) ? check_job(audit, &listed) : check_batches(audit, &listed);
 

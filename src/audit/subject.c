@@ -1,9 +1,11 @@
 #include "audit/subject.h"
 
 #include "util/cpus.h"
+#include "worker/own.h"
 
 #include <fcntl.h>
 #include <sched.h>
+#include <signal.h>
 #include <unistd.h>
 
 /* Not a system call, so that it stays out of the count. */
@@ -60,7 +62,9 @@ void subject_main(const struct bench *bench, const char *dir, struct orders *ord
 
 	if (null < 0 || chdir(dir))
 		_exit(1);
-	for (int fd = 0; fd < 3; fd++)
+	for (int number = 1; number < NSIG; number++)
+		signal(number, SIG_DFL);
+	for (int fd = 0; fd <= (own_of(bench) ? STDOUT_FILENO : STDERR_FILENO); fd++)
 		dup2(null, fd);
 	close(null);
 	run(&context, bench, dir, orders);

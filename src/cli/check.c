@@ -1,5 +1,6 @@
 #include "audit/audit.h"
 #include "cli/own.h"
+#include "util/interrupt.h"
 #include "worker/registry.h"
 #include "worker/scratch.h"
 
@@ -11,13 +12,14 @@ static int check_all(const struct selection *selection)
 {
 	int status = EXIT_DONE;
 
-	for (size_t i = 0; i < selection->count; i++) {
+	interrupt_catch();
+	for (size_t i = 0; i < selection->count && !interrupted(); i++) {
 		if (!selection->at[i]->run)
 			printf("skipped %s: it declares no calls\n", selection->at[i]->name);
 		else if (!audit_passes(selection->at[i], audit_calls))
 			status = EXIT_FAILED;
 	}
-	return status;
+	return interrupted() ? EXIT_FAILED : status;
 }
 
 static int check(const struct args *args)

@@ -1,9 +1,11 @@
 #include "cli/own.h"
 
+#include "image/image.h"
 #include "image/link.h"
 #include "worker/own.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,6 +43,20 @@ static int start_linked(const struct args *args, int argc, char *const *argv, st
 	return -1;
 }
 
+/* The first character outside quotes that a shell would act on, or 0. */
+static char shell_operator(const char *text)
+{
+	for (char quote = 0; *text; text++) {
+		if (*text == '\\' && quote != '\'' && text[1])
+			text++;
+		else if (quote ? *text == quote : *text == '"' || *text == '\'')
+			quote = (char)(quote ? 0 : *text);
+		else if (!quote && strchr("|&;<>", *text))
+			return *text;
+	}
+	return 0;
+}
+
 static int split_command(struct words *words, const char *text, struct error *err)
 {
 	json_t *as_json = json_string(text);
@@ -51,14 +67,27 @@ static int split_command(struct words *words, const char *text, struct error *er
 		return error_set(err, "--command has to be in UTF-8");
 	if (words_split_shell(words, text, err))
 		return error_set(err, "--command: %s", err->text);
-	for (size_t i = 0; i < words->count; i++)
-		if (text_lists("| || && ; & < > >> 2> 2>&1", words->at[i]) &&
-		    !strpbrk(text, "'\"\\"))
-			return error_set(err,
-					 "--command runs no shell, so '%s' would be an argument; "
-					 "use sh -c '...'",
-					 words->at[i]);
+	if (shell_operator(text))
+		return error_set(
+			err,
+			"--command runs no shell, so its '%c' would do nothing; use sh -c '...'",
+			shell_operator(text));
 	return words->count ? 0 : error_set(err, "--command takes a program and its arguments");
+}
+
+/* A program that is named by its path is the user's own, and may be edited between two runs. */
+static char *describe_command(const char *text, const char *program)
+{
+	struct error ignored;
+	struct image image;
+
+	if (!strchr(program, '/') || image_of_file(&image, program, &ignored))
+		return xstrdup(text);
+
+	char *source = xasprintf("%s (%012" PRIx64 ")", text, image_hash(&image) >> 16);
+
+	image_close(&image);
+	return source;
 }
 
 static int add_command(const struct args *args, size_t nth, struct error *err)
@@ -73,8 +102,12 @@ static int add_command(const struct args *args, size_t nth, struct error *err)
 		free(words.at[0]);
 		words.at[0] = xstrdup(copy);
 	}
-	if (!ret)
-		own_add_command(name, text, &words);
+	if (!ret) {
+		char *source = describe_command(text, words.at[0]);
+
+		own_add_command(name, source, &words);
+		free(source);
+	}
 	words_free(&words);
 	free(copy);
 	free(name);

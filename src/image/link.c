@@ -117,19 +117,13 @@ static int compile(const struct build *build, const char *path, const char *how,
 static int add_file(struct build *build, const char *file, struct error *err)
 {
 	char *path = xasprintf(*file == '-' || *file == '@' ? "./%s" : "%s", file), *text = NULL;
-	char *real = realpath(path, NULL);
 	struct stat st;
 
-	if (!real || stat(real, &st) || !S_ISREG(st.st_mode) ||
-	    (size_t)st.st_size > MOST_SOURCE_BYTES) {
-		error_format(err, "--bench '%s': %s", file,
-			     real ? "it is no file of up to 64 MiB" : strerror(errno));
-		free(real);
-		free(path);
-		return -1;
-	}
-	free(real);
 	words_give(&build->paths, path);
+	if (stat(path, &st))
+		return error_set(err, "--bench '%s': %s", file, strerror(errno));
+	if (!S_ISREG(st.st_mode) || (size_t)st.st_size > MOST_SOURCE_BYTES)
+		return error_set(err, "--bench '%s': it is no file of up to 64 MiB", file);
 
 	const int out = anonymous_memory();
 	size_t length;

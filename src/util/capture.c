@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <syscost/sys.h>
 #include <unistd.h>
 
 #define TAIL_BYTES 65536
@@ -21,6 +22,11 @@ int capture_create(void)
 	if (fd >= 0)
 		fcntl(fd, F_SETFL, O_APPEND);
 	return fd;
+}
+
+void capture_clear(int fd)
+{
+	sys2(SYS_ftruncate, fd, 0);
 }
 
 char *capture_text(int fd)

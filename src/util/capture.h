@@ -5,6 +5,7 @@
 
 /* Returns a descriptor for the child to write to, or -1 and errno. */
 int capture_create(void);
+void capture_clear(int fd);
 /* The last 64 KiB, as a new string. */
 char *capture_text(int fd);
 /* Adds the last lines of that, cut to a sane length. */

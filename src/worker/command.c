@@ -1,5 +1,6 @@
 #include "worker/command.h"
 
+#include "util/capture.h"
 #include "worker/context.h"
 #include "worker/own.h"
 
@@ -35,7 +36,7 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 		pid_t pid;
 
 		/* Only what the last run says is kept. */
-		lseek(STDERR_FILENO, 0, SEEK_SET);
+		capture_clear(STDERR_FILENO);
 
 		const int ret = posix_spawnp(&pid, argv[0], NULL, NULL, argv, environ);
 

@@ -1,6 +1,7 @@
 #include "worker/endless.h"
 
 #include "util/clock.h"
+#include "util/file.h"
 #include "util/spawn.h"
 #include "worker/copy.h"
 #include "worker/own.h"
@@ -9,6 +10,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,6 +18,8 @@
 #include <unistd.h>
 
 #define POLL_NS (2 * NS_PER_MS)
+#define EDGE_POLL_NS (NS_PER_MS / 5)
+#define MOST_PARTNERS 16384
 /* Some cases have tasks that only disturb the others, and never count. */
 #define LAGGARDS_NS NS_PER_S
 
@@ -24,6 +28,9 @@ struct arena {
 	struct context context; /* only its outcome and counters are used */
 	struct sample total;
 	struct sharing sharing;
+	unsigned int nr_silent; /* tasks that never counted */
+	_Atomic unsigned int nr_partners;
+	pid_t partners[MOST_PARTNERS]; /* 0 for one that has returned */
 	struct {
 		_Alignas(256) unsigned long long count;
 	} tasks[];
@@ -50,7 +57,12 @@ void new_task(void *(*function)(void *), void *argument)
 	if (pid || the_row->tasks.threaded)
 		return;
 	die_with_parent(parent, SIGKILL);
+
+	pid_t *note = &arena->partners[arena->nr_partners++ % MOST_PARTNERS];
+
+	*note = getpid();
 	function(argument);
+	*note = 0;
 	_exit(EXIT_SUCCESS);
 }
 
@@ -81,6 +93,21 @@ static int start_tasks(pid_t *pids)
 		for (unsigned int other = 1; other < nr_threads(the_row->tasks); other++)
 			new_task(run_task, &the_row->seats[other]);
 		run_task(&the_row->seats[i]);
+	}
+	return 0;
+}
+
+/* They are the tasks' children, and stay as zombies since no task waits for them. */
+static int check_partners(void)
+{
+	for (unsigned int i = 0; i < arena->nr_partners && i < MOST_PARTNERS; i++) {
+		char *line = read_attribute("/proc/%d/stat", arena->partners[i]);
+		const bool dead = line && text_starts(strrchr(line, ')'), ") Z");
+		const int status = dead ? (int)strtol(strrchr(line, ' '), NULL, 10) : 0;
+
+		free(line);
+		if (dead && arena->partners[i])
+			return FAIL("a task from new_task() %s", wait_status_text(status));
 	}
 	return 0;
 }
@@ -127,32 +154,66 @@ static int await_progress(pid_t *pids, int64_t patience_ns)
 	}
 }
 
+/* A task's count at a moment when it had just advanced. */
+struct edge {
+	unsigned long long count;
+	int64_t time_ns;
+};
+
+/* Between two such moments lies a whole number of steps, however long or large those are. */
+static struct edge *find_edges(int64_t patience_ns)
+{
+	struct edge *edges = xcalloc(the_row->tasks.count, sizeof(*edges));
+	const int64_t deadline_ns = now_ns() + patience_ns;
+
+	for (unsigned int i = 0; i < the_row->tasks.count; i++)
+		edges[i].count = count_of(i);
+	for (unsigned int left = the_row->tasks.count; left;) {
+		sleep_ns(EDGE_POLL_NS);
+		for (unsigned int i = 0; i < the_row->tasks.count; i++) {
+			const struct edge now = { count_of(i), now_ns() };
+
+			if (edges[i].time_ns ||
+			    (now.count && now.count == edges[i].count && now.time_ns < deadline_ns))
+				continue;
+			edges[i] = now;
+			left--;
+		}
+	}
+	return edges;
+}
+
 static int watch_window(pid_t *pids, const struct window_request *request)
 {
-	unsigned long long *counts = xcalloc(the_row->tasks.count, sizeof(*counts));
 	struct sample *total = &arena->total;
 	struct counter_readings readings;
 
 	sleep_ns(request->settle_ns);
-	sharing_begin(&arena->sharing, placed_row_cpus(the_row));
-	counters_read(&arena->context.counters, &readings);
 
+	struct edge *first = find_edges(request->patience_ns / 2);
 	const int64_t start_ns = now_ns();
 
-	for (unsigned int i = 0; i < the_row->tasks.count; i++)
-		counts[i] = count_of(i);
+	counters_read(&arena->context.counters, &readings);
+	sharing_begin(&arena->sharing, placed_row_cpus(the_row));
 	sleep_ns(request->length_ns);
-	total->wall_ns = total->elapsed_ns = (double)(now_ns() - start_ns);
-	for (unsigned int i = 0; i < the_row->tasks.count; i++) {
-		const double ops = (double)(count_of(i) - counts[i]);
 
-		total->ops += ops;
-		sharing_add_task(&arena->sharing, ops, total->elapsed_ns);
-	}
+	struct edge *last = find_edges(request->patience_ns / 2);
+
+	total->wall_ns = total->elapsed_ns = (double)(now_ns() - start_ns);
 	counters_add_since(&arena->context.counters, &readings, total->elapsed_ns, total->counts);
 	sharing_end(&arena->sharing);
-	free(counts);
+	for (unsigned int i = 0; i < the_row->tasks.count; i++) {
+		const double ops = (double)(last[i].count - first[i].count) * total->elapsed_ns /
+				   (double)(last[i].time_ns - first[i].time_ns);
+
+		total->ops += ops;
+		arena->nr_silent += !first[i].count;
+		sharing_add_task(&arena->sharing, ops, total->elapsed_ns);
+	}
+	free(first);
+	free(last);
 	TRY(check_tasks(pids));
+	TRY(check_partners());
 	return total->ops > 0 ? 0 : FAIL("its counter stood still for a whole window");
 }
 
@@ -202,7 +263,7 @@ static json_t *run_window(const struct window_request *request)
 }
 
 json_t *endless_measure(const struct placed_row *row, const struct window_request *request,
-			struct outcome *outcome)
+			struct context *context)
 {
 	const size_t size = sizeof(*arena) + row->tasks.count * sizeof(arena->tasks[0]);
 
@@ -213,7 +274,11 @@ json_t *endless_measure(const struct placed_row *row, const struct window_reques
 
 	json_t *reply = run_window(request);
 
-	*outcome = arena->context.outcome;
+	context->outcome = arena->context.outcome;
+	if (arena->nr_silent)
+		bench_warn(&context->public,
+			   "%u of its %u tasks had not begun to count when a window opened",
+			   arena->nr_silent, row->tasks.count);
 	munmap(arena, size);
 	return reply;
 }

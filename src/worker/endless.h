@@ -6,9 +6,9 @@
 
 #include "worker/window.h"
 
-/* Gives the reply, or NULL and the outcome. */
+/* Gives the reply, or NULL and an outcome in the context. */
 json_t *endless_measure(const struct placed_row *row, const struct window_request *request,
-			struct outcome *outcome);
+			struct context *context);
 
 /* Such a case may call this to start a partner: a thread if it is one itself, else a process. */
 void new_task(void *(*function)(void *), void *argument);

@@ -78,13 +78,13 @@ static json_t *window(struct worker *worker, const json_t *request)
 	const struct window_request wanted = {
 		.settle_ns = message_count(request, "settle_ns", MAX_DURATION_NS),
 		.length_ns = message_count(request, "length_ns", MAX_DURATION_NS),
-		.patience_ns = message_count(request, "timeout_ns", 1000 * MAX_DURATION_NS) / 2,
+		.patience_ns = message_count(request, "timeout_ns", 1000 * MAX_DURATION_NS) * 2 / 5,
 		.twin = json_true_at(request, "twin"),
 		.drain_rcu = json_true_at(request, "drain_rcu"),
 	};
 
 	return worker->window ? window_measure(worker->window, &wanted)
-			      : endless_measure(&worker->row, &wanted, &worker->context.outcome);
+			      : endless_measure(&worker->row, &wanted, &worker->context);
 }
 
 static json_t *close_row(struct worker *worker)

@@ -19,7 +19,7 @@ holds out '.results | all((.ops_per_s * .ns_per_op / .copies / 1e9 - 1 | fabs) <
 holds out ".results[1] | .status == \"measured\" and .ops_per_s <= $many * 100100"
 
 expect 0 syscost run --rounds 1 --copies $((cpus + 1)) --format json sched/pingpong process/fork
-has err "more copies than CPUs"
+has err "more tasks than CPUs"
 holds out '[.results[].status] == ["measured", "measured"]'
 expect 0 syscost-test run --copies $((cpus + 1)) --format json sched/pingpong-cross test/paced/prepared
 holds out '[.results[].status] == ["skipped", "skipped"]'

@@ -26,7 +26,7 @@ for command in "${commands[@]}"; do
 	has out "$command"
 	offer "syscost $command --"
 	options=$(syscost "$command" --help | grep -oP '^  (-., )?\K--[a-z-]+') ||
-		fail "the help of $command lists no options"
+		[[ $command == starter ]] || fail "the help of $command lists no options"
 	for option in $options; do
 		has out "$option "
 		grep -qF -- "\\fB$option\\fR" plain-man || fail "the man page lacks $option"

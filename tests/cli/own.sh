@@ -46,6 +46,8 @@ has err 'differ in source: built in'
 if syscost check syscall/getpid | grep -q '^ok'; then
 	expect 1 syscost check --bench call.c --bench wrong.c
 	has out 'ok syscall/getppid FAILED syscall/getuid: calls of getuid: 0'
+	write_bench new.c 'SYSCALL(frobnicate, "Newer than syscost", KEEP(sys0(9999)));'
+	expect 0 syscost check --bench new.c
 fi
 expect 0 "${run[@]}" --bench call.c --threads 2
 holds out '.results[0] | .status == "skipped" and (.reason | test("threads"))'
@@ -87,6 +89,25 @@ holds out '.results[0].reason | test("signal 6") and test("CRASH")'
 [[ $(tail -n 1 steps) == cleanup ]] || fail "it was not cleaned up after a crash"
 expect 1 env RETURN=1 "${run[@]}" "${case[@]}"
 has out 'its testcase() returned'
+cat >slow.c <<-'END'
+	#include <signal.h>
+	#include <stdlib.h>
+	#include <unistd.h>
+	void new_task(void *(*function)(void *), void *argument);
+	static void *partner(void *unused) { raise(SIGTERM); return unused; }
+	void testcase(unsigned long long *iterations, unsigned long task)
+	{
+		if (getenv("PARTNER")) new_task(partner, NULL);
+		while (task) pause();
+		for (;; *iterations += 1000) usleep(280000);
+	}
+END
+expect 0 "${run[@]}" --bench slow.c
+holds out '.results[0].ns_per_op | . > 260000 and . < 340000'
+expect 0 "${run[@]}" --bench slow.c --threads 2
+has err '1 of its 2 tasks had not begun to count'
+expect 1 env PARTNER=1 "${run[@]}" --bench slow.c
+has out 'a task from new_task() was killed by signal 15'
 
 # Commands run here, without a shell.
 # shellcheck disable=SC2016 # it must not be expanded
@@ -99,7 +120,15 @@ holds out '.results | map(.name) == ["command/1", "command/2", "command/3"] and 
 [[ $(<arguments) == "$text"$'\nx\nx' && ! -e pwned ]] || fail "its arguments were $(<arguments)"
 expect 0 "${run[@]}" --command true syscall/getpid
 holds out '.results | map(.name) == ["syscall/getpid", "command/1"]'
-refused 'runs no shell' "${run[@]}" --command 'true | false'
+expect 0 "${run[@]}" --command ./repro -o before.json
+echo : >>repro
+expect 0 "${run[@]}" --command ./repro -o after.json
+expect 0 syscost compare before.json after.json
+has err 'the runs differ in source'
+expect 0 "${run[@]}" --command 'sh -c "echo why >/dev/stderr; setsid sleep 60 & echo $! >>strays; sleep 0.05"'
+mapfile -t strays <strays
+[[ ! -e /proc/$$/task/$$/children ]] || all_dead "${strays[@]}" || fail "a command's child was left running"
+refused 'runs no shell' "${run[@]}" --command "echo 'a'|false"
 refused 'takes a program' "${run[@]}" --command ''
 
 # All of them travel to another machine.
