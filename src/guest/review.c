@@ -105,6 +105,9 @@ void guest_review(const struct plan *plan, struct document *doc, size_t index)
 	const struct guest *guest = guest_of(&plan->sides[index]);
 	struct result *result = &doc->results[index];
 
+	/* Guests boot together on the same CPUs, and take that time from each other. */
+	if (result->host)
+		notices_remove_from(result->host, NOTICE_STEAL);
 	/* These two are about time, and have no bearing on a count. */
 	if (result->counted) {
 		notices_remove_from(result->host, NOTICE_EMULATED_CPU);

@@ -38,7 +38,7 @@ void vcpus_home(struct cpus *home, const struct guest *guest)
 /* Like the host, a guest uses its CPU 0 last. */
 static int host_cpu(const struct topology *host, const struct guest *guest, long vcpu)
 {
-	return host->order[((vcpu ?: guest->vcpus) - 1) % host->count];
+	return host->count ? host->order[((vcpu ?: guest->vcpus) - 1) % host->count] : -1;
 }
 
 static unsigned int pin_threads(pid_t qemu, DIR *threads, const struct guest *guest,

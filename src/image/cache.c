@@ -48,7 +48,7 @@ static char *find_root(struct error *err)
 
 	if (text_starts(cache, "/"))
 		words_add(&places, "%s/syscost", cache);
-	else if (text_starts(home, "/") && is_own(home))
+	else if (home && *home == '/' && is_own(home))
 		words_add(&places, "%s/.cache/syscost", home);
 	words_add(&places, "/var/tmp/syscost-cache.%u", geteuid());
 	for (size_t i = 0; !root && i < places.count; i++)

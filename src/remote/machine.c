@@ -100,9 +100,13 @@ int machine_connect(struct machine *machine, int64_t patience_ns, struct error *
 
 struct parcel {
 	struct shell *shell;
-	const struct image *image; /* or NULL for the text */
-	const char *text;
+	const struct image *image; /* NULL for the starter */
 };
+
+static size_t size_of(const struct parcel *parcel)
+{
+	return parcel->image ? parcel->image->size : strlen(STARTER);
+}
 
 static bool send_if_asked(struct exchange *exchange, const char *line)
 {
@@ -111,29 +115,25 @@ static bool send_if_asked(struct exchange *exchange, const char *line)
 	if (!text_is(line, PROMPT))
 		return false;
 
-	char *bytes = parcel->image ? image_bytes(parcel->image) : xstrdup(parcel->text);
+	char *bytes = parcel->image ? image_bytes(parcel->image) : xasprintf("%s", STARTER);
 
-	shell_feed(parcel->shell, bytes, parcel->image ? parcel->image->size : strlen(bytes));
+	shell_feed(parcel->shell, bytes, size_of(parcel));
 	free(bytes);
 	return true;
 }
 
-static int put(const char *name, struct parcel *parcel, struct error *err)
+int machine_put(struct machine *machine, const char *name, const struct image *image,
+		struct error *err)
 {
+	struct parcel *parcel = &(struct parcel){ &machine->shell, image };
 	struct exchange exchange = { .hear = send_if_asked, .context = parcel };
-	char *size = xasprintf("%zu", parcel->image ? parcel->image->size : strlen(parcel->text));
+	char *size = xasprintf("%zu", size_of(parcel));
 	const int ret =
 		shell_run(parcel->shell, &exchange, WORDS("receive", name, size, PROMPT), err);
 
 	free(exchange.output);
 	free(size);
 	return ret ? error_set(err, "cannot copy %s there: %s", name, err->text) : 0;
-}
-
-int machine_put(struct machine *machine, const char *name, const struct image *image,
-		struct error *err)
-{
-	return put(name, &(struct parcel){ &machine->shell, image, NULL }, err);
 }
 
 static int install(struct machine *machine, struct error *err)
@@ -153,7 +153,7 @@ static int install(struct machine *machine, struct error *err)
 				  : i	? "loader"
 					: "program",
 				  &files[i].image, err);
-	return ret ?: put("syscost", &(struct parcel){ &machine->shell, NULL, STARTER }, err);
+	return ret ?: machine_put(machine, "syscost", NULL, err);
 }
 
 int machine_claim(struct machine *machine, struct error *err)

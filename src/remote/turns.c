@@ -230,11 +230,11 @@ static int take_turns(const struct plan *plan, struct error *err)
 /* The pairs are whole up to the first boot that is missing. */
 static size_t count_pairs(const struct plan *plan)
 {
-	size_t at = 0;
-
-	while (at < series_length(plan) && is_saved(plan, at % plan->nr_sides, at / plan->nr_sides))
-		at++;
-	return at / plan->nr_sides;
+	for (size_t pair = 0; pair < nr_pairs(plan); pair++)
+		for (size_t side = 0; side < plan->nr_sides; side++)
+			if (!is_saved(plan, side, pair))
+				return pair;
+	return nr_pairs(plan);
 }
 
 static int add_result(struct document *doc, const struct plan *plan, size_t side, size_t pairs,

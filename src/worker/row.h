@@ -39,7 +39,7 @@ void placed_row_free(struct placed_row *row);
 /* Runs the step that comes once for all tasks. The context is only for its outcome and notices. */
 int placed_row_share(const struct placed_row *row, struct context *context);
 /* Moves this thread to the task's seat and into a directory of its own, and runs the setup. */
-int placed_row_start(const struct placed_row *row, unsigned int copy, struct context *context);
+int placed_row_start(const struct placed_row *row, unsigned int task, struct context *context);
 /* The benchmark, or its twin. */
 const struct bench *placed_row_body(const struct placed_row *row, bool twin);
 /* Runs the benchmark's last checks. Gives its facts and notices, or NULL if they failed. */

@@ -56,7 +56,8 @@ static int play(const char *text, size_t length, struct document *doc, struct er
 		.start = start, .stop = stop, .noun = "script", .patience = 1
 	};
 	struct side side = { .launcher = &scripted };
-	struct planned_row row = { .bench = registry_find("syscall/getpid"), .tasks = { 1 } };
+	struct planned_row row = { .bench = registry_find("syscall/getpid"),
+				   .tasks = as_copies(1) };
 	const struct plan plan = {
 		.sides = &side,
 		.nr_sides = 1,
