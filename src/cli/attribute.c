@@ -54,6 +54,9 @@ static int measure(struct measurement *measurement, const struct args *args)
 	struct error err;
 
 	interrupt_catch();
+	if (arg_count(args, "host"))
+		say("first a boot to see the mitigations, and one or two to try each one's switch; "
+		    "then about 15 for each that has one");
 
 	const int ret = survey_mitigations(&measurement->plan);
 

@@ -43,6 +43,17 @@ static void add_option(struct words *phrases, const struct comparison *compariso
 	words_free(&values);
 }
 
+/* A result keeps neither the files' names nor the commands as they were typed. */
+static void add_own_rows(struct words *phrases, const struct result *result)
+{
+	for (const struct row *row = result->rows; row < result->rows + result->nr_rows; row++) {
+		if (text_starts(row->name, "command/"))
+			words_add(phrases, "--command CMD");
+		else if (row->source)
+			words_add_once(phrases, "--bench FILE.c");
+	}
+}
+
 /* Those that moved by the largest share first, since timing finds them soonest. */
 static void moved_rows(struct words *names, const struct comparison *comparison)
 {
@@ -85,6 +96,9 @@ void counts_print_timing(FILE *out, const struct comparison *comparison, enum fo
 	add_option(&phrases, comparison, "with", "with");
 	add_option(&phrases, comparison, "qemu_cpu", "qemu-cpu");
 	add_option(&phrases, comparison, "qemu_args", "qemu-args");
+	add_option(&phrases, comparison, "modules", "modules");
+	add_option(&phrases, comparison, "setup", "setup");
+	add_own_rows(&phrases, comparison->results[0]);
 	for (size_t i = 0; i < names.count && i < MOST_ROWS; i++)
 		words_give(&phrases, text_for_pasting(names.at[i]));
 
