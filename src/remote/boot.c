@@ -109,14 +109,17 @@ static enum sighting look(struct rebooter *rebooter, const char *old, int64_t wa
 			  struct error *err)
 {
 	struct machine *machine = rebooter->machine;
+	struct exchange exchange = { .patience_ns =
+					     NS_PER_S + 3 * machine->login_ns + waited_ns / 20 };
 
-	if (machine_connect(machine, NS_PER_S + 3 * machine->login_ns + waited_ns / 20, err))
+	if (machine_connect(machine, exchange.patience_ns, err))
 		return SEEN_NOTHING;
 	if (!old || !text_is(machine->now.boot, old))
 		return SEEN_WANTED;
 
-	const bool stays = shell_run(&machine->shell, NULL, WORDS("check_ending"), err) > 0;
+	const bool stays = shell_run(&machine->shell, &exchange, WORDS("check_ending"), err) > 0;
 
+	free(exchange.output);
 	shell_close(&machine->shell, 0);
 	return stays ? SEEN_STAYING : SEEN_ENDING;
 }

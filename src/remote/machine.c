@@ -60,9 +60,9 @@ int machine_init(struct machine *machine, const char *destination, const char *s
 	return bundle_of_syscost(&machine->syscost, err);
 }
 
-static int identify(struct machine *machine, struct error *err)
+static int identify(struct machine *machine, int64_t patience_ns, struct error *err)
 {
-	struct exchange exchange = { 0 };
+	struct exchange exchange = { .patience_ns = patience_ns };
 	struct identity seen = { 0 };
 	int ret = shell_run(&machine->shell, &exchange, WORDS("identify"), err);
 	char *rest = exchange.output;
@@ -87,7 +87,7 @@ int machine_connect(struct machine *machine, int64_t patience_ns, struct error *
 	char *script = xasprintf("dir=%s\n%.*s", dir, (int)(functions->end - functions->start),
 				 functions->start);
 	const int ret = shell_open(&machine->shell, &machine->ssh, script, patience_ns, err)
-				?: identify(machine, err);
+				?: identify(machine, patience_ns, err);
 
 	free(script);
 	free(dir);

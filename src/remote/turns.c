@@ -149,7 +149,8 @@ static int take_turn(const struct turn *turn, const char *path, struct error *er
 		const bool booted = !boot(turn, err);
 		const int ret = booted ? measure(turn, path, err) : SCHEDULE_BROKEN;
 		const bool dropped = ret && !interrupted() && !turn->side->kernel_failed &&
-				     turn->series->machine.shell.dropped;
+				     turn->series->machine.shell.dropped &&
+				     !turn->series->rebooter.lost;
 
 		if (!dropped || !is_still_up(turn, booted, err) || attempt == ATTEMPTS)
 			return blame(turn, ret, err);
