@@ -16,7 +16,7 @@ trouble 6 crash
 expect 1 "${attribute[@]}"
 left_as_found
 expect 0 "${attribute[@]}" --resume
-lacks err 'to see the mitigations'
+lacks err 'to see the mitigations:'
 lacks out 'A guest cannot'
 fits out
 holds costs.json "$costs"
