@@ -1,6 +1,7 @@
 #include "cli/measure.h"
 
 #include "cli/hosts.h"
+#include "cli/record.h"
 #include "cli/rows.h"
 #include "report/json.h"
 #include "run/pace.h"
@@ -119,6 +120,8 @@ int measurement_prepare(struct measurement *measurement, const struct args *args
 	    arg_integer(args, "seed", 0, MAX_SEED, &seed, err) ||
 	    arg_real(args, "timeout", 0.1, 3600, &timeout_s, err))
 		return -1;
+	measurement->command = record_command(args, false);
+	measurement->local_command = record_command(args, true);
 	plan->counters = arg_count(args, "counters");
 	plan->latency = arg_count(args, "latency");
 	plan->profile = arg_count(args, "profile");
@@ -161,6 +164,10 @@ static int measure_and_save(struct measurement *measurement)
 	const int ret = schedule_run(&measurement->plan, doc, &err);
 	const bool partial = doc->results[0].partial;
 
+	for (size_t i = 0; i < doc->nr_results; i++) {
+		doc->results[i].command = xstrdup(measurement->command);
+		doc->results[i].local_command = measurement->local_command;
+	}
 	if (ret)
 		schedule_say_failure(&measurement->plan, &err);
 	if (partial && !document_has_row(doc, ROW_MEASURED)) {
@@ -189,5 +196,7 @@ void measurement_free(struct measurement *measurement)
 {
 	document_free(&measurement->doc);
 	plan_free(&measurement->plan);
+	free(measurement->command);
+	free(measurement->local_command);
 	free(measurement->output);
 }

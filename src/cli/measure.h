@@ -17,9 +17,10 @@ extern const struct cli_option round_options[], pair_options[];
 struct measurement {
 	struct plan plan;
 	struct document doc;
-	char *output;	 /* the file to save to, or NULL */
-	bool unsaved;	 /* saving it failed */
-	bool unfinished; /* another machine was not left as it was found */
+	char *command, *local_command; /* as in struct result */
+	char *output;		       /* the file to save to, or NULL */
+	bool unsaved;		       /* saving it failed */
+	bool unfinished;	       /* another machine was not left as it was found */
 };
 
 /*

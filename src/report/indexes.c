@@ -47,7 +47,7 @@ static void add_line(struct table *table, const char *name, const struct ub_pass
 void indexes_table(struct table *table, const struct result *result)
 {
 	size_t count = 0;
-	struct ub_pass *passes = ub_passes(result, &count);
+	struct ub_pass *passes = ub_passes(result->whole ?: result, &count);
 	const bool runs = count && passes[0].run != passes[count - 1].run;
 
 	*table = (struct table){ 0 };
@@ -77,7 +77,7 @@ void indexes_table(struct table *table, const struct result *result)
 void indexes_notes(struct words *notes, const struct result *result)
 {
 	size_t count = 0;
-	struct ub_pass *passes = ub_passes(result, &count);
+	struct ub_pass *passes = ub_passes(result->whole ?: result, &count);
 	bool system = false, partial = false;
 
 	for (size_t i = 0; i < count; i++) {

@@ -96,6 +96,15 @@ void print_banners(FILE *out, bool partial, bool emulated, enum format format)
 	notices_free(&banners);
 }
 
+void print_left_out(FILE *out, size_t nr_shown, size_t nr_all, enum format format)
+{
+	if (nr_shown == nr_all)
+		return;
+	note_print(out, format, LEFT_OUT, nr_all - nr_shown, nr_all);
+	if (format == FORMAT_TABLE)
+		fputc('\n', out);
+}
+
 void index_add(json_t *index, const char *key, const char *member)
 {
 	if (!json_object_get(index, key))

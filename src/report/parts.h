@@ -22,6 +22,9 @@ bool print_table_if_any(FILE *out, struct table *table, bool after_another, enum
 void print_notes(FILE *out, struct words *notes, enum format format);
 /* In text, an empty line follows them. */
 void print_banners(FILE *out, bool partial, bool emulated, enum format format);
+/* Likewise; it prints nothing if all rows are shown. */
+void print_left_out(FILE *out, size_t nr_shown, size_t nr_all, enum format format);
+#define LEFT_OUT "Left out: %zu of %zu rows."
 
 /* An index is an object that keeps, under each key, a set of members in order of arrival. */
 void index_add(json_t *index, const char *key, const char *member);

@@ -122,6 +122,7 @@ void report_run(FILE *out, const struct result *result, enum format format)
 		note_print(out, format, "Label: %s", result->label);
 	head_print(out, result, format);
 	print_banners(out, result->partial, result->emulated, format);
+	print_left_out(out, result->nr_rows, (result->whole ?: result)->nr_rows, format);
 	for (const struct section *const *at = sections; *at; at++) {
 		run_table(&table, result, *at);
 		print_table_if_any(out, &table, at != sections, format);

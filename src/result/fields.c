@@ -102,6 +102,7 @@ const struct field row_fields[] = {
 const struct field result_fields[] = {
 	{ RESULT(label, TEXT) },
 	{ RESULT(started, TEXT), .use = USE_KEPT },
+	{ RESULT(command, TEXT), .use = USE_KEPT },
 	{ RESULT(partial, FLAG) },
 	{ RESULT(emulated, FLAG) },
 	{ RESULT(counted, FLAG), .use = USE_KEPT },

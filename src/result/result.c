@@ -152,6 +152,7 @@ bool row_has_figure(const struct row *row)
 
 const struct row *result_find_row(const struct result *result, const char *name, struct tasks tasks)
 {
+	result = result->whole ?: result;
 	for (size_t i = 0; i < result->nr_rows; i++)
 		if (same_tasks(result->rows[i].tasks, tasks) && !strcmp(result->rows[i].name, name))
 			return &result->rows[i];

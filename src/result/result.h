@@ -73,6 +73,7 @@ struct row {
 struct result {
 	char *label;
 	char *started;	    /* "2018-01-04T09:00:00Z" */
+	char *command;	    /* that measured it, quoted for a shell and without private names */
 	json_t *tool;	    /* {"version", "compiler", "libc"} */
 	json_t *host;	    /* from host_describe() */
 	json_t *filesystem; /* from host_filesystem() */
@@ -80,13 +81,16 @@ struct result {
 	json_t *imported; /* what an imported report said besides its figures: {"format", "runs"} */
 	json_t *pace;	  /* {"batch_ms", "deferred_ms"} */
 	double seed;
-	bool partial;		 /* interrupted: it holds the rounds that finished */
-	bool emulated;		 /* measured under TCG: the times show direction only */
-	bool counted;		 /* it holds instruction counts, and no times */
-	const char *kernel_path; /* as typed, while the command that measures runs; never saved */
-	struct notices notices;	 /* about this measurement; the host and the rows have their own */
+	bool partial;		   /* interrupted: it holds the rounds that finished */
+	bool emulated;		   /* measured under TCG: the times show direction only */
+	bool counted;		   /* it holds instruction counts, and no times */
+	const char *kernel_path;   /* as typed, while the command that measures runs; never saved */
+	const char *local_command; /* likewise: the command with its relative paths */
+	struct notices notices; /* about this measurement; the host and the rows have their own */
 	struct row *rows;
 	size_t nr_rows;
+	/* Set in an excerpt, which borrows all it has from that, and finds the other rows there. */
+	const struct result *whole;
 };
 
 /*

@@ -48,6 +48,8 @@ expect 0 "${ab[@]}" --kernel "$WORK/old/boot/bzImage" --kernel 'new,-x y/boot/bz
 holds two.json '[.sides[].label] == ["old", "new,-x y"]'
 has err "came up the same as 'old'"
 lacks two.json "$WORK"
+holds two.json "all(.sides[]; .command ==
+	\"syscost ab --quick --accel tcg --kernel PATH/bzImage --kernel PATH2/bzImage syscall/getpid\")"
 
 # The user's text reaches QEMU as text, or not at all.
 mkdir 'a,readonly=on'

@@ -19,6 +19,7 @@ expect 0 syscost run "${HOST[@]}" --quick --rounds 2 --seed 7 --label "$label" -
 has out 'Kernel: 6.1.0-usual'
 holds run.json '.seed == 7 and all(.results[]; .rounds | length == 2) and .results[0].latency.p50_ns > 0'
 [[ $(jq -r .label run.json) == "$label" ]] || fail "the label was mangled"
+holds run.json '.command | contains("--host HOST") and (contains("--ssh") | not)'
 lacks run.json faraway
 lacks run.json 192.0.2.7
 left_as_found
