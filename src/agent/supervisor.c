@@ -99,11 +99,7 @@ static json_t *ask(struct supervisor *supervisor, json_t *request, int64_t timeo
 
 static void add_last_words(json_t *reply, int log)
 {
-	struct words lines = { 0 };
-
-	capture_tail(log, LAST_LINES, &lines);
-
-	char *said = words_take(&lines, " | ");
+	char *said = capture_last_words(log, LAST_LINES);
 	char *reason = xasprintf("%s; it said: %s", json_text_at(reply, "reason") ?: "", said);
 
 	if (*said)

@@ -3,7 +3,6 @@
 #include "util/anonymous.h"
 #include "util/capture.h"
 #include "util/file.h"
-#include "util/spawn.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,9 +20,9 @@
 	"-O none,has_journal,extent,flex_bg,uninit_bg,huge_file,large_file,sparse_super,"         \
 	"filetype,dir_index,dir_nlink,extra_isize,ext_attr"
 
-static int format(const char *program, int fd, int log, struct error *err)
+static int format(const char *program, int fd, struct error *err)
 {
-	struct words argv = { 0 }, said = { 0 };
+	struct words argv = { 0 };
 
 	words_add(&argv, "%s", program);
 	words_split(&argv, LAYOUT, " ");
@@ -31,24 +30,15 @@ static int format(const char *program, int fd, int log, struct error *err)
 
 	const struct spawn how = {
 		.argv = argv.at,
-		.out = log,
-		.err = log,
 		.kept = &fd,
 		.nr_kept = 1,
 		.own_group = true,
 		.death_signal = SIGKILL,
 	};
-	const pid_t pid = spawn_start(&how, err);
-	const int status = pid < 0 ? 0 : spawn_wait(pid);
+	const int ret = capture_run(how, "mke2fs", 1, err);
 
-	if (status) {
-		capture_tail(log, 1, &said);
-		error_format(err, "mke2fs %s%s%s", wait_status_text(status), said.count ? ": " : "",
-			     said.count ? said.at[0] : "");
-	}
-	words_free(&said);
 	words_free(&argv);
-	return pid < 0 || status ? -1 : 0;
+	return ret;
 }
 
 int disk_create(const char *dir, struct error *err)
@@ -58,13 +48,11 @@ int disk_create(const char *dir, struct error *err)
 	if (!program)
 		return error_set(err, "a guest's scratch disk needs mke2fs; install e2fsprogs");
 
-	const int log = capture_create(), fd = log < 0 ? -1 : anonymous_file_in(dir);
+	const int fd = anonymous_file_in(dir);
 	const int ret = fd < 0 || ftruncate(fd, DISK_BYTES) ? error_set(err, "%s", strerror(errno))
-							    : format(program, fd, log, err);
+							    : format(program, fd, err);
 
 	free(program);
-	if (log >= 0)
-		close(log);
 	if (!ret)
 		return fd;
 	if (fd >= 0)

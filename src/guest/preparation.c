@@ -1,7 +1,6 @@
 #include "guest/preparation.h"
 
 #include "util/capture.h"
-#include "util/spawn.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -110,22 +109,12 @@ static int load_module(const json_t *module, struct error *err)
 /* It may leave a daemon behind. Our own stdin and stdout are the line to the host. */
 static int run_setup(const struct words *argv, struct error *err)
 {
-	const int log = capture_create(), null = open("/dev/null", O_RDONLY | O_CLOEXEC);
-	const pid_t pid = spawn_start(
-		&(struct spawn){ .argv = argv->at, .in = null, .out = log, .err = log }, err);
-	const int status = pid < 0 ? 0 : spawn_wait(pid);
-	struct words lines = { 0 };
+	const int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	const int ret =
+		capture_run((struct spawn){ .argv = argv->at, .in = null }, "it", LAST_LINES, err);
 
-	capture_tail(log, LAST_LINES, &lines);
-
-	char *said = words_take(&lines, " | ");
-
-	if (status)
-		error_format(err, "it %s%s%s", wait_status_text(status), *said ? ": " : "", said);
-	free(said);
 	close(null);
-	close(log);
-	return pid < 0 || status ? error_set(err, "--setup failed in the guest: %s", err->text) : 0;
+	return ret ? error_set(err, "--setup failed in the guest: %s", err->text) : 0;
 }
 
 int preparation_carry_out(const json_t *orders, struct error *err)

@@ -43,17 +43,6 @@ void shell_feed(struct shell *shell, const char *bytes, size_t size)
 	}
 }
 
-static char *last_lines(const char *output)
-{
-	struct words lines = { 0 }, last = { 0 };
-
-	words_split(&lines, output, "\r\n");
-	for (size_t i = lines.count - MIN(lines.count, LAST_WORDS); i < lines.count; i++)
-		words_add(&last, "%.300s", lines.at[i]);
-	words_free(&lines);
-	return words_take(&last, "; ");
-}
-
 static void explain(struct shell *shell, int status, const struct exchange *exchange,
 		    struct error *err)
 {
@@ -61,7 +50,7 @@ static void explain(struct shell *shell, int status, const struct exchange *exch
 		spawn_ended(shell->pid, NS_PER_S);
 
 	char *log = status < 0 ? capture_text(shell->log) : NULL;
-	char *said = last_lines(log && *log ? log : exchange->output);
+	char *said = last_words(log && *log ? log : exchange->output, LAST_WORDS, "; ");
 	const char *colon = *said ? ": " : "";
 
 	if (status == CHANNEL_INTERRUPTED)

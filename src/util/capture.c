@@ -2,8 +2,8 @@
 
 #include "util/anonymous.h"
 #include "util/clock.h"
-#include "util/spawn.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #define TAIL_BYTES 65536
-#define LONGEST_LINE 240
+#define LONGEST_LINE 300
 #define BRIEF_NS (10 * NS_PER_S)
 
 int capture_create(void)
@@ -41,16 +41,56 @@ char *capture_text(int fd)
 	return text;
 }
 
-void capture_tail(int fd, size_t most, struct words *lines)
+static void add_last_lines(const char *text, size_t most, struct words *lines)
 {
-	char *text = capture_text(fd);
 	struct words all = { 0 };
 
 	words_split(&all, text, "\r\n");
 	for (size_t i = all.count - MIN(all.count, most); i < all.count; i++)
 		words_add(lines, "%.*s", LONGEST_LINE, all.at[i]);
 	words_free(&all);
+}
+
+void capture_tail(int fd, size_t most, struct words *lines)
+{
+	char *text = capture_text(fd);
+
+	add_last_lines(text, most, lines);
 	free(text);
+}
+
+char *last_words(const char *text, size_t most, const char *separator)
+{
+	struct words lines = { 0 };
+
+	add_last_lines(text, most, &lines);
+	return words_take(&lines, separator);
+}
+
+char *capture_last_words(int fd, size_t most)
+{
+	char *text = capture_text(fd), *said = last_words(text, most, " | ");
+
+	free(text);
+	return said;
+}
+
+int capture_run(struct spawn how, const char *name, size_t most, struct error *err)
+{
+	how.out = how.err = capture_create();
+	if (how.out < 0)
+		return error_set(err, "%s", strerror(errno));
+
+	const pid_t pid = spawn_start(&how, err);
+	const int status = pid < 0 ? 0 : spawn_wait(pid);
+	char *said = capture_last_words(how.out, most);
+
+	if (status)
+		error_format(err, "%s %s%s%s", name, wait_status_text(status), *said ? ": " : "",
+			     said);
+	free(said);
+	close(how.out);
+	return pid < 0 || status ? -1 : 0;
 }
 
 bool capture_command(char *const *argv, struct words *lines)
