@@ -56,15 +56,17 @@ static void convert_utf16(FILE *out, const char *bytes, size_t length, bool big_
 char *unicode_to_utf8(const char *bytes, size_t length, size_t *text_length)
 {
 	const size_t mark = length >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+	const bool little_endian = is_utf16(bytes, length, false);
 	char *text;
+
+	if (!little_endian && !is_utf16(bytes, length, true)) {
+		*text_length = length - mark;
+		return memcpy(xcalloc(*text_length + 1, 1), bytes + mark, *text_length);
+	}
+
 	FILE *out = xmemstream(&text, text_length);
 
-	if (is_utf16(bytes, length, false))
-		convert_utf16(out, bytes, length, false);
-	else if (is_utf16(bytes, length, true))
-		convert_utf16(out, bytes, length, true);
-	else
-		fwrite(bytes + mark, 1, length - mark, out);
+	convert_utf16(out, bytes, length, !little_endian);
 	fclose(out);
 	return text;
 }
