@@ -1,0 +1,40 @@
+/* Where series of noisy values move from one level to another. docs/history.md has the method. */
+#pragma once
+
+#include "stats/stats.h"
+
+#include <stdbool.h>
+
+/* With fewer values, nothing is looked for. */
+#define STEPS_LEAST_VALUES 5
+/* A level is taken from at most so many values beside the step. */
+#define STEPS_REACH 30
+
+struct shift {
+	size_t at;		 /* the first value after it */
+	size_t earliest, latest; /* other places that fit nearly as well */
+	double before;		 /* the level */
+	struct estimate size;
+};
+
+struct series {
+	const double *values;
+	/* Or NULL. Where places fit about equally, a step goes before a value that is marked. */
+	const bool *marks;
+	size_t count;
+
+	/* What is found. The caller frees the two arrays. */
+	struct shift *steps;
+	size_t nr_steps;
+	struct shift *drifts; /* between two steps, from the value `earliest` to `latest` */
+	size_t nr_drifts;
+	/* How far the last value lies from its level, if that is more than the spread allows. */
+	double last_stray;
+};
+
+/*
+ * The series are judged together: each learns from the others how common outliers are, and the
+ * chance of any false step, or of any interval that misses, is ALPHA for all. Shifts smaller than
+ * least_size are passed over.
+ */
+void steps_find(struct series *all, size_t count, double least_size);
