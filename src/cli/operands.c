@@ -14,9 +14,7 @@
 
 #define MAX_DIRECTORY_RUNS 1000
 
-/* The copy that is returned shares the results, which stay where they are as documents move. */
-static int load_runs(struct sides *sides, const char *path, struct document *loaded,
-		     struct error *err)
+static int load_split(const char *path, struct document *loaded, struct error *err)
 {
 	struct document split = { 0 };
 
@@ -28,6 +26,15 @@ static int load_runs(struct sides *sides, const char *path, struct document *loa
 		document_free(loaded);
 		*loaded = split;
 	}
+	return 0;
+}
+
+/* The copy that is returned shares the results, which stay where they are as documents move. */
+static int load_runs(struct sides *sides, const char *path, struct document *loaded,
+		     struct error *err)
+{
+	if (load_split(path, loaded, err))
+		return -1;
 	*PUSH(sides->docs, sides->nr_docs) = *loaded;
 	return 0;
 }
@@ -68,7 +75,7 @@ static bool is_json_name(const char *name)
 }
 
 /* The *.json files or, where there are none, all files: imported reports have any name. */
-static int list_files(const char *dir, struct words *paths, struct error *err)
+static int list_files(const char *dir, size_t limit, struct words *paths, struct error *err)
 {
 	struct dirent **entries;
 	const int count = scandir(dir, &entries, NULL, versionsort);
@@ -91,9 +98,8 @@ static int list_files(const char *dir, struct words *paths, struct error *err)
 		words_free(&others);
 	else
 		*paths = others;
-	if (paths->count > MAX_DIRECTORY_RUNS)
-		return error_set(err, "%s holds more than the limit of %d results", dir,
-				 MAX_DIRECTORY_RUNS);
+	if (paths->count > limit)
+		return error_set(err, "%s holds more than the limit of %zu results", dir, limit);
 	return 0;
 }
 
@@ -119,6 +125,7 @@ static int add_repeat(struct sides *sides, struct saved_side *side, const char *
 			    "before and an after, name it on its own",
 			    path);
 	for (size_t i = 0; i < doc.nr_results; i++) {
+		run_condense(&doc.results[i]);
 		if (fingerprints_add(seen, &doc.results[i]))
 			*PUSH(side->runs, side->nr_runs) = &doc.results[i];
 		else
@@ -146,19 +153,25 @@ static void sort_runs(struct saved_side *side)
 	}
 }
 
+static char *directory_label(const char *path)
+{
+	size_t length = strlen(path);
+
+	while (length > 1 && path[length - 1] == '/')
+		length--;
+	return xstrndup(path, length);
+}
+
 static int add_directory(struct sides *sides, const char *path, struct error *err)
 {
 	struct saved_side *side = PUSH(sides->at, sides->count);
 	struct words files = { 0 };
 	struct fingerprints seen = { 0 };
-	size_t length = strlen(path);
 
-	while (length > 1 && path[length - 1] == '/')
-		length--;
-	side->label = xstrndup(path, length);
+	side->label = directory_label(path);
 	side->is_directory = true;
 
-	int ret = list_files(side->label, &files, err);
+	int ret = list_files(side->label, MAX_DIRECTORY_RUNS, &files, err);
 
 	for (size_t i = 0; !ret && i < files.count; i++)
 		ret = add_repeat(sides, side, files.at[i], &seen, err);
@@ -185,8 +198,9 @@ static bool add_lone_comparison(struct sides *sides, const char *dir)
 {
 	struct words files = { 0 };
 	struct error ignored;
-	const bool found = !list_files(dir, &files, &ignored) && files.count == 1 &&
-			   !add_file(sides, files.at[0], &ignored) && sides->docs[0].paired;
+	const bool found = !list_files(dir, MAX_DIRECTORY_RUNS, &files, &ignored) &&
+			   files.count == 1 && !add_file(sides, files.at[0], &ignored) &&
+			   sides->docs[0].paired;
 
 	if (!found)
 		sides_free(sides);
@@ -229,4 +243,44 @@ int sides_load(struct sides *sides, const struct words *paths, struct error *err
 	ub_match_copies(sides->docs, sides->nr_docs, &sides->notices);
 	sides_settle(sides);
 	return 0;
+}
+
+/* One bad file among years of them must not stop a nightly job for good. */
+static int add_to_history(struct history *history, const char *path, struct error *err)
+{
+	struct document doc;
+	int ret = 0;
+
+	if (load_split(path, &doc, err))
+		history_notice(history, NULL, "left-out", "left out: %s", err->text);
+	else if (doc.paired)
+		history_notice(history, NULL, "left-out",
+			       "left out: %s: it holds the sides of a comparison, not one run",
+			       path);
+	for (size_t i = 0; !ret && !doc.paired && i < doc.nr_results; i++)
+		ret = history_add(history, path, &doc.results[i], err);
+	document_free(&doc);
+	return ret;
+}
+
+int history_load(struct history *history, const char *dir, struct error *err)
+{
+	struct words files = { 0 };
+
+	*history = (struct history){ .label = directory_label(dir) };
+
+	int ret = list_files(history->label, MAX_HISTORY_RUNS, &files, err);
+
+	for (size_t i = 0; !ret && i < files.count; i++)
+		ret = add_to_history(history, files.at[i], err);
+	if (!ret && !history->nr_runs)
+		ret = error_set(err, "%s: the directory holds no run%s%s", dir,
+				history->notices.count ? "; " : "",
+				history->notices.count ? history->notices.at->text : "");
+	if (ret)
+		history_free(history);
+	else
+		history_order(history);
+	words_free(&files);
+	return ret;
 }

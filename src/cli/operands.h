@@ -1,10 +1,15 @@
 /* The FILE and DIRECTORY operands of a command, as sides. */
 #pragma once
 
+#include "compare/history.h"
 #include "compare/sides.h"
+
+#define MAX_HISTORY_RUNS 20000
 
 /*
  * A directory makes one side. A file makes one for each side of an `ab` and for each run of an
  * imported report, and otherwise one. Leaves nothing to free when it fails.
  */
 int sides_load(struct sides *sides, const struct words *paths, struct error *err);
+/* The runs of a directory, in order but not yet judged. Likewise. */
+int history_load(struct history *history, const char *dir, struct error *err);

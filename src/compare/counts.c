@@ -20,7 +20,7 @@ size_t boots_needed(size_t nr_rows)
 }
 
 /* A few boots do not show the whole of a range, so the gap has to be wider than either. */
-static bool are_apart(struct estimate before, struct estimate after)
+bool counts_are_apart(struct estimate before, struct estimate after)
 {
 	return fmax(after.low - before.high, before.low - after.high) >
 	       fmax(before.high - before.low, after.high - after.low);
@@ -39,7 +39,7 @@ static json_t *group_changes(const struct change *change, const char *group)
 		const struct estimate before = count_part(base, group, name);
 		const struct estimate after = count_part(count, group, name);
 
-		if (are_apart(before, after))
+		if (counts_are_apart(before, after))
 			json_set_number(changes, name, after.value - before.value);
 	}
 	json_decref(names);
@@ -73,7 +73,7 @@ static double set_placement_apart(const struct change *change, json_t *functions
 }
 
 /* Within one build nothing has moved, and with ITS on one side only its thunks are the point. */
-static bool may_have_moved(const json_t *host, const json_t *other)
+bool code_may_have_moved(const json_t *host, const json_t *other)
 {
 	static const char its[] = "mitigations.vulnerabilities.indirect_target_selection";
 	const char *build = json_at(host, "kernel.build_id") ? "kernel.build_id" : "kernel.build";
@@ -90,13 +90,14 @@ static void judge(struct change *change, const struct comparison *comparison)
 	struct estimate after = count_total(count);
 
 	change->events = group_changes(change, COUNT_EVENTS);
-	if (may_have_moved(comparison->results[0]->host, comparison->results[change->side]->host))
+	if (code_may_have_moved(comparison->results[0]->host,
+				comparison->results[change->side]->host))
 		change->placement = set_placement_apart(change, functions);
 	after.low -= change->placement;
 	after.high -= change->placement;
 	change->difference.value = change->after - change->before - change->placement;
 	change->samples = (size_t)fmin(count_boots(base), count_boots(count));
-	if (are_apart(count_total(base), after))
+	if (counts_are_apart(count_total(base), after))
 		change->verdict = change->difference.value > 0 ? VERDICT_MORE : VERDICT_FEWER;
 	else if (count_is_exact(base) && count_is_exact(count))
 		change->verdict = VERDICT_SAME;

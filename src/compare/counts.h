@@ -8,6 +8,10 @@ void counts_judge(struct comparison *comparison);
 /* How many each side must have, in a table of so many rows, for a difference to count. */
 size_t boots_needed(size_t nr_rows);
 
+bool counts_are_apart(struct estimate before, struct estimate after);
+/* Between the kernels of two hosts, so that no-ops and ITS thunks may differ for no reason. */
+bool code_may_have_moved(const json_t *host, const json_t *other);
+
 /* Whether the total, a function or an event has changed, for other reasons than placement. */
 bool count_has_moved(const struct change *change);
 /* More instructions, or no fewer with more dear ones among them. */

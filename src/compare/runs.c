@@ -101,6 +101,22 @@ static void add_sample(struct row *row, const struct row *const *members, size_t
 	free(values);
 }
 
+void run_condense(struct result *run)
+{
+	for (struct row *row = run->rows; row < run->rows + run->nr_rows; row++) {
+		struct row whole = *row;
+
+		if (!row->nr_rounds)
+			continue;
+		row->rounds = NULL;
+		row->nr_rounds = 0;
+		add_sample(row, (const struct row *[]){ &whole }, 1);
+		for (size_t i = 0; i < whole.nr_rounds; i++)
+			round_free(&whole.rounds[i]);
+		free(whole.rounds);
+	}
+}
+
 /* A few disturbed samples would pull the ranks. Where most are, the comparison sees it. */
 static void drop_disturbed(struct row *row)
 {

@@ -13,6 +13,8 @@ struct fingerprints {
 
 /* False for a copy of a run that was added before. One with no time is never taken for a copy. */
 bool fingerprints_add(struct fingerprints *seen, const struct result *run);
+/* Gives each row one round that stands for all it had, which is enough for runs_merge(). */
+void run_condense(struct result *run);
 /* The boot's hash, or NULL. */
 const char *run_boot(const struct result *run);
 

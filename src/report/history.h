@@ -1,0 +1,27 @@
+/* The steps of a history, for people and for programs. */
+#pragma once
+
+#include "compare/history.h"
+#include "report/format.h"
+
+struct history_view {
+	const struct history *history;
+	const struct track **tracks; /* those to show, in order */
+	size_t nr_tracks;
+	bool whole; /* for people too, every step of those tracks */
+};
+
+void report_history(FILE *out, const struct history_view *view, enum format format);
+/* JSON or CSV. */
+void history_export(FILE *out, const struct history_view *view, enum format format);
+/* Its own, and those of its last run. */
+void history_notices(struct notices *all, const struct history_view *view);
+/* A new array of the steps of the view's tracks, in the history's order. */
+const struct step **history_view_steps(const struct history_view *view, size_t *count);
+
+/* "slower", "faster", "more" or "fewer" */
+const char *step_verdict(const struct history *history, const struct step *step);
+/* NULL for STANDING_HARMLESS. */
+const char *standing_name(enum standing standing);
+/* Adds the names of what changed, with "kernel" for every fact about the kernel itself. */
+void step_changes(struct words *names, const struct step *step);
