@@ -67,7 +67,7 @@ static int load_or_explain(json_t **root, const char *text, size_t length, struc
 
 static int parse_json(struct document *doc, const char *text, size_t length, struct error *err)
 {
-	json_t *root = quick_json_load(text, length, MAX_RESULT_DEPTH);
+	json_t *root = quick_json_load(text, length);
 
 	if (!root && load_or_explain(&root, text, length, err))
 		return -1;

@@ -186,7 +186,7 @@ static struct level level_of(const struct search *search, size_t from, size_t to
 	double reach = KEPT_WITHIN * fmax(search->spread, sqrt(search->pool->variance));
 
 	/* Half are always kept, so that a stretch that is noisier than the rest shows as such. */
-	for (; 2 * level.kept < (double)(to - from); reach *= 2) {
+	while (2 * level.kept < (double)(to - from)) {
 		level = (struct level){ 0 };
 		for (size_t i = from; i < to; i++) {
 			if (fabs(values[i] - middle) <= reach) {
@@ -195,6 +195,7 @@ static struct level level_of(const struct search *search, size_t from, size_t to
 				level.squares += square(values[i] - middle);
 			}
 		}
+		reach *= 2;
 	}
 	level.squares = fmax(level.squares - square(level.mean) / level.kept, 0);
 	level.mean = middle + level.mean / level.kept;

@@ -7,8 +7,6 @@
 /* So many digits fit a double exactly, which makes one division give the nearest double. */
 #define MOST_DIGITS 15
 
-static json_t *take_value(const char **at, int depth);
-
 static char peek(const char **at)
 {
 	while (**at == ' ' || **at == '\n' || **at == '\t' || **at == '\r')
@@ -76,42 +74,6 @@ static json_t *take_number(const char **at)
 	return point ? json_real((double)digits / scale) : json_integer((json_int_t)digits);
 }
 
-static bool take_member(const char **at, json_t *object, int depth)
-{
-	const size_t size = json_object_size(object);
-	char key[MOST_KEY_BYTES + 1];
-
-	if (!take(at, '"'))
-		return false;
-
-	const size_t length = plain_length(*at);
-
-	if (length > MOST_KEY_BYTES || (*at)[length] != '"')
-		return false;
-	memcpy(key, *at, length);
-	key[length] = '\0';
-	*at += length + 1;
-	return take(at, ':') && !json_object_set_new_nocheck(object, key, take_value(at, depth)) &&
-	       json_object_size(object) > size;
-}
-
-static json_t *take_members(const char **at, json_t *whole, char close, int depth)
-{
-	bool good = depth >= 0;
-
-	if (good && take(at, close))
-		return whole;
-	do
-		good = good &&
-		       (close == '}' ? take_member(at, whole, depth)
-				     : !json_array_append_new(whole, take_value(at, depth)));
-	while (good && take(at, ','));
-	if (good && take(at, close))
-		return whole;
-	json_decref(whole);
-	return NULL;
-}
-
 static json_t *take_word(const char **at, const char *word, json_t *value)
 {
 	if (strncmp(*at, word, strlen(word)))
@@ -120,15 +82,16 @@ static json_t *take_word(const char **at, const char *word, json_t *value)
 	return value;
 }
 
-static json_t *take_value(const char **at, int depth)
+/* An object or a list comes back empty, with its members still to be read. */
+static json_t *take_value(const char **at)
 {
 	switch (peek(at)) {
 	case '{':
 		++*at;
-		return take_members(at, json_object(), '}', depth - 1);
+		return json_object();
 	case '[':
 		++*at;
-		return take_members(at, json_array(), ']', depth - 1);
+		return json_array();
 	case '"':
 		return take_string(at);
 	case 'n':
@@ -142,12 +105,71 @@ static json_t *take_value(const char **at, int depth)
 	}
 }
 
-json_t *quick_json_load(const char *text, size_t length, int most_depth)
+/* These two give the value, which its container owns. */
+static json_t *take_element(const char **at, json_t *array)
+{
+	json_t *value = take_value(at);
+
+	return json_array_append_new(array, value) ? NULL : value;
+}
+
+static json_t *take_member(const char **at, json_t *object)
+{
+	const size_t size = json_object_size(object);
+	char key[MOST_KEY_BYTES + 1];
+
+	if (!take(at, '"'))
+		return NULL;
+
+	const size_t length = plain_length(*at);
+
+	if (length > MOST_KEY_BYTES || (*at)[length] != '"')
+		return NULL;
+	memcpy(key, *at, length);
+	key[length] = '\0';
+	*at += length + 1;
+
+	json_t *value = take(at, ':') ? take_value(at) : NULL;
+
+	if (json_object_set_new_nocheck(object, key, value))
+		return NULL;
+	return json_object_size(object) > size ? value : NULL;
+}
+
+static bool fill(const char **at, json_t *root)
+{
+	json_t *open[QUICK_JSON_DEPTH] = { root };
+	bool is_empty = true;
+
+	for (size_t depth = 1; depth;) {
+		json_t *whole = open[depth - 1];
+
+		if (take(at, json_is_object(whole) ? '}' : ']')) {
+			depth--;
+			is_empty = false;
+			continue;
+		}
+		if (!is_empty && !take(at, ','))
+			return false;
+
+		json_t *value =
+			json_is_object(whole) ? take_member(at, whole) : take_element(at, whole);
+
+		is_empty = json_is_object(value) || json_is_array(value);
+		if (!value || (is_empty && depth == QUICK_JSON_DEPTH))
+			return false;
+		if (is_empty)
+			open[depth++] = value;
+	}
+	return true;
+}
+
+json_t *quick_json_load(const char *text, size_t length)
 {
 	const char *at = text;
-	json_t *root = peek(&at) == '{' ? take_value(&at, most_depth) : NULL;
+	json_t *root = take(&at, '{') ? json_object() : NULL;
 
-	if (root && !peek(&at) && at == text + length)
+	if (root && fill(&at, root) && !peek(&at) && at == text + length)
 		return root;
 	json_decref(root);
 	return NULL;

@@ -16,7 +16,7 @@ static const char sample[] =
 
 static bool accepts(const char *text, size_t length)
 {
-	json_t *quick = quick_json_load(text, length, 4);
+	json_t *quick = quick_json_load(text, length);
 	json_t *slow = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
 	const bool accepted = quick;
 
@@ -29,9 +29,11 @@ static bool accepts(const char *text, size_t length)
 
 static void agrees_after_any_one_change(void **state)
 {
+	static const char deep[] = "{\"a\": [[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]}";
+
 	(void)state;
 	assert_true(accepts(sample, sizeof(sample) - 1));
-	assert_false(accepts("{\"a\": [[[[]]]]}", 15));
+	assert_false(accepts(deep, sizeof(deep) - 1));
 	for (size_t at = 0; at + 1 < sizeof(sample); at++) {
 		char *text = xstrdup(sample), *cut = xstrndup(sample, at);
 
