@@ -73,13 +73,13 @@ static int gate(const struct history *history, const char *word)
 
 	for (const struct step *at = history->steps; at < history->steps + history->nr_steps;
 	     at++) {
-		if (at->standing == STANDING_OPEN) {
+		if (at->status == STEP_OPEN) {
 			add_culprit(culprits, "stepped up, and not come back down", at->track);
 			latest = MAX(latest, at->run);
 		}
 	}
 	for (size_t i = 0; i < history->nr_failures; i++) {
-		if (history->failures[i].standing == STANDING_OPEN) {
+		if (history->failures[i].status == STEP_OPEN) {
 			add_culprit(culprits, "begun to fail", history->failures[i].track);
 			latest = MAX(latest, history->failures[i].run);
 		}

@@ -37,12 +37,12 @@ struct track {
 };
 
 /* What --fail-on makes of a step, or of a row that fails. */
-enum standing {
-	STANDING_HARMLESS, /* it is down, or in a control */
-	STANDING_OPEN,
-	STANDING_UNDONE,
-	STANDING_ACCEPTED,
-	STANDING_OLD,
+enum step_status {
+	STEP_HARMLESS, /* it is down, or in a control */
+	STEP_OPEN,
+	STEP_UNDONE,
+	STEP_ACCEPTED,
+	STEP_OLD,
 };
 
 struct step {
@@ -54,14 +54,14 @@ struct step {
 	/* [{"name", "key", "topic", "before", "after"}] */
 	json_t *conditions;
 	bool by_machine; /* the kernel is known, and at most the boot changed */
-	enum standing standing;
+	enum step_status status;
 };
 
 /* A row that had a figure, and has failed ever since. */
 struct failure {
 	const struct track *track;
 	size_t run;
-	enum standing standing;
+	enum step_status status;
 };
 
 struct history_policy {

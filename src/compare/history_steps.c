@@ -93,19 +93,18 @@ static void find_cause(struct step *step, const struct history *history, const s
 }
 
 /* Of something bad that began at this point of the track, or perhaps as early as that run. */
-static enum standing standing_of(const struct history *history, const struct track *track,
-				 const struct point *point, size_t earliest)
+static enum step_status status_of(const struct history *history, const struct track *track,
+				  const struct point *point, size_t earliest)
 {
 	const struct point *last = &track->points[track->nr_points - 1];
 	const size_t recent = history->policy.recent;
 
 	if (track->control)
-		return STANDING_HARMLESS;
+		return STEP_HARMLESS;
 	if (earliest < history->policy.accepted)
-		return STANDING_ACCEPTED;
-	return (size_t)(last - point) < recent && history->nr_runs - last->run <= recent
-		       ? STANDING_OPEN
-		       : STANDING_OLD;
+		return STEP_ACCEPTED;
+	return (size_t)(last - point) < recent && history->nr_runs - last->run <= recent ? STEP_OPEN
+											 : STEP_OLD;
 }
 
 /* Whether a later step led to a level that cannot be told to lie above the one before this. */
@@ -146,10 +145,10 @@ static void add_steps(struct history *history, const struct track *track,
 			find_cause(step, history, points[shift->earliest - 1],
 				   points[shift->latest]);
 		if (shift->size.value > 0)
-			step->standing = is_undone(series, i, history->policy.threshold)
-						 ? STANDING_UNDONE
-						 : standing_of(history, track, points[shift->at],
-							       step->earliest);
+			step->status = is_undone(series, i, history->policy.threshold)
+					       ? STEP_UNDONE
+					       : status_of(history, track, points[shift->at],
+							   step->earliest);
 	}
 }
 
@@ -196,7 +195,7 @@ static void check_end(struct history *history, const struct track *track)
 	if (last->status == ROW_FAILED)
 		*PUSH(history->failures, history->nr_failures) =
 			(struct failure){ track, first->run,
-					  standing_of(history, track, first, first->run) };
+					  status_of(history, track, first, first->run) };
 	else
 		history_notice(history, track, "lapsed", "no longer measured, since %s: %s",
 			       run_file_name(&history->runs[first->run]),

@@ -26,16 +26,16 @@ const char *step_verdict(const struct history *history, const struct step *step)
 	return history->counted ? "fewer" : "faster";
 }
 
-const char *standing_name(enum standing standing)
+const char *step_status_name(enum step_status status)
 {
 	static const char *const names[] = {
-		[STANDING_OPEN] = "open",
-		[STANDING_UNDONE] = "undone",
-		[STANDING_ACCEPTED] = "accepted",
-		[STANDING_OLD] = "old",
+		[STEP_OPEN] = "open",
+		[STEP_UNDONE] = "undone",
+		[STEP_ACCEPTED] = "accepted",
+		[STEP_OLD] = "old",
 	};
 
-	return names[standing];
+	return names[status];
 }
 
 void step_changes(struct words *names, const struct step *step)
@@ -83,7 +83,7 @@ static void print_tally(FILE *out, const struct history *history, enum format fo
 
 	for (size_t i = 0; i < history->nr_steps; i++) {
 		up += history->steps[i].ratio.value > 1;
-		open += history->steps[i].standing == STANDING_OPEN;
+		open += history->steps[i].status == STEP_OPEN;
 	}
 	for (size_t i = 0; i < history->nr_tracks; i++)
 		judged += history->tracks[i].judged;
@@ -151,7 +151,7 @@ static void add_step(struct table *table, const struct history *history, const s
 		table_cell(table, "%+.0f", after - step->before);
 	table_text(table, change.value.text);
 	table_text(table, step->ratio.low == step->ratio.high ? "exact" : change.interval.text);
-	table_text(table, standing_name(step->standing));
+	table_text(table, step_status_name(step->status));
 	if (step->earliest != step->latest)
 		table_cell(table, "%zu-%zu", step->earliest + 1, step->latest + 1);
 	free(title);
@@ -193,7 +193,7 @@ static void print_steps(FILE *out, const struct history *history, const struct g
 	most += most + 1 == group->count;
 	for (int open = 1; open >= 0; open--) {
 		for (size_t i = 0; i < group->count && table.nr_rows < most; i++) {
-			if ((group->steps[i]->standing == STANDING_OPEN) == open) {
+			if ((group->steps[i]->status == STEP_OPEN) == open) {
 				add_step(&table, history, group->steps[i]);
 				listed[i] = true;
 			}
@@ -230,7 +230,7 @@ static struct group *group_steps(const struct step *const *steps, size_t count, 
 		if (!i || steps[i]->run != steps[i - 1]->run)
 			PUSH(groups, *nr_groups)->steps = &steps[i];
 		groups[*nr_groups - 1].count++;
-		groups[*nr_groups - 1].open |= steps[i]->standing == STANDING_OPEN;
+		groups[*nr_groups - 1].open |= steps[i]->status == STEP_OPEN;
 	}
 	return groups;
 }

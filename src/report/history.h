@@ -21,7 +21,7 @@ const struct step **history_view_steps(const struct history_view *view, size_t *
 
 /* "slower", "faster", "more" or "fewer" */
 const char *step_verdict(const struct history *history, const struct step *step);
-/* NULL for STANDING_HARMLESS. */
-const char *standing_name(enum standing standing);
+/* NULL for STEP_HARMLESS. */
+const char *step_status_name(enum step_status status);
 /* Adds the names of what changed, with "kernel" for every fact about the kernel itself. */
 void step_changes(struct words *names, const struct step *step);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static json_t *entry_for(const struct history *history, const struct track *track, size_t run,
-			 enum standing standing)
+			 enum step_status status)
 {
 	json_t *entry = json_object();
 
@@ -13,13 +13,13 @@ static json_t *entry_for(const struct history *history, const struct track *trac
 	tasks_write(entry, track->tasks);
 	json_set_text(entry, "file", history->runs[run].path);
 	json_set_text(entry, "started", history->runs[run].head->started);
-	json_set_text(entry, "status", standing_name(standing));
+	json_set_text(entry, "status", step_status_name(status));
 	return entry;
 }
 
 static json_t *step_json(const struct history *history, const struct step *step)
 {
-	json_t *entry = entry_for(history, step->track, step->run, step->standing);
+	json_t *entry = entry_for(history, step->track, step->run, step->status);
 	struct words changed = { 0 };
 
 	step_changes(&changed, step);
@@ -77,7 +77,7 @@ static void print_json(FILE *out, const struct history_view *view, json_t *steps
 
 	for (size_t i = 0; i < history->nr_failures; i++) {
 		const struct failure *failure = &history->failures[i];
-		json_t *entry = entry_for(history, failure->track, failure->run, failure->standing);
+		json_t *entry = entry_for(history, failure->track, failure->run, failure->status);
 
 		json_set_text(entry, "reason", failure->track->reason);
 		json_array_append_new(failing, entry);
