@@ -4,25 +4,26 @@
 #include "cli/hosts.h"
 #include "cli/output.h"
 #include "cli/own.h"
+#include "cli/pick.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
 
 static int ab(const struct args *args)
 {
 	struct measurement measurement = { 0 };
-	struct verdict_policy policy;
-	enum format format;
+	struct ending ending = { 0 };
 	struct error err;
 
-	if (output_format(args, &format, &err) || verdict_parse(args, &policy, &err) ||
-	    verdict_check(&policy, false, &err) ||
+	if (output_format(args, &ending.format, &err) ||
+	    verdict_parse(args, &ending.policy, &err) ||
+	    verdict_check(&ending.policy, false, &err) ||
 	    sides_from_args(&measurement.plan, args, true, &err) ||
+	    pick_from_operands(&ending.pick, args, "core", true, &err) ||
 	    measurement_prepare(&measurement, args, "core", &err) ||
 	    (arg_count(args, "bisect") && bisect_check(&measurement.plan, &err)))
-		return conclude(&measurement, args, NULL, FORMAT_TABLE,
-				exit_with(EXIT_USAGE, &err));
-	measurement.doc.threshold = policy.threshold;
-	return conclude(&measurement, args, &policy, format, measurement_run(&measurement));
+		return conclude(&measurement, args, &ending, exit_with(EXIT_USAGE, &err));
+	measurement.doc.threshold = ending.policy.threshold;
+	return conclude(&measurement, args, &ending, measurement_run(&measurement));
 }
 
 COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
@@ -38,6 +39,7 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 		   "With none repeated, two identical sides show the noise floor.",
 	.order = 20,
 	.options = { side_options, guest_options, host_options, reboot_options, verdict_options,
-		     bisect_options, pair_options, metric_options, measure_options, format_options,
-		     row_options, bench_options, command_options, deadline_options },
+		     bisect_options, pair_options, metric_options, measure_options,
+		     comparison_format_options, pick_options, row_options, bench_options,
+		     command_options, deadline_options },
 	.run = ab);

@@ -2,13 +2,15 @@
 #include "cli/conclude.h"
 #include "cli/output.h"
 #include "cli/own.h"
+#include "cli/pick.h"
 #include "cli/sides.h"
 
 #include <math.h>
 
-static int prepare(struct measurement *measurement, const struct args *args,
-		   struct verdict_policy *policy, struct error *err)
+static int prepare(struct measurement *measurement, const struct args *args, struct ending *ending,
+		   struct error *err)
 {
+	struct verdict_policy *policy = &ending->policy;
 	struct plan *plan = &measurement->plan;
 
 	plan->counting = true;
@@ -21,7 +23,9 @@ static int prepare(struct measurement *measurement, const struct args *args,
 	if (plan->nr_sides < 2 && policy->fail_on)
 		return error_set(err, "--fail-on needs two sides; repeat --kernel, or give a saved "
 				      "count to 'syscost compare'");
-	if (measurement_prepare(measurement, args, "core", err))
+	if (output_check_sides(ending->format, plan->nr_sides, err) ||
+	    pick_from_operands(&ending->pick, args, "core", plan->nr_sides > 1, err) ||
+	    measurement_prepare(measurement, args, "core", err))
 		return -1;
 	return arg_count(args, "bisect") ? bisect_check(plan, err) : 0;
 }
@@ -29,15 +33,13 @@ static int prepare(struct measurement *measurement, const struct args *args,
 static int count(const struct args *args)
 {
 	struct measurement measurement = { 0 };
-	struct verdict_policy policy;
-	enum format format;
+	struct ending ending = { 0 };
 	struct error err;
 
-	if (output_format(args, &format, &err) || output_check(format, true, &err) ||
-	    prepare(&measurement, args, &policy, &err))
-		return conclude(&measurement, args, NULL, FORMAT_TABLE,
-				exit_with(EXIT_USAGE, &err));
-	return conclude(&measurement, args, &policy, format, measurement_run(&measurement));
+	if (output_format(args, &ending.format, &err) || output_check(ending.format, true, &err) ||
+	    prepare(&measurement, args, &ending, &err))
+		return conclude(&measurement, args, &ending, exit_with(EXIT_USAGE, &err));
+	return conclude(&measurement, args, &ending, measurement_run(&measurement));
 }
 
 static const struct cli_option options[] = {
@@ -80,6 +82,6 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 		   "  syscost count --kernel bzImage --append pti=off --append pti=on\n\n"
 		   "Counts are not time; ab measures that.",
 	.order = 22,
-	.options = { options, bench_options, command_options, count_format_options,
+	.options = { options, bench_options, command_options, count_format_options, pick_options,
 		     deadline_options },
 	.run = count);

@@ -1,4 +1,5 @@
 #include "cli/operands.h"
+#include "cli/pick.h"
 #include "cli/verdict.h"
 #include "report/page.h"
 #include "util/file.h"
@@ -46,27 +47,35 @@ static int report(const struct args *args)
 	struct verdict_policy policy;
 	struct sides sides;
 	struct view view;
+	struct pick pick;
 	struct error err;
 	int status = EXIT_DONE;
 
 	if (verdict_parse(args, &policy, &err) || check_output(path, &err) ||
 	    sides_load(&sides, &args->operands, &err))
 		return exit_with(EXIT_USAGE, &err);
+	if (pick_from_sides(&pick, args, &sides, &err)) {
+		sides_free(&sides);
+		return exit_with(EXIT_USAGE, &err);
+	}
 	view_init(&view, &sides, policy.threshold);
+	view_pick(&view, &pick);
 	if (!path)
 		report_page(stdout, &view);
 	else if (save_page(&view, path, &err))
 		status = exit_with(EXIT_FAILED, &err);
 	view_free(&view);
+	pick_free(&pick);
 	sides_free(&sides);
 	return status;
 }
 
 COMMAND(report, .name = "report", .operands = "FILE...",
 	.summary = "Write one self-contained HTML page",
-	.details = "The page has the plots that suit the results, their tables, the hosts\n"
-		   "and any warnings. Several results are compared with the first. Without\n"
-		   "gnuplot it has everything but the plots.\n"
+	.details = "The page opens with the tally, the rows that moved and any warnings.\n"
+		   "Then come the plots that suit the results, their tables and the hosts.\n"
+		   "Several results are compared with the first. Without gnuplot it has\n"
+		   "everything but the plots.\n"
 		   "\n"
 		   "  syscost report before/ after/ -o report.html",
-	.order = 70, .options = { options }, .run = report);
+	.order = 70, .options = { options, pick_options }, .run = report);

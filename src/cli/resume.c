@@ -7,7 +7,9 @@
 #include <string.h>
 
 /* These change nothing that is measured. */
-#define FREE_OPTIONS "resume output format plot ssh boot-timeout threshold fail-on bisect"
+#define FREE_OPTIONS                                                                          \
+	"resume output format only changed sort top plot ssh boot-timeout threshold fail-on " \
+	"bisect"
 
 static int pin_option(struct journal *journal, const struct args *args, const char *name,
 		      struct error *err)

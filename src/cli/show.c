@@ -1,10 +1,35 @@
 #include "cli/output.h"
+#include "cli/pick.h"
 #include "import/load.h"
 #include "report/document.h"
 #include "report/unixbench-format.h"
 #include "util/file.h"
 
 #include <string.h>
+
+static int show_document(const struct document *doc, const struct args *args, enum format format)
+{
+	struct sides sides;
+	struct error err;
+	struct pick pick;
+
+	if (output_check(format, doc->results[0].counted, &err) ||
+	    output_check_sides(format, doc->nr_results, &err) ||
+	    (format == FORMAT_UNIXBENCH && !unixbench_applies(doc) &&
+	     error_set(&err, UNIXBENCH_NEEDS_ROWS)))
+		return exit_with(EXIT_USAGE, &err);
+	sides_of_document(&sides, doc);
+
+	const int ret = pick_from_sides(&pick, args, &sides, &err);
+
+	sides_free(&sides);
+	if (ret)
+		return exit_with(EXIT_USAGE, &err);
+	report_picked(stdout, doc, &pick, format);
+	report_warnings(doc);
+	pick_free(&pick);
+	return EXIT_DONE;
+}
 
 static int show(const struct args *args)
 {
@@ -27,16 +52,11 @@ static int show(const struct args *args)
 	}
 	if (document_load(&doc, args->operands.at[0], &err))
 		return exit_with(EXIT_USAGE, &err);
-	if (output_check(format, doc.results[0].counted, &err) ||
-	    (format == FORMAT_UNIXBENCH && !unixbench_applies(&doc) &&
-	     error_set(&err, UNIXBENCH_NEEDS_ROWS))) {
-		document_free(&doc);
-		return exit_with(EXIT_USAGE, &err);
-	}
-	report_document(stdout, &doc, format);
-	report_warnings(&doc);
+
+	const int status = show_document(&doc, args, format);
+
 	document_free(&doc);
-	return EXIT_DONE;
+	return status;
 }
 
 COMMAND(show, .name = "show", .operands = "FILE",
@@ -44,4 +64,4 @@ COMMAND(show, .name = "show", .operands = "FILE",
 	.details = "FILE is what -o saved, a text that holds a UnixBench report, or - for\n"
 		   "standard input. Figures and verdicts are computed anew from the saved\n"
 		   "rounds. With --format json, a report is converted.",
-	.order = 40, .options = { export_options }, .run = show);
+	.order = 40, .options = { show_format_options, pick_options }, .run = show);

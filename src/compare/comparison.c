@@ -57,6 +57,39 @@ size_t comparison_count(const struct comparison *comparison, enum verdict verdic
 	return count;
 }
 
+static const char *outcome(const struct change *change)
+{
+	const bool failed = (change->baseline && change->baseline->status == ROW_FAILED) ||
+			    (change->row && change->row->status == ROW_FAILED);
+
+	return verdict_name(change->verdict) ?: failed ? "failed" : "not compared";
+}
+
+struct tally comparison_tally(const struct comparison *comparison, size_t side)
+{
+	const struct comparison *whole = comparison->whole ?: comparison;
+	const bool counted = whole->metric == count_metric;
+	struct tally tally = { .at = {
+				       { .name = verdict_name(counted ? VERDICT_MORE
+								      : VERDICT_SLOWER) },
+				       { .name = verdict_name(counted ? VERDICT_FEWER
+								      : VERDICT_FASTER) },
+				       { .name = verdict_name(VERDICT_SAME) },
+				       { .name = verdict_name(VERDICT_INCONCLUSIVE) },
+				       { .name = verdict_name(VERDICT_DESCRIPTIVE) },
+				       { .name = "failed" },
+				       { .name = "not compared" },
+			       } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(tally.at); i++) {
+		for (size_t row = 0; row < whole->nr_rows; row++)
+			tally.at[i].count +=
+				text_is(outcome(comparison_at(whole, row, side)), tally.at[i].name);
+		tally.is_judged |= i < TALLY_VERDICTS && tally.at[i].count;
+	}
+	return tally;
+}
+
 static char *explain_absence(const struct row *row, const char *where)
 {
 	const bool has_reason = row && row->reason;
@@ -196,6 +229,21 @@ static void add_geomeans(struct comparison *comparison)
 	}
 }
 
+/* The others are in the order of the changes. */
+static void link_others(struct comparison *comparison)
+{
+	struct change *change = comparison->changes;
+
+	for (size_t i = 0; i < comparison->nr_others; i++) {
+		const struct change *other = &comparison->others[i];
+
+		while (change->row != other->row || change->side != other->side)
+			change++;
+		if (!change->nr_others++)
+			change->others = other;
+	}
+}
+
 void comparison_of(struct comparison *comparison, const struct sides *sides, double threshold)
 {
 	if (isnan(threshold) && sides->paired)
@@ -222,6 +270,7 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 		counts_judge(comparison);
 	else
 		comparison_judge(comparison);
+	link_others(comparison);
 	comparison_add_functions(comparison);
 	add_geomeans(comparison);
 	comparison_check(comparison);

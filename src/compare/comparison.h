@@ -55,6 +55,8 @@ struct change {
 	/* Of a count: {"locked": 2}, and the part of the change that is only placement. */
 	json_t *events;
 	double placement;
+	const struct change *others; /* of a time: its part of the comparison's others */
+	size_t nr_others;
 };
 
 /* Of the ratios of one side's rows that have the same number of copies. */
@@ -92,6 +94,20 @@ struct comparison {
 	bool partial, emulated; /* some side is */
 	bool in_blocks;		/* verdicts rest on runs that did not alternate */
 	struct notices notices; /* its own */
+	/* Set in an excerpt, which has some rows of that, in any order, and no geometric means. */
+	const struct comparison *whole;
+};
+
+#define TALLY_VERDICTS 4
+
+/* What became of the rows of one side. Each is counted once. */
+struct tally {
+	/* The verdicts, the worst first; then descriptive, failed and not compared. */
+	struct {
+		const char *name;
+		size_t count;
+	} at[TALLY_VERDICTS + 3];
+	bool is_judged; /* some row has one of those verdicts */
 };
 
 /* For two sides or more. A threshold of NAN means that of a saved `ab`, or else the default. */
@@ -114,6 +130,8 @@ bool change_is_of_control(const struct change *change);
 /* Slower, faster, more, fewer or the same. */
 bool change_is_settled(const struct change *change);
 size_t comparison_count(const struct comparison *comparison, enum verdict verdict);
+/* Of an excerpt, that of the whole. side counts from 1. */
+struct tally comparison_tally(const struct comparison *comparison, size_t side);
 /* Adds "comparisons" and the keys that go with it. */
 void comparison_add_json(const struct comparison *comparison, json_t *object);
 

@@ -2,6 +2,8 @@
 #include "result/counts.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* 0 where there is no difference, or none beyond the ranges. */
 static json_t *events_json(const struct change *change)
@@ -76,8 +78,27 @@ static json_t *geomean_json(const struct comparison *comparison, const struct ge
 	return object;
 }
 
+static json_t *tally_json(const struct comparison *comparison, size_t side)
+{
+	const struct tally tally = comparison_tally(comparison, side);
+	json_t *object = json_object();
+
+	json_set_text(object, "side", comparison->labels.at[side]);
+	for (size_t i = 0; i < ARRAY_SIZE(tally.at); i++) {
+		char *key = xstrdup(tally.at[i].name), *space = strchr(key, ' ');
+
+		if (space)
+			*space = '_';
+		json_set_number(object, key, (double)tally.at[i].count);
+		free(key);
+	}
+	return object;
+}
+
 void comparison_add_json(const struct comparison *comparison, json_t *object)
 {
+	const struct comparison *whole = comparison->whole ?: comparison;
+	json_t *tallies = json_array();
 	json_t *changes = json_array(), *others = json_array(), *geomeans = json_array();
 	struct notices all = { 0 };
 
@@ -85,8 +106,10 @@ void comparison_add_json(const struct comparison *comparison, json_t *object)
 		json_array_append_new(changes, change_json(comparison, &comparison->changes[i]));
 	for (size_t i = 0; i < comparison->nr_others; i++)
 		json_array_append_new(others, change_json(comparison, &comparison->others[i]));
-	for (size_t i = 0; i < comparison->nr_geomeans; i++)
-		json_array_append_new(geomeans, geomean_json(comparison, &comparison->geomeans[i]));
+	for (size_t i = 0; i < whole->nr_geomeans; i++)
+		json_array_append_new(geomeans, geomean_json(whole, &whole->geomeans[i]));
+	for (size_t side = 1; side < comparison->nr_sides; side++)
+		json_array_append_new(tallies, tally_json(comparison, side));
 
 	json_set_text(object, "baseline", comparison->labels.at[0]);
 	json_set_number(object, "threshold", comparison->threshold);
@@ -98,6 +121,8 @@ void comparison_add_json(const struct comparison *comparison, json_t *object)
 	sides_notices(&all, comparison->sides, comparison, NULL);
 	json_object_set_new(object, "notices", notices_json(&all, NULL));
 	notices_free(&all);
+	json_object_set_new(object, "tally", tallies);
+	json_set_number(object, "left_out", (double)(whole->nr_rows - comparison->nr_rows));
 	json_object_set_new(object, "comparisons", changes);
 	if (comparison->metric == count_metric)
 		add_functions(comparison, object);

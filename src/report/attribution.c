@@ -229,6 +229,7 @@ static void print_for_people(FILE *out, const struct attribution *attribution, e
 
 	head_print(out, base, format);
 	print_banners(out, base->partial, base->emulated, format);
+	print_left_out(out, attribution->nr_rows, base->nr_rows, format);
 	for (size_t i = 0; i < attribution->nr_rows; i++)
 		print_row(out, attribution, &attribution->rows[i], format);
 	print_switches(out, attribution, format);
@@ -236,14 +237,25 @@ static void print_for_people(FILE *out, const struct attribution *attribution, e
 	print_notes(out, &notes, format);
 }
 
-void report_attribution(FILE *out, const struct document *doc, enum format format)
+void report_attribution(FILE *out, const struct document *doc, const struct result *shown,
+			enum format format)
 {
 	struct attribution attribution;
 
 	attribution_of(&attribution, doc);
+
+	struct attribution part = attribution;
+
+	part.rows = NULL;
+	part.nr_rows = 0;
+	for (const struct row *row = shown->rows; row < shown->rows + shown->nr_rows; row++)
+		*PUSH(part.rows, part.nr_rows) =
+			attribution.rows[result_find_row(doc->results, row->name, row->tasks) -
+					 doc->results->rows];
 	if (format == FORMAT_CSV)
-		print_csv(out, &attribution);
+		print_csv(out, &part);
 	else
-		print_for_people(out, &attribution, format);
+		print_for_people(out, &part, format);
+	free(part.rows);
 	attribution_free(&attribution);
 }

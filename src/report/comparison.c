@@ -1,5 +1,6 @@
 #include "report/comparison.h"
 
+#include "report/commit.h"
 #include "report/contrasts.h"
 #include "report/counts.h"
 #include "report/facts.h"
@@ -8,6 +9,7 @@
 #include "report/notices.h"
 #include "report/parts.h"
 #include "report/profiles.h"
+#include "report/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +48,6 @@ static void print_top(FILE *out, const struct comparison *comparison, enum forma
 		note_print(out, format, "The baseline's host, and what differs:");
 	head_print(out, baseline, format);
 	differences_print(out, differences, &titles, format);
-	print_banners(out, comparison->partial, comparison->emulated, format);
 	json_decref(differences);
 	words_free(&titles);
 }
@@ -67,8 +68,7 @@ static void print_for_people(FILE *out, const struct comparison *comparison, enu
 	indexes_comparison_table(&indexes, comparison);
 	side_by_side &= !indexes.nr_rows;
 	for (size_t side = 1; side < comparison->nr_sides; side++)
-		side_by_side &= !side_has_verdicts(comparison, side);
-	print_top(out, comparison, format);
+		side_by_side &= !side_has_verdicts(comparison->whole ?: comparison, side);
 	if (side_by_side) {
 		comparison_overview(&table, comparison);
 		print_table(out, &table, format);
@@ -124,6 +124,17 @@ static void print_json(FILE *out, const struct comparison *comparison)
 	words_free(&warnings);
 }
 
+void comparison_print_details(FILE *out, const struct comparison *comparison, enum format format)
+{
+	print_top(out, comparison, format);
+	if (comparison->whole && !comparison->nr_rows)
+		return;
+	if (comparison->metric == count_metric)
+		counts_print_changes(out, comparison, format);
+	else
+		print_for_people(out, comparison, format);
+}
+
 void report_comparison(FILE *out, const struct comparison *comparison, enum format format)
 {
 	struct table table;
@@ -136,10 +147,11 @@ void report_comparison(FILE *out, const struct comparison *comparison, enum form
 		else
 			comparison_csv_table(&table, comparison);
 		print_table(out, &table, format);
-	} else if (comparison->metric == count_metric) {
-		print_top(out, comparison, format);
-		counts_print_changes(out, comparison, format);
+	} else if (format == FORMAT_COMMIT) {
+		report_commit(out, comparison);
 	} else {
-		print_for_people(out, comparison, format);
+		print_banners(out, comparison->partial, comparison->emulated, format);
+		summary_print(out, comparison, SUMMARY_ROWS, format);
+		comparison_print_details(out, comparison, format);
 	}
 }

@@ -3,9 +3,12 @@
 
 #include "compare/comparison.h"
 #include "report/table.h"
+#include "report/units.h"
 
-/* For text, Markdown, HTML, CSV, and the JSON of `compare`. */
+/* For text, Markdown, HTML, CSV, a commit message, and the JSON of `compare`. */
 void report_comparison(FILE *out, const struct comparison *comparison, enum format format);
+/* For people: what follows the summary. */
+void comparison_print_details(FILE *out, const struct comparison *comparison, enum format format);
 
 /* One side, from 1, against the baseline. */
 void comparison_table(struct table *table, const struct comparison *comparison, size_t side);
@@ -15,6 +18,11 @@ void comparison_csv_table(struct table *table, const struct comparison *comparis
 /* The other metrics of one side; no rows or notes if it has none. */
 void metrics_table(struct table *table, const struct comparison *comparison, size_t side);
 void metrics_notes(struct words *notes, const struct comparison *comparison);
+/* A value of a time, a percentile or a counter, and its change. */
+struct figure metric_text(const struct metric *metric, double value);
+struct figures metric_change_figures(const struct change *change);
+/* What the intervals rest on, if there are any. */
+void note_method(struct words *notes, const struct comparison *comparison);
 /* What the verdicts mean, and how to get those that are lacking. */
 void comparison_notes(struct words *notes, const struct comparison *comparison);
 

@@ -87,6 +87,12 @@ static bool is_news(const struct change *change)
 	       (change->row && change->row->status == ROW_FAILED);
 }
 
+static bool lists_every_row(const struct comparison *comparison)
+{
+	return comparison->nr_rows <= FEW_COUNTED_ROWS ||
+	       (comparison->whole && comparison->nr_rows < comparison->whole->nr_rows);
+}
+
 static void rows_table(struct table *table, const struct comparison *comparison, size_t side)
 {
 	const unsigned int below = COLUMN_RIGHT | COLUMN_BELOW | COLUMN_OPTIONAL;
@@ -99,8 +105,7 @@ static void rows_table(struct table *table, const struct comparison *comparison,
 	table_column(table, "change", NULL, COLUMN_RIGHT);
 	table_column(table, "verdict", NULL, 0);
 	for (size_t row = 0; row < comparison->nr_rows; row++)
-		if (comparison->nr_rows <= FEW_COUNTED_ROWS ||
-		    is_news(comparison_at(comparison, row, side)))
+		if (lists_every_row(comparison) || is_news(comparison_at(comparison, row, side)))
 			add_row(table, comparison_at(comparison, row, side));
 }
 
@@ -151,43 +156,36 @@ static void functions_table(struct table *table, const struct comparison *compar
 	json_decref(functions);
 }
 
-/* What became of the rows, those that a long table leaves out too. */
-static void add_summary(struct words *notes, const struct comparison *comparison, size_t side)
+static void note_unlisted(struct words *notes, const struct comparison *comparison, size_t side)
 {
-	static const enum verdict order[] = { VERDICT_MORE, VERDICT_FEWER, VERDICT_SAME,
-					      VERDICT_INCONCLUSIVE, VERDICT_NONE };
 	json_t *index = json_object();
-	struct words phrases = { 0 };
+	size_t unlisted = 0;
 
 	for (size_t row = 0; row < comparison->nr_rows; row++) {
 		const struct change *change = comparison_at(comparison, row, side);
 
-		index_add(index, verdict_name(change->verdict) ?: "not compared", change->name);
+		unlisted += !is_news(change);
+		if (change->verdict == VERDICT_INCONCLUSIVE)
+			index_add(index, "open", change->name);
 		if (change->placement != 0 && change->verdict == VERDICT_SAME && !is_news(change))
 			index_add(index, "placed", change->name);
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
-		const char *name = verdict_name(order[i]) ?: "not compared";
 
-		if (json_object_get(index, name))
-			words_add(&phrases, "%zu %s",
-				  json_object_size(json_object_get(index, name)), name);
-	}
-
-	char *counts = words_take(&phrases, ", ");
-	char *open = index_list(json_object_get(index, "inconclusive"));
+	char *open = index_list(json_object_get(index, "open"));
 	char *placed = index_list(json_object_get(index, "placed"));
 
-	words_add(notes, "Rows of %s: %s.", comparison->labels.at[side], counts);
-	if (*open && comparison->nr_rows > FEW_COUNTED_ROWS)
+	if (unlisted)
+		words_add(notes, "Not listed for %s: %zu row%s not known to have changed.",
+			  comparison->labels.at[side], unlisted,
+			  unlisted == 1 ? " that is" : "s that are");
+	if (*open)
 		words_add(notes, "Inconclusive: %s.", open);
-	if (*placed && comparison->nr_rows > FEW_COUNTED_ROWS)
+	if (*placed)
 		words_add(notes,
 			  "Only the placement of code (return thunks, padding) differs in %s.",
 			  placed);
 	free(placed);
 	free(open);
-	free(counts);
 	json_decref(index);
 }
 
@@ -202,7 +200,8 @@ void counts_print_changes(FILE *out, const struct comparison *comparison, enum f
 		printed = print_table_if_any(out, &table, printed, format);
 		functions_table(&table, comparison, side);
 		printed = print_table_if_any(out, &table, printed, format);
-		add_summary(&notes, comparison, side);
+		if (!lists_every_row(comparison))
+			note_unlisted(&notes, comparison, side);
 	}
 	words_add(&notes, "Kernel instructions of one operation, without timer interrupts.");
 	if (comparison_count(comparison, VERDICT_INCONCLUSIVE))
@@ -210,8 +209,6 @@ void counts_print_changes(FILE *out, const struct comparison *comparison, enum f
 			  "A count that varies between boots has a range. It is inconclusive "
 			  "unless the gap between the ranges is wider than either.");
 	words_add(&notes, COUNTS_ARE_NOT_TIME);
-	if (!printed && format == FORMAT_TABLE)
-		note_print(out, format, "No row is known to have changed.");
 	print_notes(out, &notes, format);
 	counts_print_timing(out, comparison, format);
 }

@@ -63,7 +63,7 @@ void comparison_csv_table(struct table *table, const struct comparison *comparis
 	table_column(table, NULL, "baseline_run_with", 0);
 	table_column(table, NULL, "run_with", 0);
 
-	const unsigned int present = add_metric_columns(table, comparison);
+	const unsigned int present = add_metric_columns(table, comparison->whole ?: comparison);
 
 	table_column(table, NULL, "threads", 0);
 	comparison_add_json(comparison, root);

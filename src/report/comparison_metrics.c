@@ -7,10 +7,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void add_value(struct table *table, const struct change *change, double value)
+struct figure metric_text(const struct metric *metric, double value)
 {
-	table_text(table, change->metric->kind == METRIC_COUNTER ? count_text(value).text
-								 : time_brief_text(value).text);
+	return metric->kind == METRIC_COUNTER ? count_text(value) : time_brief_text(value);
+}
+
+struct figures metric_change_figures(const struct change *change)
+{
+	return isnan(change->ratio.value) ? count_change_figures(change->difference)
+					  : change_figures(change->ratio);
 }
 
 void metrics_table(struct table *table, const struct comparison *comparison, size_t side)
@@ -26,9 +31,7 @@ void metrics_table(struct table *table, const struct comparison *comparison, siz
 	table_column(table, "verdict", NULL, 0);
 	for (size_t i = 0; i < comparison->nr_others; i++) {
 		const struct change *change = &comparison->others[i];
-		const struct figures moved = isnan(change->ratio.value)
-						     ? count_change_figures(change->difference)
-						     : change_figures(change->ratio);
+		const struct figures moved = metric_change_figures(change);
 
 		if (change->side != side)
 			continue;
@@ -42,8 +45,8 @@ void metrics_table(struct table *table, const struct comparison *comparison, siz
 		last = change->row;
 		table_row(table);
 		table_text(table, change->metric->title);
-		add_value(table, change, change->before);
-		add_value(table, change, change->after);
+		table_text(table, metric_text(change->metric, change->before).text);
+		table_text(table, metric_text(change->metric, change->after).text);
 		table_text(table, moved.value.text);
 		table_text(table, moved.interval.text);
 		table_text(table, verdict_name(change->verdict));
@@ -55,6 +58,7 @@ void metrics_table(struct table *table, const struct comparison *comparison, siz
 void metrics_notes(struct words *notes, const struct comparison *comparison)
 {
 	const struct result *baseline = comparison->results[0];
+	const size_t nr_all = (comparison->whole ?: comparison)->nr_others;
 	bool latency = false, counters = false, bounded = false, too_few = false;
 
 	for (size_t i = 0; i < comparison->nr_others; i++) {
@@ -79,7 +83,6 @@ void metrics_notes(struct words *notes, const struct comparison *comparison)
 		words_add(notes,
 			  "The metrics' intervals hold together at 95%%, apart from the times'.");
 	if (too_few)
-		words_add(notes, "Intervals for these %zu metrics take at least %zu %ss.",
-			  comparison->nr_others, pairs_needed(comparison->nr_others),
-			  sampling_name(comparison->sampling));
+		words_add(notes, "Intervals for these %zu metrics take at least %zu %ss.", nr_all,
+			  pairs_needed(nr_all), sampling_name(comparison->sampling));
 }

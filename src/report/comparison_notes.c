@@ -37,7 +37,7 @@ static struct figure span_text(struct span span)
 	return made;
 }
 
-static void note_method(struct words *notes, const struct comparison *comparison)
+void note_method(struct words *notes, const struct comparison *comparison)
 {
 	static const char *const samples[] = {
 		[SAMPLING_PAIRS] = "interleaved pairs",

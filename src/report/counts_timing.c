@@ -1,6 +1,7 @@
 /* The command that would time what a count has found. */
 #include "report/counts.h"
 
+#include "report/shell.h"
 #include "result/counts.h"
 
 #include <math.h>
@@ -21,7 +22,7 @@ static char *value_of(const struct result *result, const char *key)
 }
 
 /* Defaults are left out, and so is an emulated CPU that all sides share. */
-static void add_option(struct words *phrases, const struct comparison *comparison, const char *key,
+static void add_option(struct words *words, const struct comparison *comparison, const char *key,
 		       const char *option)
 {
 	struct words values = { 0 };
@@ -33,24 +34,23 @@ static void add_option(struct words *phrases, const struct comparison *compariso
 	}
 	differ |= !strcmp(key, "kernel") && !comparison->results[0]->kernel_path;
 	for (size_t i = 0; i < values.count && (differ || !i); i++) {
-		char *word = text_for_pasting(values.at[i]);
-
-		if (differ ||
-		    (*values.at[i] && strcmp(values.at[i], "none") && strcmp(key, "qemu_cpu")))
-			words_add(phrases, "--%s %s", option, word);
-		free(word);
+		if (!differ &&
+		    (!*values.at[i] || !strcmp(values.at[i], "none") || !strcmp(key, "qemu_cpu")))
+			continue;
+		words_add(words, "--%s", option);
+		words_add(words, "%s", values.at[i]);
 	}
 	words_free(&values);
 }
 
 /* A result keeps neither the files' names nor the commands as they were typed. */
-static void add_own_rows(struct words *phrases, const struct result *result)
+static void add_own_rows(struct words *words, const struct result *result)
 {
 	for (const struct row *row = result->rows; row < result->rows + result->nr_rows; row++) {
 		if (text_starts(row->name, "command/"))
-			words_add(phrases, "--command CMD");
-		else if (row->source)
-			words_add_once(phrases, "--bench FILE.c");
+			words_split(words, "--command CMD", " ");
+		else if (row->source && !words_have(words, "--bench"))
+			words_split(words, "--bench FILE.c", " ");
 	}
 }
 
@@ -68,49 +68,27 @@ static void moved_rows(struct words *names, const struct comparison *comparison)
 	json_decref(shares);
 }
 
-static void print_wrapped(FILE *out, const struct words *phrases)
-{
-	size_t column = 1;
-
-	fputc(' ', out);
-	for (size_t i = 0; i < phrases->count; i++) {
-		if (i && column + strlen(phrases->at[i]) + strlen("  \\") > TEXT_WIDTH) {
-			fputs(" \\\n   ", out);
-			column = 3;
-		}
-		column += (size_t)fprintf(out, " %s", phrases->at[i]);
-	}
-	fputc('\n', out);
-}
-
 void counts_print_timing(FILE *out, const struct comparison *comparison, enum format format)
 {
-	struct words names = { 0 }, phrases = { 0 };
+	struct words names = { 0 }, words = { 0 };
 
 	moved_rows(&names, comparison);
 	if (!names.count)
 		return;
-	words_add(&phrases, "syscost ab");
-	add_option(&phrases, comparison, "kernel", "kernel");
-	add_option(&phrases, comparison, "append", "append");
-	add_option(&phrases, comparison, "with", "with");
-	add_option(&phrases, comparison, "qemu_cpu", "qemu-cpu");
-	add_option(&phrases, comparison, "qemu_args", "qemu-args");
-	add_option(&phrases, comparison, "modules", "modules");
-	add_option(&phrases, comparison, "setup", "setup");
-	add_own_rows(&phrases, comparison->results[0]);
+	words_split(&words, "syscost ab", " ");
+	add_option(&words, comparison, "kernel", "kernel");
+	add_option(&words, comparison, "append", "append");
+	add_option(&words, comparison, "with", "with");
+	add_option(&words, comparison, "qemu_cpu", "qemu-cpu");
+	add_option(&words, comparison, "qemu_args", "qemu-args");
+	add_option(&words, comparison, "modules", "modules");
+	add_option(&words, comparison, "setup", "setup");
+	add_own_rows(&words, comparison->results[0]);
 	for (size_t i = 0; i < names.count && i < MOST_ROWS; i++)
-		words_give(&phrases, text_for_pasting(names.at[i]));
-
-	char *line = words_join(&phrases, " ");
-
+		words_add(&words, "%s", names.at[i]);
 	note_print(out, format,
 		   "To time the rows that moved%s:", names.count > MOST_ROWS ? " most" : "");
-	if (format == FORMAT_TABLE)
-		print_wrapped(out, &phrases);
-	else
-		note_print(out, format, "%s", line);
-	free(line);
-	words_free(&phrases);
+	command_print(out, &words, format);
+	words_free(&words);
 	words_free(&names);
 }

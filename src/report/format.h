@@ -5,6 +5,7 @@ enum format {
 	FORMAT_MARKDOWN,
 	FORMAT_CSV,
 	FORMAT_JSON,
+	FORMAT_COMMIT, /* of a comparison */
 	/* Only results can be written in the rest. */
 	FORMAT_GO,
 	FORMAT_GBENCH,

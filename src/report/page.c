@@ -2,6 +2,7 @@
 
 #include "report/attribution.h"
 #include "report/comparison.h"
+#include "report/excerpt.h"
 #include "report/facts.h"
 #include "report/html.h"
 #include "report/notices.h"
@@ -9,12 +10,14 @@
 #include "report/plot/gnuplot.h"
 #include "report/plot/kinds.h"
 #include "report/run.h"
+#include "report/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* With more rows, all plots but the first start folded, or the tables would be far out of sight. */
 #define FEW_ROWS 40
+#define MOST_MOVES 15
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -96,13 +99,13 @@ static void print_plots(FILE *out, const struct view *view)
 	}
 	print_plot(out, first, view, true);
 	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
-		if (others[i] != first && plot_kind_suits(others[i], view) &&
+		if (others[i] != first && view->nr_rows && plot_kind_suits(others[i], view) &&
 		    (others[i] != &plot_bars ||
 		     (view->comparison && view->comparison->metric == time_metric)))
 			print_plot(out, others[i], view, view->nr_rows <= FEW_ROWS);
 }
 
-static void print_results(FILE *out, const struct sides *sides)
+static void print_results(FILE *out, const struct sides *sides, const struct document *shown)
 {
 	fputs("<h2 id=\"results\">Results</h2>\n", out);
 	for (size_t i = 0; i < sides->count; i++) {
@@ -112,7 +115,7 @@ static void print_results(FILE *out, const struct sides *sides)
 		if (side->is_directory)
 			note_print(out, FORMAT_HTML, "Merged from %zu run%s.", side->nr_runs,
 				   side->nr_runs == 1 ? "" : "s");
-		report_run(out, side->result, FORMAT_HTML);
+		report_run(out, &shown->results[i], FORMAT_HTML);
 		fputs("</details>\n", out);
 	}
 }
@@ -138,10 +141,10 @@ static void print_top(FILE *out, const struct view *view, const struct words *ba
 	html_print(out, "<title>syscost: ", title, "</title>\n");
 	html_print(out, "<h1>syscost: ", title, "</h1>\n");
 	fprintf(out,
-		"<nav><a href=\"#plots\">Plots</a> %s<a href=\"#results\">Results</a> "
-		"<a href=\"#hosts\">Hosts</a>%s</nav>\n",
-		comparison ? "<a href=\"#comparison\">Comparison</a> " : "",
-		has_warnings ? " <a href=\"#warnings\">Warnings</a>" : "");
+		"<nav>%s<a href=\"#plots\">Plots</a> %s<a href=\"#results\">Results</a> "
+		"<a href=\"#hosts\">Hosts</a></nav>\n",
+		has_warnings ? "<a href=\"#warnings\">Warnings</a> " : "",
+		comparison ? "<a href=\"#comparison\">Comparison</a> " : "");
 	for (size_t i = 0; i < banners->count; i++)
 		html_print(out, "<p class=\"notice\">", banners->at[i], "</p>\n");
 	free(title);
@@ -149,27 +152,36 @@ static void print_top(FILE *out, const struct view *view, const struct words *ba
 
 void report_page(FILE *out, const struct view *view)
 {
+	const bool attributes = plot_kind_suits(&plot_mitigations, view);
 	struct words banners = { 0 }, warnings = { 0 };
 	struct notices all = { 0 };
+	struct excerpt excerpt;
 
+	excerpt_init(&excerpt, view);
 	sides_notices(&all, view->sides, view->comparison, NULL);
 	notices_sentences(&banners, &all, view->sides->count, true);
 	notices_sentences(&warnings, &all, view->sides->count, false);
 	print_top(out, view, &banners, warnings.count > 0);
-	print_plots(out, view);
-	if (view->comparison) {
-		fputs("<h2 id=\"comparison\">Comparison</h2>\n", out);
-		if (plot_kind_suits(&plot_mitigations, view))
-			report_attribution(out, view->sides->paired, FORMAT_HTML);
-		else
-			report_comparison(out, view->comparison, FORMAT_HTML);
-	}
-	print_results(out, view->sides);
-	print_hosts(out, view->sides);
+	if (view->comparison && !attributes)
+		summary_print(out, &excerpt.comparison, MOST_MOVES, FORMAT_HTML);
+	else
+		print_left_out(out, view->nr_rows, view_nr_all(view), FORMAT_HTML);
 	if (warnings.count) {
 		fputs("<h2 id=\"warnings\">Warnings</h2>\n", out);
 		print_notes(out, &warnings, FORMAT_HTML);
 	}
+	print_plots(out, view);
+	if (view->comparison) {
+		fputs("<h2 id=\"comparison\">Comparison</h2>\n", out);
+		if (attributes)
+			report_attribution(out, view->sides->paired, excerpt.doc.results,
+					   FORMAT_HTML);
+		else
+			comparison_print_details(out, &excerpt.comparison, FORMAT_HTML);
+	}
+	print_results(out, view->sides, &excerpt.doc);
+	print_hosts(out, view->sides);
+	excerpt_free(&excerpt);
 	fputs("</html>\n", out);
 	notices_free(&all);
 	words_free(&banners);

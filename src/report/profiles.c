@@ -115,11 +115,12 @@ void profile_changes_table(struct table *table, const struct comparison *compari
 
 void profile_changes_notes(struct words *notes, const struct comparison *comparison)
 {
+	const struct comparison *whole = comparison->whole ?: comparison;
 	size_t count = 0;
 	bool bounded = false;
 
-	for (size_t i = 0; i < comparison->nr_changes; i++) {
-		const json_t *functions = comparison->changes[i].functions;
+	for (size_t i = 0; i < whole->nr_changes; i++) {
+		const json_t *functions = whole->changes[i].functions;
 
 		count += json_array_size(functions);
 		bounded |= !isnan(json_number_at(json_array_get(functions, 0), "low"));

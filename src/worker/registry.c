@@ -3,8 +3,8 @@
 #include "util/calls.h"
 #include "util/syscalls.h"
 #include "worker/own.h"
+#include "worker/pattern.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,21 +55,14 @@ const struct bench *registry_find(const char *name)
 	return NULL;
 }
 
-static bool in_group(const struct bench *bench, const char *group)
-{
-	const size_t length = strlen(group);
-
-	return length && !strncmp(bench->name, group, length) &&
-	       (bench->name[length] == '/' || group[length - 1] == '/');
-}
-
 void bench_suites(const struct bench *bench, struct words *suites)
 {
 	const char *own = bench->suites ? bench->suites : "";
 
 	words_add(suites, "all");
 	words_split(suites, own, " ");
-	if ((in_group(bench, "syscall") || in_group(bench, "entry")) && strcmp(own, "extras"))
+	if ((name_in_group(bench->name, "syscall") || name_in_group(bench->name, "entry")) &&
+	    strcmp(own, "extras"))
 		words_add(suites, "syscalls");
 }
 
@@ -107,7 +100,7 @@ const struct bench *registry_covering(const char *call)
 	for (size_t i = 0; i < all->count; i++) {
 		const struct bench *bench = all->at[i];
 
-		if (!in_group(bench, CALL_PREFIX))
+		if (!name_in_group(bench->name, CALL_PREFIX))
 			continue;
 		if (!strcmp(bench->name + strlen(CALL_PREFIX), call))
 			return bench;
@@ -130,67 +123,35 @@ static void add_once(struct selection *selection, const struct bench *bench)
 	*PUSH(selection->at, selection->count) = bench;
 }
 
-void registry_patterns(struct words *names)
+void selection_names(struct words *names, const struct selection *selection)
 {
-	const struct selection *all = registry_all();
-
-	for (size_t i = 0; i < all->count; i++) {
-		const char *name = all->at[i]->name;
-
-		words_add(names, "%s", name);
-		for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
-			words_add(names, "%.*s", (int)(slash - name), name);
-		bench_suites(all->at[i], names);
-	}
+	for (size_t i = 0; i < selection->count; i++)
+		words_add(names, "%s", selection->at[i]->name);
 }
 
-static int no_match(const char *pattern, struct error *err)
+void registry_patterns(struct words *patterns)
 {
 	struct words names = { 0 };
 
-	registry_patterns(&names);
-
-	const char *nearest = words_nearest(&names, pattern);
-
-	if (nearest)
-		error_format(err, "no benchmark matches '%s'; did you mean '%s'?", pattern,
-			     nearest);
-	else
-		error_format(err, "no benchmark matches '%s'; see 'syscost list'", pattern);
+	selection_names(&names, registry_all());
+	patterns_of(patterns, &names);
 	words_free(&names);
-	return -1;
 }
 
 int selection_add(struct selection *selection, const char *pattern, struct error *err)
 {
-	const struct selection *all = registry_all();
-	const struct bench *exact = registry_find(pattern);
-	bool matched = false;
+	struct words names = { 0 }, matched = { 0 };
 
-	for (size_t i = 0; !exact && i < all->count; i++) {
-		const struct bench *bench = all->at[i];
+	selection_names(&names, registry_all());
 
-		if (in_group(bench, pattern) || bench_in_suite(bench, pattern) ||
-		    !fnmatch(pattern, bench->name, 0)) {
-			add_once(selection, bench);
-			matched = true;
-		}
-	}
-	if (matched)
-		return 0;
-	if (!exact && text_starts(pattern, CALL_PREFIX)) {
-		const char *call = pattern + strlen(CALL_PREFIX);
-		const struct omission *omission = syscall_omission(call);
+	const int ret =
+		pattern_match(&matched, pattern, &names, "benchmark", "; see 'syscost list'", err);
 
-		exact = registry_covering(call);
-		if (!exact && omission)
-			return error_set(err, "%s has no benchmark (%s: %s)", call, omission->kind,
-					 omission->reason);
-	}
-	if (!exact)
-		return no_match(pattern, err);
-	add_once(selection, exact);
-	return 0;
+	for (size_t i = 0; i < matched.count; i++)
+		add_once(selection, registry_find(matched.at[i]));
+	words_free(&matched);
+	words_free(&names);
+	return ret;
 }
 
 int selection_choose(struct selection *selection, const struct words *patterns,

@@ -16,16 +16,13 @@ struct selection {
 const struct selection *registry_all(void);
 const struct bench *registry_find(const char *name);
 /* Adds every name, group and suite, some more than once. */
-void registry_patterns(struct words *names);
+void registry_patterns(struct words *patterns);
 
 /* Adds the suites that it belongs to. */
 void bench_suites(const struct bench *bench, struct words *suites);
 bool bench_in_suite(const struct bench *bench, const char *suite);
 
-/*
- * Adds, once each, what a name, a group, a glob or a suite stands for. syscall/NAME also finds the
- * benchmark that times NAME with a partner. A pattern that matches nothing is an error.
- */
+/* Adds, once each, what pattern_match() finds among all benchmarks. */
 int selection_add(struct selection *selection, const char *pattern, struct error *err);
 /*
  * What a command line means: the patterns and any commands; without patterns all of the user's own
@@ -35,6 +32,7 @@ int selection_choose(struct selection *selection, const struct words *patterns,
 		     const char *fallback, struct error *err);
 /* Of a sorted one: fails, naming it, if a descriptor is wrong. All else takes them on trust. */
 int selection_check(const struct selection *all, struct error *err);
+void selection_names(struct words *names, const struct selection *selection);
 void selection_free(struct selection *selection);
 
 /* The benchmark that best tells the cost of a system call, or NULL. */

@@ -61,7 +61,7 @@ holds out '.pace == {batch_ms: 0.2, deferred_ms: 8} and ([.results[].method] | u
 # A setting is in every output. What the user typed is the only text of theirs in a result.
 expect 0 syscost run --quick --rounds 1 --with none --wrap 'env WHO=someone' -o wrapped.json unixbench/pipe \
 	--copies 1
-holds wrapped.json '[paths(strings | test("someone"))] == [["side", "wrap"]]'
+holds wrapped.json '[paths(strings | test("someone"))] | sort == [["command"], ["side", "wrap"]]'
 holds wrapped.json '.pace.batch_ms == 0.2 and .results[0].method == "window"'
 for format in table markdown csv go gbench unixbench; do
 	expect 0 syscost show wrapped.json --format $format

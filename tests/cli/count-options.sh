@@ -16,6 +16,10 @@ done <<-'EOF'
 	--kernel bzImage --boots 1|--boots
 	--kernel bzImage --fail-on more|needs two sides
 	--kernel bzImage --kernel bzImage --fail-on slower|only 'more'
+	--kernel bzImage --only syscall/getpdi|no row matches 'syscall/getpdi'
+	--kernel bzImage --top -1|--top takes a whole number
+	--kernel bzImage --changed|--changed needs two sides
+	--kernel bzImage --format commit|needs two sides or more
 	--kernel bzImage --format gbench|these are counts
 	--kernel bzImage --symbols absent|--symbols 'absent': No such file
 	--kernel bzImage --symbols bzImage|a bzImage has none

@@ -43,6 +43,12 @@ has out 'getattr +17 1 syscall/fstat'
 has out 'Counts are not time'
 has out 'syscost ab --kernel PATH/bzImage --kernel PATH/bzImage syscall/fstat'
 has err '1 of 2 rows does more work'
+expect 0 syscost compare base.json patched.json --format commit
+has out '1 more, 0 fewer, 1 same, 0 inconclusive (patched.json against base.json)'
+has out 'syscall/fstat 409 +23 getattr +17, lock +6, +2 locked Kernel instructions'
+against 'fstat(.events.locked = 2)' 'same same'
+expect 0 syscost compare base.json new.json --format commit
+has out 'syscall/fstat 409 0 +2 locked'
 
 # As many instructions, but dearer ones.
 counted 'fstat(.events.locked = 1)' >new.json
@@ -79,8 +85,15 @@ holds out '[.comparisons[].verdict] | .[0] == "inconclusive" and (.[1:] | unique
 counted "$many | .results[7].count.functions.own += 1 | .results[].count.boots = 7" >new.json
 counted "$many | .results[].count.boots = 7" >many.json
 expect 0 syscost compare many.json new.json
-has out '1 more, 39 same'
+has out '1 more, 0 fewer, 39 same, 0 inconclusive'
+has out 'syscall/7 310 +1 own +1'
+has out '39 rows that are not known to have changed'
 lacks out 'syscall/8 '
+expect 0 syscost compare many.json new.json --top 30
+has out 'syscall/8 310 310 0 same'
+has out 'Left out: 10 of 40 rows.'
+expect 0 syscost show many.json --only syscall/7
+has out 'own 10 3.2%'
 # A row that may have changed does not differ in placement only.
 counted "$many"' | .results[].count |= (.boots = 7 | .functions.its_return_thunk = 4)
 	| fstat(varies("own"; 5)) | .host.kernel.build_id = "1"' >new.json

@@ -22,6 +22,9 @@ has out 'p99 202 ns 403 ns +100.0% slower +100.0..+100.0%'
 has out 'context switches 0 1.000 +1.000 more +1.000..+1.000'
 has out 'no single round has enough operations'
 has err '1 percentile is slower'
+jq '.sides[].results[].rounds[] |= del(.counters)' ab.json >tail.json
+expect 0 syscost show tail.json --changed
+has out '1 same, 0 inconclusive (new against old) benchmark baseline change 95% interval verdict syscall/a p99 202 ns +100.0%'
 expect 0 syscost compare ab.json --format csv
 [[ $(wc -l <out) == 2 ]] || fail "a row is not one line"
 has out 'p99_low,p99_high,p99_verdict'

@@ -39,7 +39,7 @@ refused "would overwrite the input" a.txt -o ./a.txt
 make_file empty.json 'result("x"; [])'
 refused "no rows" empty.json
 make_file huge.json 'result("x"; [range(5001) | row("g/\(.)"; 1)])'
-refused "pick rows with --only" huge.json
+refused "pick rows with --only" huge.json --top all
 
 need gnuplot
 
@@ -51,7 +51,7 @@ name='it'\''s `touch ran` "a" name'
 expect 0 syscost plot a.json -o "$name.PNG"
 [[ $(head -c 4 "$name.PNG" | tail -c 3) == PNG ]] || fail "not a PNG"
 make_file tall.json 'result("x"; [range(1600) | row("g/\(.)"; 1)])'
-expect 1 syscost plot tall.json -o tall.png
+expect 1 syscost plot tall.json --top all -o tall.png
 has err "too many rows for a PNG"
 expect 0 syscost plot a.json -o a.pdf
 [[ $(head -c 4 a.pdf) == %PDF ]] || fail "not a PDF"

@@ -145,6 +145,10 @@ has got "2 200 0.01;2 1000 0.01;2 1100 0.001;"
 
 make_file many.json 'result("x"; [range(300) | row("g/row\(.)."; pow(10; . / 30))])'
 draw "Cost per operation" many.json
+[[ $(grep -o 'g/row[0-9]*\.' words | sort -u | tr -d '\n') == "$(printf 'g/row%s.' {250..299})" ]] ||
+	fail "a page is not the 50 dearest rows"
+has words "Left out: 250 of 300 rows. --top all"
+draw "Cost per operation" many.json --top all
 [[ $(grep -o 'g/row[0-9]*\.' words | sort -u | wc -l) == 300 ]] || fail "rows are missing"
 (($(grep -c ' 1 ns ' out) >= 6)) || fail "a long plot does not repeat its scale"
 

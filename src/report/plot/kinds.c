@@ -1,12 +1,16 @@
 #include "report/plot/kinds.h"
 
+#include "report/plot/rows.h"
 #include "result/conditions.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* From so many results on, bars side by side are harder to follow than a line. */
 #define MIN_TREND 4
+/* A plot keeps so many even if few moved, to show what the rest look like. */
+#define FEWEST_ROWS 15
 
 static const struct plot_kind *const kinds[] = {
 	&plot_cost,  &plot_bars,  &plot_change,	 &plot_scaling,
@@ -74,7 +78,7 @@ const struct plot_kind *plot_kind_for(const struct view *view)
 {
 	const struct sides *sides = view->sides;
 
-	if (is_counted(view))
+	if (is_counted(view) || !view->nr_rows)
 		return view->comparison ? &plot_change : &plot_cost;
 	if (plot_kind_suits(&plot_mitigations, view))
 		return &plot_mitigations;
@@ -91,18 +95,51 @@ const struct plot_kind *plot_kind_for(const struct view *view)
 	return plot_kind_suits(&plot_scaling, view) ? &plot_scaling : &plot_cost;
 }
 
-int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,
-	       struct error *err)
+/* A cost plot shows no change, so there the dearest rows lead, as they do in a single result. */
+static bool ranks_by_cost(const struct plot_kind *kind, const struct view *view)
+{
+	return kind == &plot_cost || !view->comparison;
+}
+
+static size_t rows_on_a_page(const struct plot_kind *kind, const struct view *view)
+{
+	const size_t lines = kind == &plot_mitigations || !view->comparison ? 1
+			     : kind == &plot_change			    ? view->sides->count - 1
+									    : view->sides->count;
+	const size_t most =
+		kind->page_lines ? MAX(kind->page_lines / lines, FEWEST_ROWS) : kind->page_rows;
+	size_t changed = 0;
+
+	if (view->pick.top || !most || view->nr_rows <= most)
+		return view->nr_rows;
+	for (size_t i = 0; i < view->nr_rows; i++)
+		changed += rank_has_changed(view->rows[i].rank);
+	return ranks_by_cost(kind, view) ? most : MIN(MAX(changed, FEWEST_ROWS), most);
+}
+
+static void draw_nothing(struct chart *chart, const struct view *view)
+{
+	struct rows rows = { .chart = chart, .axis = { .title = "", .unit = AXIS_RATIO } };
+
+	chart->script = plot_change.script;
+	view_say_tallies(view, chart);
+	rows_add(&rows, "");
+	rows_remark(&rows, "None of these rows is known to have changed.");
+	axis_finish(&rows.axis, chart);
+}
+
+static int fill_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,
+		      struct error *err)
 {
 	const char *label = view->comparison ? NULL : view->sides->at[0].result->label;
 
-	if (!view->nr_rows)
+	if (!view_nr_all(view))
 		return error_set(err, "there are no rows to plot");
 	if (view->nr_rows * view->sides->count > kind->max_cells)
 		return error_set(
 			err, "a %s plot is limited to %zu figures, not %zu; pick rows with --only",
 			kind->name, kind->max_cells, view->nr_rows * view->sides->count);
-	if (!plot_kind_suits(kind, view))
+	if (view->nr_rows && !plot_kind_suits(kind, view))
 		return error_set(err, "a %s plot needs %s", kind->name,
 				 is_counted(view) && !kind->of_counts
 					 ? "times; counts give cost, bars and change"
@@ -112,7 +149,7 @@ int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct v
 	chart_say(chart, CHART_TITLE, "%s%s%.200s", kind->title, label && *label ? ": " : "",
 		  label ? label : "");
 	view_add_caption(view, chart);
-	kind->draw(chart, view);
+	(view->nr_rows ? kind->draw : draw_nothing)(chart, view);
 	for (size_t i = 0; kind != &plot_scaling && i < view->nr_rows; i++)
 		if (view->rows[i].tasks.count > 1)
 			chart_say(
@@ -121,4 +158,32 @@ int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct v
 					? "tN after a name: the time that each of N threads sees."
 					: "xN after a name: the time that each of N copies sees.");
 	return 0;
+}
+
+int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,
+	       struct error *err)
+{
+	const size_t count = rows_on_a_page(kind, view), all = view_nr_all(view);
+	struct view page = *view;
+
+	page.rows = NULL;
+	page.nr_rows = 0;
+	for (size_t i = 0; i < view->nr_rows; i++)
+		*PUSH(page.rows, page.nr_rows) = view->rows[i];
+	if (ranks_by_cost(kind, view))
+		view_rank_by_cost(&page);
+	if (count < view->nr_rows || pick_sorts(&view->pick))
+		view_pick(&page, &(struct pick){ .sort = true, .top = count });
+
+	const int ret = fill_chart(chart, kind, &page, err);
+
+	if (count < view->nr_rows)
+		chart_say(chart, CHART_SUBTITLE, "%s first. " LEFT_OUT " --top all draws %s.",
+			  ranks_by_cost(kind, view) ? "The dearest come" : "What moved comes",
+			  all - count, all,
+			  view->nr_rows < all ? "all that were picked" : "them too");
+	else if (count < all)
+		chart_say(chart, CHART_SUBTITLE, LEFT_OUT, all - count, all);
+	free(page.rows);
+	return ret;
 }

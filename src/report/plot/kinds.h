@@ -8,6 +8,9 @@ struct plot_kind {
 	const char *title;
 	const char *script;
 	size_t max_cells; /* rows times sides */
+	/* How much it draws unless --top is given: lines, or else rows with a panel each. 0 is all.
+	 */
+	size_t page_lines, page_rows;
 	/* Whether the view has what this kind shows; NULL if any has. */
 	bool (*suits)(const struct view *view);
 	const char *needs; /* what it lacks otherwise */
@@ -15,6 +18,7 @@ struct plot_kind {
 	const struct plot_kind *of_counts; /* what stands in for it between counts, or NULL */
 };
 
+#define PAGE_LINES 50
 #define MAX_LINES 5000
 #define MAX_CURVES 2000
 
@@ -29,7 +33,11 @@ const struct plot_kind *plot_kind_for(const struct view *view);
 const struct plot_kind *plot_kind_in(const struct plot_kind *kind, const struct view *view);
 bool plot_kind_suits(const struct plot_kind *kind, const struct view *view);
 
-/* Fills a zeroed chart, caption and all, which needs chart_free() whatever is returned. */
+/*
+ * Fills a zeroed chart, caption and all, which needs chart_free() whatever is returned. Of more
+ * rows than fit a page it draws the first in the order of --sort, unless the view was picked with
+ * --top.
+ */
 int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,
 	       struct error *err);
 

@@ -1,10 +1,26 @@
 #include "report/plot/view.h"
 
+#include "report/summary.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_PARTNERS_BYTES 22
+
+static struct rank best_rank(const struct comparison *comparison, size_t row)
+{
+	struct rank best = { STANDING_UNKNOWN, 0 };
+	const struct change *cause;
+
+	for (size_t side = 1; side < comparison->nr_sides; side++) {
+		const struct rank rank =
+			rank_of_change(comparison, comparison_at(comparison, row, side), &cause);
+
+		best = rank_compare(rank, best) < 0 ? rank : best;
+	}
+	return best;
+}
 
 void view_init(struct view *view, const struct sides *sides, double threshold)
 {
@@ -18,13 +34,15 @@ void view_init(struct view *view, const struct sides *sides, double threshold)
 	*view = (struct view){ .sides = sides, .comparison = comparison };
 	for (size_t i = 0; !comparison && i < first->nr_rows; i++)
 		*PUSH(view->rows, view->nr_rows) =
-			(struct view_row){ first->rows[i].name, first->rows[i].tasks, i };
+			(struct view_row){ first->rows[i].name, first->rows[i].tasks, .index = i };
 	for (size_t i = 0; comparison && i < comparison->nr_rows; i++) {
 		const struct change *change = comparison_at(comparison, i, 1);
 
-		*PUSH(view->rows, view->nr_rows) =
-			(struct view_row){ change->name, change->tasks, i };
+		*PUSH(view->rows, view->nr_rows) = (struct view_row){ change->name, change->tasks,
+								      i, best_rank(comparison, i) };
 	}
+	if (!comparison)
+		view_rank_by_cost(view);
 }
 
 void view_free(struct view *view)
@@ -49,45 +67,33 @@ struct estimate view_time_ns(const struct row *cell)
 				  : (struct estimate){ NAN, NAN, NAN };
 }
 
-struct order {
-	const struct view *view;
-	bool by_change;
-};
-
-static double sort_key(const struct order *order, const struct view_row *row)
+void view_pick(struct view *view, const struct pick *pick)
 {
-	const struct view *view = order->view;
-	const bool counted = view->sides->at[0].result->counted;
-	double key = -INFINITY;
+	view->pick = *pick;
+	view->nr_rows = pick_rows(pick, view->rows, view->nr_rows);
+}
 
-	for (size_t i = order->by_change; i < view->sides->count; i++) {
-		const struct row *cell = view_cell(view, row, i);
-		const struct change *change =
-			order->by_change ? comparison_at(view->comparison, row->index, i) : NULL;
+void view_rank_by_cost(struct view *view)
+{
+	const struct metric *metric =
+		view->sides->at[0].result->counted ? count_metric : time_metric;
 
-		if (change)
-			key = fmax(key, counted ? change->difference.value : change->ratio.value);
-		else if (row_has_figure(cell))
-			key = fmax(key, metric_of_row(counted ? count_metric : time_metric, cell));
+	for (size_t i = 0; i < view->nr_rows; i++) {
+		struct rank *rank = &view->rows[i].rank;
+
+		*rank = (struct rank){ STANDING_STEADY, -INFINITY };
+		for (size_t side = 0; side < view->sides->count; side++) {
+			const struct row *cell = view_cell(view, &view->rows[i], side);
+
+			if (row_has_figure(cell))
+				rank->size = fmax(rank->size, metric_of_row(metric, cell));
+		}
 	}
-	return key;
 }
 
-static int by_key(const void *a, const void *b, void *order)
+size_t view_nr_all(const struct view *view)
 {
-	const struct view_row *left = a, *right = b;
-	const double left_key = sort_key(order, left), right_key = sort_key(order, right);
-
-	if (left_key != right_key)
-		return left_key > right_key ? -1 : 1;
-	return (left->index > right->index) - (left->index < right->index);
-}
-
-void view_sort(struct view *view, bool by_change)
-{
-	if (view->nr_rows)
-		qsort_r(view->rows, view->nr_rows, sizeof(*view->rows), by_key,
-			&(struct order){ view, by_change && view->comparison });
+	return view->comparison ? view->comparison->nr_rows : view->sides->at[0].result->nr_rows;
 }
 
 char *view_row_name(const struct view *view, const struct view_row *row)
@@ -197,11 +203,26 @@ void view_say_intervals(const struct view *view, struct chart *chart)
 			  view->comparison ? ", which do not cover drift between the results" : "");
 }
 
+void view_say_tallies(const struct view *view, struct chart *chart)
+{
+	const struct comparison *comparison = view->comparison;
+
+	for (size_t side = 1; side < comparison->nr_sides; side++) {
+		char *tally = tally_text(comparison, side);
+
+		if (comparison_tally(comparison, side).is_judged)
+			chart_say(chart, CHART_SUBTITLE, "%.200s: %s.", comparison->labels.at[side],
+				  tally);
+		free(tally);
+	}
+}
+
 void view_say_verdicts(const struct view *view, struct chart *chart)
 {
 	const struct comparison *comparison = view->comparison;
 	const size_t descriptive = comparison_count(comparison, VERDICT_DESCRIPTIVE);
 
+	view_say_tallies(view, chart);
 	if (descriptive < comparison->nr_compared)
 		chart_say(chart, CHART_SUBTITLE,
 			  "The intervals hold together at 95%%. The threshold is %g%%.",

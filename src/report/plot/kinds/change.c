@@ -62,6 +62,7 @@ const struct plot_kind plot_change = {
 	.title = "Change in time per operation",
 	.script = "change.gp",
 	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
 	.suits = suits,
 	.needs = "two results or more, or the file of an `ab`",
 	.draw = draw,

@@ -110,6 +110,7 @@ const struct plot_kind plot_cost = {
 	.title = "Cost per operation",
 	.script = "cost.gp",
 	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
 	.draw = draw_cost,
 	.of_counts = &plot_counts,
 };
@@ -119,6 +120,7 @@ const struct plot_kind plot_bars = {
 	.title = "Time per operation",
 	.script = "bars.gp",
 	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
 	.draw = draw_bars,
 	.of_counts = &plot_count_bars,
 };

@@ -86,30 +86,16 @@ static void draw_changes(struct chart *chart, const struct view *view)
 	struct rows rows = { .chart = chart,
 			     .axis = { .title = "instructions more than the baseline",
 				       .scale = AXIS_SIGNED_LOG } };
-	size_t moved = 0, left_out = 0;
 
-	for (size_t i = 0; i < view->nr_rows; i++)
-		for (size_t side = 1; side < comparison->nr_sides; side++)
-			moved += count_has_moved(
-				comparison_at(comparison, view->rows[i].index, side));
 	chart_say(chart, CHART_SUBTITLE, "From %s to %s, with the function that changed most.",
 		  comparison->labels.at[0],
 		  comparison->nr_sides > 2 ? "each of the others" : comparison->labels.at[1]);
+	view_say_tallies(view, chart);
 	axis_cover(&rows.axis, 1);
-	for (size_t i = 0; i < view->nr_rows; i++) {
-		for (size_t side = 1; side < comparison->nr_sides; side++) {
-			const struct change *change =
-				comparison_at(comparison, view->rows[i].index, side);
-
-			if (moved && view->nr_rows > FEW_COUNTED_ROWS && !count_has_moved(change))
-				left_out++;
-			else
-				add_change(&rows, comparison, change);
-		}
-	}
-	if (left_out)
-		chart_say(chart, CHART_SUBTITLE,
-			  "Left out: %zu that are not known to have changed.", left_out);
+	for (size_t i = 0; i < view->nr_rows; i++)
+		for (size_t side = 1; side < comparison->nr_sides; side++)
+			add_change(&rows, comparison,
+				   comparison_at(comparison, view->rows[i].index, side));
 	axis_finish(&rows.axis, chart);
 }
 
@@ -118,6 +104,7 @@ const struct plot_kind plot_counts = {
 	.title = "Kernel instructions per operation",
 	.script = "cost.gp",
 	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
 	.draw = draw_dots,
 };
 
@@ -126,6 +113,7 @@ const struct plot_kind plot_count_bars = {
 	.title = "Kernel instructions per operation",
 	.script = "bars.gp",
 	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
 	.draw = draw_bars,
 };
 
@@ -134,5 +122,6 @@ const struct plot_kind plot_count_changes = {
 	.title = "Change in kernel instructions per operation",
 	.script = "count-change.gp",
 	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
 	.draw = draw_changes,
 };

@@ -211,6 +211,7 @@ const struct plot_kind plot_latency = {
 	.title = "Latency of single operations",
 	.script = "curves.gp",
 	.max_cells = 500,
+	.page_rows = 10,
 	.suits = suits,
 	.needs = "the file of a 'syscost run --latency'",
 	.draw = draw,

@@ -118,6 +118,7 @@ const struct plot_kind plot_mitigations = {
 	.title = "What each mitigation costs",
 	.script = "stacked.gp",
 	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
 	.suits = suits,
 	.needs = "the file of an `attribute`",
 	.draw = draw,

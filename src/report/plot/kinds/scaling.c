@@ -124,8 +124,8 @@ static void add_panel(struct chart *chart, const struct view *view, struct view_
 	if (count > 1 && !isnan(first_per_s))
 		panel_guide(&panel, fewest, first_per_s, most, first_per_s * most / fewest, NULL);
 
-	char *name = view_row_name(view,
-				   &(struct view_row){ rows[0].name, as_copies(1), rows[0].index });
+	char *name = view_row_name(
+		view, &(struct view_row){ rows[0].name, as_copies(1), .index = rows[0].index });
 
 	panel_finish(&panel, name);
 	free(name);

@@ -84,6 +84,7 @@ const struct plot_kind plot_trend = {
 	.title = "Trend",
 	.script = "curves.gp",
 	.max_cells = MAX_LINES,
+	.page_rows = 15,
 	.suits = suits,
 	.needs = "two results or more",
 	.draw = draw,
