@@ -1,7 +1,6 @@
 #include "util/spawn.h"
 
 #include "util/clock.h"
-#include "util/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,28 +46,41 @@ static void become(const struct spawn *how, pid_t parent)
 		execvp(how->argv[0], how->argv);
 }
 
-pid_t spawn_start(const struct spawn *how, struct error *err)
+/*
+ * As posix_spawn(), which has no death signal and no CPUs. Copying an address space that is about to
+ * be dropped would be a fifth of what a worker costs. Until it executes, the child only makes calls.
+ */
+__attribute__((noinline)) static pid_t start_child(const struct spawn *how, volatile int *cause)
 {
 	const pid_t parent = getpid();
-	int report[2], cause = 0;
-
-	if (pipe2(report, O_CLOEXEC))
-		return error_set(err, "cannot run %s: %s", how->argv[0], strerror(errno));
-
-	const pid_t pid = fork();
+	/* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork) */
+	const pid_t pid = vfork();
 
 	if (!pid) {
 		become(how, parent);
-		cause = errno;
-		write_all(report[1], &cause, sizeof(cause));
+		*cause = errno;
 		_exit(127);
 	}
+	/* NOLINTEND(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork) */
 	if (pid < 0)
-		cause = errno;
-	close(report[1]);
-	if (pid > 0 && TEMP_FAILURE_RETRY(read(report[0], &cause, sizeof(cause))) > 0)
+		*cause = errno;
+	return pid;
+}
+
+pid_t spawn_start(const struct spawn *how, struct error *err)
+{
+	volatile int cause = 0;
+	sigset_t all, before;
+
+	/* No handler of ours may run in the child, which shares our memory. */
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &before);
+
+	const pid_t pid = start_child(how, &cause);
+
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (pid > 0 && cause)
 		spawn_wait(pid);
-	close(report[0]);
 	return cause ? error_set(err, "cannot run %s: %s", how->argv[0], strerror(cause)) : pid;
 }
 
