@@ -182,13 +182,19 @@ static int calibrate(struct visit *visit, struct live_row *row)
 	return ret;
 }
 
-static json_t *batch_request(const struct visit *visit, const struct live_row *row)
+static double batch_ops(const struct visit *visit, const struct live_row *row)
 {
 	const struct pace *pace = &visit->plan->pace;
+	const double length_ns = (double)(row->saved->deferred ? pace->deferred_ns : pace->batch_ns);
+
+	return fmax(ceil(length_ns / visit->schedule->states[row->index].op_ns),
+		    (double)visit->planned->bench->min_ops);
+}
+
+static json_t *batch_request(const struct visit *visit, const struct live_row *row)
+{
 	const bool deferred = row->saved->deferred;
-	const double op_ns = visit->schedule->states[row->index].op_ns;
-	const double length_ns = (double)(deferred ? pace->deferred_ns : pace->batch_ns);
-	const double ops = fmax(ceil(length_ns / op_ns), (double)visit->planned->bench->min_ops);
+	const double op_ns = visit->schedule->states[row->index].op_ns, ops = batch_ops(visit, row);
 	const double warm_ops = fmax(ops / 4, deferred ? (double)DEFERRED_WARM_NS / op_ns : 0);
 	const double warm = op_ns > LONG_OPERATION_NS ? 0 : ceil(warm_ops);
 
@@ -299,8 +305,11 @@ static unsigned int nr_turns(const struct visit *visit)
 		return 1;
 	if (row_is_slow(visit->planned))
 		return pace->slow_turns;
-	/* Operations longer than a batch get fewer turns. */
-	return (unsigned int)ceil(pace->turns * fmin(1, 4 * (double)pace->batch_ns / op_ns));
+
+	/* Batches that cannot be as short as planned get fewer turns. */
+	const double least_ns = op_ns * fmax(1, (double)visit->planned->bench->min_ops);
+
+	return (unsigned int)ceil(pace->turns * fmin(1, 4 * (double)pace->batch_ns / least_ns));
 }
 
 static bool needs_latency_pass(const struct visit *visit)
