@@ -1,6 +1,7 @@
 #include "agent/agent.h"
 
 #include "agent/names.h"
+#include "agent/reference.h"
 #include "agent/setting.h"
 #include "agent/supervisor.h"
 #include "agent/watch.h"
@@ -11,6 +12,7 @@
 #include "worker/scratch.h"
 
 #include <gnu/libc-version.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -30,6 +32,7 @@ struct agent {
 	struct channel channel;
 	struct supervisor supervisor;
 	struct watch watch;
+	struct reference reference;
 	struct symbols symbols;
 	struct scratch scratch;
 	struct error no_scratch;
@@ -108,11 +111,17 @@ static json_t *start_row(struct agent *agent, const struct placed_row *row, int6
 
 static json_t *pass_on(struct agent *agent, json_t *request, int64_t timeout_ns)
 {
+	const int64_t length_ns = message_count(request, "reference_ns", NS_PER_S);
+	const double before_ns = length_ns ? reference_ns(&agent->reference, length_ns) : NAN;
+
 	watch_turn(&agent->watch, true);
 
 	json_t *reply = supervisor_ask(&agent->supervisor, request, timeout_ns);
 
 	watch_turn(&agent->watch, false);
+	if (length_ns && reply_is(reply, WIRE_BATCH))
+		json_set_number(reply, "getpid_ns",
+				(before_ns + reference_ns(&agent->reference, length_ns)) / 2);
 	if (reply_is(reply, WIRE_CLOSED))
 		watch_finish(&agent->watch, reply);
 	if (reply_is(reply, WIRE_PROFILE))
@@ -202,6 +211,7 @@ int agent_serve(const struct agent_options *options)
 	scratch_destroy(&agent.scratch);
 	topology_free(&agent.topology);
 	symbols_free(&agent.symbols);
+	reference_free(&agent.reference);
 	channel_close(&agent.channel);
 	free(program);
 	return EXIT_SUCCESS;

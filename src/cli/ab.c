@@ -39,7 +39,7 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 		   "With none repeated, two identical sides show the noise floor.",
 	.order = 20,
 	.options = { side_options, guest_options, host_options, reboot_options, verdict_options,
-		     bisect_options, pair_options, metric_options, measure_options,
+		     bisect_options, pair_options, budget_options, metric_options, measure_options,
 		     comparison_format_options, pick_options, row_options, bench_options,
 		     command_options, deadline_options },
 	.run = ab);

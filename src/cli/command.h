@@ -16,7 +16,7 @@ struct cli_option {
 	char letter;
 };
 
-#define MAX_OPTION_TABLES 16
+#define MAX_OPTION_TABLES 20
 
 struct args;
 

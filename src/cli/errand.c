@@ -6,6 +6,7 @@
 #include "cli/own.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
+#include "cli/verdict.h"
 #include "host/host.h"
 #include "report/json.h"
 #include "run/scheduler.h"
@@ -87,9 +88,12 @@ static int measure(struct measurement *measurement, double quiet_s)
 static int prepare(struct measurement *measurement, const struct args *args, struct error *err)
 {
 	struct plan *plan = &measurement->plan;
+	struct verdict_policy policy;
 
-	if (sides_from_args(plan, args, arg_count(args, "compare"), err))
+	if (verdict_parse(args, &policy, err) ||
+	    sides_from_args(plan, args, arg_count(args, "compare"), err))
 		return -1;
+	measurement->doc.threshold = policy.threshold;
 
 	json_t *description = json_loads(arg_value(args, "side") ?: "{}", 0, NULL);
 	long all = plan->sides[0].nr_cpus;
@@ -99,7 +103,9 @@ static int prepare(struct measurement *measurement, const struct args *args, str
 	if (arg_integer(args, "all", 1, MAX_CPUS, &all, err))
 		return -1;
 	plan->sides[0].nr_cpus = (unsigned int)all;
-	return measurement_prepare(measurement, args, "core", err);
+	if (measurement_prepare(measurement, args, "core", err))
+		return -1;
+	return arg_count(args, "rows") ? plan_keep_rows(plan, arg_value(args, "rows"), err) : 0;
 }
 
 static int errand(const struct args *args)
@@ -125,11 +131,13 @@ static const struct cli_option options[] = {
 	{ "side", "JSON", "more to record about the side", 0 },
 	{ "carried", "DIR", "where copies of the commands' programs lie", 0 },
 	{ "all", "N", "what --copies all means", 0 },
+	{ "rows", "DIGITS", "a 1 for each row to measure, and a 0 for each other", 0 },
 	{ "quiet", "SECONDS", "first wait until the machine has been idle for so long", 0 },
 	{ 0 },
 };
 
 COMMAND(errand, .name = "errand", .operands = "[PATTERN...]",
 	.options = { options, side_options, measure_options, metric_options, round_options,
-		     pair_options, row_options, command_options, deadline_options },
+		     pair_options, budget_options, verdict_options, row_options, command_options,
+		     deadline_options },
 	.run = errand);

@@ -108,7 +108,8 @@ static void write_errand(struct words *argv, const struct args *args, size_t sid
 			words_add(argv, "--%s", option->name);
 		else if (text_lists("timeout copies threads rounds command", option->name) ||
 			 (side == ALL_SIDES &&
-			  text_lists("wrap with dir cpu label pairs", option->name)))
+			  text_lists("wrap with dir cpu label pairs budget threshold",
+				     option->name)))
 			words_add(argv, "--%s=%s", option->name, option->value);
 	}
 	for (const struct cli_option *at = side_options; side != ALL_SIDES && at->name; at++)
@@ -178,12 +179,13 @@ int hosts_check_consent(const struct plan *plan, const struct args *args, struct
 		words_add(&labels, "'%s'", plan->sides[i].label);
 
 	char *list = words_take(&labels, " and ");
+	char *often = plan->pace.budget_ns ? xasprintf("for up to %s s", arg_value(args, "budget"))
+					   : xasprintf("%zu times", series_length(plan) + 1);
 
 	error_format(
-		err,
-		"this would reboot %s %zu times: %s%s, and then back; add --reboot to allow that",
-		arg_value(args, "host"), series_length(plan) + 1,
-		*list ? "by turns into " : "once to measure", list);
+		err, "this would reboot %s %s: %s%s, and then back; add --reboot to allow that",
+		arg_value(args, "host"), often, *list ? "by turns into " : "once to measure", list);
+	free(often);
 	free(list);
 	return -1;
 }

@@ -28,7 +28,7 @@ static int prepare(struct measurement *measurement, const struct args *args, str
 				 "makes %zu rows",
 				 args->operands.count ? args->operands.at[0] : "your own",
 				 plan->nr_rows);
-	plan->pace = (struct pace){ 1, 1, 1, 1, BATCH_NS, BATCH_NS, 0 };
+	plan->pace = (struct pace){ 1, 1, 1, 1, BATCH_NS, .deferred_ns = BATCH_NS };
 	return 0;
 }
 

@@ -16,7 +16,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MAX_ROUNDS 10000
+#define MAX_BUDGET_S 604800
 #define MAX_BOOTS 100
 #define MAX_SEED 0xffffffffL
 #define DEFAULT_TIMEOUT_S 10
@@ -48,6 +48,12 @@ const struct cli_option round_options[] = {
 
 const struct cli_option pair_options[] = {
 	{ "pairs", "N", "how many pairs of fresh processes, or of boots", 0 },
+	{ 0 },
+};
+
+const struct cli_option budget_options[] = {
+	{ "budget", "SECONDS",
+	  "end within this time: screen every row, and give the rest to those in doubt", 0 },
 	{ 0 },
 };
 
@@ -83,11 +89,31 @@ int measurement_choose_output(struct measurement *measurement, const char *path,
 	return check_writable(measurement->output, err);
 }
 
+static int set_budget(struct plan *plan, const struct args *args, struct error *err)
+{
+	double budget_s = 0;
+
+	if (arg_real(args, "budget", 1, MAX_BUDGET_S, &budget_s, err))
+		return -1;
+	if (arg_count(args, "pairs"))
+		return error_set(err, "--budget chooses the pairs of each row; give it or --pairs");
+	if (plan->latency || plan->counters || plan->profile)
+		return error_set(err, "--budget goes by time alone; use --latency, --counters or "
+				      "--profile afterwards, on the rows that it finds");
+	if (plan->apart)
+		return error_set(err,
+				 "machines take no turns, so there is no --budget to share out");
+	plan_set_budget(plan, (int64_t)(budget_s * NS_PER_S));
+	return 0;
+}
+
 int measurement_pace(struct measurement *measurement, const struct args *args, struct error *err)
 {
 	struct plan *plan = &measurement->plan;
 
 	plan_choose_pace(plan, arg_count(args, "quick"));
+	if (arg_count(args, "budget"))
+		return set_budget(plan, args, err);
 
 	long rounds = (long)plan->pace.rounds;
 
@@ -96,7 +122,7 @@ int measurement_pace(struct measurement *measurement, const struct args *args, s
 	    arg_integer(args, "boots", 2, MAX_BOOTS, &rounds, err))
 		return -1;
 	if (arg_count(args, "rounds") || arg_count(args, "pairs") || arg_count(args, "boots"))
-		plan->pace.rounds = plan->pace.slow_rounds = (size_t)rounds;
+		plan_fix_rounds(plan, (size_t)rounds);
 
 	const size_t comparisons = plan->counting ? 0 : plan_comparisons(plan, false);
 

@@ -11,8 +11,8 @@ extern const struct cli_option measure_options[];
 extern const struct cli_option deadline_options[];
 /* --latency, --counters and --profile */
 extern const struct cli_option metric_options[];
-/* --rounds, and --pairs */
-extern const struct cli_option round_options[], pair_options[];
+/* --rounds, --pairs and --budget */
+extern const struct cli_option round_options[], pair_options[], budget_options[];
 
 struct measurement {
 	struct plan plan;

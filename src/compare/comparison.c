@@ -142,6 +142,7 @@ static void add_row(struct comparison *comparison, const struct row *like)
 			.after = row_has_figure(row) ? metric_of_row(comparison->metric, row) : NAN,
 			.ratio = { NAN, NAN, NAN },
 			.difference = { NAN, NAN, NAN },
+			.could_hide = NAN,
 		};
 		if (row_has_figure(baseline) && row_has_figure(row)) {
 			comparison->nr_compared++;
@@ -259,11 +260,13 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 	for (size_t i = 0; i < sides->count; i++) {
 		*PUSH(comparison->results, comparison->nr_sides) = sides->at[i].result;
 		words_add(&comparison->labels, "%s", sides->at[i].label);
+		comparison->adaptive |= sides->paired && sides->at[i].result->adaptive;
 		comparison->partial |= sides->at[i].result->partial;
 		comparison->emulated |= sides->at[i].result->emulated;
 	}
 	add_rows(comparison);
-	comparison->samples_needed = pairs_needed(comparison->nr_compared);
+	comparison->samples_needed = (comparison->adaptive ? running_pairs_needed
+							   : pairs_needed)(comparison->nr_compared);
 	for (size_t side = 1; side < sides->count; side++)
 		find_other_work(comparison, side);
 	if (comparison->metric == count_metric)

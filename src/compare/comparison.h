@@ -49,6 +49,10 @@ struct change {
 	enum verdict verdict;
 	size_t samples;		  /* pairs; or runs or boots, on the side that has fewer */
 	size_t samples_to_settle; /* a forecast for an inconclusive row; 0 if out of reach */
+	/* Of an inconclusive time: the largest change, either way, that its pairs leave possible.
+	 */
+	double could_hide;
+	bool screened; /* it got too few pairs for an interval; that bound is then for it alone */
 	enum obstacle obstacle;
 	char *reason;	   /* for the obstacle */
 	json_t *functions; /* [{"name", "change", ...}], the largest first; NULL if not known */
@@ -92,7 +96,8 @@ struct comparison {
 	size_t samples_needed; /* for a change to get an interval */
 	double threshold;
 	bool partial, emulated; /* some side is */
-	bool in_blocks;		/* verdicts rest on runs that did not alternate */
+	bool adaptive;	/* the pairs were chosen by looking, so the intervals are running ones */
+	bool in_blocks; /* verdicts rest on runs that did not alternate */
 	struct notices notices; /* its own */
 	/* Set in an excerpt, which has some rows of that, in any order, and no geometric means. */
 	const struct comparison *whole;

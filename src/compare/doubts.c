@@ -214,6 +214,21 @@ static void check_repeats(struct comparison *comparison, const struct sides *sid
 	}
 }
 
+static void check_screening(struct comparison *comparison)
+{
+	size_t unbounded = 0;
+
+	for (size_t i = 0; i < comparison->nr_changes; i++)
+		unbounded +=
+			comparison->changes[i].screened && isnan(comparison->changes[i].could_hide);
+	if (unbounded)
+		notices_add(
+			&comparison->notices, "unscreened",
+			"the time ran out before %zu of %zu rows had the %zu pairs of a screening, "
+			"so they could hide any change",
+			unbounded, comparison->nr_compared, running_pairs_needed(1));
+}
+
 void comparison_check(struct comparison *comparison)
 {
 	for (size_t side = 1; side < comparison->nr_sides; side++)
@@ -228,6 +243,7 @@ void comparison_check(struct comparison *comparison)
 				    change->name, 100 * (change->ratio.value - 1),
 				    comparison->labels.at[change->side]);
 	}
+	check_screening(comparison);
 	if (!comparison->nr_compared)
 		notices_add(&comparison->notices, "nothing-compared",
 			    "no row was measured on both sides");

@@ -253,14 +253,14 @@ static void finish_paired(struct row *row, const struct result *first, size_t nr
 void runs_merge_paired(struct result *merged, const struct result *const *runs, size_t count,
 		       size_t nr_boots)
 {
-	while (runs_count_boots(runs, count) > nr_boots)
-		count--;
-
 	size_t *groups = group_runs(runs, count, true);
 
+	for (size_t i = 0, boots = 0; i < count; i++)
+		if (groups[i] == i && ++boots > nr_boots)
+			count = i;
 	merge(merged, runs, groups, count);
-	for (size_t i = 0; i < merged->nr_rows; i++)
-		finish_paired(&merged->rows[i], runs[0], nr_boots);
+	for (struct row *row = merged->rows; row < merged->rows + merged->nr_rows; row++)
+		finish_paired(row, runs[0], merged->adaptive ? row->nr_runs : nr_boots);
 	if (results_differ(runs, count, OTHER_KERNEL | OTHER_MACHINE))
 		notices_add(
 			&merged->notices, "unsteady-kernel",

@@ -27,7 +27,8 @@ void runs_merge(struct result *merged, const struct result *const *runs, size_t 
 		bool by_boot);
 /*
  * Likewise by boot, for a side whose nth boot is to pair with another's. It takes so many boots and
- * drops none, and a row that one of them lacks gets no time.
+ * drops none, and a row that one of them lacks gets no time. If the result is marked adaptive, each
+ * run is a boot, and a row need only have a time in those that list it.
  */
 void runs_merge_paired(struct result *merged, const struct result *const *runs, size_t count,
 		       size_t nr_boots);

@@ -30,9 +30,8 @@ const char *verdict_name(enum verdict verdict)
 	return names[verdict];
 }
 
-/* Of a change from none, which a ratio has at 1 and a difference at 0. */
-static enum verdict verdict_of(const struct metric *metric, struct estimate value, double none,
-			       double threshold)
+enum verdict verdict_of(const struct metric *metric, struct estimate value, double none,
+			double threshold)
 {
 	const bool counter = metric->kind == METRIC_COUNTER;
 
@@ -45,9 +44,14 @@ static enum verdict verdict_of(const struct metric *metric, struct estimate valu
 	return VERDICT_INCONCLUSIVE;
 }
 
-static double log_ratio(double base_ns, double other_ns)
+double log_ratio(double base_ns, double other_ns)
 {
 	return log(other_ns / base_ns);
+}
+
+struct estimate as_ratio(struct estimate shift)
+{
+	return (struct estimate){ exp(shift.value), exp(shift.low), exp(shift.high) };
 }
 
 static double unscaled(double value)
@@ -63,7 +67,8 @@ static double stretch(double waiting)
 
 /* These two estimate how much larger the side's values are, once scaled. */
 static struct estimate paired_shift(const struct change *change, const struct metric *metric,
-				    double (*scale)(double), double alpha, size_t *count)
+				    double (*scale)(double), bool running, double alpha,
+				    size_t *count)
 {
 	const struct row *base = change->baseline, *row = change->row;
 	/* Times pair turn by turn, and the rest round by round. */
@@ -77,7 +82,8 @@ static struct estimate paired_shift(const struct change *change, const struct me
 			*PUSH(shifts, *count) = shift;
 	}
 
-	const struct estimate estimate = median_estimate(shifts, *count, alpha);
+	const struct estimate estimate =
+		(running ? running_estimate : median_estimate)(shifts, *count, alpha);
 
 	free(shifts);
 	return estimate;
@@ -127,8 +133,8 @@ void change_judge(struct change *change, const struct comparison *comparison, si
 	struct estimate shift = { NAN, NAN, NAN };
 
 	if (paired)
-		shift = paired_shift(change, metric, scale, ALPHA / (double)nr_intervals,
-				     &change->samples);
+		shift = paired_shift(change, metric, scale, comparison->adaptive,
+				     ALPHA / (double)nr_intervals, &change->samples);
 	else if (sides[0].is_directory && sides[change->side].is_directory)
 		shift = unpaired_shift(change, scale, nr_intervals);
 	else
@@ -136,8 +142,7 @@ void change_judge(struct change *change, const struct comparison *comparison, si
 	if (change->obstacle)
 		shift.low = shift.high = NAN;
 	if (ratio) {
-		change->ratio =
-			(struct estimate){ exp(shift.value), exp(shift.low), exp(shift.high) };
+		change->ratio = as_ratio(shift);
 		if (isnan(shift.value))
 			change->ratio.value = change->after / change->before;
 		change->after = change->before * change->ratio.value;
@@ -169,7 +174,7 @@ static bool waiting_explains(const struct change *change, const struct compariso
 	    !(row->nr_rounds && row->rounds[0].merged)) {
 		size_t count = 0;
 		const struct estimate shift =
-			paired_shift(change, waiting_metric, stretch, 0.5, &count);
+			paired_shift(change, waiting_metric, stretch, false, 0.5, &count);
 
 		return !(shift.low <= 0 && shift.high >= 0) &&
 		       fabs(shift.value) > fmax(LEAST_STRETCH, MOST_OF_IT * fabs(moved));
@@ -219,6 +224,25 @@ static size_t samples_to_settle(const struct comparison *comparison, const struc
 	return samples <= MOST_SAMPLES_TO_SUGGEST ? (size_t)ceil(samples / 10) * 10 : 0;
 }
 
+/* A row with too few pairs for an interval in this table may have one if it is taken alone. */
+static double largest_hidden(const struct comparison *comparison, const struct change *change)
+{
+	struct estimate ratio = change->ratio;
+	size_t count = 0;
+
+	if (change->screened)
+		ratio = as_ratio(paired_shift(change, time_metric, log, comparison->adaptive, ALPHA,
+					      &count));
+	return fmax(ratio.high - 1, 1 - ratio.low);
+}
+
+static void size_up_doubt(const struct comparison *comparison, struct change *change)
+{
+	change->screened = comparison->adaptive && isnan(change->ratio.low);
+	change->could_hide = largest_hidden(comparison, change);
+	change->samples_to_settle = samples_to_settle(comparison, change);
+}
+
 static void add_others(struct comparison *comparison, const struct change *time)
 {
 	for (const struct metric *metric = metrics; metric < metrics + NR_METRICS; metric++) {
@@ -237,6 +261,8 @@ static void add_others(struct comparison *comparison, const struct change *time)
 		change->after = after;
 		change->ratio = change->difference;
 		change->samples = change->samples_to_settle = 0;
+		change->screened = false;
+		change->could_hide = NAN;
 		change->reason = xstrdup(time->reason);
 	}
 }
@@ -252,7 +278,7 @@ void comparison_judge(struct comparison *comparison)
 		if (!change->obstacle && waiting_explains(change, comparison))
 			withhold(change, comparison);
 		else if (change->verdict == VERDICT_INCONCLUSIVE)
-			change->samples_to_settle = samples_to_settle(comparison, change);
+			size_up_doubt(comparison, change);
 		add_others(comparison, change);
 	}
 	for (size_t i = 0; i < comparison->nr_others; i++) {

@@ -62,6 +62,8 @@ static json_t *change_json(const struct comparison *comparison, const struct cha
 	json_set_number(object, "change_ns", change_ns(change));
 	json_set_number(object, "throughput_percent", 100 / change->ratio.value);
 	json_object_set_new(object, "samples_to_settle", json_count(change->samples_to_settle));
+	json_object_set_new(object, "screened", json_boolean(change->screened));
+	json_set_number(object, "could_hide", change->could_hide);
 	return object;
 }
 

@@ -32,7 +32,9 @@ int series_begin(struct series *series, struct error *err);
 /* Finds the side's kernel, and says what it will boot. */
 int series_choose_kernel(struct side *side, const char *initrd, struct error *err);
 struct series *series_of(const struct plan *plan);
-/* The boots that measure. */
+/* Its label, or else its arguments. */
+const char *series_side_name(const struct side *side);
+/* The boots that measure; under a budget, the most. */
 size_t series_length(const struct plan *plan);
 
 /* These are for struct launcher. */

@@ -1,14 +1,12 @@
-/* The boots of a series, one after another, and the result that they make. */
-#include "compare/runs.h"
+/* The boots of a series, one after another. */
 #include "import/load.h"
 #include "remote/errand.h"
-#include "remote/series.h"
+#include "remote/pairs.h"
 #include "util/interrupt.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A connection that broke while the machine stayed up is worth another boot. */
 #define ATTEMPTS 2
@@ -18,7 +16,8 @@ struct turn {
 	struct series *series;
 	struct side *side;
 	size_t pair;
-	char *title; /* "boot 3 of 24" */
+	char *title;	  /* "boot 3 of 24" */
+	const char *rows; /* under a budget: which of them */
 };
 
 struct series *series_of(const struct plan *plan)
@@ -26,7 +25,7 @@ struct series *series_of(const struct plan *plan)
 	return ((struct reboot_settings *)plan->sides->settings)->series;
 }
 
-static const char *name_of(const struct side *side)
+const char *series_side_name(const struct side *side)
 {
 	const char *append = json_text_at(side->description, "append");
 
@@ -56,8 +55,8 @@ static int boot(const struct turn *turn, struct error *err)
 {
 	const struct reboot_settings *settings = turn->side->settings;
 	struct series *series = turn->series;
-	const struct boot_order order = { name_of(turn->side), &series->kernels[settings->kernel],
-					  settings->append };
+	const struct boot_order order = { series_side_name(turn->side),
+					  &series->kernels[settings->kernel], settings->append };
 	const int ret = go_away(series, err) ?: boot_into(&series->rebooter, &order, err);
 
 	turn->side->kernel_failed = ret == BOOT_KERNEL_FAILED;
@@ -76,6 +75,8 @@ static void write_errand(struct words *argv, const struct turn *turn)
 	words_add(argv, "--seed=%" PRIu32, (uint32_t)(turn->plan->seed + turn->pair));
 	words_add(argv, "--quiet=%g", turn->series->quiet_s);
 	words_add(argv, "--all=%u", turn->plan->sides->nr_cpus);
+	if (turn->rows)
+		words_add(argv, "--rows=%s", turn->rows);
 	words_append(argv, &settings->errand);
 	free(description);
 }
@@ -103,6 +104,7 @@ static int measure(const struct turn *turn, const char *path, struct error *err)
 
 	write_errand(&errand.argv, turn);
 	progress_start(&progress, 0, 0, NULL);
+	progress.terminal_only = true;
 	ret = ret ?: errand_run(machine, &errand, err);
 	ret = ret ?: check_whole(errand.answer, err);
 	ret = ret ?: journal_save_boot(path, errand.answer, err);
@@ -139,7 +141,7 @@ static int blame(const struct turn *turn, int ret, struct error *err)
 {
 	if (ret)
 		error_format(err, "%s, %s (%s): %s", turn->series->machine.destination, turn->title,
-			     name_of(turn->side), err->text);
+			     series_side_name(turn->side), err->text);
 	return ret;
 }
 
@@ -157,128 +159,142 @@ static int take_turn(const struct turn *turn, const char *path, struct error *er
 	}
 }
 
-static char *boot_path(const struct plan *plan, size_t side, size_t pair)
-{
-	return journal_boot_path(&series_of(plan)->journal, side, name_of(&plan->sides[side]),
-				 pair);
-}
-
-static bool is_saved(const struct plan *plan, size_t side, size_t pair)
-{
-	char *path = boot_path(plan, side, pair);
-	const bool saved = !access(path, F_OK);
-
-	free(path);
-	return saved;
-}
+/* A series as far as this syscost has taken it. */
+struct course {
+	const struct plan *plan;
+	struct effort effort;
+	struct rng rng;
+	double threshold;
+	size_t saved, made; /* boots before it, and by it */
+	int64_t start_ns, spent_before_ns;
+};
 
 static size_t count_saved(const struct plan *plan)
 {
 	size_t count = 0;
 
 	for (size_t i = 0; i < series_length(plan); i++)
-		count += is_saved(plan, i % plan->nr_sides, i / plan->nr_sides);
+		count += pairs_have(plan, i % plan->nr_sides, i / plan->nr_sides);
 	return count;
 }
 
-static void say_turn(const struct turn *turn, size_t made, size_t left, int64_t spent_ns)
+static int64_t spent_ns(const struct course *course)
 {
-	const double each_s = made ? (double)spent_ns / NS_PER_S / (double)made : 0;
-	/* One more brings the machine back. */
-	const double left_s = each_s * (double)(left + 1);
-
-	if (!made)
-		say("%s: %s", turn->title, name_of(turn->side));
-	else
-		say("%s: %s; %.0f s each, so about %.0f %s left", turn->title, name_of(turn->side),
-		    each_s, left_s < 100 ? left_s : left_s / 60, left_s < 100 ? "s" : "min");
+	return course->spent_before_ns + now_ns() - course->start_ns;
 }
 
-static int take_turns(const struct plan *plan, struct error *err)
+static void say_turn(const struct course *course, const struct turn *turn)
 {
-	const size_t length = series_length(plan), saved = count_saved(plan);
-	size_t *order = xcalloc(plan->nr_sides, sizeof(*order)), made = 0;
-	const int64_t start_ns = now_ns();
+	const struct plan *plan = course->plan;
+	const char *name = series_side_name(turn->side);
+	const double each_s =
+		(double)(now_ns() - course->start_ns) / NS_PER_S / (double)(course->made ?: 1);
+	/* One more brings the machine back. */
+	const size_t left = series_length(plan) - course->saved - course->made + 1;
+	const double left_s =
+		turn->rows ? (double)effort_left_ns(&course->effort, 0, spent_ns(course)) / NS_PER_S
+			   : each_s * (double)left;
+	const double shown = left_s < 100 ? left_s : left_s / 60;
+	const char *unit = left_s < 100 ? "s" : "min";
+	size_t chosen = 0;
+
+	for (size_t i = 0; i < plan->nr_rows; i++)
+		chosen += course->effort.rows[i].chosen;
+	if (turn->rows)
+		say("%s: %s; %zu of %zu rows, at most %.0f %s left", turn->title, name, chosen,
+		    plan->nr_rows, shown, unit);
+	else if (course->made)
+		say("%s: %s; %.0f s each, so about %.0f %s left", turn->title, name, each_s, shown,
+		    unit);
+	else
+		say("%s: %s", turn->title, name);
+}
+
+static int make_boot(struct course *course, size_t side, size_t pair, const char *rows,
+		     struct error *err)
+{
+	const struct plan *plan = course->plan;
 	struct series *series = series_of(plan);
-	struct rng rng = { plan->seed };
+	const size_t number = course->saved + course->made + 1;
+	char *title = rows ? xasprintf("boot %zu", number)
+			   : xasprintf("boot %zu of %zu", number, series_length(plan));
+	const struct turn turn = { plan, series, &plan->sides[side], pair, title, rows };
+	char *path = pairs_path(plan, side, pair);
+
+	say_turn(course, &turn);
+
+	int ret = take_turn(&turn, path, err);
+
+	course->made++;
+	if (rows && !ret) {
+		json_set_number(series->journal.state, "spent_ns", (double)spent_ns(course));
+		ret = journal_save(&series->journal, err);
+	}
+	free(path);
+	free(title);
+	return ret;
+}
+
+static int make_pair(struct course *course, size_t pair, struct error *err)
+{
+	const struct plan *plan = course->plan;
+	size_t *order = xcalloc(plan->nr_sides, sizeof(*order));
+	char *rows = NULL;
 	int ret = 0;
 
-	say("%zu boot%s of %s to go, and one to bring it back; each is saved in %s", length - saved,
-	    length - saved == 1 ? "" : "s", series->machine.destination, series->journal.dir);
-	for (size_t i = 0; !ret && i < length && !interrupted(); i++) {
-		if (i % plan->nr_sides == 0)
-			rng_order(&rng, order, plan->nr_sides);
-
-		const size_t side = order[i % plan->nr_sides], pair = i / plan->nr_sides;
-
-		if (is_saved(plan, side, pair))
-			continue;
-
-		const struct turn turn = { plan, series, &plan->sides[side], pair,
-					   xasprintf("boot %zu of %zu", saved + made + 1, length) };
-		char *path = boot_path(plan, side, pair);
-
-		say_turn(&turn, made, length - saved - made, now_ns() - start_ns);
-		ret = take_turn(&turn, path, err);
-		made++;
-		free(path);
-		free(turn.title);
-	}
+	rng_order(&course->rng, order, plan->nr_sides);
+	if (plan->pace.budget_ns && pair >= pairs_count(plan))
+		ret = pairs_choose_rows(&course->effort, course->threshold, pair, spent_ns(course),
+					&rows, err);
+	for (size_t i = 0; !ret && i < plan->nr_sides && !course->effort.over && !interrupted();
+	     i++)
+		if (!pairs_have(plan, order[i], pair))
+			ret = make_boot(course, order[i], pair, rows, err);
+	free(rows);
 	free(order);
 	return ret;
 }
 
-/* The pairs are whole up to the first boot that is missing. */
-static size_t count_pairs(const struct plan *plan)
+static void say_course(const struct course *course)
 {
-	for (size_t pair = 0; pair < nr_pairs(plan); pair++)
-		for (size_t side = 0; side < plan->nr_sides; side++)
-			if (!is_saved(plan, side, pair))
-				return pair;
-	return nr_pairs(plan);
-}
+	const struct series *series = series_of(course->plan);
+	const size_t left = series_length(course->plan) - course->saved;
 
-static int add_result(struct document *doc, const struct plan *plan, size_t side, size_t pairs,
-		      struct error *err)
-{
-	const struct result **runs = xcalloc(pairs, sizeof(const struct result *));
-	struct document boots = { 0 }, one;
-	int ret = 0;
-
-	for (size_t pair = 0; !ret && pair < pairs; pair++) {
-		char *path = boot_path(plan, side, pair);
-
-		ret = document_load(&one, path, err);
-		if (!ret)
-			document_take_results(&boots, &one);
-		free(path);
-	}
-	for (size_t pair = 0; !ret && pair < pairs; pair++)
-		runs[pair] = &boots.results[pair];
-	if (!ret && plan->nr_sides == 1) {
-		document_take_results(doc, &boots);
-	} else if (!ret) {
-		struct result *result = document_add_result(doc);
-
-		runs_merge_paired(result, runs, pairs, pairs);
-		result->label = xstrdup(plan->sides[side].label);
-		result->seed = (double)plan->seed;
-	}
-	document_free(&boots);
-	free(runs);
-	return ret;
+	if (course->plan->pace.budget_ns)
+		say("booting %s until the budget is over, and once to bring it back; each boot is "
+		    "saved in %s",
+		    series->machine.destination, series->journal.dir);
+	else
+		say("%zu boot%s of %s to go, and one to bring it back; each is saved in %s", left,
+		    left == 1 ? "" : "s", series->machine.destination, series->journal.dir);
 }
 
 int series_measure(const struct plan *plan, struct document *doc, struct error *err)
 {
-	int ret = take_turns(plan, err);
-	const size_t pairs = count_pairs(plan);
+	struct course course = {
+		.plan = plan,
+		.rng = { plan->seed },
+		.threshold = doc->threshold,
+		.saved = count_saved(plan),
+		.start_ns = now_ns(),
+		.spent_before_ns =
+			message_count(series_of(plan)->journal.state, "spent_ns", INT64_C(1) << 53),
+	};
+	int ret = 0;
 
-	for (size_t side = 0; pairs && side < plan->nr_sides; side++)
-		if (add_result(doc, plan, side, pairs, err))
-			return SCHEDULE_BROKEN;
+	effort_start(&course.effort, plan);
+	say_course(&course);
+	for (size_t pair = 0;
+	     !ret && pair < nr_pairs(plan) && !course.effort.over && !interrupted(); pair++)
+		ret = make_pair(&course, pair, err);
+
+	const size_t pairs = pairs_count(plan);
+
+	if (pairs_merge(doc, plan, pairs, err))
+		ret = SCHEDULE_BROKEN;
 	for (size_t side = 0; side < doc->nr_results; side++)
-		doc->results[side].partial = pairs < nr_pairs(plan);
+		doc->results[side].partial = pairs < nr_pairs(plan) && !course.effort.over;
+	effort_free(&course.effort);
 	return ret;
 }
 
@@ -291,7 +307,7 @@ static json_t *describe_boot(const struct turn *turn, struct error *err)
 	json_t *host = json_object_get(surveys, key), *answer = NULL;
 
 	if (!host) {
-		say("%s: %s", turn->title, name_of(turn->side));
+		say("%s: %s", turn->title, series_side_name(turn->side));
 		if (!boot(turn, err))
 			answer = errand_check(&turn->series->machine, &settings->errand, err);
 		host = json_at(answer, "host");
@@ -308,7 +324,7 @@ int series_survey(const struct plan *plan, struct document *doc, struct error *e
 	char title[] = "a boot to see the mitigations";
 
 	for (size_t i = 0; i < plan->nr_sides; i++) {
-		const struct turn turn = { plan, series_of(plan), &plan->sides[i], 0, title };
+		const struct turn turn = { plan, series_of(plan), &plan->sides[i], 0, title, NULL };
 
 		doc->results[i].host = interrupted() ? NULL : describe_boot(&turn, err);
 		if (!doc->results[i].host)

@@ -70,10 +70,6 @@ static void run_table(struct table *table, const struct result *result,
 	}
 }
 
-/* After all the columns of the first release, which keep their places. */
-static const char *const late_fields[] = { "efficiency", "idle", "slowest_ops_per_s",
-					   "fastest_ops_per_s" };
-
 static void print_csv(FILE *out, const struct result *result)
 {
 	const struct section *const *sections = sections_of(result);
@@ -88,8 +84,9 @@ static void print_csv(FILE *out, const struct result *result)
 	table_column(&table, NULL, "run_with", 0);
 	table_column(&table, NULL, "measured_by", 0);
 	table_column(&table, NULL, "threads", 0);
-	for (size_t i = 0; i < ARRAY_SIZE(late_fields); i++)
-		table_column(&table, NULL, late_fields[i], 0);
+	for (const struct field *field = row_fields; field->key; field++)
+		if (field->use & USE_CSV_LATE)
+			table_column(&table, NULL, field->key, 0);
 	for (size_t row = 0; row < result->nr_rows; row++) {
 		add_keys(&table, &result->rows[row]);
 		for (size_t i = 0; sections[i]; i++)
@@ -100,9 +97,9 @@ static void print_csv(FILE *out, const struct result *result)
 		table_caption(&table, result, CAPTION_SETTING);
 		table_caption(&table, result, CAPTION_TOOL);
 		table_count(&table, nr_threads(result->rows[row].tasks));
-		for (size_t i = 0; i < ARRAY_SIZE(late_fields); i++)
-			table_value(&table, field_json(field_named(row_fields, late_fields[i]),
-						       result, &result->rows[row]));
+		for (const struct field *field = row_fields; field->key; field++)
+			if (field->use & USE_CSV_LATE)
+				table_value(&table, field_json(field, result, &result->rows[row]));
 	}
 	table_print(out, &table, FORMAT_CSV);
 	table_free(&table);

@@ -4,6 +4,7 @@
 #include "result/derived.h"
 #include "result/fields.h"
 #include "result/metrics.h"
+#include "result/steadiness.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -18,6 +19,8 @@ static void add_columns(struct table *table)
 	table_column(table, "95% interval", "low", COLUMN_RIGHT | COLUMN_OPTIONAL);
 	table_column(table, NULL, "high", 0);
 	table_column(table, "ops/s", "ops_per_s", COLUMN_RIGHT);
+	table_column(table, "getpids", NULL, COLUMN_RIGHT | COLUMN_OPTIONAL);
+	table_column(table, "+/-", NULL, COLUMN_RIGHT | COLUMN_OPTIONAL);
 	for (const struct field *field = row_fields; field->key; field++)
 		if (field->use & USE_CSV)
 			table_column(table, NULL, field->key, 0);
@@ -109,6 +112,20 @@ static void add_csv_cells(struct table *table, const struct result *result, cons
 	free(facts);
 }
 
+/* There is no room for both bounds, so the further one stands for them, rounded outwards. */
+static void add_getpids(struct table *table, const struct row *row)
+{
+	const struct estimate price = row_per_getpid(row);
+	const double percent =
+		100 * fmax(price.high - price.value, price.value - price.low) / price.value;
+
+	table_text(table, number_text(price.value).text);
+	if (isnan(percent))
+		table_text(table, NULL);
+	else
+		table_cell(table, "%.0f%%", ceil(percent));
+}
+
 static void add_cells(struct table *table, const struct result *result, const struct row *row)
 {
 	const struct figures time =
@@ -120,6 +137,7 @@ static void add_cells(struct table *table, const struct result *result, const st
 	table_number(table, row->low, time.interval.text);
 	table_number(table, row->high, NULL);
 	table_number(table, row->ops_per_s, rate_text(row->ops_per_s).text);
+	add_getpids(table, row);
 	add_csv_cells(table, result, row);
 	if (row_has_time(row))
 		add_details(table, row, twin_ns);
@@ -130,7 +148,7 @@ static void add_cells(struct table *table, const struct result *result, const st
 static void note_rounds(struct words *notes, const struct result *result)
 {
 	size_t fewest = SIZE_MAX, most = 0;
-	bool copies = false;
+	bool copies = false, merged = false;
 
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		const struct row *row = &result->rows[i];
@@ -138,6 +156,7 @@ static void note_rounds(struct words *notes, const struct result *result)
 		if (row_has_time(row) && row->nr_rounds) {
 			fewest = MIN(fewest, row->nr_rounds);
 			most = MAX(most, row->nr_rounds);
+			merged |= row->rounds[0].merged != NULL;
 		}
 		copies |= row_has_time(row) && row->tasks.count > 1;
 	}
@@ -149,9 +168,26 @@ static void note_rounds(struct words *notes, const struct result *result)
 			  most);
 	if (fewest < pairs_needed(1))
 		words_add(notes, "A 95%% interval takes at least %zu rounds.", pairs_needed(1));
+	if (most >= pairs_needed(1) && !merged)
+		words_add(notes,
+			  "The intervals describe this run only: the next can lie outside them.");
 	if (copies)
 		words_add(notes,
 			  "With several tasks, time/op is as one sees it; ops/s is their sum.");
+}
+
+static void note_getpids(struct words *notes, const struct result *result)
+{
+	const struct steadiness getpid = result_steadiness(result);
+	const struct figures ns =
+		time_figures((struct estimate){ getpid.ns, getpid.low_ns, getpid.high_ns });
+
+	if (!isnan(getpid.ns))
+		words_add(
+			notes,
+			"getpids is the price in calls of getpid, which took turns with each row: "
+			"%s, and %s in most of the run.",
+			ns.value.text, ns.interval.text);
 }
 
 /* The commonest set, then the exceptions. */
@@ -196,6 +232,7 @@ static void add_notes(struct words *notes, const struct result *result)
 	if (!result->nr_rows)
 		words_add(notes, "No benchmark was measured.");
 	note_rounds(notes, result);
+	note_getpids(notes, result);
 	note_repeats(notes, result);
 	note_cpus(notes, result);
 }

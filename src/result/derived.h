@@ -9,6 +9,8 @@ double row_rate(const struct row *row);
 /* Not where the benchmark doubted its parts. */
 double row_ns_per_part(const struct row *row);
 double row_tsc_ticks(const struct row *row);
+/* Its time in calls of the getpid that took turns with it. It enters no time and no verdict. */
+struct estimate row_per_getpid(const struct row *row);
 
 /*
  * Gives one value for each pair of rounds, and their number in *count: the median of

@@ -3,6 +3,7 @@
 #include "result/derived.h"
 #include "result/metrics.h"
 #include "result/profiles.h"
+#include "result/steadiness.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,6 +32,18 @@ static json_t *twin_difference_json(const struct result *result, const struct ro
 			 "high", json_number(ns.high));
 }
 
+static json_t *getpid_json(const struct result *result, const struct row *row)
+{
+	const struct steadiness getpid = result_steadiness(result);
+
+	(void)row;
+	if (isnan(getpid.ns))
+		return json_null();
+	return json_pack("{so so so so}", "ns", json_number(getpid.ns), "low_ns",
+			 json_number(getpid.low_ns), "high_ns", json_number(getpid.high_ns),
+			 "slow_share", json_number(getpid.slow_share));
+}
+
 #define DERIVE(name, expression)                                                \
 	static json_t *name(const struct result *result, const struct row *row) \
 	{                                                                       \
@@ -47,6 +60,9 @@ DERIVE(efficiency, json_number(row_efficiency(result, row)))
 DERIVE(idle, json_number(metric_of_row(idle_metric, row)))
 DERIVE(slowest, json_number(metric_of_row(slowest_metric, row)))
 DERIVE(fastest, json_number(metric_of_row(fastest_metric, row)))
+DERIVE(per_getpid, json_number(row_per_getpid(row).value))
+DERIVE(per_getpid_low, json_number(row_per_getpid(row).low))
+DERIVE(per_getpid_high, json_number(row_per_getpid(row).high))
 DERIVE(filesystem, json_text(row->uses_files ? json_text_at(result->filesystem, "type") : NULL))
 
 #define ROW(member, kind) \
@@ -79,10 +95,13 @@ const struct field row_fields[] = {
 	{ ROW(calls, TEXT), .use = USE_KEPT | USE_CSV },
 	{ "filesystem", .use = USE_CSV_ONLY, .value = filesystem },
 	{ "waiting", .number = row_waiting },
-	{ "efficiency", .value = efficiency },
-	{ "idle", .value = idle },
-	{ "slowest_ops_per_s", .value = slowest },
-	{ "fastest_ops_per_s", .value = fastest },
+	{ "efficiency", .use = USE_CSV_LATE, .value = efficiency },
+	{ "idle", .use = USE_CSV_LATE, .value = idle },
+	{ "slowest_ops_per_s", .use = USE_CSV_LATE, .value = slowest },
+	{ "fastest_ops_per_s", .use = USE_CSV_LATE, .value = fastest },
+	{ "per_getpid", .use = USE_CSV_LATE, .value = per_getpid },
+	{ "per_getpid_low", .use = USE_CSV_LATE, .value = per_getpid_low },
+	{ "per_getpid_high", .use = USE_CSV_LATE, .value = per_getpid_high },
 	{ ROW(repeats, COUNT) },
 	{ ROW(source, TEXT), .use = USE_KEPT },
 	{ ROW(method, TEXT), .use = USE_KEPT },
@@ -108,6 +127,9 @@ const struct field result_fields[] = {
 	{ RESULT(counted, FLAG), .use = USE_KEPT },
 	{ RESULT(seed, NUMBER), .range = { 0, 0x1p64 } },
 	{ RESULT(pace, OBJECT), .use = USE_KEPT },
+	{ RESULT(adaptive, FLAG) },
+	{ RESULT(budget_s, NUMBER), .range = { 0, 1e9 } },
+	{ "getpid", .value = getpid_json },
 	{ RESULT(tool, OBJECT), .use = USE_KEPT },
 	{ RESULT(side, OBJECT), .use = USE_KEPT },
 	{ RESULT(host, OBJECT), .use = USE_KEPT },

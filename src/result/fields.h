@@ -14,9 +14,10 @@ enum field_type {
 };
 
 enum field_use {
-	USE_KEPT = 1 << 0,    /* repeated runs, merged, take it from the first */
-	USE_CSV = 1 << 1,     /* a column, in the order of the table; add new ones elsewhere */
-	USE_CSV_ONLY = 3 << 1 /* and no key */
+	USE_KEPT = 1 << 0,     /* repeated runs, merged, take it from the first */
+	USE_CSV = 1 << 1,      /* a column, in the order of the table */
+	USE_CSV_ONLY = 3 << 1, /* and no key */
+	USE_CSV_LATE = 1 << 3, /* after all columns of the first release, which keep their places */
 };
 
 struct field {

@@ -24,6 +24,7 @@ const struct metric metrics[NR_METRICS] = {
 	COUNTER("dtlb_misses", "dTLB misses"),
 	COUNTER("page_faults", "page faults"),
 	COUNTER("context_switches", "context switches"),
+	{ "getpids", "getpids", "per_getpid", .kind = METRIC_GETPIDS },
 	{ "idle", "idle", "idle", .kind = METRIC_SHARING },
 	{ "slowest", "slowest", "slowest_ops_per_s", .kind = METRIC_SHARING },
 	{ "fastest", "fastest", "fastest_ops_per_s", .kind = METRIC_SHARING },
@@ -32,6 +33,7 @@ const struct metric metrics[NR_METRICS] = {
 
 const struct metric *const time_metric = &metrics[0], *const waiting_metric = &metrics[1];
 const struct metric *const percentiles = &metrics[2];
+const struct metric *const getpids_metric = &metrics[NR_METRICS - 5];
 const struct metric *const idle_metric = &metrics[NR_METRICS - 4];
 const struct metric *const slowest_metric = &metrics[NR_METRICS - 3];
 const struct metric *const fastest_metric = &metrics[NR_METRICS - 2];
@@ -144,6 +146,8 @@ double metric_of_round(const struct metric *metric, const struct row *row,
 		return round->merged[metric - metrics];
 	if (metric->kind == METRIC_TIME)
 		return round->nr_batches ? round_ns_per_op(row, round) : NAN;
+	if (metric->kind == METRIC_GETPIDS)
+		return round_per_getpid(row, round);
 	if (metric->kind == METRIC_PERCENTILE)
 		return percentile_ns(row, round, metric->fraction);
 	if (metric->kind == METRIC_SHARING)

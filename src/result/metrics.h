@@ -8,6 +8,7 @@ enum metric_kind {
 	METRIC_WAITING,
 	METRIC_PERCENTILE,
 	METRIC_COUNTER,
+	METRIC_GETPIDS,	 /* the time, in calls of getpid */
 	METRIC_SHARING,	 /* how the tasks of a window shared the machine */
 	METRIC_FUNCTION, /* the time in the one that the key names; these are not in the table */
 	METRIC_COUNT,	 /* of kernel instructions, which has a range in place of rounds */
@@ -22,12 +23,12 @@ struct metric {
 	bool compared; /* it is among a comparison's "metrics" */
 };
 
-#define NR_METRICS 16
+#define NR_METRICS 17
 #define NR_PERCENTILES 4
 extern const struct metric metrics[NR_METRICS];
 extern const struct metric *const time_metric, *const waiting_metric, *const percentiles;
 extern const struct metric *const idle_metric, *const slowest_metric, *const fastest_metric;
-extern const struct metric *const count_metric;
+extern const struct metric *const getpids_metric, *const count_metric;
 
 #define for_each_metric(at, of_kind)                                                   \
 	for (const struct metric *(at) = metrics; (at) < metrics + NR_METRICS; (at)++) \

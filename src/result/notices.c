@@ -1,6 +1,7 @@
 #include "result/notices.h"
 
 #include "result/metrics.h"
+#include "result/steadiness.h"
 
 #include <math.h>
 
@@ -54,7 +55,7 @@ static void check_series(struct notices *notices, const struct result *result,
 void result_notices(struct notices *all, const struct result *result, const char *side,
 		    const struct words *row_names)
 {
-	struct notices banners = { 0 }, host = { 0 };
+	struct notices banners = { 0 }, host = { 0 }, machine = { 0 };
 
 	notices_add_banners(&banners, result->partial, result->emulated);
 	if (result->counted)
@@ -63,6 +64,8 @@ void result_notices(struct notices *all, const struct result *result, const char
 	notices_gather(all, &banners, "result", side);
 	notices_gather(all, &host, "host", side);
 	notices_gather(all, &result->notices, "result", side);
+	steadiness_check(&machine, result);
+	notices_gather(all, &machine, "result", side);
 
 	size_t at = all->count;
 
@@ -82,4 +85,5 @@ void result_notices(struct notices *all, const struct result *result, const char
 		all->at[at++].of_row = true;
 	notices_free(&banners);
 	notices_free(&host);
+	notices_free(&machine);
 }

@@ -20,14 +20,18 @@ static void read_batches(struct reader *reader, const json_t *object, struct row
 {
 	const json_t *ops = read_typed(reader, object, "ops", JSON_ARRAY);
 	const json_t *elapsed = read_typed(reader, object, "elapsed_ns", JSON_ARRAY);
+	const json_t *getpid = read_typed(reader, object, "getpid_ns", JSON_ARRAY);
 
+	if (getpid && json_array_size(getpid) != json_array_size(ops))
+		reader_fail(reader, "\"ops\" and \"getpid_ns\" differ in length: %zu and %zu",
+			    json_array_size(ops), json_array_size(getpid));
 	if (!ops || !elapsed)
 		reader_fail(reader, "a round needs the lists \"ops\" and \"elapsed_ns\"");
 	if (json_array_size(ops) != json_array_size(elapsed))
 		reader_fail(reader, "\"ops\" and \"elapsed_ns\" differ in length: %zu and %zu",
 			    json_array_size(ops), json_array_size(elapsed));
 	for (size_t i = 0; i < json_array_size(ops) && !reader->failed; i++) {
-		struct batch batch;
+		struct batch batch = { 0 };
 
 		batch.ops = need_number(reader, json_array_get(ops, i), "ops", batch_ops);
 		batch.elapsed_ns =
@@ -39,6 +43,9 @@ static void read_batches(struct reader *reader, const json_t *object, struct row
 			reader_fail(reader, "%g operations in %g ns is absurd", batch.ops,
 				    batch.elapsed_ns);
 		round_add_batch(round, batch.ops, batch.elapsed_ns);
+		if (getpid && !json_is_null(json_array_get(getpid, i)))
+			round->batches[i].getpid_ns = need_number(reader, json_array_get(getpid, i),
+								  "getpid_ns", batch_ns);
 	}
 }
 

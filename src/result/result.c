@@ -12,7 +12,7 @@ struct result *document_add_result(struct document *doc)
 {
 	struct result *result = PUSH(doc->results, doc->nr_results);
 
-	result->seed = NAN;
+	result->seed = result->budget_s = NAN;
 	return result;
 }
 
@@ -50,7 +50,7 @@ struct round *row_add_round(struct row *row)
 
 void round_add_batch(struct round *round, double ops, double elapsed_ns)
 {
-	*PUSH(round->batches, round->nr_batches) = (struct batch){ ops, elapsed_ns };
+	*PUSH(round->batches, round->nr_batches) = (struct batch){ ops, elapsed_ns, NAN };
 }
 
 void round_free(struct round *round)
@@ -94,7 +94,7 @@ double row_tasks(const struct row *row)
 
 struct batch round_total(const struct round *round)
 {
-	struct batch total = { 0, 0 };
+	struct batch total = { 0, 0, NAN };
 
 	for (size_t i = 0; i < round->nr_batches; i++) {
 		total.ops += round->batches[i].ops;
@@ -108,20 +108,51 @@ double batch_ns_per_op(const struct row *row, struct batch batch)
 	return batch.elapsed_ns * row_tasks(row) / batch.ops;
 }
 
+/* Of the batches that have a value. */
+static double batches_median(const struct row *row, const struct round *round,
+			     double (*value)(const struct row *row, struct batch batch))
+{
+	double *values = xcalloc(round->nr_batches, sizeof(*values));
+	size_t count = 0;
+
+	for (size_t i = 0; i < round->nr_batches; i++) {
+		values[count] = value(row, round->batches[i]);
+		if (!isnan(values[count]))
+			count++;
+	}
+
+	const double middle = median(values, count);
+
+	free(values);
+	return middle;
+}
+
 double round_ns_per_op(const struct row *row, const struct round *round)
 {
-	if (row->deferred)
-		return batch_ns_per_op(row, round_total(round));
+	return row->deferred ? batch_ns_per_op(row, round_total(round))
+			     : batches_median(row, round, batch_ns_per_op);
+}
 
-	double *times_ns = xcalloc(round->nr_batches, sizeof(*times_ns));
+static double batch_getpid_ns(const struct row *row, struct batch batch)
+{
+	(void)row;
+	return batch.getpid_ns;
+}
 
-	for (size_t i = 0; i < round->nr_batches; i++)
-		times_ns[i] = batch_ns_per_op(row, round->batches[i]);
+double round_getpid_ns(const struct round *round)
+{
+	return batches_median(NULL, round, batch_getpid_ns);
+}
 
-	const double middle_ns = median(times_ns, round->nr_batches);
+static double batch_per_getpid(const struct row *row, struct batch batch)
+{
+	return batch_ns_per_op(row, batch) / batch.getpid_ns;
+}
 
-	free(times_ns);
-	return middle_ns;
+double round_per_getpid(const struct row *row, const struct round *round)
+{
+	return row->deferred ? round_ns_per_op(row, round) / round_getpid_ns(round)
+			     : batches_median(row, round, batch_per_getpid);
 }
 
 void row_summarise(struct row *row)

@@ -16,6 +16,7 @@ enum row_status {
 struct batch {
 	double ops;
 	double elapsed_ns;
+	double getpid_ns; /* of one call, just before and after it */
 };
 
 /* What one fresh process measured. */
@@ -81,6 +82,8 @@ struct result {
 	json_t *imported; /* what an imported report said besides its figures: {"format", "runs"} */
 	json_t *pace;	  /* {"batch_ms", "deferred_ms"} */
 	double seed;
+	double budget_s;
+	bool adaptive;		   /* rows got their rounds by what the earlier ones showed */
 	bool partial;		   /* interrupted: it holds the rounds that finished */
 	bool emulated;		   /* measured under TCG: the times show direction only */
 	bool counted;		   /* it holds instruction counts, and no times */
@@ -119,6 +122,9 @@ void row_abandon(struct row *row, enum row_status status, const char *reason);
 void row_summarise(struct row *row);
 double round_ns_per_op(const struct row *row, const struct round *round);
 double batch_ns_per_op(const struct row *row, struct batch batch);
+/* The medians of its batches; NAN unless getpid was timed beside them. */
+double round_getpid_ns(const struct round *round);
+double round_per_getpid(const struct row *row, const struct round *round);
 struct batch round_total(const struct round *round);
 /* For arithmetic: 1 where the number is not known. */
 double row_tasks(const struct row *row);

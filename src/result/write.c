@@ -17,15 +17,19 @@ static json_t *merged_json(const struct round *round)
 
 static json_t *round_json(const struct round *round)
 {
-	json_t *ops = json_array(), *elapsed_ns = json_array();
+	json_t *ops = json_array(), *elapsed_ns = json_array(), *getpid_ns = json_array();
 
 	for (size_t i = 0; i < round->nr_batches; i++) {
 		json_array_append_new(ops, json_number(round->batches[i].ops));
 		json_array_append_new(elapsed_ns, json_number(round->batches[i].elapsed_ns));
+		json_array_append_new(getpid_ns, json_number(round->batches[i].getpid_ns));
 	}
 
 	json_t *object = json_pack("{s:o, s:o}", "ops", ops, "elapsed_ns", elapsed_ns);
 
+	if (!isnan(round_getpid_ns(round)))
+		json_object_set(object, "getpid_ns", getpid_ns);
+	json_decref(getpid_ns);
 	if (round->counters)
 		json_object_set(object, "counters", round->counters);
 	if (round->latency)

@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* Rounds, where it is not known which will be the last. */
+#define DESCRIBED_EVERY 16
+
 static json_t *object_at(const json_t *reply, const char *key)
 {
 	json_t *value = json_at(reply, key);
@@ -59,8 +62,9 @@ static int greet(struct schedule *schedule, size_t index, size_t round, struct e
 {
 	const struct plan *plan = schedule->plan;
 	const int64_t timeout_ns = start_timeout_ns(plan, index);
-	const bool describe =
-		!round || round == plan->pace.rounds - 1 || plan->sides[index].launcher->boots;
+	const bool describe = !round || round == plan->pace.rounds - 1 ||
+			      (plan->pace.adaptive && round % DESCRIBED_EVERY == 0) ||
+			      plan->sides[index].launcher->boots;
 	struct side *side = &plan->sides[index];
 	json_t *reply = side_ask(side, NULL, WIRE_READY, timeout_ns, err);
 

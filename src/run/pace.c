@@ -8,16 +8,20 @@
 
 #define SMALL_TABLE 24
 #define FEWEST_ROUNDS 6
+/* From here on, an interval leaves out the most extreme round at either end. */
+#define ROUNDS_TO_SPARE_ONE 9
+#define MOST_PAIRS_OF_BOOTS 500
 
-/* Rough times, good enough to share out a budget. */
+/* Rough times, good enough to share out a run. */
 #define START_NS (2 * NS_PER_MS)
 #define ROUND_START_NS (5 * NS_PER_MS)
 #define DRAIN_NS (15 * NS_PER_MS)
 #define LONG_NS (500 * NS_PER_MS)
 
-struct budget {
+struct allotment {
 	int64_t total_ns;
 	size_t fewest, most; /* rounds */
+	size_t fewest_fast;  /* of rows that are not slow, if that is more */
 };
 
 static int64_t visit_ns(const struct plan *plan, const struct planned_row *row)
@@ -35,15 +39,15 @@ static int64_t visit_ns(const struct plan *plan, const struct planned_row *row)
 	return pace->turns * pace->batch_ns * 3 / 2;
 }
 
-static size_t affordable(int64_t budget_ns, int64_t round_ns, size_t fewest, size_t most)
+static size_t affordable(int64_t total_ns, int64_t round_ns, size_t fewest, size_t most)
 {
-	const size_t rounds = budget_ns > 0 ? (size_t)(budget_ns / round_ns) : 0;
+	const size_t rounds = total_ns > 0 ? (size_t)(total_ns / round_ns) : 0;
 
 	return rounds < fewest ? fewest : rounds > most ? most : rounds;
 }
 
 /* A slow row gets twice the time of another, and still far fewer rounds. */
-static void share_out(struct plan *plan, const struct budget *budget)
+static void share_out(struct plan *plan, const struct allotment *allotment)
 {
 	const int64_t sides = (int64_t)plan->nr_sides;
 	int64_t slow_ns = 0, fast_ns = sides * ROUND_START_NS, nr_slow = 0;
@@ -61,27 +65,28 @@ static void share_out(struct plan *plan, const struct budget *budget)
 		nr_slow += slow;
 	}
 
-	pace->slow_rounds = budget->fewest;
+	pace->slow_rounds = allotment->fewest;
 	if (nr_slow)
-		pace->slow_rounds = affordable(budget->total_ns * 2 * nr_slow /
+		pace->slow_rounds = affordable(allotment->total_ns * 2 * nr_slow /
 						       ((int64_t)plan->nr_rows + nr_slow),
-					       slow_ns, budget->fewest, budget->most);
-	pace->rounds = affordable(budget->total_ns - (int64_t)pace->slow_rounds * slow_ns, fast_ns,
-				  pace->slow_rounds, budget->most);
+					       slow_ns, allotment->fewest, allotment->most);
+	pace->rounds =
+		affordable(allotment->total_ns - (int64_t)pace->slow_rounds * slow_ns, fast_ns,
+			   MAX(pace->slow_rounds, allotment->fewest_fast), allotment->most);
 	if ((size_t)nr_slow == plan->nr_rows)
 		pace->rounds = pace->slow_rounds;
 }
 
-static struct budget one_side(struct plan *plan, bool quick)
+static struct allotment one_side(struct plan *plan, bool quick)
 {
 	plan->pace.turns = quick ? 3 : plan->nr_rows <= SMALL_TABLE ? 15 : 5;
 	plan->pace.batch_ns /= quick ? 5 : plan->nr_rows > SMALL_TABLE ? 2 : 1;
 	if (quick || plan->profile || plan->sides[0].launcher->boots)
-		return (struct budget){ 0, FEWEST_ROUNDS, FEWEST_ROUNDS };
-	return (struct budget){ 6 * NS_PER_S, FEWEST_ROUNDS + 1, 21 };
+		return (struct allotment){ .fewest = FEWEST_ROUNDS, .most = FEWEST_ROUNDS };
+	return (struct allotment){ 6 * NS_PER_S, FEWEST_ROUNDS + 1, 21, ROUNDS_TO_SPARE_ONE };
 }
 
-static struct budget comparison(struct plan *plan, bool quick)
+static struct allotment comparison(struct plan *plan, bool quick)
 {
 	const size_t comparisons = plan_comparisons(plan, true);
 	const size_t functions =
@@ -96,7 +101,7 @@ static struct budget comparison(struct plan *plan, bool quick)
 	if (plan->sides[0].launcher->boots) {
 		pace->turns = quick || plan->nr_rows > SMALL_TABLE ? 12 : 30;
 		pace->slow_turns = quick ? 1 : 2;
-		return (struct budget){ 0, fewest + (quick ? 0 : 3), fewest + 3 };
+		return (struct allotment){ .fewest = fewest + (quick ? 0 : 3), .most = fewest + 3 };
 	}
 	/*
 	 * The closer together the sides' turns are, the more of the noise they share, and the fewer
@@ -107,9 +112,11 @@ static struct budget comparison(struct plan *plan, bool quick)
 	pace->batch_ns /= brief ? 10 : 2;
 	pace->turns = brief ? 7 : 12;
 	if (quick)
-		return (struct budget){ 0, fewest + 2, fewest + 2 };
-	return (struct budget){ wanted_ns < most_ns ? wanted_ns : most_ns, fewest + 3,
-				brief ? 150 : 100 };
+		return (struct allotment){ .fewest = fewest + 2, .most = fewest + 2 };
+	/* Whether a row is settled goes by its time, which says nothing of other metrics. */
+	pace->adaptive = brief && !plan->latency && !plan->counters && !plan->profile;
+	return (struct allotment){ wanted_ns < most_ns ? wanted_ns : most_ns, fewest + 3,
+				   .most = brief ? 150 : 100 };
 }
 
 void plan_choose_pace(struct plan *plan, bool quick)
@@ -118,8 +125,8 @@ void plan_choose_pace(struct plan *plan, bool quick)
 		const size_t boots = boots_needed(plan->nr_rows * MAX(plan->nr_sides - 1, 1));
 
 		/* A lone side may be compared later, when it is too late to boot it again. */
-		plan->pace = (struct pace){ .rounds = quick || plan->nr_sides > 1 ? 2 : boots,
-					    .extra_rounds = boots };
+		plan->pace = (struct pace){ .extra_rounds = boots };
+		plan_fix_rounds(plan, quick || plan->nr_sides > 1 ? 2 : boots);
 		return;
 	}
 	plan->pace = (struct pace){
@@ -128,8 +135,36 @@ void plan_choose_pace(struct plan *plan, bool quick)
 		.deferred_ns = (quick ? 8 : 30) * NS_PER_MS,
 	};
 
-	const struct budget budget = plan->nr_sides > 1 && !plan->apart ? comparison(plan, quick)
-									: one_side(plan, quick);
+	const struct allotment allotment = plan->nr_sides > 1 && !plan->apart
+						   ? comparison(plan, quick)
+						   : one_side(plan, quick);
 
-	share_out(plan, &budget);
+	share_out(plan, &allotment);
+	/* Most rows settle within a third of these rounds, and leave the time to the others. */
+	if (plan->pace.adaptive)
+		plan->pace.rounds =
+			MAX(plan->pace.rounds, MIN(2 * plan->pace.rounds, allotment.most));
+}
+
+void plan_fix_rounds(struct plan *plan, size_t rounds)
+{
+	plan->pace.rounds = plan->pace.slow_rounds = rounds;
+	plan->pace.adaptive = false;
+}
+
+void plan_set_budget(struct plan *plan, int64_t budget_ns)
+{
+	plan_fix_rounds(plan, plan->sides[0].launcher->boots ? MOST_PAIRS_OF_BOOTS : MAX_ROUNDS);
+	plan->pace.adaptive = true;
+	plan->pace.budget_ns = budget_ns;
+}
+
+double row_took_ns(const struct row *row)
+{
+	const int64_t untimed_ns = START_NS + (row->deferred ? DEFERRED_WARM_NS : 0);
+	double took_ns = 0;
+
+	for (size_t i = 0; i < row->nr_rounds; i++)
+		took_ns += (double)untimed_ns + round_total(&row->rounds[i]).elapsed_ns * 3 / 2;
+	return took_ns;
 }

@@ -4,6 +4,7 @@
 #include "worker/row.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define LONG_PATIENCE 30
 #define WINDOW_NS (50 * NS_PER_MS)
@@ -45,6 +46,30 @@ void plan_add_row(struct plan *plan, const struct bench *bench, struct tasks tas
 
 	plan->rows[at].twin = twin_at;
 	plan->rows[twin_at].follows = true;
+}
+
+int plan_keep_rows(struct plan *plan, const char *wanted, struct error *err)
+{
+	bool fits = strlen(wanted) == plan->nr_rows && strchr(wanted, '1');
+	size_t kept = 0;
+
+	for (size_t i = 0; fits && i < plan->nr_rows; i++)
+		fits = wanted[i] != '1' || wanted[plan->rows[i].twin] == '1';
+	if (!fits)
+		return error_set(err, "the rows that were asked for are not those of this plan");
+
+	size_t *places = xcalloc(plan->nr_rows, sizeof(*places));
+
+	for (size_t i = 0; i < plan->nr_rows; i++) {
+		places[i] = kept;
+		if (wanted[i] == '1')
+			plan->rows[kept++] = plan->rows[i];
+	}
+	plan->nr_rows = kept;
+	for (size_t i = 0; i < kept; i++)
+		plan->rows[i].twin = places[plan->rows[i].twin];
+	free(places);
+	return 0;
 }
 
 size_t plan_comparisons(const struct plan *plan, bool of_metrics)

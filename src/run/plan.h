@@ -24,6 +24,11 @@ struct pace {
 	int64_t batch_ns;
 	int64_t deferred_ns; /* the batch of a deferred row */
 	size_t extra_rounds; /* of a count: the most, for rows that seem to differ */
+	/* Rows leave as they settle, so the rounds are only the most, and the intervals allow for
+	 * it. */
+	bool adaptive;
+	int64_t budget_ns; /* if set, it ends within this time, and rows share that by their doubt
+			    */
 };
 
 /* Long enough for the RCU work of the first operations to come due, and so to keep coming. */
@@ -50,6 +55,8 @@ struct plan {
 
 /* Adds a row unless the plan has it, and one for its twin. */
 void plan_add_row(struct plan *plan, const struct bench *bench, struct tasks tasks);
+/* Drops the rows whose character is not '1'. The pace stays that of the whole plan. */
+int plan_keep_rows(struct plan *plan, const char *wanted, struct error *err);
 /* How many intervals the table of times will have or, if that is more, the one of metrics. */
 size_t plan_comparisons(const struct plan *plan, bool of_metrics);
 bool row_is_slow(const struct planned_row *row);

@@ -5,10 +5,13 @@
 
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define INTERVAL_NS (NS_PER_S / 2)
 #define REDIRECTED_INTERVAL_NS (5 * NS_PER_S)
+#define LEAST_LOG_INTERVAL_NS (10 * NS_PER_S)
+#define MOST_LOG_INTERVAL_NS (300 * NS_PER_S)
 
 static void (*redirected)(const char *line);
 
@@ -37,20 +40,30 @@ static int line_width(void)
 	return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) || !size.ws_col ? 72 : size.ws_col - 1;
 }
 
+/* In a log, the lines come further apart as the run goes on. */
+static int64_t interval_ns(const struct progress *progress)
+{
+	if (redirected || progress->on_terminal)
+		return redirected ? REDIRECTED_INTERVAL_NS : INTERVAL_NS;
+	return MIN(MAX((progress->shown_ns - progress->start_ns) / 2, LEAST_LOG_INTERVAL_NS),
+		   MOST_LOG_INTERVAL_NS);
+}
+
 void progress_show(struct progress *progress, const char *format, ...)
 {
 	const int64_t now = now_ns();
 
-	if (now - (progress->shown_ns ?: progress->start_ns) <
-	    (redirected ? REDIRECTED_INTERVAL_NS : INTERVAL_NS))
+	if (now - (progress->shown_ns ?: progress->start_ns) < interval_ns(progress))
 		return;
 
 	char *line = FORMAT_ARGUMENTS(format);
 
 	if (redirected)
 		redirected(line);
-	if (progress->on_terminal)
+	else if (progress->on_terminal)
 		fprintf(stderr, "\r%.*s\033[K", line_width(), defuse(line));
+	else if (!progress->terminal_only)
+		say("%s", line);
 	progress->shown_ns = now;
 	free(line);
 }
@@ -69,6 +82,19 @@ void progress_step(struct progress *progress, const char *name)
 	progress_show(progress, "%s %zu of %zu, %ld:%02ld left: %s", progress->noun,
 		      done / progress->steps_per_round + 1, progress->rounds, left_s / 60,
 		      left_s % 60, name);
+}
+
+void progress_doubt(struct progress *progress, size_t round, size_t nr_open, int64_t left_ns,
+		    const char *name)
+{
+	const long left_s = (long)(left_ns / NS_PER_S) + 1;
+
+	if (left_ns > 0)
+		progress_show(progress, "%s %zu, %zu row%s in doubt, at most %ld:%02ld left: %s",
+			      progress->noun, round + 1, nr_open, nr_open == 1 ? "" : "s",
+			      left_s / 60, left_s % 60, name);
+	else
+		progress_show(progress, "%s %zu: %s", progress->noun, round + 1, name);
 }
 
 void progress_clear(struct progress *progress)

@@ -1,4 +1,4 @@
-/* How far a long run has come, on a terminal only. */
+/* How far a long run has come: one line that is rewritten on a terminal, else a few. */
 #pragma once
 
 #include "util/mem.h"
@@ -11,6 +11,7 @@ struct progress {
 	const char *noun; /* what a round is called */
 	int64_t start_ns, shown_ns;
 	bool on_terminal;
+	bool terminal_only; /* its owner says enough for a log */
 };
 
 /* From now on, a line goes to this function every few seconds, and nothing to the terminal. */
@@ -20,6 +21,9 @@ void progress_start(struct progress *progress, size_t rounds, size_t steps_per_r
 		    const char *noun);
 /* Call before each step, never while anything is being timed. */
 void progress_step(struct progress *progress, const char *name);
+/* In its place, where rows leave as they settle. left_ns is 0 if it is not known. */
+void progress_doubt(struct progress *progress, size_t round, size_t nr_open, int64_t left_ns,
+		    const char *name);
 /* Likewise, for work beyond the steps. */
 PRINTF(2) void progress_show(struct progress *progress, const char *format, ...);
 void progress_clear(struct progress *progress);

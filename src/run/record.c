@@ -32,6 +32,13 @@ static void start_row(struct result *result, const struct planned_row *planned)
 		row->work = bench->work;
 }
 
+void record_effort(struct result *result, const struct plan *plan)
+{
+	result->adaptive = plan->pace.adaptive;
+	if (plan->pace.budget_ns)
+		result->budget_s = (double)plan->pace.budget_ns / NS_PER_S;
+}
+
 void record_start(struct document *doc, const struct plan *plan)
 {
 	const time_t now = time(NULL);
@@ -52,6 +59,7 @@ void record_start(struct document *doc, const struct plan *plan)
 				json_number((double)plan->pace.batch_ns / NS_PER_MS), "deferred_ms",
 				json_number((double)plan->pace.deferred_ns / NS_PER_MS));
 		result->counted = plan->counting;
+		record_effort(result, plan);
 		result->emulated = plan->sides[i].emulated && !plan->counting;
 		result->side = json_incref(plan->sides[i].description);
 		for (size_t j = 0; j < plan->nr_rows; j++)
@@ -127,6 +135,9 @@ int record_batch(struct row *row, struct round *round, const json_t *reply)
 	add_sharing(round, json_at(reply, "sharing"));
 	merge_plain(&row->counters_missing, json_at(reply, "counters_missing"), false);
 	round_add_batch(round, ops, elapsed_ns);
+	if (plausible(json_number_at(reply, "getpid_ns")))
+		round->batches[round->nr_batches - 1].getpid_ns =
+			rint(100 * json_number_at(reply, "getpid_ns")) / 100;
 	return 0;
 }
 

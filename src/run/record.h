@@ -6,6 +6,8 @@
 
 /* One result for each side, with the plan's rows. */
 void record_start(struct document *doc, const struct plan *plan);
+/* The part of that which says how the rows got their rounds. */
+void record_effort(struct result *result, const struct plan *plan);
 
 /* These fail if the reply makes no sense. */
 int record_batch(struct row *row, struct round *round, const json_t *reply);

@@ -11,6 +11,18 @@
 #define STEAL_WORTH_A_WARNING 0.02
 #define FEWEST_TICKS 100
 
+static void show_step(const struct schedule *schedule, size_t round, struct progress *progress,
+		      const char *name)
+{
+	const struct effort *effort = &schedule->effort;
+
+	if (schedule->plan->pace.adaptive)
+		progress_doubt(progress, round, effort->nr_open,
+			       effort_left_ns(effort, round, now_ns() - schedule->start_ns), name);
+	else
+		progress_step(progress, name);
+}
+
 static int visit_all(struct schedule *schedule, size_t round, struct progress *progress,
 		     struct error *err)
 {
@@ -21,12 +33,18 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 	rng_order(&schedule->row_rng, order, plan->nr_rows);
 	for (size_t i = 0; !ret && i < plan->nr_rows; i++) {
 		const struct planned_row *row = &plan->rows[order[i]];
+		struct row_effort *effort = &schedule->effort.rows[order[i]];
 
-		progress_step(progress, row->bench->name);
-		if (!plan->counting && !row->follows && plan_visits(plan, row, round))
+		if (effort->chosen || !plan->pace.adaptive)
+			show_step(schedule, round, progress, row->bench->name);
+
+		const int64_t start_ns = now_ns();
+
+		if (!plan->counting && !row->follows && effort->chosen)
 			ret = visit_row(schedule, order[i], err);
 		if (plan->counting && !schedule->states[order[i]].settled)
 			ret = count_row(schedule, order[i], err);
+		effort->spent_ns += (double)(now_ns() - start_ns);
 	}
 	free(order);
 	return ret;
@@ -62,9 +80,9 @@ static int visit_round(struct schedule *schedule, size_t round, struct progress 
 	cpus_allowed(&allowed);
 	if (!boots && cpus_have(&allowed, schedule->home_cpu))
 		cpus_pin(0, schedule->home_cpu);
-	if (plan->counting || round < plan->pace.rounds)
+	if (plan->counting || !schedule->effort.over)
 		ret = visit_all(schedule, round, progress, err);
-	if (!ret && (boots || round + 1 >= plan->pace.rounds))
+	if (!ret && (boots || schedule->effort.over || round + 1 >= plan->pace.rounds))
 		ret = read_counters(schedule, progress, err);
 	cpus_confine(0, &allowed);
 	return ret;
@@ -82,12 +100,14 @@ static int run_round(struct schedule *schedule, size_t round, struct progress *p
 	return ret;
 }
 
-static bool has_work(const struct schedule *schedule, size_t round)
+static bool has_work(struct schedule *schedule, size_t *round)
 {
+	if (effort_choose(&schedule->effort, schedule->doc, round, now_ns() - schedule->start_ns))
+		return true;
 	for (size_t i = 0; i < schedule->plan->nr_rows; i++)
 		if (counters_are_due(schedule, i))
 			return true;
-	return round < schedule->plan->pace.rounds && document_has_row(schedule->doc, ROW_MEASURED);
+	return false;
 }
 
 /* What chance gives one boot can pass for a difference, until further boots show it to vary. */
@@ -180,16 +200,18 @@ static int run_rounds(const struct plan *plan, struct document *doc, struct erro
 		.states = xcalloc(plan->nr_rows, sizeof(struct row_state)),
 		.rng = { plan->seed },
 		.row_rng = { ~plan->seed },
+		.start_ns = now_ns(),
 	};
 	struct progress progress;
 	int ret = 0;
 
 	record_start(doc, plan);
+	effort_start(&schedule.effort, plan);
 	progress_start(&progress, plan->pace.rounds, plan->nr_rows,
 		       plan->counting ? "boot"
 		       : doc->paired  ? "pair"
 				      : "round");
-	for (size_t round = 0; !ret && has_work(&schedule, round); round++)
+	for (size_t round = 0; !ret && has_work(&schedule, &round); round++)
 		ret = run_round(&schedule, round, &progress, err);
 	progress_clear(&progress);
 	ret = ret ?: run_extra_rounds(&schedule, err);
@@ -197,6 +219,7 @@ static int run_rounds(const struct plan *plan, struct document *doc, struct erro
 	for (size_t i = 0; i < plan->nr_rows; i++)
 		json_decref(schedule.states[i].counts);
 	free(schedule.states);
+	effort_free(&schedule.effort);
 	return ret;
 }
 

@@ -17,6 +17,10 @@
 #define MAX_WALL_SHARE 2
 /* After so many, the machine is taken to be busy for good. */
 #define MAX_FUTILE_REPEATS 2
+/* Rounds, since cycles are counted when the time is up. */
+#define MOST_COUNTED_BEYOND_BUDGET 20
+/* getpid is timed for this share of a batch before it, and again after it. */
+#define REFERENCE_SHARE 0.2
 #define SAMPLE_PERIOD_NS 50e3
 /* An emulated interrupt takes that much longer. */
 #define EMULATED_STRETCH 5
@@ -185,7 +189,8 @@ static int calibrate(struct visit *visit, struct live_row *row)
 static double batch_ops(const struct visit *visit, const struct live_row *row)
 {
 	const struct pace *pace = &visit->plan->pace;
-	const double length_ns = (double)(row->saved->deferred ? pace->deferred_ns : pace->batch_ns);
+	const double length_ns =
+		(double)(row->saved->deferred ? pace->deferred_ns : pace->batch_ns);
 
 	return fmax(ceil(length_ns / visit->schedule->states[row->index].op_ns),
 		    (double)visit->planned->bench->min_ops);
@@ -212,12 +217,17 @@ static json_t *window_request(const struct visit *visit)
 
 static int take_turn(struct visit *visit, struct live_row *row)
 {
+	const struct plan *plan = visit->plan;
 	const bool window = visit->planned->window;
 	json_t *request = window ? window_request(visit) : batch_request(visit, row);
 	json_t *reply;
 
-	if (row->saved->deferred && visit->plan->nr_sides > 1)
+	if (row->saved->deferred && plan->nr_sides > 1)
 		json_object_set_new(request, "drain_rcu", json_true());
+	/* Sides that take turns are each other's reference. */
+	if (plan->nr_sides == 1 && !plan->loop_ns && visit->pass == PASS_TIMES)
+		json_set_number(request, "reference_ns",
+				ceil(REFERENCE_SHARE * (double)plan->pace.batch_ns));
 	TRY(ask(visit, row, request, WIRE_BATCH, &reply));
 	if (!reply)
 		return 0;
@@ -463,14 +473,15 @@ bool counters_are_due(const struct schedule *schedule, size_t index)
 {
 	const struct plan *plan = schedule->plan;
 	const struct planned_row *planned = &plan->rows[index];
+	const size_t counted = schedule->states[index].counted_rounds;
 	bool due = false;
 
 	if (planned->follows || plan->loop_ns ||
+	    (plan->pace.budget_ns && counted >= MOST_COUNTED_BEYOND_BUDGET) ||
 	    !(plan->counters || (planned->bench->flags & BENCH_CYCLES)))
 		return false;
 	for (size_t side = 0; side < plan->nr_sides; side++)
-		due |= schedule->states[index].counted_rounds <
-		       schedule->doc->results[side].rows[index].nr_rounds;
+		due |= counted < schedule->doc->results[side].rows[index].nr_rounds;
 	return due;
 }
 

@@ -1,6 +1,7 @@
 /* One round of one row: a fresh worker on every side, taking turns. */
 #pragma once
 
+#include "run/effort.h"
 #include "run/record.h"
 #include "util/rng.h"
 
@@ -17,7 +18,9 @@ struct schedule {
 	const struct plan *plan;
 	struct document *doc;
 	struct row_state *states; /* one for each row */
-	int home_cpu;		  /* where the baseline's agent runs */
+	struct effort effort;
+	int64_t start_ns;
+	int home_cpu;	/* where the baseline's agent runs */
 	struct rng rng; /* seeds each visit's turns, whose number can depend on the speed */
 	struct rng row_rng;
 	double busy, stolen; /* ticks of the baseline's CPUs */

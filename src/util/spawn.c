@@ -47,8 +47,9 @@ static void become(const struct spawn *how, pid_t parent)
 }
 
 /*
- * As posix_spawn(), which has no death signal and no CPUs. Copying an address space that is about to
- * be dropped would be a fifth of what a worker costs. Until it executes, the child only makes calls.
+ * As posix_spawn(), which has no death signal and no CPUs. Copying an address space that is about
+ * to be dropped would be a fifth of what a worker costs. Until it executes, the child only makes
+ * calls.
  */
 __attribute__((noinline)) static pid_t start_child(const struct spawn *how, volatile int *cause)
 {

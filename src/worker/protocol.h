@@ -14,7 +14,10 @@
 #define WIRE_OPEN "open"   /* bench, command, copies, threaded, counters, window -> cpus, nr_cpus */
 /* The rest go on to the worker. Each has timeout_ns, and twin if the twin is to run. */
 #define WIRE_CALIBRATE "calibrate" /* -> a batch */
-/* ops, warm, drain_rcu -> ops, elapsed_ns, wall_ns, counters, counters_missing */
+/*
+ * ops, warm, drain_rcu -> ops, elapsed_ns, wall_ns, counters, counters_missing. Given reference_ns,
+ * here or for a window, the agent times getpid for that long before and after, and adds getpid_ns.
+ */
 #define WIRE_BATCH "batch"
 #define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch, sharing */
 #define WIRE_LATENCY "latency" /* length_ns -> buckets, counts, max_ticks, timer_ticks, tsc_ghz */

@@ -1,0 +1,154 @@
+#include "remote/pairs.h"
+
+#include "compare/runs.h"
+#include "import/load.h"
+#include "run/pace.h"
+#include "run/record.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+char *pairs_path(const struct plan *plan, size_t side, size_t pair)
+{
+	return journal_boot_path(&series_of(plan)->journal, side,
+				 series_side_name(&plan->sides[side]), pair);
+}
+
+bool pairs_have(const struct plan *plan, size_t side, size_t pair)
+{
+	char *path = pairs_path(plan, side, pair);
+	const bool saved = !access(path, F_OK);
+
+	free(path);
+	return saved;
+}
+
+size_t pairs_count(const struct plan *plan)
+{
+	const size_t most = series_length(plan) / plan->nr_sides;
+
+	for (size_t pair = 0; pair < most; pair++)
+		for (size_t side = 0; side < plan->nr_sides; side++)
+			if (!pairs_have(plan, side, pair))
+				return pair;
+	return most;
+}
+
+static int load_boot(struct document *boots, const struct plan *plan, size_t side, size_t pair,
+		     struct error *err)
+{
+	char *path = pairs_path(plan, side, pair);
+	struct document one;
+	const int ret = document_load(&one, path, err);
+
+	if (!ret)
+		document_take_results(boots, &one);
+	free(path);
+	return ret;
+}
+
+static const struct row *row_in(const struct result *boot, const struct planned_row *planned)
+{
+	return result_find_row(boot, planned->bench->name, planned->tasks);
+}
+
+static void charge(struct effort *effort, const struct result *boot)
+{
+	for (size_t i = 0; i < effort->plan->nr_rows; i++) {
+		const struct row *row = row_in(boot, &effort->plan->rows[i]);
+
+		effort->rows[i].spent_ns += row ? row_took_ns(row) : 0;
+	}
+}
+
+/* Unless effort is NULL, it is charged with the time that the boots gave to each row. */
+static int add_result(struct document *doc, const struct plan *plan, size_t side, size_t pairs,
+		      struct effort *effort, struct error *err)
+{
+	const struct result **runs = xcalloc(pairs, sizeof(const struct result *));
+	struct document boots = { 0 };
+	int ret = 0;
+
+	for (size_t pair = 0; !ret && pair < pairs; pair++)
+		ret = load_boot(&boots, plan, side, pair, err);
+	for (size_t pair = 0; !ret && pair < pairs; pair++) {
+		runs[pair] = &boots.results[pair];
+		if (effort)
+			charge(effort, runs[pair]);
+	}
+	if (!ret && plan->nr_sides == 1) {
+		document_take_results(doc, &boots);
+	} else if (!ret) {
+		struct result *result = document_add_result(doc);
+
+		record_effort(result, plan);
+		runs_merge_paired(result, runs, pairs, pairs);
+		result->label = xstrdup(plan->sides[side].label);
+		result->seed = (double)plan->seed;
+	}
+	document_free(&boots);
+	free(runs);
+	return ret;
+}
+
+int pairs_merge(struct document *doc, const struct plan *plan, size_t pairs, struct error *err)
+{
+	for (size_t side = 0; pairs && side < plan->nr_sides; side++)
+		if (add_result(doc, plan, side, pairs, NULL, err))
+			return -1;
+	return 0;
+}
+
+static int choose_as_saved(struct effort *effort, size_t side, size_t pair, struct error *err)
+{
+	struct document boot = { 0 };
+
+	if (load_boot(&boot, effort->plan, side, pair, err))
+		return -1;
+	for (size_t i = 0; i < effort->plan->nr_rows; i++)
+		effort->rows[i].chosen = row_in(boot.results, &effort->plan->rows[i]);
+	document_free(&boot);
+	return 0;
+}
+
+static int choose_anew(struct effort *effort, double threshold, size_t pair, int64_t elapsed_ns,
+		       struct error *err)
+{
+	const struct plan *plan = effort->plan;
+	struct document doc = { .threshold = threshold };
+	int ret = 0;
+
+	for (size_t i = 0; i < plan->nr_rows; i++)
+		effort->rows[i].spent_ns = 0;
+	for (size_t side = 0; !ret && pair && side < plan->nr_sides; side++) {
+		ret = add_result(&doc, plan, side, pair, effort, err);
+		if (!ret && doc.results[side].nr_rows != plan->nr_rows)
+			ret = error_set(err, "the boots in %s are not of these benchmarks",
+					series_of(plan)->journal.dir);
+	}
+	if (!ret)
+		effort_choose(effort, &doc, &pair, elapsed_ns);
+	document_free(&doc);
+	return ret;
+}
+
+int pairs_choose_rows(struct effort *effort, double threshold, size_t pair, int64_t elapsed_ns,
+		      char **rows, struct error *err)
+{
+	const struct plan *plan = effort->plan;
+	size_t begun = 0;
+
+	*rows = NULL;
+	while (begun < plan->nr_sides && !pairs_have(plan, begun, pair))
+		begun++;
+	if (begun < plan->nr_sides ? choose_as_saved(effort, begun, pair, err)
+				   : choose_anew(effort, threshold, pair, elapsed_ns, err))
+		return -1;
+	if (effort->over)
+		return 0;
+	*rows = xcalloc(plan->nr_rows + 1, 1);
+	for (size_t i = 0; i < plan->nr_rows; i++)
+		(*rows)[i] = effort->rows[i].chosen ? '1' : '0';
+	return 0;
+}
