@@ -52,6 +52,7 @@ void comparison_csv_table(struct table *table, const struct comparison *comparis
 		"change_ns",   "throughput_percent",
 		"samples",     "samples_to_settle",
 	};
+	static const char *const late_keys[] = { "threads", "screened", "could_hide" };
 	json_t *root = json_object(), *change;
 	size_t index, next = 0;
 
@@ -65,7 +66,8 @@ void comparison_csv_table(struct table *table, const struct comparison *comparis
 
 	const unsigned int present = add_metric_columns(table, comparison->whole ?: comparison);
 
-	table_column(table, NULL, "threads", 0);
+	for (size_t i = 0; i < ARRAY_SIZE(late_keys); i++)
+		table_column(table, NULL, late_keys[i], 0);
 	comparison_add_json(comparison, root);
 	json_array_foreach(json_at(root, "comparisons"), index, change) {
 		table_row(table);
@@ -78,7 +80,8 @@ void comparison_csv_table(struct table *table, const struct comparison *comparis
 			      CAPTION_SETTING);
 		add_metric_cells(table, comparison, &comparison->changes[index], present,
 				 json_at(root, "metrics"), &next);
-		table_value(table, json_incref(json_at(change, "threads")));
+		for (size_t i = 0; i < ARRAY_SIZE(late_keys); i++)
+			table_value(table, json_incref(json_at(change, late_keys[i])));
 	}
 	json_decref(root);
 }

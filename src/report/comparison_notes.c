@@ -56,6 +56,8 @@ void note_method(struct words *notes, const struct comparison *comparison)
 		  comparison->nr_compared > 1 ? "the intervals hold together at 95%"
 					      : "the interval holds at 95%",
 		  100 * comparison->threshold);
+	if (comparison->adaptive)
+		words_add(notes, "Rows in doubt got more pairs, and the intervals allow for that.");
 	if (comparison->in_blocks)
 		words_add(notes, "The sides did not alternate, so drift may pass for a change.");
 }
@@ -95,8 +97,11 @@ static void note_too_few(struct words *notes, const struct comparison *compariso
 	if (comparison->sampling == SAMPLING_PAIRS) {
 		words_add(notes,
 			  "An interval takes at least %zu pairs in a table of this size; rows "
-			  "without one have %s.",
-			  needed, span_text(span).text);
+			  "without one have %s.%s",
+			  needed, span_text(span).text,
+			  comparison->adaptive
+				  ? " What such a row could hide holds at 95% for it alone."
+				  : "");
 		return;
 	}
 	words_add(notes,

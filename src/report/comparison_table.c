@@ -2,6 +2,7 @@
 
 #include "import/unixbench/tests.h"
 #include "report/parts.h"
+#include "report/screening.h"
 #include "report/units.h"
 
 #include <math.h>
@@ -108,7 +109,7 @@ static void add_advice(const struct view *view, const struct change *change)
 {
 	const char *sample = sampling_name(view->comparison->sampling);
 
-	if (change->verdict != VERDICT_INCONCLUSIVE || change->obstacle)
+	if (change->verdict != VERDICT_INCONCLUSIVE || change->obstacle || change->screened)
 		table_text(view->table, NULL);
 	else if (change->samples_to_settle)
 		table_cell(view->table, "%zu %ss", change->samples_to_settle, sample);
@@ -166,6 +167,8 @@ static void add_row(const struct view *view, size_t row)
 				      (change->row && change->row->reason)
 			    : change->obstacle && change->obstacle != OBSTACLE_SIDE_WORK)
 			words_add_once(&reasons, change->reason);
+		if (change->screened)
+			words_give(&reasons, screened_row_text(change));
 	}
 	for (size_t i = 0; i < reasons.count; i++)
 		table_detail(view->table, "%s", reasons.at[i]);

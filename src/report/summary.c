@@ -4,6 +4,7 @@
 #include "report/counts.h"
 #include "report/parts.h"
 #include "report/pick.h"
+#include "report/screening.h"
 #include "result/counts.h"
 
 #include <math.h>
@@ -219,12 +220,16 @@ static void print_findings(FILE *out, const struct comparison *comparison, enum 
 	const size_t hidden = changed - count_changed_rows(comparison);
 	const size_t left_out = whole->nr_rows - comparison->nr_rows;
 	const bool judged = comparison_count(whole, VERDICT_DESCRIPTIVE) < whole->nr_compared;
+	char *screened = screened_rows_text(whole);
 
 	if (comparison_count(whole, VERDICT_DESCRIPTIVE))
 		note_print(out, format,
 			   "A descriptive row has no verdict: its change may be drift.");
 	if (judged && !changed)
 		note_print(out, format, "No row is known to have changed.");
+	if (screened)
+		note_print(out, format, "%s", screened);
+	free(screened);
 	if (hidden && judged)
 		note_print(out, format, LEFT_OUT " Of those, %zu changed.", left_out,
 			   whole->nr_rows, hidden);

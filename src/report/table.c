@@ -42,6 +42,8 @@ void table_value(struct table *table, json_t *value)
 {
 	if (json_is_number(value))
 		table_number(table, json_number_value(value), NULL);
+	else if (json_is_boolean(value))
+		table_text(table, json_is_true(value) ? "true" : "false");
 	else
 		table_text(table, json_string_value(value));
 	json_decref(value);

@@ -42,8 +42,10 @@ holds out '.comparisons[1].could_hide - 0.03 | fabs < 1e-6'
 holds out '.comparisons[0] | .verdict == "inconclusive" and .could_hide > 1'
 expect 0 syscost compare 7.json
 fits out
-has out 'only screened'
-has out '3.0%'
+has out '2 rows were only screened, and could hide a change of up to'
+has out 'only screened, with 7 pairs: it could hide a change of up to 3.0%'
+expect 0 syscost compare 7.json --format csv
+has out ',1,true,0.03'
 # Seven pairs that were fixed beforehand do give this table its intervals.
 jq '.sides[].adaptive = false' 7.json >fixed.json
 expect 0 syscost compare fixed.json --format json
