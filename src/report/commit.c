@@ -50,25 +50,33 @@ static void print_machine(FILE *out, const struct result *baseline)
 	free(text);
 }
 
-/* A new string with the parameters of one side that some other lacks. */
-static char *own_parameters(const json_t *values, const char *line)
+/* An index of the sides that have each parameter. */
+static json_t *index_parameters(const json_t *lines)
+{
+	json_t *index = json_object();
+
+	for (size_t side = 0; side < json_array_size(lines); side++) {
+		char *number = xasprintf("%zu", side);
+		struct words words = { 0 };
+
+		words_split(&words, json_string_value(json_array_get(lines, side)), " ");
+		for (size_t i = 0; i < words.count; i++)
+			index_add(index, words.at[i], number);
+		words_free(&words);
+		free(number);
+	}
+	return index;
+}
+
+/* A new string without the parameters that all sides have; all of them if index is NULL. */
+static char *own_parameters(const char *line, const json_t *index, size_t nr_sides)
 {
 	struct words all = { 0 }, own = { 0 };
 
 	words_split(&all, line, " ");
-	for (size_t i = 0; i < all.count; i++) {
-		bool shared = true;
-
-		for (size_t side = 0; side < json_array_size(values); side++) {
-			struct words other = { 0 };
-
-			words_split(&other, json_string_value(json_array_get(values, side)), " ");
-			shared &= words_have(&other, all.at[i]);
-			words_free(&other);
-		}
-		if (!shared)
+	for (size_t i = 0; i < all.count; i++)
+		if (json_object_size(json_object_get(index, all.at[i])) < nr_sides)
 			words_add(&own, "%s", all.at[i]);
-	}
 	words_free(&all);
 	return words_take(&own, " ");
 }
@@ -78,12 +86,12 @@ static char *difference_text(const json_t *difference)
 {
 	const char *name = json_text_at(difference, "name");
 	const json_t *values = json_at(difference, "values");
+	json_t *index = text_is(name, "boot parameters") ? index_parameters(values) : NULL;
 	struct words shown = { 0 };
 
 	for (size_t side = 0; side < json_array_size(values); side++) {
-		const char *value = json_string_value(json_array_get(values, side));
-		char *own = text_is(name, "boot parameters") ? own_parameters(values, value)
-							     : xstrdup(value);
+		char *own = own_parameters(json_string_value(json_array_get(values, side)), index,
+					   json_array_size(values));
 
 		words_add(&shown, "%s", *own ? own : "none");
 		free(own);
@@ -92,6 +100,7 @@ static char *difference_text(const json_t *difference)
 	char *list = words_take(&shown, shown.count > 2 ? " | " : " -> ");
 	char *text = xasprintf("%s: %s", name, list);
 
+	json_decref(index);
 	free(list);
 	return text;
 }

@@ -224,7 +224,7 @@ static void print_findings(FILE *out, const struct comparison *comparison, enum 
 
 	if (comparison_count(whole, VERDICT_DESCRIPTIVE))
 		note_print(out, format,
-			   "A descriptive row has no verdict: its change may be drift.");
+			   "A descriptive row has no verdict: it may show drift, or other work.");
 	if (judged && !changed)
 		note_print(out, format, "No row is known to have changed.");
 	if (screened)
