@@ -86,7 +86,9 @@ static char *difference_text(const json_t *difference)
 {
 	const char *name = json_text_at(difference, "name");
 	const json_t *values = json_at(difference, "values");
-	json_t *index = text_is(name, "boot parameters") ? index_parameters(values) : NULL;
+	json_t *index = text_is(name, "boot parameters") || text_is(name, "--append")
+				? index_parameters(values)
+				: NULL;
 	struct words shown = { 0 };
 
 	for (size_t side = 0; side < json_array_size(values); side++) {

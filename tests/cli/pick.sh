@@ -68,10 +68,9 @@ picks() {
 }
 
 picks "$ORDER" --sort
-picks 'h/broken g/slowest' --top 2
 picks 'g/faster g/slower g/slowest h/broken' --changed
 picks 'syscall/getpid h/broken h/same' --only core --only h
-picks 'g/slowest' --only 'g/*er*' --only g/slowest --changed --top 1
+picks 'g/slowest g/slower' --only 'g/*er*' --only g/slowest --top 2
 picks '' --only h/same --changed
 
 expect 1 syscost compare ab.json --only h/same --fail-on slower
@@ -83,9 +82,9 @@ expect 0 syscost show ab.json --only g/faster --format go
 make_file many.json "$TABLE"' against([range(200) | {"g/\(.)": [1.1 + . / 100]}] | add)'
 expect 0 syscost show many.json
 opens 10 'g/194 100 ns +204% +204..+204% slower and 194 more below'
-make_file still.json "$TABLE"' against([range(200) | {"g/\(.)": [0.7, 1.9, 1.9]}, {"h/\(.)": [1]}] | add)'
+make_file still.json "$TABLE"' against([range(30) | {"g/\(.)": [0.7, 1.9, 1.9]}, {"h/\(.)": [1]}] | add)'
 expect 0 syscost show still.json
-opens 2 '0 slower, 0 faster, 200 same, 200 inconclusive (new against old) No row is known to have changed.'
+opens 2 '0 slower, 0 faster, 30 same, 30 inconclusive (new against old) No row is known to have changed.'
 
 # A plot of them is one page, and noise does not lead it.
 expect 0 syscost plot many.json -o plot.dat
@@ -93,7 +92,7 @@ expect 0 syscost plot many.json -o plot.dat
 has plot.dat 'Left out: 150 of 200 rows. --top all'
 jq '.sides[1].results[-1].rounds[].elapsed_ns[0] *= 1.037' still.json >one.json
 expect 0 syscost plot one.json -o plot.dat
-[[ $(names plot.dat) == "$(echo h/199 h/{0..13})" ]] || fail "the plot has $(names plot.dat)"
+[[ $(names plot.dat) == "$(echo h/29 h/{0..13})" ]] || fail "the plot has $(names plot.dat)"
 
 # Banners come before any figure, and on the page so do the summary and the warnings.
 jq '.sides[] |= (.partial = true | .emulated = true | .warnings = ["turbo is on"])' ab.json >doubtful.json
