@@ -69,22 +69,20 @@ struct tally comparison_tally(const struct comparison *comparison, size_t side)
 {
 	const struct comparison *whole = comparison->whole ?: comparison;
 	const bool counted = whole->metric == count_metric;
-	struct tally tally = { .at = {
-				       { .name = verdict_name(counted ? VERDICT_MORE
-								      : VERDICT_SLOWER) },
-				       { .name = verdict_name(counted ? VERDICT_FEWER
-								      : VERDICT_FASTER) },
-				       { .name = verdict_name(VERDICT_SAME) },
-				       { .name = verdict_name(VERDICT_INCONCLUSIVE) },
-				       { .name = verdict_name(VERDICT_DESCRIPTIVE) },
-				       { .name = "failed" },
-				       { .name = "not compared" },
-			       } };
+	const char *const names[] = { verdict_name(counted ? VERDICT_MORE : VERDICT_SLOWER),
+				      verdict_name(counted ? VERDICT_FEWER : VERDICT_FASTER),
+				      verdict_name(VERDICT_SAME),
+				      verdict_name(VERDICT_INCONCLUSIVE),
+				      verdict_name(VERDICT_DESCRIPTIVE),
+				      "failed",
+				      "not compared" };
+	struct tally tally = { 0 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(tally.at); i++) {
+		tally.at[i].name = names[i];
 		for (size_t row = 0; row < whole->nr_rows; row++)
 			tally.at[i].count +=
-				text_is(outcome(comparison_at(whole, row, side)), tally.at[i].name);
+				text_is(outcome(comparison_at(whole, row, side)), names[i]);
 		tally.is_judged |= i < TALLY_VERDICTS && tally.at[i].count;
 	}
 	return tally;
