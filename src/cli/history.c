@@ -5,7 +5,6 @@
 #include "cli/verdict.h"
 #include "report/notices.h"
 #include "report/parts.h"
-#include "util/file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,7 +36,7 @@ int history_open(struct history *history, struct history_view *view, const struc
 
 	if (verdict_parse(args, &verdicts, err) ||
 	    arg_integer(args, "recent", 1, MAX_HISTORY_RUNS, &recent, err) ||
-	    history_load(history, args->operands.at[0], err))
+	    history_load(history, &args->operands, err))
 		return -1;
 	*view = (struct history_view){ .history = history, .whole = arg_count(args, "all") };
 	policy.recent = (size_t)recent;
@@ -116,10 +115,6 @@ static int run(const struct args *args)
 	enum format format;
 	struct error err;
 
-	if (args->operands.count != 1) {
-		say("history takes one directory, as 'syscost run -o DIR/' fills it");
-		return EXIT_USAGE;
-	}
 	if (output_format(args, &format, &err) || history_open(&history, &view, args, &err))
 		return exit_with(EXIT_USAGE, &err);
 	report_history(stdout, &view, format);

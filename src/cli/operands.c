@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define MAX_DIRECTORY_RUNS 1000
 
@@ -263,18 +264,41 @@ static int add_to_history(struct history *history, const char *path, struct erro
 	return ret;
 }
 
-int history_load(struct history *history, const char *dir, struct error *err)
+static int list_runs(struct history *history, const struct words *paths, struct words *files,
+		     struct error *err)
+{
+	if (paths->count == 1) {
+		history->label = directory_label(paths->at[0]);
+		return list_files(history->label, MAX_HISTORY_RUNS, files, err);
+	}
+	history->label = xasprintf("%zu files", paths->count);
+	if (paths->count > MAX_HISTORY_RUNS)
+		return error_set(err, "that is more than the limit of %d results",
+				 MAX_HISTORY_RUNS);
+	for (size_t i = 0; i < paths->count; i++) {
+		if (is_directory(paths->at[i]))
+			return error_set(
+				err, "a history is of one directory, or of files: name %s alone",
+				paths->at[i]);
+		if (access(paths->at[i], R_OK))
+			return error_set(err, "cannot read %s: %s", paths->at[i], strerror(errno));
+	}
+	words_append(files, paths);
+	return files->count ? 0 : error_set(err, "name a directory that 'run -o DIR/' has filled");
+}
+
+int history_load(struct history *history, const struct words *paths, struct error *err)
 {
 	struct words files = { 0 };
 
-	*history = (struct history){ .label = directory_label(dir) };
+	*history = (struct history){ 0 };
 
-	int ret = list_files(history->label, MAX_HISTORY_RUNS, &files, err);
+	int ret = list_runs(history, paths, &files, err);
 
 	for (size_t i = 0; !ret && i < files.count; i++)
 		ret = add_to_history(history, files.at[i], err);
 	if (!ret && !history->nr_runs)
-		ret = error_set(err, "%s: the directory holds no run%s%s", dir,
+		ret = error_set(err, "there is no run in %s%s%s", history->label,
 				history->notices.count ? "; " : "",
 				history->notices.count ? history->notices.at->text : "");
 	if (ret)

@@ -11,5 +11,5 @@
  * imported report, and otherwise one. Leaves nothing to free when it fails.
  */
 int sides_load(struct sides *sides, const struct words *paths, struct error *err);
-/* The runs of a directory, in order but not yet judged. Likewise. */
-int history_load(struct history *history, const char *dir, struct error *err);
+/* The runs of one directory or of some files, in order but not yet judged. Likewise. */
+int history_load(struct history *history, const struct words *paths, struct error *err);

@@ -34,14 +34,22 @@ const char *run_file_name(const struct history_run *run)
 	return basename(run->path);
 }
 
-/* NAN unless the whole text has the format. */
-static double time_in(const char *text, const char *format)
+/* Of an ISO 8601 date, with or without a time and a zone. NAN for any other text. */
+static double seconds_of(const char *text)
 {
 	struct tm parts = { 0 };
-	const char *end = text ? strptime(text, format, &parts) : NULL;
+	const char *at = text ? strptime(text, "%Y-%m-%d", &parts) : NULL;
+
+	if (at && (*at == 'T' || *at == ' '))
+		at = strptime(at + 1, "%H:%M:%S", &parts);
+	if (at && *at == '.')
+		at += 1 + strspn(at + 1, "0123456789");
+	if (at && *at)
+		at = strptime(at, "%z", &parts);
+
 	const long offset_s = parts.tm_gmtoff;
 
-	return end && !*end ? (double)(timegm(&parts) - offset_s) : NAN;
+	return at && !*at ? (double)(timegm(&parts) - offset_s) : NAN;
 }
 
 static size_t add_form(struct history *history, const struct row *row)
@@ -176,8 +184,7 @@ int history_add(struct history *history, const char *path, const struct result *
 	head->imported = json_incref(run->imported);
 
 	const size_t work = work_of(history, head);
-	const struct history_run kept = { xstrdup(path), NULL,
-					  time_in(run->started, "%Y-%m-%dT%H:%M:%S%z"),
+	const struct history_run kept = { xstrdup(path), NULL, seconds_of(run->started),
 					  history->nr_runs };
 
 	*PUSH(history->runs, history->nr_runs) = kept;
@@ -260,7 +267,8 @@ void history_order(struct history *history)
 int history_runs_until(const struct history *history, const char *text, size_t *count,
 		       struct error *err)
 {
-	const double day_s = isnan(history->runs->started_s) ? NAN : time_in(text, "%Y-%m-%d");
+	const double day_s =
+		isnan(history->runs->started_s) || strchr(text, ':') ? NAN : seconds_of(text);
 
 	*count = 0;
 	for (size_t i = 0; i < history->nr_runs; i++)

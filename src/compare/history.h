@@ -49,6 +49,7 @@ struct step {
 	const struct track *track;
 	size_t run;		 /* the first after it */
 	size_t earliest, latest; /* runs that could also be the first */
+	size_t first, last;	 /* of the runs that its two levels are taken from */
 	double before;
 	struct estimate ratio;
 	/* [{"name", "key", "topic", "before", "after"}] */

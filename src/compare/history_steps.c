@@ -135,6 +135,8 @@ static void add_steps(struct history *history, const struct track *track,
 			.run = points[shift->at]->run,
 			.earliest = points[shift->earliest]->run,
 			.latest = points[shift->latest]->run,
+			.first = points[shift->first]->run,
+			.last = points[shift->last]->run,
 			.before = exp(shift->before),
 			.ratio = { exp(shift->size.value), exp(shift->size.low),
 				   exp(shift->size.high) },
@@ -159,8 +161,8 @@ static void add_doubts(struct history *history, const struct track *track,
 		history_notice(history, track, "drift",
 			       "drifted %s with no clear step, from %s to %s",
 			       at->size.value > 0 ? "up" : "down",
-			       run_file_name(&history->runs[points[at->earliest]->run]),
-			       run_file_name(&history->runs[points[at->latest]->run]));
+			       run_file_name(&history->runs[points[at->first]->run]),
+			       run_file_name(&history->runs[points[at->last]->run]));
 	if (series->last_stray > 0 && points[series->count - 1]->run + 1 == history->nr_runs)
 		history_notice(
 			history, track, "unconfirmed",

@@ -384,6 +384,8 @@ static void judge(const struct search *search, struct cut *cut)
 	const double streak = fmin(streak_surprise(search, at, to, before.mean, size.value),
 				   streak_surprise(search, from, at, after.mean, -size.value));
 
+	cut->shift.first = from;
+	cut->shift.last = to - 1;
 	cut->shift.before = before.mean;
 	cut->shift.size = size;
 	cut->strength = fmin(clearance(search, size), streak / surprise_needed(search) - 1);
@@ -444,8 +446,9 @@ static void find_drift(const struct search *search, size_t from, size_t to)
 
 	if (clearance(search, size) >= 0 && streak_surprise(search, to - length, to, start.mean,
 							    size.value) >= surprise_needed(search))
-		*PUSH(series->drifts, series->nr_drifts) =
-			(struct shift){ from, from, to - 1, start.mean, size };
+		*PUSH(series->drifts, series->nr_drifts) = (struct shift){
+			.first = from, .last = to - 1, .before = start.mean, .size = size
+		};
 }
 
 static void check_last(const struct search *search)

@@ -13,6 +13,7 @@
 struct shift {
 	size_t at;		 /* the first value after it */
 	size_t earliest, latest; /* other places that fit nearly as well */
+	size_t first, last;	 /* of the values that the two levels are taken from */
 	double before;		 /* the level */
 	struct estimate size;
 };
@@ -26,7 +27,7 @@ struct series {
 	/* What is found. The caller frees the two arrays. */
 	struct shift *steps;
 	size_t nr_steps;
-	struct shift *drifts; /* between two steps, from the value `earliest` to `latest` */
+	struct shift *drifts; /* between two steps, from the value `first` to `last` */
 	size_t nr_drifts;
 	/* How far the last value lies from its level, if that is more than the spread allows. */
 	double last_stray;

@@ -57,6 +57,14 @@ has out 'syscall/a,1,1,d/cn12.json,2018-01-13T09:46:40Z,1.1'
 expect 0 syscost history d --format markdown
 has out '| syscall/a |'
 
+expect 1 syscost history d/*.json --fail-on slower
+expect 2 syscost history d/cn0.json d/missing.json
+expect 2 syscost history d d
+
+# Times can be written in other ways, and in other zones.
+sed -i 's/2018-01-13T09:46:40Z/2018-01-12 09:46:41.5-00:00/; s/2018-01-12T09:46:40Z/2018-01-12T19:46:40+10:00/' d/*
+steps '12 slower open'
+
 # Files that are no runs of the series change nothing.
 cp d/cn12.json d/copy.json
 echo '{"format": "syscost-res' >d/cut.json
@@ -144,6 +152,6 @@ has err 'd/times.json holds times, but d/an1.json holds counts'
 
 mkdir empty
 expect 2 syscost history empty
-has err 'holds no run'
+has err 'there is no run in empty'
 expect 2 syscost history d/times.json
 has err 'Not a directory'
