@@ -209,6 +209,15 @@ static bool add_lone_comparison(struct sides *sides, const char *dir)
 	return found;
 }
 
+bool is_lone_comparison(const char *dir)
+{
+	struct sides sides = { 0 };
+	const bool found = add_lone_comparison(&sides, dir);
+
+	sides_free(&sides);
+	return found;
+}
+
 static int add_operands(struct sides *sides, const struct words *paths, struct error *err)
 {
 	size_t from_stdin = 0;

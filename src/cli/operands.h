@@ -11,5 +11,7 @@
  * imported report, and otherwise one. Leaves nothing to free when it fails.
  */
 int sides_load(struct sides *sides, const struct words *paths, struct error *err);
+/* Whether the directory holds only the file of an `ab`, and so stands for that. */
+bool is_lone_comparison(const char *dir);
 /* The runs of one directory or of some files, in order but not yet judged. Likewise. */
 int history_load(struct history *history, const struct words *paths, struct error *err);

@@ -1,7 +1,9 @@
+#include "cli/history.h"
 #include "cli/operands.h"
 #include "cli/pick.h"
 #include "cli/verdict.h"
 #include "report/plot/gnuplot.h"
+#include "report/plot/history.h"
 #include "report/plot/kinds.h"
 
 #include <sys/stat.h>
@@ -40,6 +42,25 @@ static int draw(struct view *view, const struct plot_kind *kind, const struct ar
 	return status;
 }
 
+static int draw_history(const struct args *args)
+{
+	struct chart chart = { 0 };
+	struct history history;
+	struct history_view view;
+	struct error err;
+	int status = EXIT_DONE;
+
+	if (history_load(&history, &args->operands, &err))
+		return exit_with(EXIT_USAGE, &err);
+	if (history_open(&history, &view, args, &err) || history_chart(&chart, &view, &err))
+		status = exit_with(EXIT_USAGE, &err);
+	else if (chart_save(&chart, arg_value(args, "output"), &err))
+		status = exit_with(EXIT_FAILED, &err);
+	chart_free(&chart);
+	history_close(&history, &view);
+	return status;
+}
+
 /* An imported report is often a .txt, like a plot in text. */
 static int check_output(const struct args *args, struct error *err)
 {
@@ -62,8 +83,12 @@ static int run(const struct args *args)
 	struct sides sides;
 	struct view view;
 
-	if ((kind_name && !kind) || verdict_parse(args, &policy, &err) ||
-	    check_output(args, &err) || sides_load(&sides, &args->operands, &err))
+	if ((kind_name && !kind) || verdict_parse(args, &policy, &err) || check_output(args, &err))
+		return exit_with(EXIT_USAGE, &err);
+	/* Unless a trend is asked for, a directory is drawn merged. */
+	if (operands_are_series(args) && (kind ? kind == &plot_trend : args->operands.count > 1))
+		return draw_history(args);
+	if (refuse_history_options(args, &err) || sides_load(&sides, &args->operands, &err))
 		return exit_with(EXIT_USAGE, &err);
 	view_init(&view, &sides, policy.threshold);
 
@@ -81,5 +106,6 @@ COMMAND(plot, .name = "plot", .operands = "FILE...", .summary = "Draw results wi
 		   "draws a page, with those that moved first; --top all draws them all.\n"
 		   "\n"
 		   "  syscost plot result.json -o cost.svg\n"
-		   "  syscost plot before.json after.json --only syscall -o bars.png",
-	.order = 60, .options = { options, pick_options }, .run = run);
+		   "  syscost plot before.json after.json --only syscall -o bars.png\n"
+		   "  syscost plot nightly/ --kind trend -o trend.svg",
+	.order = 60, .options = { options, pick_options, history_plot_options }, .run = run);

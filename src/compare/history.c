@@ -234,6 +234,17 @@ static void drop_undated(struct history *history)
 	}
 }
 
+/* Disturbed runs are left out, unless most are: then that is how the row runs. */
+static void bear_disturbance(struct track *track)
+{
+	size_t disturbed = 0;
+
+	for (size_t i = 0; i < track->nr_points; i++)
+		disturbed += track->points[i].disturbed;
+	for (size_t i = 0; 2 * disturbed >= track->nr_points && i < track->nr_points; i++)
+		track->points[i].disturbed = false;
+}
+
 void history_order(struct history *history)
 {
 	size_t *places = xcalloc(history->nr_runs, sizeof(*places)), kept = 0;
@@ -253,6 +264,7 @@ void history_order(struct history *history)
 		while (track->nr_points &&
 		       track->points[track->nr_points - 1].run >= history->nr_runs)
 			track->nr_points--;
+		bear_disturbance(track);
 		if (track->nr_points) {
 			history->tracks[kept++] = *track;
 		} else {

@@ -32,7 +32,8 @@ struct track {
 	size_t form; /* the last to be added */
 	struct point *points;
 	size_t nr_points;
-	bool judged;  /* it has enough runs */
+	bool judged; /* it has enough runs */
+	bool drifts;
 	char *reason; /* for the last failure or skip to arrive */
 };
 

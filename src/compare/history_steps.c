@@ -28,20 +28,17 @@ static size_t *count_changes(const struct history *history)
 	return changes;
 }
 
-/* Disturbed runs are left out, unless most are: then that is how the row runs. */
 static struct series take_sample(struct sample *sample, const struct track *track,
 				 const size_t *changes)
 {
 	const struct point *last = NULL;
-	size_t disturbed = 0, count = 0;
+	size_t count = 0;
 
 	sample->points = xcalloc(track->nr_points, sizeof(const struct point *));
 	sample->values = xcalloc(track->nr_points, sizeof(*sample->values));
 	sample->marks = xcalloc(track->nr_points, sizeof(*sample->marks));
-	for (size_t i = 0; i < track->nr_points; i++)
-		disturbed += track->points[i].disturbed;
 	for (const struct point *at = track->points; at < track->points + track->nr_points; at++) {
-		if (isnan(at->figure.value) || (at->disturbed && 2 * disturbed < track->nr_points))
+		if (isnan(at->figure.value) || at->disturbed)
 			continue;
 		sample->values[count] = log(at->figure.value);
 		sample->marks[count] =
@@ -157,12 +154,11 @@ static void add_steps(struct history *history, const struct track *track,
 static void add_doubts(struct history *history, const struct track *track,
 		       const struct series *series, const struct point *const *points)
 {
-	for (const struct shift *at = series->drifts; at < series->drifts + series->nr_drifts; at++)
-		history_notice(history, track, "drift",
-			       "drifted %s with no clear step, from %s to %s",
-			       at->size.value > 0 ? "up" : "down",
-			       run_file_name(&history->runs[points[at->first]->run]),
-			       run_file_name(&history->runs[points[at->last]->run]));
+	for (size_t i = 0; i < series->nr_drifts; i++)
+		history_notice(
+			history, track, "drift",
+			"drifted %s, with no clear step; 'syscost plot --kind trend' shows how",
+			series->drifts[i].value > 0 ? "up" : "down");
 	if (series->last_stray > 0 && points[series->count - 1]->run + 1 == history->nr_runs)
 		history_notice(
 			history, track, "unconfirmed",
@@ -266,6 +262,7 @@ void history_judge(struct history *history, struct history_policy policy)
 		track->judged = history->counted
 					? count_steps_find(&all[i], history, samples[i].points)
 					: all[i].count >= STEPS_LEAST_VALUES;
+		track->drifts = all[i].nr_drifts > 0;
 		add_steps(history, track, &all[i], samples[i].points);
 		add_doubts(history, track, &all[i], samples[i].points);
 		check_end(history, track);

@@ -2,10 +2,10 @@
 
 #include "report/parts.h"
 #include "report/units.h"
-#include "result/notices.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What fits a screen. */
 #define MOST_RUNS 4
@@ -19,66 +19,18 @@ struct group {
 	bool open, shown;
 };
 
-const char *step_verdict(const struct history *history, const struct step *step)
+static char *span_text(const struct history_run *first, const struct history_run *last)
 {
-	if (step->ratio.value > 1)
-		return history->counted ? "more" : "slower";
-	return history->counted ? "fewer" : "faster";
+	if (isnan(first->started_s))
+		return xstrdup("");
+	if (!strncmp(first->head->started, last->head->started, strlen("2018-01-04")))
+		return xasprintf(" on %.10s", first->head->started);
+	return xasprintf(" from %.10s to %.10s", first->head->started, last->head->started);
 }
 
-const char *step_status_name(enum step_status status)
+void history_tally(struct words *lines, const struct history *history)
 {
-	static const char *const names[] = {
-		[STEP_OPEN] = "open",
-		[STEP_UNDONE] = "undone",
-		[STEP_ACCEPTED] = "accepted",
-		[STEP_OLD] = "old",
-	};
-
-	return names[status];
-}
-
-void step_changes(struct words *names, const struct step *step)
-{
-	for (size_t i = 0; i < json_array_size(step->conditions); i++)
-		words_add_once(names, json_text_at(json_array_get(step->conditions, i), "topic"));
-}
-
-const struct step **history_view_steps(const struct history_view *view, size_t *count)
-{
-	const struct history *history = view->history;
-	const struct step **steps = xcalloc(history->nr_steps + 1, sizeof(const struct step *));
-	bool *shown = xcalloc(history->nr_tracks + 1, sizeof(*shown));
-
-	*count = 0;
-	for (size_t i = 0; i < view->nr_tracks; i++)
-		shown[view->tracks[i] - history->tracks] = true;
-	for (size_t i = 0; i < history->nr_steps; i++)
-		if (shown[history->steps[i].track - history->tracks])
-			steps[(*count)++] = &history->steps[i];
-	free(shown);
-	return steps;
-}
-
-void history_notices(struct notices *all, const struct history_view *view)
-{
-	const struct history *history = view->history;
-
-	result_notices(all, history->runs[history->nr_runs - 1].head, NULL, NULL);
-	for (size_t i = 0; i < history->notices.count; i++) {
-		struct notice *notice = &history->notices.at[i];
-
-		notices_gather(all, &(struct notices){ notice, 1 }, notice->scope, NULL);
-		all->at[all->count - 1].of_row = notice->of_row;
-	}
-}
-
-static void print_tally(FILE *out, const struct history *history, enum format format)
-{
-	const struct history_run *first = history->runs, *last = &first[history->nr_runs - 1];
-	char *span = isnan(first->started_s) ? xstrdup("")
-					     : xasprintf(" from %.10s to %.10s",
-							 first->head->started, last->head->started);
+	char *span = span_text(history->runs, &history->runs[history->nr_runs - 1]);
 	size_t up = 0, open = 0, judged = 0;
 
 	for (size_t i = 0; i < history->nr_steps; i++) {
@@ -87,17 +39,16 @@ static void print_tally(FILE *out, const struct history *history, enum format fo
 	}
 	for (size_t i = 0; i < history->nr_tracks; i++)
 		judged += history->tracks[i].judged;
-	note_print(out, format, "%s: %zu run%s%s, %zu of %zu rows judged", history->label,
-		   history->nr_runs, history->nr_runs == 1 ? "" : "s", span, judged,
-		   history->nr_tracks);
+	words_add(lines, "%s: %zu run%s%s, %zu of %zu rows judged.", history->label,
+		  history->nr_runs, history->nr_runs == 1 ? "" : "s", span, judged,
+		  history->nr_tracks);
 	if (history->nr_steps)
-		note_print(out, format, "%zu step%s: %zu %s (%zu open), %zu %s", history->nr_steps,
-			   history->nr_steps == 1 ? "" : "s", up,
-			   history->counted ? "more" : "slower", open, history->nr_steps - up,
-			   history->counted ? "fewer" : "faster");
+		words_add(lines, "%zu step%s: %zu %s (%zu open), %zu %s.", history->nr_steps,
+			  history->nr_steps == 1 ? "" : "s", up,
+			  history->counted ? "more" : "slower", open, history->nr_steps - up,
+			  history->counted ? "fewer" : "faster");
 	else
-		note_print(out, format,
-			   judged ? "No steps." : "There are too few runs to find steps.");
+		words_add(lines, judged ? "No steps." : "There are too few runs to find steps.");
 	free(span);
 }
 
@@ -169,8 +120,8 @@ static void print_rest(FILE *out, const struct group *group, const bool *listed,
 	const struct estimate range = ranked_estimate(ratios, count, 1);
 
 	if (count)
-		note_print(out, format, "and %zu more rows, from %s to %s (median %s)", count,
-			   change_text(range.low).text, change_text(range.high).text,
+		note_print(out, format, "and %zu more rows, from %s to %s (median %s; --top all)",
+			   count, change_text(range.low).text, change_text(range.high).text,
 			   change_text(range.value).text);
 	free(ratios);
 }
@@ -282,8 +233,14 @@ static void print_for_people(FILE *out, const struct history_view *view, enum fo
 	const size_t most = view->whole || nr_steps <= MOST_STEPS ? nr_steps : MOST_STEPS / chosen;
 	struct words notes = { 0 };
 
-	print_banners(out, false, history->runs[history->nr_runs - 1].head->emulated, format);
-	print_tally(out, history, format);
+	/* The page has its own. */
+	if (format != FORMAT_HTML)
+		print_banners(out, false, history->runs[history->nr_runs - 1].head->emulated,
+			      format);
+	history_tally(&notes, history);
+	for (size_t i = 0; i < notes.count; i++)
+		note_print(out, format, "%s", notes.at[i]);
+	words_free(&notes);
 	for (size_t i = 0; i < nr_groups; i++) {
 		if (groups[i].shown)
 			print_group(out, view, &groups[i], most, format);
@@ -291,12 +248,12 @@ static void print_for_people(FILE *out, const struct history_view *view, enum fo
 			unseen += groups[i].count;
 	}
 	if (unseen)
-		words_add(&notes, "%zu more step%s at %zu other run%s; --all lists every step.",
+		words_add(&notes, "%zu more step%s at %zu other run%s; --top all lists every step.",
 			  unseen, unseen == 1 ? "" : "s", nr_groups - chosen,
 			  nr_groups - chosen == 1 ? "" : "s");
-	if (nr_steps < history->nr_steps)
-		words_add(&notes, "The rows that were picked have %zu of the %zu steps.", nr_steps,
-			  history->nr_steps);
+	if (view->nr_tracks < history->nr_tracks)
+		words_add(&notes, LEFT_OUT, history->nr_tracks - view->nr_tracks,
+			  history->nr_tracks);
 	note_failures(&notes, history);
 	print_notes(out, &notes, format);
 	free(groups);

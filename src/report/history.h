@@ -3,13 +3,27 @@
 
 #include "compare/history.h"
 #include "report/format.h"
+#include "report/pick.h"
+
+/* What a picture's runs are set against. */
+enum history_axis {
+	HISTORY_BY_EITHER, /* releases if they differ */
+	HISTORY_BY_DATE,
+	HISTORY_BY_RELEASE,
+};
 
 struct history_view {
 	const struct history *history;
 	const struct track **tracks; /* those to show, in order */
 	size_t nr_tracks;
-	bool whole; /* for people too, every step of those tracks */
+	bool whole; /* they are not cut to a screen or a page */
+	enum history_axis axis;
 };
+
+/* Fills the view of its history with the rows that are picked, and those that stepped first. */
+void history_pick(struct history_view *view, const struct pick *pick);
+/* Adds a sentence on the runs, and one on the steps. */
+void history_tally(struct words *lines, const struct history *history);
 
 void report_history(FILE *out, const struct history_view *view, enum format format);
 /* JSON or CSV. */

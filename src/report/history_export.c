@@ -88,6 +88,7 @@ static void print_json(FILE *out, const struct history_view *view, json_t *steps
 	json_set_text(root, "metric", history->counted ? "instructions" : "time");
 	json_set_number(root, "runs", (double)history->nr_runs);
 	json_set_number(root, "rows", (double)history->nr_tracks);
+	json_set_number(root, "left_out", (double)(history->nr_tracks - view->nr_tracks));
 	json_set_number(root, "threshold", history->policy.threshold);
 	json_set_number(root, "recent", (double)history->policy.recent);
 	json_object_set(root, "steps", steps);
@@ -112,6 +113,9 @@ void history_export(FILE *out, const struct history_view *view, enum format form
 		print_csv(out, entries);
 	else
 		print_json(out, view, entries);
+	if (view->nr_tracks < view->history->nr_tracks)
+		say("left out %zu of %zu rows", view->history->nr_tracks - view->nr_tracks,
+		    view->history->nr_tracks);
 	json_decref(entries);
 	free(steps);
 }

@@ -8,6 +8,7 @@
 #include "report/notices.h"
 #include "report/parts.h"
 #include "report/plot/gnuplot.h"
+#include "report/plot/history.h"
 #include "report/plot/kinds.h"
 #include "report/run.h"
 #include "report/summary.h"
@@ -62,33 +63,42 @@ static void print_image(FILE *out, const char *svg, const char *title)
 	fputs("\">\n", out);
 }
 
+/* Takes the chart. If filling it has failed, err says why. */
+static void print_chart(FILE *out, struct chart *chart, bool failed, const struct plot_kind *kind,
+			bool unfolded, struct error *err)
+{
+	size_t length;
+	char *svg = failed ? NULL : chart_draw(chart, "svg", &length, err);
+
+	if (svg) {
+		open_fold(out, kind->title, unfolded);
+		print_image(out, svg, kind->title);
+		fputs("</details>\n", out);
+	} else {
+		note_print(out, FORMAT_HTML, "There is no %s plot: %s.", kind->name, err->text);
+		say_warning("the page has no %s plot: %s", kind->name, err->text);
+	}
+	free(svg);
+	chart_free(chart);
+}
+
 static void print_plot(FILE *out, const struct plot_kind *kind, const struct view *view,
 		       bool unfolded)
 {
 	struct chart chart = { 0 };
 	struct error err;
-	size_t length;
-	char *svg = plot_chart(&chart, kind, view, &err) ? NULL
-							 : chart_draw(&chart, "svg", &length, &err);
 
-	if (svg) {
-		open_fold(out, plot_kind_in(kind, view)->title, unfolded);
-		print_image(out, svg, plot_kind_in(kind, view)->title);
-		fputs("</details>\n", out);
-	} else {
-		note_print(out, FORMAT_HTML, "There is no %s plot: %s.", kind->name, err.text);
-		say_warning("the page has no %s plot: %s", kind->name, err.text);
-	}
-	free(svg);
-	chart_free(&chart);
+	print_chart(out, &chart, plot_chart(&chart, kind, view, &err), plot_kind_in(kind, view),
+		    unfolded, &err);
 }
 
-static void print_plots(FILE *out, const struct view *view)
+static void print_plots(FILE *out, const struct view *view, const struct history_view *history)
 {
 	/* A trend is drawn only where it is the first choice, since it implies an order. */
 	const struct plot_kind *const others[] = { &plot_change,  &plot_bars,  &plot_cost,
 						   &plot_scaling, &plot_sweep, &plot_latency };
 	const struct plot_kind *first = plot_kind_for(view);
+	struct chart trend = { 0 };
 	struct error err;
 
 	fputs("<h2 id=\"plots\">Plots</h2>\n", out);
@@ -97,7 +107,10 @@ static void print_plots(FILE *out, const struct view *view)
 		say_warning("the page has tables only, since %s", err.text);
 		return;
 	}
-	print_plot(out, first, view, true);
+	if (history)
+		print_chart(out, &trend, history_chart(&trend, history, &err), &plot_trend, true,
+			    &err);
+	print_plot(out, first, view, !history);
 	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
 		if (others[i] != first && view->nr_rows && plot_kind_suits(others[i], view) &&
 		    (others[i] != &plot_bars ||
@@ -130,12 +143,14 @@ static void print_hosts(FILE *out, const struct sides *sides)
 	}
 }
 
-static void print_top(FILE *out, const struct view *view, const struct words *banners,
-		      bool has_warnings)
+static void print_top(FILE *out, const struct view *view, const struct history_view *history,
+		      const struct words *banners, bool has_warnings)
 {
 	const struct comparison *comparison = view->comparison;
 	const struct saved_side *first = &view->sides->at[0];
-	char *title = comparison ? words_join(&comparison->labels, ", ") : xstrdup(first->label);
+	char *title = history	   ? xstrdup(history->history->label)
+		      : comparison ? words_join(&comparison->labels, ", ")
+				   : xstrdup(first->label);
 
 	fputs(head, out);
 	html_print(out, "<title>syscost: ", title, "</title>\n");
@@ -150,7 +165,7 @@ static void print_top(FILE *out, const struct view *view, const struct words *ba
 	free(title);
 }
 
-void report_page(FILE *out, const struct view *view)
+void report_page(FILE *out, const struct view *view, const struct history_view *history)
 {
 	const bool attributes = plot_kind_suits(&plot_mitigations, view);
 	struct words banners = { 0 }, warnings = { 0 };
@@ -159,10 +174,14 @@ void report_page(FILE *out, const struct view *view)
 
 	excerpt_init(&excerpt, view);
 	sides_notices(&all, view->sides, view->comparison, NULL);
+	if (history)
+		history_notices(&all, history);
 	notices_sentences(&banners, &all, view->sides->count, true);
 	notices_sentences(&warnings, &all, view->sides->count, false);
-	print_top(out, view, &banners, warnings.count > 0);
-	if (view->comparison && !attributes)
+	print_top(out, view, history, &banners, warnings.count > 0);
+	if (history)
+		report_history(out, history, FORMAT_HTML);
+	else if (view->comparison && !attributes)
 		summary_print(out, &excerpt.comparison, MOST_MOVES, FORMAT_HTML);
 	else
 		print_left_out(out, view->nr_rows, view_nr_all(view), FORMAT_HTML);
@@ -170,7 +189,7 @@ void report_page(FILE *out, const struct view *view)
 		fputs("<h2 id=\"warnings\">Warnings</h2>\n", out);
 		print_notes(out, &warnings, FORMAT_HTML);
 	}
-	print_plots(out, view);
+	print_plots(out, view, history);
 	if (view->comparison) {
 		fputs("<h2 id=\"comparison\">Comparison</h2>\n", out);
 		if (attributes)

@@ -26,6 +26,8 @@
 #define SLACK 0.75
 /* Outliers of more than so many times a step speak neither for it nor against it. */
 #define ALIKE 2.5
+/* Whatever the rate of outliers, the first of all comes last of n with a chance below 1 / (e n). */
+#define LONG_RECORD 24
 /* The search tries pairs of cuts too, so it has more chances than there are places. */
 #define CHANCES_PER_PLACE 2.0
 
@@ -443,12 +445,19 @@ static void find_drift(const struct search *search, size_t from, size_t to)
 	const struct estimate size =
 		difference(search, start, end,
 			   (struct noise){ (start.squares + end.squares) / degrees, degrees });
+	const double streak =
+		fmin(streak_surprise(search, to - length, to, start.mean, size.value),
+		     streak_surprise(search, from, from + length, end.mean, -size.value));
 
-	if (clearance(search, size) >= 0 && streak_surprise(search, to - length, to, start.mean,
-							    size.value) >= surprise_needed(search))
-		*PUSH(series->drifts, series->nr_drifts) = (struct shift){
-			.first = from, .last = to - 1, .before = start.mean, .size = size
-		};
+	if (clearance(search, size) >= 0 && streak >= surprise_needed(search))
+		*PUSH(series->drifts, series->nr_drifts) = size;
+}
+
+static bool is_unheard_of(const struct search *search, double size)
+{
+	return search->series->count > LONG_RECORD &&
+	       count_from(&search->strays, fabs(size) / ALIKE) == 0 &&
+	       count_from(&search->pool->outliers, fabs(size) / ALIKE) == 0;
 }
 
 static void check_last(const struct search *search)
@@ -460,11 +469,16 @@ static void check_last(const struct search *search)
 	if (from == last)
 		return;
 
-	const struct estimate size =
-		difference(search, level_of(search, from, last), level_of(search, last, last + 1),
-			   noise_of(search, reach_back(last, 0), last));
+	const struct level before = level_of(search, from, last);
+	const struct estimate size = difference(search, before, level_of(search, last, last + 1),
+						noise_of(search, reach_back(last, 0), last));
 
-	if (clearance(search, size) >= 0)
+	if (clearance(search, size) < 0)
+		return;
+	if (series->marks && series->marks[last] && is_unheard_of(search, size.value))
+		*PUSH(series->steps, series->nr_steps) =
+			(struct shift){ last, last, last, from, last, before.mean, size };
+	else
 		series->last_stray = size.value;
 }
 

@@ -20,16 +20,20 @@ struct shift {
 
 struct series {
 	const double *values;
-	/* Or NULL. Where places fit about equally, a step goes before a value that is marked. */
+	/*
+	 * Or NULL. A value is marked if there was a cause for a step before it. That decides
+	 * between places that fit about equally, and where outliers are unknown, lets the last
+	 * value alone be a step.
+	 */
 	const bool *marks;
 	size_t count;
 
 	/* What is found. The caller frees the two arrays. */
 	struct shift *steps;
 	size_t nr_steps;
-	struct shift *drifts; /* between two steps, from the value `first` to `last` */
+	struct estimate *drifts; /* each within the stretch between two steps */
 	size_t nr_drifts;
-	/* How far the last value lies from its level, if that is more than the spread allows. */
+	/* How far the last value lies from its level, if that is too far but not a step. */
 	double last_stray;
 };
 

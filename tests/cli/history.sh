@@ -75,7 +75,9 @@ jq '{format, version, sides: [., .]}' d/cn0.json >d/ab.json
 steps '12 slower open'
 holds out '.runs == 20 and ([.notices[].code] | sort) == ["copy", "left-out", "left-out", "left-out", "left-out"]'
 
-# The first night warns, and the second fails.
+# The first night fails with a new kernel, and otherwise the second.
+nights d 25 'if $i >= 24 then times(1.18) | .host.kernel.release = "6.2" else . end'
+steps '24 slower open'
 nights d 20 'if $i >= 19 then times(1.18) else . end'
 gate 0
 has err 'syscall/a: well above the usual in the last run'
@@ -126,8 +128,35 @@ nights d 12 'reduce range(100) as $row (.; add("syscall/r\($row)"; if $i >= 6 th
 gate 1
 has out 'and 84 more rows'
 (($(wc -l <out) <= 24)) || fail 'the steps do not fit a screen'
-expect 0 syscost history d --all
-[[ $(grep -c '^syscall/r' out) == 100 ]] || fail '--all leaves out steps'
+expect 0 syscost history d --top all
+[[ $(grep -c '^syscall/r' out) == 100 ]] || fail '--top all leaves out steps'
+expect 1 syscost history d --only syscall/b --fail-on slower --format json
+holds out '.steps == [] and .left_out == 101'
+expect 0 syscost history d --top 2 --format json
+holds out '[.steps[].name] == ["syscall/r99", "syscall/r98"]'
+
+# Pictures lead with what stepped, against dates or releases, however many the runs.
+expect 0 syscost plot d --kind trend -o trend.dat
+[[ $(grep -A2 '^# table panels' trend.dat | tail -n 1) == '"syscall/r99: +14'* ]] || fail 'the largest step does not lead'
+has trend.dat 'Left out: 90 of 102 rows.'
+nights d 120 'if $i >= 70 then times(1.18) | .host.kernel.release = "6.2" else . end'
+expect 0 syscost plot d --kind trend -o trend.dat
+has trend.dat $'70\t"6.2"'
+has trend.dat $'1\t70\tNaN\t70\tNaN\t"+1'
+expect 0 syscost plot d/*.json --against date -o trend.dat
+has trend.dat '"2018-01-02"'
+expect 2 syscost plot d --kind trend --against moon
+expect 2 syscost plot d --against date
+expect 0 syscost plot d -o cost.dat
+has cost.dat 'cost.gp'
+expect 0 syscost report d -o page.html
+has page.html '1 step: 1 slower (0 open), 0 faster.'
+has page.html 'kernel release: 6.1 -&#62; 6.2'
+if have gnuplot; then
+	has page.html 'alt="Trend"'
+	expect 0 syscost plot d --kind trend
+	fits out
+fi
 
 # One exact count is enough, but not if a rebuild has only moved code, or if too few boots saw it.
 nights d 3 'counted(if $i == 2 then .functions.entry += 1 else . end)'

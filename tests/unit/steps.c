@@ -66,6 +66,16 @@ static struct directory flat(size_t nr_rows, size_t nr_runs, enum noise noise)
 	return (struct directory){ rows, values, nr_rows, nr_runs };
 }
 
+/* As with a new kernel every night, which gives false alarms the most chances. */
+static void mark_all(struct directory *dir)
+{
+	static bool marks[365];
+
+	memset(marks, true, sizeof(marks));
+	for (size_t i = 0; i < dir->nr_rows; i++)
+		dir->rows[i].marks = marks;
+}
+
 static void plant(struct directory *dir, size_t row, size_t at, double size)
 {
 	for (size_t i = at; i < dir->nr_runs; i++)
@@ -104,6 +114,7 @@ static void flat_directories_show_no_step(void **state)
 				struct directory dir = flat(shapes[i][0], shapes[i][1], noise);
 				size_t found = 0;
 
+				mark_all(&dir);
 				search(&dir);
 				for (size_t row = 0; row < dir.nr_rows; row++)
 					found += dir.rows[row].nr_steps + dir.rows[row].nr_drifts;
@@ -147,6 +158,25 @@ static void a_step_is_placed_at_its_run(void **state)
 	}
 	/* A spell in the run beside the step can hide which side that run is on. */
 	assert_in_range(placed(330, 22, 8, ROW_SPELLS), 160, 200);
+}
+
+static void one_value_is_enough_with_a_cause_and_no_outliers(void **state)
+{
+	(void)state;
+	for (int flaw = 0; flaw < 4; flaw++) {
+		rng.state = 6;
+
+		struct directory dir = flat(9, flaw == 1 ? 12 : 30, NORMAL);
+
+		if (flaw != 2)
+			mark_all(&dir);
+		if (flaw == 3)
+			dir.values[100] += SPELL;
+		plant(&dir, 0, dir.nr_runs - 1, 2 * STEP);
+		assert_int_equal(search(&dir)->nr_steps, !flaw);
+		assert_int_equal(dir.rows->last_stray > 0, flaw > 0);
+		release(&dir);
+	}
 }
 
 /* Those that only just pass are the ones that chance has made larger. */
@@ -236,6 +266,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(flat_directories_show_no_step),
 		cmocka_unit_test(a_step_is_placed_at_its_run),
+		cmocka_unit_test(one_value_is_enough_with_a_cause_and_no_outliers),
 		cmocka_unit_test(intervals_survive_the_search),
 		cmocka_unit_test(several_steps_and_a_way_back),
 		cmocka_unit_test(a_slope_is_drift),

@@ -9,6 +9,8 @@
 #define WIDE_RATIO 3
 /* Room beyond the first and last of the caller's own ticks, as a share of the range. */
 #define PADDING 0.04
+#define MIN_REACH 0.03
+#define MAX_TICK_BYTES 28
 
 void axis_cover(struct axis *axis, double value)
 {
@@ -19,6 +21,12 @@ void axis_cover(struct axis *axis, double value)
 	axis->covers = true;
 	if (value > 0 && (axis->min_positive == 0 || value < axis->min_positive))
 		axis->min_positive = value;
+}
+
+void axis_cover_around(struct axis *axis, double value)
+{
+	axis_cover(axis, value * (1 - MIN_REACH));
+	axis_cover(axis, value * (1 + MIN_REACH));
 }
 
 void axis_cover_estimate(struct axis *axis, struct estimate estimate)
@@ -82,6 +90,20 @@ void axis_tick(struct axis *axis, double at, const char *label)
 	*PUSH(axis->ticks, axis->nr_ticks) =
 		(struct axis_tick){ at, label ? xstrdup(label) : label_for(axis, at) };
 	axis_cover(axis, at);
+}
+
+void axis_tick_tail(struct axis *axis, double at, const char *label)
+{
+	const size_t length = strlen(label);
+	const char *tail = length > MAX_TICK_BYTES ? label + length - MAX_TICK_BYTES + 3 : label;
+
+	while ((*tail & 0xc0) == 0x80)
+		tail++;
+
+	char *text = xasprintf("%s%s", tail == label ? "" : "...", tail);
+
+	axis_tick(axis, at, text);
+	free(text);
 }
 
 /* The nth of ..., 0.5, 1, 2, 5, 10, ..., where 1 is the 0th. */

@@ -42,8 +42,12 @@ struct axis {
 /* These ignore NAN. */
 void axis_cover(struct axis *axis, double value);
 void axis_cover_estimate(struct axis *axis, struct estimate estimate);
+/* With a few percent to spare, so that noise does not look like a cliff. */
+void axis_cover_around(struct axis *axis, double value);
 /* Covers the value and puts a tick there, in place of round ones. A NULL label gives the value. */
 void axis_tick(struct axis *axis, double at, const char *label);
+/* Of a long label it keeps the end, where paths and versions differ. */
+void axis_tick_tail(struct axis *axis, double at, const char *label);
 
 /* Adds the axis to the chart's tables, gives its number, and frees its ticks. */
 size_t axis_finish(struct axis *axis, struct chart *chart);

@@ -5,30 +5,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* The axis reaches this far around every time, so that noise does not look like a cliff. */
-#define MIN_REACH 0.03
-#define MAX_TICK_BYTES 28
 
 static bool suits(const struct view *view)
 {
 	return view->comparison != NULL;
-}
-
-/* Paths and versions differ at the end. */
-static void add_tick(struct axis *axis, size_t side, const char *label)
-{
-	const size_t length = strlen(label);
-	const char *tail = length > MAX_TICK_BYTES ? label + length - MAX_TICK_BYTES + 3 : label;
-
-	while ((*tail & 0xc0) == 0x80)
-		tail++;
-
-	char *text = xasprintf("%s%s", tail == label ? "" : "...", tail);
-
-	axis_tick(axis, (double)side + 1, text);
-	free(text);
 }
 
 static void add_panel(struct chart *chart, const struct view *view, const struct view_row *row,
@@ -47,10 +27,9 @@ static void add_panel(struct chart *chart, const struct view *view, const struct
 	for (size_t side = 0; side <= last; side++) {
 		const struct estimate time_ns = view_time_ns(view_cell(view, row, side));
 
-		add_tick(&panel.x, side, view->sides->at[side].label);
+		axis_tick_tail(&panel.x, (double)side + 1, view->sides->at[side].label);
 		panel_point(&panel, (double)side + 1, time_ns);
-		axis_cover(&panel.y, time_ns.value * (1 - MIN_REACH));
-		axis_cover(&panel.y, time_ns.value * (1 + MIN_REACH));
+		axis_cover_around(&panel.y, time_ns.value);
 		if (isnan(time_ns.value))
 			view_omit(omitted, view, row, side, NULL);
 	}
@@ -86,6 +65,6 @@ const struct plot_kind plot_trend = {
 	.max_cells = MAX_LINES,
 	.page_rows = 15,
 	.suits = suits,
-	.needs = "two results or more",
+	.needs = "two results or more, or a directory of runs",
 	.draw = draw,
 };
