@@ -174,7 +174,7 @@ const char *words_nearest(const struct words *candidates, const char *word)
 
 bool text_is(const char *text, const char *other)
 {
-	return text && !strcmp(text, other);
+	return text && other && !strcmp(text, other);
 }
 
 bool text_starts(const char *text, const char *prefix)

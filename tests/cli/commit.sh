@@ -72,6 +72,10 @@ is_safe
 grep -q ' slower$' out || fail "no row moved"
 lacks out 'To repeat'
 has err 'does not record its command'
+jq 'del(.command)' after.json >old.json
+expect 0 syscost compare before.json old.json --format commit
+has out 'To repeat before.json: syscost run core'
+has err 'old.json does not record its command'
 
 expect 2 syscost show before.json --format commit
 has err 'needs two sides or more'
