@@ -2,6 +2,7 @@
 
 #include "report/parts.h"
 #include "report/units.h"
+#include "result/notices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -255,6 +256,8 @@ static void print_for_people(FILE *out, const struct history_view *view, enum fo
 		words_add(&notes, LEFT_OUT, history->nr_tracks - view->nr_tracks,
 			  history->nr_tracks);
 	note_failures(&notes, history);
+	if (history->counted && format != FORMAT_HTML)
+		words_add(&notes, COUNTS_ARE_NOT_TIME);
 	print_notes(out, &notes, format);
 	free(groups);
 	free(steps);

@@ -145,6 +145,8 @@ has trend.dat $'70\t"6.2"'
 has trend.dat $'1\t70\tNaN\t70\tNaN\t"+1'
 expect 0 syscost plot d/*.json --against date -o trend.dat
 has trend.dat '"2018-01-02"'
+expect 0 syscost plot d --kind trend --only syscall/b --changed -o trend.dat
+has trend.dat 'None of these rows is known to have changed.'
 expect 2 syscost plot d --kind trend --against moon
 expect 2 syscost plot d --against date
 expect 0 syscost plot d -o cost.dat

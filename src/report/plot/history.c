@@ -2,6 +2,7 @@
 
 #include "report/parts.h"
 #include "report/plot/caption.h"
+#include "report/plot/kinds.h"
 #include "report/plot/panel.h"
 #include "report/units.h"
 
@@ -223,8 +224,9 @@ static void add_words(struct chart *chart, const struct history_view *view, size
 			  nr_panels < view->nr_tracks
 				  ? " What stepped comes first; --top N draws more."
 				  : "");
-	chart_series(chart, "runs");
-	if (history->nr_steps)
+	if (nr_panels)
+		chart_series(chart, "runs");
+	if (nr_panels && history->nr_steps)
 		chart_series(chart, "levels beside a step");
 	history_notices(&notices, view);
 	chart_say(chart, CHART_CAPTION, "The last run, %.200s:", run_file_name(last));
@@ -240,9 +242,8 @@ int history_chart(struct chart *chart, const struct history_view *view, struct e
 	const size_t count = view->whole ? view->nr_tracks : MIN(view->nr_tracks, PAGE_PANELS);
 	struct canvas canvas = { chart, history, .by_release = view->axis == HISTORY_BY_RELEASE };
 
-	if (!count)
-		return error_set(err, history->nr_tracks ? "none of these rows has a step"
-							 : "there are no rows to plot");
+	if (!history->nr_tracks)
+		return error_set(err, "there are no rows to plot");
 	if (count > MOST_PANELS)
 		return error_set(
 			err, "a trend plot is limited to %d rows, not %zu; pick rows with --only",
@@ -253,6 +254,8 @@ int history_chart(struct chart *chart, const struct history_view *view, struct e
 			 history->runs[history->nr_runs - 1].started_s > history->runs->started_s;
 	chart->script = "curves.gp";
 	add_words(chart, view, count);
+	if (!count)
+		plot_nothing(chart);
 	for (size_t i = 0; i < count; i++)
 		add_panel(&canvas,
 			  &(struct history_view){ history, &view->tracks[i], .nr_tracks = 1 });

@@ -117,15 +117,20 @@ static size_t rows_on_a_page(const struct plot_kind *kind, const struct view *vi
 	return ranks_by_cost(kind, view) ? most : MIN(MAX(changed, FEWEST_ROWS), most);
 }
 
-static void draw_nothing(struct chart *chart, const struct view *view)
+void plot_nothing(struct chart *chart)
 {
 	struct rows rows = { .chart = chart, .axis = { .title = "", .unit = AXIS_RATIO } };
 
 	chart->script = plot_change.script;
-	view_say_tallies(view, chart);
 	rows_add(&rows, "");
 	rows_remark(&rows, "None of these rows is known to have changed.");
 	axis_finish(&rows.axis, chart);
+}
+
+static void draw_nothing(struct chart *chart, const struct view *view)
+{
+	view_say_tallies(view, chart);
+	plot_nothing(chart);
 }
 
 static int fill_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,

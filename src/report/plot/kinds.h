@@ -41,5 +41,8 @@ bool plot_kind_suits(const struct plot_kind *kind, const struct view *view);
 int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct view *view,
 	       struct error *err);
 
+/* In place of a picture, where --changed has left no row. */
+void plot_nothing(struct chart *chart);
+
 /* Whether the row is a point of a sweep that has others in the view. */
 bool sweep_has(const struct view *view, const struct view_row *row);
