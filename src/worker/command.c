@@ -1,6 +1,7 @@
 #include "worker/command.h"
 
 #include "util/capture.h"
+#include "util/file.h"
 #include "worker/context.h"
 #include "worker/own.h"
 
@@ -12,6 +13,8 @@
 #include <unistd.h>
 
 static int home = -1;
+static char *const *argv;
+static const char *program;
 
 void command_set_home(int fd)
 {
@@ -24,21 +27,18 @@ static int setup(struct bench_ctx *ctx)
 	if (fchdir(home))
 		bench_warn(ctx, "the working directory is closed to it, so it ran in the scratch "
 				"directory");
+	argv = own_of(context_of(ctx)->bench)->command.at;
+	/* Or every run would search PATH. For one that is not found, the first run says why. */
+	program = find_program(argv[0]) ?: argv[0];
 	return 0;
 }
 
 static int run(struct bench_ctx *ctx, uint64_t n)
 {
-	char *const *argv = own_of(context_of(ctx)->bench)->command.at;
-
 	while (n--) {
 		int status = 0;
 		pid_t pid;
-
-		/* Only what the last run says is kept. */
-		capture_clear(STDERR_FILENO);
-
-		const int ret = posix_spawnp(&pid, argv[0], NULL, NULL, argv, environ);
+		const int ret = posix_spawnp(&pid, program, NULL, NULL, argv, environ);
 
 		if (ret)
 			return bench_fail(ctx, "cannot run %s: %s", argv[0], strerror(ret));
@@ -49,10 +49,19 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
+/* Between windows. A pause before each run would forbid more copies than there are CPUs. */
+static int reset(struct bench_ctx *ctx)
+{
+	(void)ctx;
+	capture_clear(STDERR_FILENO);
+	return 0;
+}
+
 const struct bench command_bench = {
 	.summary = "One run of the command",
 	.calls = "...",
 	.flags = BENCH_DEFERRED | BENCH_FILES | BENCH_UNPINNED | BENCH_LONG,
 	.setup = setup,
 	.run = run,
+	.reset = reset,
 };

@@ -128,6 +128,26 @@ has err 'the runs differ in source'
 expect 0 "${run[@]}" --command 'sh -c "echo why >/dev/stderr; setsid sleep 60 & echo $! >>strays; sleep 0.05"'
 mapfile -t strays <strays
 [[ ! -e /proc/$$/task/$$/children ]] || all_dead "${strays[@]}" || fail "a command's child was left running"
+# What a run said is still there when it fails, although another copy has run since.
+cat >flaky <<-'END'
+	#!/bin/sh
+	echo >>runs
+	mkdir once 2>/dev/null || exit 0
+	echo "the reason" >&2
+	while [ "$(wc -l <runs)" -lt 4 ]; do sleep 0.01; done
+	exit 3
+END
+chmod +x flaky
+expect 1 "${run[@]}" --copies 2 --command ./flaky
+holds out '.results[0].reason | endswith("status 3; it said: the reason")'
+if have strace; then
+	# From the first run to the second there is no search of PATH, and the log is left alone.
+	ASAN_OPTIONS=detect_leaks=0 PATH=$WORK/nowhere:$PATH \
+		expect 0 strace -f -qq -e signal=none -e trace=execve,ftruncate -o calls "${run[@]}" --command true
+	lacks calls nowhere/true
+	steps=$(sed -n 's/.*execve("[^"]*true".*/run/p; s/.*ftruncate(2,.*/clear/p' calls | xargs)
+	[[ $steps == 'run run '*clear* && $steps != *'clear run clear'* ]] || fail "its steps were $steps"
+fi
 refused 'runs no shell' "${run[@]}" --command "echo 'a'|false"
 refused 'takes a program' "${run[@]}" --command ''
 
