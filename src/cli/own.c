@@ -43,35 +43,22 @@ static int start_linked(const struct args *args, int argc, char *const *argv, st
 	return -1;
 }
 
-/* The first character outside quotes that a shell would act on, or 0. */
-static char shell_operator(const char *text)
-{
-	for (char quote = 0; *text; text++) {
-		if (*text == '\\' && quote != '\'' && text[1])
-			text++;
-		else if (quote ? *text == quote : *text == '"' || *text == '\'')
-			quote = (char)(quote ? 0 : *text);
-		else if (!quote && strchr("|&;<>", *text))
-			return *text;
-	}
-	return 0;
-}
-
 static int split_command(struct words *words, const char *text, struct error *err)
 {
 	json_t *as_json = json_string(text);
 	const bool is_utf8 = as_json;
+	char special;
 
 	json_decref(as_json);
 	if (!is_utf8)
 		return error_set(err, "--command has to be in UTF-8");
-	if (words_split_shell(words, text, err))
+	if (words_split_command(words, text, &special, err))
 		return error_set(err, "--command: %s", err->text);
-	if (shell_operator(text))
+	if (special)
 		return error_set(
 			err,
 			"--command runs no shell, so its '%c' would do nothing; use sh -c '...'",
-			shell_operator(text));
+			special);
 	return words->count ? 0 : error_set(err, "--command takes a program and its arguments");
 }
 

@@ -86,11 +86,13 @@ void words_split(struct words *words, const char *text, const char *separators)
 }
 
 /* Copies one word without its quoting. Returns where it ended, or NULL inside a quote. */
-static const char *unquote(const char *at, char *word)
+static const char *unquote(const char *at, char *word, char *special)
 {
 	char quote = 0;
 
 	for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+		if (!quote && !*special && strchr("|&;<>", *at))
+			*special = *at;
 		if (*at == quote)
 			quote = 0;
 		else if (!quote && (*at == '\'' || *at == '"'))
@@ -105,19 +107,25 @@ static const char *unquote(const char *at, char *word)
 	return quote ? NULL : at;
 }
 
-int words_split_shell(struct words *words, const char *text, struct error *err)
+int words_split_command(struct words *words, const char *text, char *special, struct error *err)
 {
 	char *word = xcalloc(strlen(text) + 1, 1);
 	const char *at = text;
 
+	*special = 0;
 	while (at && *at) {
 		if (isspace((unsigned char)*at))
 			at++;
-		else if ((at = unquote(at, word)))
+		else if ((at = unquote(at, word, special)))
 			words_add(words, "%s", word);
 	}
 	free(word);
 	return at ? 0 : error_set(err, "a quote is not closed in: %s", text);
+}
+
+int words_split_shell(struct words *words, const char *text, struct error *err)
+{
+	return words_split_command(words, text, &(char){ 0 }, err);
 }
 
 static size_t smaller(size_t a, size_t b)

@@ -29,6 +29,8 @@ void words_free(struct words *words);
 void words_split(struct words *words, const char *text, const char *separators);
 /* Adds the words of a command. Quotes and backslashes work; nothing is expanded. */
 int words_split_shell(struct words *words, const char *text, struct error *err);
+/* Also gives the first character outside quotes that a shell would act on, or 0. */
+int words_split_command(struct words *words, const char *text, char *special, struct error *err);
 
 /* The candidate that the word is most likely a slip for, or NULL. */
 const char *words_nearest(const struct words *candidates, const char *word);
