@@ -24,14 +24,19 @@ static long vcpu_number(pid_t qemu, int thread)
 	return number;
 }
 
+static void home_in(struct cpus *home, const struct guest *guest, const struct topology *host)
+{
+	*home = (struct cpus){ 0 };
+	for (unsigned int i = 0; i < guest->vcpus + SPARE_CPUS && i < host->count; i++)
+		cpus_add(home, host->order[i]);
+}
+
 void vcpus_home(struct cpus *home, const struct guest *guest)
 {
 	struct topology host;
 
 	topology_read(&host, "", &guest->host_cpus);
-	*home = (struct cpus){ 0 };
-	for (unsigned int i = 0; i < guest->vcpus + SPARE_CPUS && i < host.count; i++)
-		cpus_add(home, host.order[i]);
+	home_in(home, guest, &host);
 	topology_free(&host);
 }
 
@@ -47,7 +52,7 @@ static unsigned int pin_threads(pid_t qemu, DIR *threads, const struct guest *gu
 	unsigned int pinned = 0;
 	struct cpus spare;
 
-	vcpus_home(&spare, guest);
+	home_in(&spare, guest, host);
 	for (unsigned int i = 0; guest->vcpus < host->count && i < guest->vcpus; i++)
 		cpus_remove(&spare, host->order[i]);
 	for (const struct dirent *entry; (entry = readdir(threads));) {

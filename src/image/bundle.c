@@ -99,18 +99,6 @@ static int add(struct bundle *bundle, const char *from, const char *to, struct e
 	return ret;
 }
 
-static bool take_if_static(struct bundle *bundle, const char *path)
-{
-	struct error ignored;
-	char *loader;
-	const bool is_static = !carry(bundle, path, NULL, &loader, &ignored) && !loader;
-
-	if (!is_static)
-		bundle_free(bundle);
-	free(loader);
-	return is_static;
-}
-
 int bundle_of_syscost(struct bundle *bundle, struct error *err)
 {
 	char *own = own_path();
@@ -119,9 +107,8 @@ int bundle_of_syscost(struct bundle *bundle, struct error *err)
 		return error_set(err, "cannot find the syscost program itself");
 
 	char *beside = xasprintf("%.*ssyscost-static", (int)(basename(own) - own), own);
-	const int ret = take_if_static(bundle, own) || take_if_static(bundle, beside)
-				? 0
-				: add(bundle, own, NULL, err);
+	const bool take_beside = !program_is_static(own) && program_is_static(beside);
+	const int ret = add(bundle, take_beside ? beside : own, NULL, err);
 
 	free(beside);
 	free(own);
@@ -141,11 +128,11 @@ int bundle_add_file(struct bundle *bundle, const char *from, const char *to, str
 /* Adds the words of a script to the names. */
 static void add_program(struct bundle *bundle, const char *name, struct words *names)
 {
-	char *from = find_program(name), *script = NULL;
 	char *to = xasprintf(*name == '/' ? "%s" : strchr(name, '/') ? "/%s" : "/bin/%s", name);
+	char *from = has(bundle, to) ? NULL : find_program(name), *script = NULL;
 	struct error ignored;
 
-	if (from && !has(bundle, to) && add(bundle, from, to, &ignored))
+	if (from && add(bundle, from, to, &ignored))
 		script = read_file(from, MOST_SCRIPT_BYTES, NULL);
 	if (text_starts(script, "#!") && !bundle_add_file(bundle, from, to, &ignored))
 		words_split(names, script, BETWEEN_WORDS);

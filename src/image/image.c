@@ -160,6 +160,21 @@ int image_of_program(struct image *image, const char *path, char **loader, struc
 	return finish(image, &file, copy(image, &file, &elf, err));
 }
 
+bool program_is_static(const char *path)
+{
+	struct elf_summary elf;
+	struct mapping file;
+	struct error ignored;
+
+	if (map_file(&file, path, &ignored))
+		return false;
+
+	const bool is_static = elf_summarise(&elf, file.bytes, file.size) && !elf.loader;
+
+	unmap_file(&file);
+	return is_static;
+}
+
 int image_of_file(struct image *image, const char *path, struct error *err)
 {
 	struct mapping file;

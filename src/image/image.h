@@ -3,6 +3,8 @@
 
 #include "host/symbols.h"
 
+#include <stdbool.h>
+
 /* The start of a bzImage, up to the end of its setup code at the most. */
 #define BZIMAGE_HEAD_BYTES 65536
 
@@ -17,6 +19,7 @@ int image_of_kernel(struct image *image, const char *path, struct error *err);
 /* What is loaded of an x86_64 program or library. *loader is a new string, or NULL if it has none.
  */
 int image_of_program(struct image *image, const char *path, char **loader, struct error *err);
+bool program_is_static(const char *path);
 int image_of_file(struct image *image, const char *path, struct error *err);
 /* From a System.map or a vmlinux. */
 int image_symbols(struct symbols *symbols, const char *path, struct error *err);
