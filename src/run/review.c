@@ -56,13 +56,13 @@ static void check_kpti(struct result *result)
 	for (size_t i = 0; i < json_array_size(parameters); i++) {
 		const char *word = json_string_value(json_array_get(parameters, i));
 
-		if (word && (!strncmp(word, "pti=", 4) || !strcmp(word, "nopti")))
+		if (text_starts(word, "pti=") || text_is(word, "nopti"))
 			asked = word;
 	}
-	if (!differ(asked, "pti=on") && (!differ(reached, "off") || !differ(reached, "not-needed")))
+	if (text_is(asked, "pti=on") && (text_is(reached, "off") || text_is(reached, "not-needed")))
 		notices_add(&result->notices, "no-effect",
 			    "it was booted with pti=on, but KPTI is off");
-	if ((!differ(asked, "pti=off") || !differ(asked, "nopti")) && !differ(reached, "on"))
+	if ((text_is(asked, "pti=off") || text_is(asked, "nopti")) && text_is(reached, "on"))
 		notices_add(&result->notices, "no-effect", "it was booted with %s, but KPTI is on",
 			    asked);
 }
