@@ -1,7 +1,7 @@
 #include "cli/operands.h"
 
 #include "compare/runs.h"
-#include "import/load.h"
+#include "import/ahead.h"
 #include "import/unixbench/copies.h"
 #include "import/unixbench/split.h"
 #include "util/file.h"
@@ -15,27 +15,25 @@
 
 #define MAX_DIRECTORY_RUNS 1000
 
-static int load_split(const char *path, struct document *loaded, struct error *err)
+static void split_runs(struct document *loaded)
 {
 	struct document split = { 0 };
 
-	if (document_load(loaded, path, err))
-		return -1;
 	if (!loaded->paired)
 		ub_split(&split, &loaded->results[0]);
 	if (split.nr_results) {
 		document_free(loaded);
 		*loaded = split;
 	}
-	return 0;
 }
 
 /* The copy that is returned shares the results, which stay where they are as documents move. */
 static int load_runs(struct sides *sides, const char *path, struct document *loaded,
 		     struct error *err)
 {
-	if (load_split(path, loaded, err))
+	if (document_load(loaded, path, err))
 		return -1;
+	split_runs(loaded);
 	*PUSH(sides->docs, sides->nr_docs) = *loaded;
 	return 0;
 }
@@ -256,14 +254,18 @@ int sides_load(struct sides *sides, const struct words *paths, struct error *err
 }
 
 /* One bad file among years of them must not stop a nightly job for good. */
-static int add_to_history(struct history *history, const char *path, struct error *err)
+static int add_to_history(struct history *history, struct ahead *files, struct error *err)
 {
+	const char *path = files->paths->at[files->taken];
 	struct document doc;
 	int ret = 0;
 
-	if (load_split(path, &doc, err))
+	if (ahead_take(files, &doc, err)) {
 		history_notice(history, NULL, "left-out", "left out: %s", err->text);
-	else if (doc.paired)
+		return 0;
+	}
+	split_runs(&doc);
+	if (doc.paired)
 		history_notice(history, NULL, "left-out",
 			       "left out: %s: it holds the sides of a comparison, not one run",
 			       path);
@@ -299,13 +301,15 @@ static int list_runs(struct history *history, const struct words *paths, struct 
 int history_load(struct history *history, const struct words *paths, struct error *err)
 {
 	struct words files = { 0 };
+	struct ahead ahead = { .paths = &files };
 
 	*history = (struct history){ 0 };
 
 	int ret = list_runs(history, paths, &files, err);
 
 	for (size_t i = 0; !ret && i < files.count; i++)
-		ret = add_to_history(history, files.at[i], err);
+		ret = add_to_history(history, &ahead, err);
+	ahead_free(&ahead);
 	if (!ret && !history->nr_runs)
 		ret = error_set(err, "there is no run in %s%s%s", history->label,
 				history->notices.count ? "; " : "",

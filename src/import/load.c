@@ -3,7 +3,6 @@
 #include "import/unixbench/import.h"
 #include "import/upgrade.h"
 #include "util/file.h"
-#include "util/quick_json.h"
 #include "util/unicode.h"
 
 #include <errno.h>
@@ -47,7 +46,7 @@ static bool stopped_at_end(const char *text, size_t length, const json_error_t *
 	return at >= length;
 }
 
-static int load_or_explain(json_t **root, const char *text, size_t length, struct error *err)
+static int parse_json(struct document *doc, const char *text, size_t length, struct error *err)
 {
 	const struct nesting nesting = measure_nesting(text);
 	json_error_t problem;
@@ -55,22 +54,16 @@ static int load_or_explain(json_t **root, const char *text, size_t length, struc
 	if (nesting.deepest > MAX_RESULT_DEPTH)
 		return error_set(err, "it is nested deeper than the limit of %d levels",
 				 MAX_RESULT_DEPTH);
-	*root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem);
-	if (!*root && nesting.open_at_end > 0 && stopped_at_end(text, length, &problem))
+
+	json_t *root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem);
+
+	if (!root && nesting.open_at_end > 0 && stopped_at_end(text, length, &problem))
 		return error_set(err, "it is truncated: the JSON breaks off in line %d",
 				 problem.line);
-	if (!*root)
+	if (!root)
 		return error_set(err, "it is not valid JSON: line %d, column %d: %s", problem.line,
 				 problem.column, problem.text);
-	return 0;
-}
 
-static int parse_json(struct document *doc, const char *text, size_t length, struct error *err)
-{
-	json_t *root = quick_json_load(text, length);
-
-	if (!root && load_or_explain(&root, text, length, err))
-		return -1;
 	result_upgrade(root);
 
 	const int ret = document_from_json(doc, root, err);
