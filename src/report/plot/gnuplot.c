@@ -136,6 +136,11 @@ static int run_gnuplot(FILE *const files[3], struct error *err)
 
 	if (!program)
 		return -1;
+	/* It reads these all the same, and a terminal that it lacks can crash it. */
+	unsetenv("GNUTERM");
+	unsetenv("GNUCOLORS");
+	unsetenv("GNUPLOT_LIB");
+	unsetenv("GNUPLOT_DEFAULT_GDFONT");
 
 	const pid_t pid =
 		spawn_start(&(struct spawn){ .argv = (char *[]){ program, defaults, NULL },
