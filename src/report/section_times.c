@@ -84,6 +84,8 @@ static void add_details(struct table *table, const struct row *row, struct estim
 	if (row_waiting(row) >= DISTURBED)
 		words_add(&phrases, "disturbed: other work had %.0f%% of its CPU time",
 			  100 * row_waiting(row));
+	if (notices_have(&row->notices, NOTICE_DEVICE))
+		words_add(&phrases, "includes waiting for the device");
 	if (*facts)
 		words_add(&phrases, "%s", facts);
 

@@ -11,6 +11,7 @@
 #define NOTICE_LOAD "load"
 #define NOTICE_STEAL "steal"
 #define NOTICE_CONTENTION "contention"
+#define NOTICE_DEVICE "device"
 #define NOTICE_NO_PROFILE "no-profile"
 #define NOTICE_PARTS "parts"
 #define NOTICE_COPIES_UNKNOWN "copies-unknown"

@@ -4,6 +4,7 @@
 #include "util/notices.h"
 #include "util/tasks.h"
 #include "worker/counters.h"
+#include "worker/device.h"
 
 #include <syscost/bench.h>
 
@@ -18,6 +19,7 @@ struct context {
 	const struct bench *bench;
 	const struct bench *body; /* what is timed: the benchmark, or its twin */
 	struct counters counters;
+	struct device_watch device;
 	const char *dir; /* the absolute working directory; NULL if there is none to write in */
 	char *own_dir;	 /* the same, if it was made for this task */
 	struct outcome outcome;

@@ -81,10 +81,14 @@ static void count(struct copy *copy, const struct sample *run)
 static int run_window(struct copy *copy)
 {
 	struct window_memory *memory = copy->memory;
+	struct context *context = &copy->context;
+	const bool watches = !context->public.task;
 	struct sample run;
 	bool past_end = false;
 
-	copy->context.body = placed_row_body(copy->row, memory->request.twin);
+	if (watches)
+		device_watch_begin(&context->device, context->bench);
+	context->body = placed_row_body(copy->row, memory->request.twin);
 	copy->state->inside = (struct sample){ 0 };
 	copy->n = copy->row->bench->min_ops ?: 1;
 	do
@@ -102,9 +106,11 @@ static int run_window(struct copy *copy)
 			memory->past_end++;
 		}
 	}
+	if (watches)
+		device_watch_end(&context->device, context->bench);
 	if (!pauses_in_window(copy->row->bench))
-		TRY(context_reset(&copy->context));
-	return drain(&copy->context, memory->request.drain_rcu);
+		TRY(context_reset(context));
+	return drain(context, memory->request.drain_rcu);
 }
 
 static int finish(struct copy *copy)

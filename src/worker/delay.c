@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-static double ran_ns(void)
+double thread_ran_ns(void)
 {
 	struct timespec time;
 
@@ -17,7 +17,7 @@ static double ran_ns(void)
 		       : (double)(time.tv_sec * NS_PER_S + time.tv_nsec);
 }
 
-static double queued_ns(void)
+double thread_queued_ns(void)
 {
 	char *text = read_attribute("/proc/self/schedstat");
 	const double ns = text ? strtod(text + strcspn(text, " "), NULL) : NAN;
@@ -26,7 +26,7 @@ static double queued_ns(void)
 	return ns;
 }
 
-static long sleep_count(void)
+long thread_sleeps(void)
 {
 	struct rusage usage = { 0 };
 
@@ -37,9 +37,9 @@ static long sleep_count(void)
 void delay_begin(struct delay *delay)
 {
 	/* Reading the file costs a tenth of a short batch, and most rows do not need it. */
-	delay->queued_ns = delay->awake ? NAN : queued_ns();
-	delay->sleep_count = sleep_count();
-	delay->ran_ns = ran_ns();
+	delay->queued_ns = delay->awake ? NAN : thread_queued_ns();
+	delay->sleep_count = thread_sleeps();
+	delay->ran_ns = thread_ran_ns();
 	delay->start_ns = (double)now_ns();
 }
 
@@ -47,11 +47,11 @@ void delay_end(struct delay *delay)
 {
 	const double served_ns = (double)now_ns() - delay->start_ns;
 	/* Without a sleep, all the rest was delay, the hypervisor's included. */
-	double delayed_ns = served_ns - (ran_ns() - delay->ran_ns);
+	double delayed_ns = served_ns - (thread_ran_ns() - delay->ran_ns);
 
-	delay->awake = sleep_count() == delay->sleep_count;
+	delay->awake = thread_sleeps() == delay->sleep_count;
 	if (!delay->awake)
-		delayed_ns = queued_ns() - delay->queued_ns;
+		delayed_ns = thread_queued_ns() - delay->queued_ns;
 	if (!isnan(delayed_ns)) {
 		delay->served_ns += served_ns;
 		delay->delayed_ns += delayed_ns;
@@ -62,5 +62,5 @@ void delay_describe(const struct delay *delay, json_t *message)
 {
 	json_set_number(message, "served_ns", delay->served_ns);
 	json_set_number(message, "delayed_ns", delay->delayed_ns);
-	json_set_number(message, "ran_ns", ran_ns());
+	json_set_number(message, "ran_ns", thread_ran_ns());
 }

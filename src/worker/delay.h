@@ -11,6 +11,11 @@ struct delay {
 	long sleep_count;
 };
 
+/* Totals of the main thread, for it to call. The times are NAN where the kernel does not tell. */
+double thread_ran_ns(void);
+double thread_queued_ns(void);
+long thread_sleeps(void);
+
 void delay_begin(struct delay *delay);
 void delay_end(struct delay *delay);
 /* Sets served_ns and delayed_ns, and ran_ns to all the CPU time that this thread has had. */

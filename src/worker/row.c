@@ -119,6 +119,10 @@ json_t *placed_row_finish(struct context *context)
 {
 	if (context_finish(context))
 		return NULL;
+	if (device_was_awaited(&context->device))
+		notices_add(&context->notices, NOTICE_DEVICE,
+			    "the time includes waiting for the storage device; to time the calls "
+			    "alone, use a --dir in memory, such as /dev/shm");
 
 	json_t *reply = REPLY(WIRE_CLOSED, "sO", "facts", context->facts);
 

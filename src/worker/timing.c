@@ -26,6 +26,8 @@ int time_run(struct context *context, uint64_t n, struct sample *sample)
 			   sample->counts);
 	sample->ops += (double)n;
 	sample->elapsed_ns += (double)(end_ns - start_ns);
+	context->device.ops += (double)n;
+	context->device.timed_ns += (double)(end_ns - start_ns);
 	sample->start_ns = start_ns;
 	sample->end_ns = end_ns;
 	return context_check(context, ret);

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #define MAX_OPS (INT64_C(1) << 40)
+#define FEW_OPS 8
 #define MAX_DURATION_NS (3600 * NS_PER_S)
 
 struct worker {
@@ -52,13 +53,20 @@ static json_t *open_row(struct worker *worker, const json_t *request)
 static json_t *batch(struct worker *worker, const json_t *request)
 {
 	struct context *context = &worker->context;
+	const uint64_t ops = (uint64_t)message_count(request, "ops", MAX_OPS);
+	/* A slow row may get one batch only, and has no earlier one to go by. */
+	const bool may_sleep = !worker->delay.awake || ops <= FEW_OPS;
 	struct sample sample;
 
+	if (may_sleep)
+		device_watch_begin(&context->device, context->bench);
 	delay_begin(&worker->delay);
 	if (time_batch(context, (uint64_t)message_count(request, "warm", MAX_OPS), &sample) ||
-	    time_batch(context, (uint64_t)message_count(request, "ops", MAX_OPS), &sample))
+	    time_batch(context, ops, &sample))
 		return NULL;
 	delay_end(&worker->delay);
+	if (may_sleep)
+		device_watch_end(&context->device, context->bench);
 	if (drain(context, json_true_at(request, "drain_rcu")))
 		return NULL;
 	return sample_message(&sample, &context->counters);

@@ -109,11 +109,52 @@ static void doubtful_counts_are_withheld(void **state)
 	assert_close(totals[COUNTER_PAGE_FAULTS], 500, 0);
 }
 
+static void only_sleep_for_requests_in_timed_runs_is_a_wait_for_the_device(void **state)
+{
+	const struct device_account waiting = {
+		.ops = 100, .timed_ns = 20e6, .ran_ns = 2e6, .sleeps = 100, .requests = 100
+	};
+	struct device_account crowded = waiting, timer = waiting, rare = waiting, untimed = waiting,
+			      queued = waiting, unknown = waiting;
+
+	(void)state;
+	crowded.queued_ns = 80e6;
+	crowded.timed_ns += crowded.queued_ns;
+	timer.requests = 5;
+	rare.ops = 1e5;
+	untimed.timed_ns = 1e6;
+	queued.queued_ns = 17.9e6;
+	unknown.requests = NAN;
+	assert_true(device_account_shows_wait(&waiting));
+	assert_true(device_account_shows_wait(&crowded));
+	assert_false(device_account_shows_wait(&timer));
+	assert_false(device_account_shows_wait(&rare));
+	assert_false(device_account_shows_wait(&untimed));
+	assert_false(device_account_shows_wait(&queued));
+	assert_false(device_account_shows_wait(&unknown));
+	assert_false(device_account_shows_wait(&(struct device_account){ 0 }));
+}
+
+static void requests_are_those_of_one_device_or_of_all(void **state)
+{
+	/* The second line is as kernels before 4.18 have it. */
+	static const char stats[] = " 254  0 vda 1 9 9 9 20 9 9 9 9 9 9 300 9 9 9 4000 9\n"
+				    "   8 16 sdb 50000 9 9 9 600000 9 9 9 9 9 9\n"
+				    "nonsense\n\n7";
+
+	(void)state;
+	assert_close(device_requests(stats, 254, 0), 4321, 0);
+	assert_close(device_requests(stats, 8, 16), 650000, 0);
+	assert_close(device_requests(stats, 0, 35), 654321, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_batch_is_split_evenly_within_max_ops),
 		cmocka_unit_test(a_run_counts_by_its_share_of_the_window),
+		cmocka_unit_test(only_sleep_for_requests_in_timed_runs_is_a_wait_for_the_device),
+		cmocka_unit_test(requests_are_those_of_one_device_or_of_all),
 		cmocka_unit_test(doubtful_counts_are_withheld),
 		cmocka_unit_test(every_latency_falls_in_a_narrow_bucket),
 	};
