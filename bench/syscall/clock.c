@@ -15,7 +15,7 @@ static const struct timespec instant = { .tv_nsec = 1 };
 /* Otherwise the row would show the default slack of 50 us. */
 static int drop_slack(struct bench_ctx *ctx)
 {
-	return (int)CHECK(sys2(SYS_prctl, PR_SET_TIMERSLACK, 1));
+	return (int)NEED(sys2(SYS_prctl, PR_SET_TIMERSLACK, 1), "PR_SET_TIMERSLACK");
 }
 
 SYSCALL(time, "Get the time in seconds, without the vDSO", CHECK(sys1(SYS_time, NULL)));

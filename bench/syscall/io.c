@@ -28,6 +28,12 @@ static int make_two_files(struct bench_ctx *ctx)
 	return make_file(ctx);
 }
 
+static int try_readahead(struct bench_ctx *ctx)
+{
+	TRY(make_file(ctx));
+	return (int)NEED(sys3(SYS_readahead, fd, 0, FILE_BYTES), "a file system that reads ahead");
+}
+
 static int rewind_file(struct bench_ctx *ctx)
 {
 	return (int)CHECK(sys3(SYS_lseek, fd, 0, SEEK_SET));
@@ -67,7 +73,8 @@ SYSCALL(copy_file_range, "Copy 64 bytes between cached files", from = to = 0;
 	.setup = make_two_files, .flags = BENCH_FILES);
 
 SYSCALL(readahead, "Read ahead 8 pages that are already cached",
-	CHECK(sys3(SYS_readahead, fd, 0, FILE_BYTES)), ON_FILE);
+	CHECK(sys3(SYS_readahead, fd, 0, FILE_BYTES)), .setup = try_readahead,
+	.flags = BENCH_FILES);
 SYSCALL(fadvise64, "Change a file's expected pattern of access",
 	CHECK(sys4(SYS_fadvise64, fd, 0, 0, IN_TURN(POSIX_FADV_RANDOM, POSIX_FADV_SEQUENTIAL))),
 	ON_FILE);

@@ -137,8 +137,9 @@ SYSCALL(rt_sigpending, "Get the set of pending signals",
 	CHECK(sys2(SYS_rt_sigpending, &pending, MASK_BYTES)));
 SYSCALL(sigaltstack, "Change the signal stack",
 	CHECK(sys2(SYS_sigaltstack, IN_TURN(&stacks[0], &stacks[1]), NULL)), .setup = make_stacks);
+/* Linux returns the descriptor, and gVisor 0. */
 SYSCALL(signalfd, "Change the mask of a signal descriptor",
-	EXPECT(sys3(SYS_signalfd, fd, IN_TURN(&only_ours, &none), MASK_BYTES), fd),
+	CHECK(sys3(SYS_signalfd, fd, IN_TURN(&only_ours, &none), MASK_BYTES)),
 	.setup = open_signalfd);
 SYSCALL_WITH(signalfd4, "signalfd4 close", "Create a signal descriptor and close it",
 	     AND_CLOSE(sys4(SYS_signalfd4, -1, &only_ours, MASK_BYTES, 0)));
