@@ -132,6 +132,9 @@ static int setup(struct bench_ctx *ctx)
 	TRY(make_file(ctx));
 	TRY(make_tables(ctx));
 	choose_order(ctx, &seed);
+	/* On a disk the two vary too much to tell, and over memory each tool's own cost shows. */
+	if (ctx->arg > 1 && (ctx->variant & RANDOM))
+		bench_fact(ctx, "agreement_with_fio", "unverified");
 	for (long slot = 0; slot < ctx->arg; slot++)
 		requests[slot] = (struct iocb){
 			.aio_data = (uint64_t)slot,

@@ -24,4 +24,7 @@ holds out '[.results[] | select(.name | startswith("workload/")) | .facts | to_e
 holds out '.results[] | select(.name == "control/lu") | .facts.scaled_residual | . > 0 and . < 1'
 # A batch shorter than this would never fill the queue.
 holds out '[.results[] | select(.name | test("depth=32")) | .rounds[]?.ops[]] | all(. >= 256)'
+holds out 'all(.results[] | select(.status == "measured");
+	(.facts.agreement_with_fio == "unverified") == (.name | test("rand.*=32")))'
+holds out 'all(.notices[]; .code != "device")'
 [[ -z $(ls -A scratch) ]] || fail "left behind: $(ls -AR scratch)"
