@@ -32,7 +32,7 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 		   "option given once holds for all sides. Repeated options make the sides,\n"
 		   "matched by position, and the first is the baseline:\n\n"
 		   "  syscost ab --with none --with seccomp-args syscall/getpid\n"
-		   "  syscost ab --wrap env --wrap 'unshare -rn' core\n"
+		   "  syscost ab --wrap env --wrap 'setpriv --no-new-privs' core\n"
 		   "  syscost ab --kernel bzImage --append pti=off --append pti=on\n"
 		   "  syscost ab --kernel old/bzImage --kernel new/bzImage\n"
 		   "  syscost ab --host box --reboot --append pti=off --append pti=on\n\n"

@@ -13,7 +13,8 @@
 #define MAX_SIDES 32
 
 const struct cli_option side_options[] = {
-	{ "wrap", "CMD", "start the workers behind this command, such as 'unshare -n'", 0 },
+	{ "wrap", "CMD", "start the workers behind this command, such as 'setpriv --no-new-privs'",
+	  0 },
 	{ "with", "SETTING", "none, seccomp, seccomp-args, ssbd or stibp", 0 },
 	{ "dir", "DIR", "where file benchmarks write (default " DEFAULT_SCRATCH_PARENT ")", 0 },
 	{ "cpu", "LIST", "the CPUs to use, such as 2,4-7 (default: any allowed)", 0 },
