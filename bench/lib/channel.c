@@ -20,7 +20,8 @@ int fixture_socketpair(struct bench_ctx *ctx, int type, int fds[2])
 static int check_loopback(struct bench_ctx *ctx, const char *call, long ret)
 {
 	if (ret == -EADDRNOTAVAIL || ret == -ENETUNREACH)
-		return bench_skip(ctx, "the loopback interface is down");
+		return bench_skip(ctx,
+				  "the loopback interface is down: 'ip link set lo up' raises it");
 	return ret < 0 ? bench_error(ctx, call, ret) : 0;
 }
 

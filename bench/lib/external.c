@@ -1,3 +1,5 @@
+#include "ending.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -13,16 +15,21 @@
 #define HASH_DIGITS 40
 #define CANNOT_EXECUTE 127
 
+const char *external_path(void)
+{
+	return getenv("PATH") ?: "/usr/bin:/bin";
+}
+
 /* Valid until the next call. */
 static const char *locate(const char *program)
 {
 	static char path[PATH_MAX];
-	const char *const lists[] = { getenv("PATH"), "/usr/sbin:/sbin" };
+	const char *const lists[] = { external_path(), "/usr/sbin:/sbin" };
 
 	if (strchr(program, '/'))
 		return access(program, X_OK) ? NULL : program;
 	for (size_t i = 0; i < 2; i++) {
-		for (const char *dir = lists[i] ? lists[i] : "/usr/bin:/bin"; *dir;) {
+		for (const char *dir = lists[i]; *dir;) {
 			const size_t length = strcspn(dir, ":");
 
 			snprintf(path, sizeof(path), "%.*s/%s", (int)length, dir, program);
@@ -99,7 +106,8 @@ __attribute__((noreturn)) static void become(const char *path, const char *const
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	if (dup2(in, STDIN_FILENO) >= 0 && dup2(out, STDOUT_FILENO) >= 0 &&
 	    dup2(out, STDERR_FILENO) >= 0 && getcwd(dir, sizeof(dir)) &&
-	    !setenv("TMPDIR", dir, 1) && !setenv("LC_ALL", "C", 1))
+	    !setenv("TMPDIR", dir, 1) && !setenv("LC_ALL", "C", 1) &&
+	    !setenv("PATH", external_path(), 0))
 		errno = (int)-sys3(SYS_execve, path, argv, environ);
 	dprintf(out, "cannot execute %s: %s\n", path, strerror(errno));
 	_exit(CANNOT_EXECUTE);
@@ -131,13 +139,7 @@ int external_start(struct bench_ctx *ctx, const char *const *argv, const char *i
 
 static int ended(struct bench_ctx *ctx, const char *program, int status)
 {
-	const char *line = last_line(program), *colon = *line ? ": " : "";
-
-	if (WIFSIGNALED(status))
-		return bench_fail(ctx, "%s was killed by signal %d%s%.300s", basename(program),
-				  WTERMSIG(status), colon, line);
-	return bench_fail(ctx, "%s exited with status %d%s%.300s", basename(program),
-			  WEXITSTATUS(status), colon, line);
+	return fail_with_ending(ctx, basename(program), status, external_output(program));
 }
 
 static int reap(struct bench_ctx *ctx, int pid, int options, int *status)

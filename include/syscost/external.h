@@ -13,6 +13,8 @@
 /* A file that exists only in a guest, where nothing can be installed. */
 #define EXTERNAL_GUEST_MARK "/syscost-guest-init"
 
+/* PATH, or what stands for it where there is none. */
+const char *external_path(void);
 /* Skips, naming the package, unless the program is in PATH or an sbin directory. */
 int external_need(struct bench_ctx *ctx, const char *program, const char *package);
 /* The same for argv[0]; then runs argv, and saves its first line as the fact PROGRAM_version. */
@@ -20,7 +22,7 @@ int external_version(struct bench_ctx *ctx, const char *const *argv, const char 
 
 /* Starts a program whose input is the named file, or empty for NULL. Gives its pid. */
 int external_start(struct bench_ctx *ctx, const char *const *argv, const char *input);
-/* Waits for it. Unless it exits with 0, fails with the last line that it printed. */
+/* Waits for it. Unless it exits with 0, fails with the line that it printed about the cause. */
 int external_wait(struct bench_ctx *ctx, const char *program, int pid);
 /* Both of these. */
 int external_run(struct bench_ctx *ctx, const char *const *argv, const char *input);

@@ -98,6 +98,11 @@ static void undo_inheritance(void)
 	signal(SIGCHLD, SIG_DFL);
 }
 
+static void do_nothing(int number)
+{
+	(void)number;
+}
+
 /* `git bisect run` would take the usual statuses of an error for a bad commit. */
 static bool is_bisecting(int argc, char *const *argv)
 {
@@ -112,6 +117,8 @@ int main(int argc, char **argv)
 	const bool bisecting = is_bisecting(argc, argv);
 
 	undo_inheritance();
+	/* A write past 'ulimit -f' then fails like any other. Programs would inherit SIG_IGN. */
+	signal(SIGXFSZ, do_nothing);
 	if (is_guest_init(argv[0]))
 		guest_init();
 	if (bisecting)

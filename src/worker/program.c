@@ -45,6 +45,14 @@ static int write_to_memory(const struct embedded *program)
 	return ret;
 }
 
+static const char *obstacle(int ret)
+{
+	if (ret == -ENOSPC || ret == -EDQUOT)
+		return "the scratch directory is full";
+	return ret == -EACCES ? "nothing can be executed from the scratch directory"
+			      : "nothing can be written to the scratch directory";
+}
+
 int bench_program(struct bench_ctx *ctx, const char *name, const char **path)
 {
 	struct context *context = context_of(ctx);
@@ -57,17 +65,26 @@ int bench_program(struct bench_ctx *ctx, const char *name, const char **path)
 
 	/* A relative path, so that the depth of --dir does not add to the cost of exec. */
 	words_add(&context->programs, "./%s", name);
-	if (!context->dir ||
-	    write_to_file(program, context->programs.at[context->programs.count - 1])) {
+
+	const char *file = context->programs.at[context->programs.count - 1];
+	const int ret = context->dir ? write_to_file(program, file) : -ENOENT;
+
+	if (ret == -EFBIG)
+		return bench_skip(ctx,
+				  "its program is larger than 'ulimit -f' allows a file to be");
+	if (ret) {
 		const int fd = write_to_memory(program);
 
 		if (fd < 0)
-			return bench_skip(ctx, "no program can be executed from the scratch "
-					       "directory or from memory; try another --dir");
+			return bench_skip(ctx,
+					  "%s, and the program cannot run from memory (%s); try "
+					  "another --dir",
+					  obstacle(ret), strerror(-fd));
 		words_add(&context->programs, "/proc/self/fd/%d", fd);
 		bench_warn(ctx,
-			   "nothing can be executed from the scratch directory, so the program "
-			   "ran from /proc/self/fd, which adds to the cost of exec");
+			   "%s, so the program ran from /proc/self/fd, which adds to the cost of "
+			   "exec",
+			   obstacle(ret));
 	}
 	*path = context->programs.at[context->programs.count - 1];
 	return 0;

@@ -13,6 +13,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define MAX_OPS (INT64_C(1) << 40)
@@ -136,6 +137,25 @@ static json_t *answer(struct worker *worker, const json_t *request)
 	return message_refusal(false, "the worker does not know this request");
 }
 
+/* A short write, or a program that could not even print, does not name these causes itself. */
+static json_t *refusal(const struct worker *worker)
+{
+	const struct outcome *outcome = &worker->context.outcome;
+	const bool of_files = !outcome->skipped && worker->row.dir && worker->row.bench &&
+			      (worker->row.bench->flags & BENCH_FILES);
+	struct rlimit limit;
+	struct statvfs room;
+
+	if (of_files && !statvfs(worker->row.dir, &room) && room.f_blocks && !room.f_bavail)
+		return message_refusal(false,
+				       "%s; the directory is full: choose another with --dir",
+				       outcome->reason);
+	if (of_files && !getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY)
+		return message_refusal(false, "%s; files are limited to %llu bytes (ulimit -f)",
+				       outcome->reason, (unsigned long long)limit.rlim_cur);
+	return message_refusal(outcome->skipped, "%s", outcome->reason);
+}
+
 /* Nothing that a benchmark or its programs print may pass for a reply. */
 static int hide_channel(struct channel *channel, bool with_stderr)
 {
@@ -157,7 +177,6 @@ static int hide_channel(struct channel *channel, bool with_stderr)
 int worker_serve(int home)
 {
 	static struct worker worker;
-	const struct outcome *outcome = &worker.context.outcome;
 	struct channel channel = { 0 };
 	struct error err;
 	json_t *request;
@@ -172,7 +191,7 @@ int worker_serve(int home)
 		json_t *reply = answer(&worker, request);
 
 		if (!reply)
-			reply = message_refusal(outcome->skipped, "%s", outcome->reason);
+			reply = refusal(&worker);
 		more = !reply_is_last(reply);
 		json_decref(request);
 		channel_send(&channel, reply);
