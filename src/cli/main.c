@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -117,6 +118,8 @@ int main(int argc, char **argv)
 	const bool bisecting = is_bisecting(argc, argv);
 
 	undo_inheritance();
+	/* Jansson would report a lack of memory as a fault in the text, or drop a value. */
+	json_set_alloc_funcs(xmalloc, free);
 	/* A write past 'ulimit -f' then fails like any other. Programs would inherit SIG_IGN. */
 	signal(SIGXFSZ, do_nothing);
 	if (is_guest_init(argv[0]))

@@ -14,6 +14,11 @@ static void *must(void *pointer)
 	return pointer;
 }
 
+void *xmalloc(size_t size)
+{
+	return must(malloc(size ? size : 1));
+}
+
 void *xcalloc(size_t count, size_t size)
 {
 	return must(calloc(count ? count : 1, size ? size : 1));

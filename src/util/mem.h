@@ -14,6 +14,7 @@
 extern int out_of_memory_status;
 
 NONNULL void *xcalloc(size_t count, size_t size);
+NONNULL void *xmalloc(size_t size);
 NONNULL void *xrealloc(void *old, size_t size);
 NONNULL char *xstrndup(const char *text, size_t length);
 NONNULL PRINTF(1) char *xasprintf(const char *format, ...);

@@ -69,6 +69,14 @@ if have gnuplot; then
 fi
 [[ $(echo *) == 'err out saved.json' ]] || fail "files were left: $(echo *)"
 
+if sanitized; then
+	leave_out 'a sanitized build cannot start under ulimit -v'
+else
+	jq -c '.padding = [range(500000) | {}]' saved.json >large.json
+	expect 1 prlimit --as=$((64 << 20)) syscost show large.json
+	[[ $(<err) == 'syscost: out of memory' ]] || fail 'a lack of memory has another name'
+fi
+
 if unshare -rmn true 2>/dev/null; then
 	expect 0 unshare -rn syscost run "${once[@]}" --format json syscall/{connect,sendto,getsockname}
 	all_are skipped 'loopback interface is down'
