@@ -234,14 +234,14 @@ static void drop_undated(struct history *history)
 	}
 }
 
-/* Disturbed runs are left out, unless most are: then that is how the row runs. */
+/* Disturbed runs are left out, unless nearly all are: then that is how the row runs. */
 static void bear_disturbance(struct track *track)
 {
 	size_t disturbed = 0;
 
 	for (size_t i = 0; i < track->nr_points; i++)
 		disturbed += track->points[i].disturbed;
-	for (size_t i = 0; 2 * disturbed >= track->nr_points && i < track->nr_points; i++)
+	for (size_t i = 0; 10 * disturbed >= 9 * track->nr_points && i < track->nr_points; i++)
 		track->points[i].disturbed = false;
 }
 

@@ -159,6 +159,9 @@ static void add_doubts(struct history *history, const struct track *track,
 			history, track, "drift",
 			"drifted %s, with no clear step; 'syscost plot --kind trend' shows how",
 			series->drifts[i].value > 0 ? "up" : "down");
+	if (track->points[track->nr_points - 1].disturbed)
+		history_notice(history, track, NOTICE_CONTENTION,
+			       "the last run is left out, since other work competed for the CPU");
 	if (series->last_stray > 0 && points[series->count - 1]->run + 1 == history->nr_runs)
 		history_notice(
 			history, track, "unconfirmed",

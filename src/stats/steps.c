@@ -349,7 +349,12 @@ static size_t reach_on(size_t at, size_t limit)
 	return MIN(at + STEPS_REACH, limit);
 }
 
-/* Moves the cut to where the two levels fit best. */
+static bool is_marked(const struct series *series, size_t at)
+{
+	return series->marks && series->marks[at];
+}
+
+/* Moves the cut to where the two levels fit best, or to a mark that fits nearly as well. */
 static void place(const struct search *search, struct cut *cut)
 {
 	const struct series *series = search->series;
@@ -361,18 +366,24 @@ static void place(const struct search *search, struct cut *cut)
 	for (size_t at = from + 1; at < to; at++) {
 		sum += cost(search, series->values[at - 1] - before) -
 		       cost(search, series->values[at - 1] - after);
-		costs[at - from] = sum - (series->marks && series->marks[at] ? DOUBT_COST : 0);
+		costs[at - from] = sum - (is_marked(series, at) ? DOUBT_COST : 0);
 	}
 	for (size_t at = from + 1; at < to; at++)
 		if (costs[at - from] < costs[cut->at - from])
 			cut->at = at;
-	cut->shift.at = cut->shift.earliest = cut->shift.latest = cut->at;
+	cut->shift.earliest = cut->shift.latest = cut->at;
+
+	const double doubtful = costs[cut->at - from] + DOUBT_COST;
+
 	for (size_t at = from + 1; at < to; at++) {
-		if (costs[at - from] < costs[cut->at - from] + DOUBT_COST) {
-			cut->shift.earliest = MIN(cut->shift.earliest, at);
-			cut->shift.latest = MAX(cut->shift.latest, at);
-		}
+		if (costs[at - from] >= doubtful)
+			continue;
+		cut->shift.earliest = MIN(cut->shift.earliest, at);
+		cut->shift.latest = MAX(cut->shift.latest, at);
+		if (is_marked(series, at) && !is_marked(series, cut->at))
+			cut->at = at;
 	}
+	cut->shift.at = cut->at;
 }
 
 static void judge(const struct search *search, struct cut *cut)
@@ -475,7 +486,7 @@ static void check_last(const struct search *search)
 
 	if (clearance(search, size) < 0)
 		return;
-	if (series->marks && series->marks[last] && is_unheard_of(search, size.value))
+	if (is_marked(series, last) && is_unheard_of(search, size.value))
 		*PUSH(series->steps, series->nr_steps) =
 			(struct shift){ last, last, last, from, last, before.mean, size };
 	else

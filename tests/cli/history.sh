@@ -110,8 +110,11 @@ steps ''
 noticed work syscall/a
 nights d 20 '.pace.batch_ms = 1 | if $i == 10 then times(3) | .pace.batch_ms = 2 elif $i > 10 then times(1.18) else . end'
 steps '11 slower open'
-nights d 20 'if $i >= 17 then .results[0].rounds = [{ops: [1], elapsed_ns: [150], waiting: 0.4}] else . end'
+nights d 20 'if $i >= 8 then .results[0].rounds = [{ops: [1], elapsed_ns: [150], waiting: 0.4}] else . end'
 steps ''
+noticed contention syscall/a
+nights d 20 '.results[0].rounds = [{ops: [1], elapsed_ns: [if $i >= 8 then 150 else 100 end], waiting: 0.4}]'
+steps '8 slower open'
 nights d 20 'if $i % 4 == 0 then del(.results[0]) elif $i >= 12 then times(1.18) else . end'
 steps '13 slower open'
 

@@ -259,6 +259,19 @@ static void a_mark_settles_a_doubtful_place(void **state)
 		assert_int_equal(series.steps->at, at);
 		free(series.steps);
 	}
+
+	/* The run before the cause was slow by chance, and looks more like those after it. */
+	double slow[ARRAY_SIZE(values)];
+	struct series series = { slow, marks, .count = ARRAY_SIZE(values) };
+
+	memcpy(slow, values, sizeof(slow));
+	slow[6] = 0.07;
+	marks[7] = true;
+	steps_find(&series, 1, 0.01);
+	assert_int_equal(series.nr_steps, 1);
+	assert_int_equal(series.steps->at, 7);
+	assert_int_equal(series.steps->earliest, 6);
+	free(series.steps);
 }
 
 int main(void)
