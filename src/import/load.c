@@ -46,6 +46,16 @@ static bool stopped_at_end(const char *text, size_t length, const json_error_t *
 	return at >= length;
 }
 
+static int read_tree(struct document *doc, json_t *root, struct outline *outline, struct error *err)
+{
+	result_upgrade(root);
+
+	const int ret = document_from_json(doc, root, outline, err);
+
+	json_decref(root);
+	return ret;
+}
+
 static int parse_json(struct document *doc, const char *text, size_t length, struct error *err)
 {
 	const struct nesting nesting = measure_nesting(text);
@@ -55,21 +65,20 @@ static int parse_json(struct document *doc, const char *text, size_t length, str
 		return error_set(err, "it is nested deeper than the limit of %d levels",
 				 MAX_RESULT_DEPTH);
 
-	json_t *root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem);
+	struct outline outline = { .text = text, .length = length };
+	json_t *root = outline_load(&outline);
+	const int ret = root ? read_tree(doc, root, &outline, err) : -1;
 
+	if (!outline.broken)
+		return ret;
+	root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem);
 	if (!root && nesting.open_at_end > 0 && stopped_at_end(text, length, &problem))
 		return error_set(err, "it is truncated: the JSON breaks off in line %d",
 				 problem.line);
 	if (!root)
 		return error_set(err, "it is not valid JSON: line %d, column %d: %s", problem.line,
 				 problem.column, problem.text);
-
-	result_upgrade(root);
-
-	const int ret = document_from_json(doc, root, err);
-
-	json_decref(root);
-	return ret;
+	return read_tree(doc, root, NULL, err);
 }
 
 static int parse_text(struct document *doc, const char *text, size_t length, struct error *err)
@@ -119,8 +128,12 @@ int document_load(struct document *doc, const char *path, struct error *err)
 	if (!bytes)
 		return error_set(err, "cannot read %s: %s", name, strerror(errno));
 
-	const int ret = document_parse(doc, bytes, length, err);
+	char *text = unicode_to_utf8(bytes, length, &length);
 
 	free(bytes);
+
+	const int ret = parse_text(doc, text, length, err);
+
+	free(text);
 	return ret ? error_set(err, "%s: %s", name, err->text) : 0;
 }

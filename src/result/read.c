@@ -74,30 +74,50 @@ static void read_merged(struct reader *reader, const json_t *object, const struc
 	round->merged = merged;
 }
 
+static void read_round(struct reader *reader, const json_t *object, struct row *row)
+{
+	struct round *round = row_add_round(row);
+	const char *key;
+	json_t *value;
+
+	read_batches(reader, object, row, round);
+	round->counters = read_object(reader, object, "counters");
+	json_object_foreach(round->counters, key, value)
+		read_number(reader, round->counters, key, tally);
+	round->latency = read_object(reader, object, "latency");
+	check_round_latency(reader, row, round->latency);
+	round->profile = read_object(reader, object, "profile");
+	profile_check(reader, round->profile);
+	round->sharing = read_object(reader, object, "sharing");
+	json_object_foreach(round->sharing, key, value)
+		read_number(reader, round->sharing, key, tally);
+	round->waiting = read_number(reader, object, "waiting", (struct range){ 0, 1 });
+	read_merged(reader, object, row, round);
+	reader_locate(reader, "round %zu", row->nr_rounds);
+}
+
+static void read_later_rounds(struct reader *reader, size_t place, struct row *row)
+{
+	for (json_t *round;
+	     !reader->failed && (round = outline_next_round(reader->outline, &place));) {
+		read_round(reader, round, row);
+		json_decref(round);
+	}
+	if (reader->outline->broken)
+		reader_fail(reader, "its rounds are not valid JSON");
+}
+
 static void read_rounds(struct reader *reader, const json_t *object, struct row *row)
 {
 	const json_t *rounds = read_typed(reader, object, "rounds", JSON_ARRAY);
 
 	for (size_t i = 0; i < json_array_size(rounds) && !reader->failed; i++) {
-		struct round *round = row_add_round(row);
-		const char *key;
-		json_t *value;
+		const json_t *round = json_array_get(rounds, i);
 
-		read_batches(reader, json_array_get(rounds, i), row, round);
-		round->counters = read_object(reader, json_array_get(rounds, i), "counters");
-		json_object_foreach(round->counters, key, value)
-			read_number(reader, round->counters, key, tally);
-		round->latency = read_object(reader, json_array_get(rounds, i), "latency");
-		check_round_latency(reader, row, round->latency);
-		round->profile = read_object(reader, json_array_get(rounds, i), "profile");
-		profile_check(reader, round->profile);
-		round->sharing = read_object(reader, json_array_get(rounds, i), "sharing");
-		json_object_foreach(round->sharing, key, value)
-			read_number(reader, round->sharing, key, tally);
-		round->waiting = read_number(reader, json_array_get(rounds, i), "waiting",
-					     (struct range){ 0, 1 });
-		read_merged(reader, json_array_get(rounds, i), row, round);
-		reader_locate(reader, "round %zu", i + 1);
+		if (reader->outline && i == 1 && json_is_integer(round))
+			read_later_rounds(reader, (size_t)json_integer_value(round), row);
+		else
+			read_round(reader, round, row);
 	}
 }
 
@@ -265,9 +285,10 @@ static void check_format(struct reader *reader, const json_t *root)
 		reader_fail(reader, "\"version\" should be the number %d", RESULT_VERSION);
 }
 
-int document_from_json(struct document *doc, const json_t *root, struct error *err)
+int document_from_json(struct document *doc, const json_t *root, struct outline *outline,
+		       struct error *err)
 {
-	struct reader reader = { .err = err };
+	struct reader reader = { .err = err, .outline = outline };
 
 	*doc = (struct document){ .threshold = NAN };
 	check_format(&reader, root);

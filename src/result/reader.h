@@ -1,12 +1,14 @@
 /* Typed, bounded reads of a JSON object's fields. Absent and null fields give "not known". */
 #pragma once
 
+#include "result/outline.h"
 #include "util/notices.h"
 
 /* After the first mistake, which is the one reported, reads give "not known". */
 struct reader {
 	struct error *err;
 	bool failed;
+	struct outline *outline; /* if the tree is one */
 };
 
 struct range {

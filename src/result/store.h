@@ -1,6 +1,7 @@
 /* Results as JSON. docs/result-format.md describes the format. */
 #pragma once
 
+#include "result/outline.h"
 #include "result/result.h"
 
 #define RESULT_FORMAT "syscost-result"
@@ -15,6 +16,7 @@ json_t *versioned_object(void);
 json_t *result_json(const struct result *result);
 /*
  * Fills doc with at least one result, or leaves it empty and fails. Figures are computed anew for
- * rows that have rounds.
+ * rows that have rounds. outline is what gave the root, or NULL if that is whole.
  */
-int document_from_json(struct document *doc, const json_t *root, struct error *err);
+int document_from_json(struct document *doc, const json_t *root, struct outline *outline,
+		       struct error *err);

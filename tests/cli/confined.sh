@@ -72,6 +72,11 @@ fi
 if sanitized; then
 	leave_out 'a sanitized build cannot start under ulimit -v'
 else
+	# As one tree, these rounds would take more than the limit.
+	jq -c '.results[0].rounds |= [range(100000) | {ops: [1], elapsed_ns: [. + 1]}]' saved.json >large.json
+	expect 0 prlimit --as=$((64 << 20)) syscost show large.json
+	has out 'Medians of 100000 rounds'
+	has out '50.00 us'
 	jq -c '.padding = [range(500000) | {}]' saved.json >large.json
 	expect 1 prlimit --as=$((64 << 20)) syscost show large.json
 	[[ $(<err) == 'syscost: out of memory' ]] || fail 'a lack of memory has another name'

@@ -330,7 +330,7 @@ static void assert_converts(const struct document *doc)
 	struct document again;
 	struct error err;
 
-	if (document_from_json(&again, first, &err))
+	if (document_from_json(&again, first, NULL, &err))
 		fail_msg("%s", err.text);
 
 	json_t *second = document_json(&again);
