@@ -1,5 +1,6 @@
 #include "import/load.h"
 
+#include "import/foreign.h"
 #include "import/unixbench/import.h"
 #include "import/upgrade.h"
 #include "util/file.h"
@@ -95,6 +96,8 @@ static int parse_text(struct document *doc, const char *text, size_t length, str
 
 	if (ret != UB_NO_REPORT)
 		return ret;
+	if (foreign_refuse(text, err))
+		return -1;
 	if (text[start] == '{' || text[start] == '[')
 		return parse_json(doc, text, length, err);
 	return error_set(err, "it is not JSON, so it is not a syscost result, and %s", err->text);
