@@ -29,7 +29,7 @@ struct parser {
 	struct ub_header header;
 	bool header_used;
 	struct ub_phrase heading, progress, command, date, caption;
-	bool command_used, caption_settled;
+	bool command_used, caption_settled, caption_is_heading;
 
 	struct ub_phrase abort, lone_score, first_other;
 	size_t nr_others;
@@ -266,24 +266,57 @@ static void note_preamble(struct parser *parser, const struct ub_phrase *phrase)
 	}
 }
 
-/* "Unpatched:" or "w/o"; not a sentence, a rule, or a prompt with a host's name. */
-static void note_caption(struct parser *parser, const struct ub_phrase *prose)
+/* Takes the marks off "## Title" or "== Title ==". One # is as likely root's prompt. */
+static bool strip_heading(struct ub_phrase *line)
 {
+	const char mark = *line->text, marks[] = { mark, ' ', '\0' };
+	const char *end = line->text + line->length;
+	const char *start = line->text + strspn(line->text, marks);
+
+	if (!strchr("#=-", mark) || start >= end)
+		return false;
+
+	const bool heading =
+		line->text[1] == mark ? mark != '-' || end[-1] == mark : end[-1] == mark;
+
+	if (!heading)
+		return false;
+	while (strchr(marks, end[-1]))
+		end--;
+	line->text = start;
+	line->length = (int)(end - start);
+	return true;
+}
+
+/* A heading, "Unpatched:" or "w/o"; not a sentence, a rule, or a prompt with a host's name. */
+static void note_caption(struct parser *parser, struct ub_phrase prose)
+{
+	const bool heading = strip_heading(&prose);
 	int letters = 0, spaces = 0, marks = 0;
 
-	for (int i = 0; i < prose->length; i++) {
-		letters += isalpha((unsigned char)prose->text[i]) || prose->text[i] & 0x80;
-		spaces += prose->text[i] == ' ';
-		marks += prose->text[i] == '@' || (prose->text[i] == ':' && i + 1 < prose->length);
+	for (int i = 0; i < prose.length; i++) {
+		letters += isalpha((unsigned char)prose.text[i]) || prose.text[i] & 0x80;
+		spaces += prose.text[i] == ' ';
+		marks += prose.text[i] == '@' ||
+			 (!heading && prose.text[i] == ':' && i + 1 < prose.length);
 	}
 	if (!letters || parser->caption_settled)
 		return;
-	parser->caption = *prose;
-	if (prose->text[prose->length - 1] == ':')
-		parser->caption.length--;
-	if (marks || prose->length > MAX_CAPTION ||
-	    (spaces > 1 && parser->caption.length == prose->length))
-		parser->caption.line = 0;
+
+	const bool colon = prose.text[prose.length - 1] == ':';
+
+	if (marks || prose.length > MAX_CAPTION || (spaces > 1 && !colon && !heading))
+		prose.line = 0;
+	if (parser->caption.line && parser->caption_is_heading && !heading &&
+	    !(prose.line && colon))
+		return;
+	if (text_starts(prose.text, "# ")) {
+		prose.text += 2;
+		prose.length -= 2;
+	}
+	prose.length -= colon;
+	parser->caption = prose;
+	parser->caption_is_heading = heading;
 }
 
 static void note_abort(struct parser *parser, const struct ub_phrase *phrase)
@@ -342,7 +375,7 @@ static int take_phrase(struct parser *parser, const struct ub_phrase *phrase)
 		note_abort(parser, phrase);
 		return 0;
 	case UB_PROSE:
-		note_caption(parser, phrase);
+		note_caption(parser, *phrase);
 		return 0;
 	default:
 		if (phrase->kind == UB_BANNER && *phrase->text >= '1' && *phrase->text <= '4' &&

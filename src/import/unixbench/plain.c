@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define DROP 0
+#define MAX_FENCE 40
 
 struct spelling {
 	const char *text;
@@ -81,6 +82,24 @@ static size_t respell(const char *at, char *meaning)
 	return first <= ' ' || first == 0x7f || first == 0xa0 || strchr(">|*`", first) ? 1 : 0;
 }
 
+/* Of a Markdown fence with its language, if the line holds no more; else 0. */
+static size_t fence_length(const char *at)
+{
+	if (strncmp(at, "```", 3) && strncmp(at, "~~~", 3))
+		return 0;
+
+	const char *end = at + 3;
+
+	/* Bounded, or an endless row of marks would be read again from each of them. */
+	while (end - at < MAX_FENCE && (*end == *at || *end == ' '))
+		end++;
+	while (isalnum((unsigned char)*end) || (*end && strchr("+-_{}.", *end)))
+		end++;
+	while (end - at < MAX_FENCE && *end == ' ')
+		end++;
+	return *end == '\n' || *end == '\r' ? (size_t)(end - at) : 0;
+}
+
 char *ub_plain_text(const char *text, size_t length)
 {
 	char *plain = xcalloc(length + 1, 1), *to = plain;
@@ -93,7 +112,8 @@ char *ub_plain_text(const char *text, size_t length)
 
 	for (const char *at = plain; *at;) {
 		char meaning = DROP;
-		const size_t used = respell(at, &meaning);
+		const bool line_start = to == plain || to[-1] == '\n';
+		const size_t used = (line_start ? fence_length(at) : 0) ?: respell(at, &meaning);
 		const bool after_space = to > plain && to[-1] == ' ';
 
 		if (!used) {
@@ -108,7 +128,7 @@ char *ub_plain_text(const char *text, size_t length)
 		at += used;
 		if (meaning == '\n' && after_space)
 			to--;
-		if (meaning == ' ' && (after_space || to == plain || to[-1] == '\n'))
+		if (meaning == ' ' && (after_space || line_start))
 			continue;
 		if (meaning != DROP)
 			*to++ = meaning;

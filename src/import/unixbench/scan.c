@@ -273,7 +273,7 @@ static const char *label(const struct ub_scanner *from, struct ub_phrase *phrase
 static const char *score(const struct ub_scanner *from, struct ub_phrase *phrase)
 {
 	const char *at = take(from->at, "System Benchmarks Index Score");
-	const char *partial = take(at, "(Partial Only)");
+	const char *partial = take_either(at, "(Partial Only)", "(Partial Only");
 
 	return take_number(partial ? partial : at, &phrase->figure);
 }
