@@ -5,15 +5,17 @@
 #include "report/facts.h"
 #include "report/notices.h"
 #include "util/file.h"
+#include "util/unicode.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#define MAX_PASTE_BYTES (1 << 20)
+
 static const struct cli_option options[] = {
-	{ "sysroot", "DIR", "describe the machine whose proc and sys were copied into DIR", 0 },
+	{ "sysroot", "PATH", "describe a copy of proc and sys, or a file of lscpu's output", 0 },
 	{ 0 },
 };
 
@@ -26,17 +28,42 @@ static bool has_directory(const char *parent, const char *name)
 	return found;
 }
 
-static int check_sysroot(const char *sysroot, struct error *err)
+static json_t *describe_file(const char *path, struct error *err)
 {
-	struct stat st;
+	size_t length = 0;
+	char *bytes = strcmp(path, "-") ? read_file(path, MAX_PASTE_BYTES, &length)
+					: read_all(STDIN_FILENO, MAX_PASTE_BYTES, &length);
 
-	if (!stat(sysroot, &st) && !S_ISDIR(st.st_mode))
-		return error_set(err, "the sysroot '%s' is not a directory", sysroot);
+	if (!bytes) {
+		error_format(err, "cannot read the sysroot '%s': %s", path,
+			     errno == EFBIG ? "it is larger than the limit of 1 MiB"
+					    : strerror(errno));
+		return NULL;
+	}
+
+	char *text = unicode_to_utf8(bytes, length, &length);
+	json_t *host = NULL;
+
+	if (strlen(text) == length)
+		host = host_describe_paste(text, err);
+	else
+		error_format(err, "it is not a directory, and not text");
+	if (!host)
+		error_format(err, "%s: %s", path, err->text);
+	free(text);
+	free(bytes);
+	return host;
+}
+
+static int describe_sysroot(json_t *hosts, const char *sysroot, struct error *err)
+{
+	if (!is_directory(sysroot))
+		return json_array_append_new(hosts, describe_file(sysroot, err));
 	if (access(sysroot, X_OK))
 		return error_set(err, "cannot read the sysroot '%s': %s", sysroot, strerror(errno));
 	if (!has_directory(sysroot, "proc") && !has_directory(sysroot, "sys"))
 		say_warning("the sysroot '%s' holds neither proc nor sys", sysroot);
-	return 0;
+	return json_array_append_new(hosts, host_describe(sysroot));
 }
 
 static int describe(json_t *hosts, const struct args *args, struct error *err)
@@ -45,10 +72,12 @@ static int describe(json_t *hosts, const struct args *args, struct error *err)
 
 	if (sysroot && arg_count(args, "host"))
 		return error_set(err, "--sysroot cannot go with --host");
-	if (hosts_check_options(args, err) || (sysroot && check_sysroot(sysroot, err)))
+	if (hosts_check_options(args, err))
 		return -1;
+	if (sysroot)
+		return describe_sysroot(hosts, sysroot, err);
 	if (!arg_count(args, "host"))
-		return json_array_append_new(hosts, host_describe(sysroot));
+		return json_array_append_new(hosts, host_describe(NULL));
 	for (size_t i = 0; i < arg_count(args, "host"); i++) {
 		if (json_array_append_new(hosts, hosts_describe(args, i, err)))
 			return -1;

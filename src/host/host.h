@@ -10,6 +10,8 @@
  * nothing from the live machine. Without one (NULL), /proc and /sys should be mounted.
  */
 json_t *host_describe(const char *sysroot);
+/* The same from pasted output of lscpu or of the vulnerability files; NULL on failure. */
+json_t *host_describe_paste(const char *text, struct error *err);
 
 /*
  * The file system that holds dir: "type", "options" (one string), "rotational" (a boolean),

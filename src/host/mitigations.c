@@ -68,7 +68,7 @@ static const char *const modes[][2] = {
 	{ "ibp-disabled", "IBP disabled" },
 };
 
-static bool is_known(const char *file)
+bool mitigation_file_is_known(const char *file)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
 		if (!strcmp(known[i].file, file))
@@ -85,7 +85,7 @@ void mitigations_of(struct mitigations *list, const json_t *host)
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
 		*PUSH(list->at, list->count) = known[i];
 	json_object_foreach(lines, file, line) {
-		if (is_known(file))
+		if (mitigation_file_is_known(file))
 			continue;
 		/* Every switch since 2019 has been named so. */
 		words_add(&list->strings, "%s=off", file);
@@ -186,7 +186,8 @@ void mitigations_paid(struct words *names, const json_t *host)
 	}
 	/* What a new mitigation costs is not known, so it is named. */
 	json_object_foreach(json_at(host, "mitigations.vulnerabilities"), file, line)
-		if (text_starts(json_string_value(line), "Mitigation") && !is_known(file))
+		if (text_starts(json_string_value(line), "Mitigation") &&
+		    !mitigation_file_is_known(file))
 			words_add(names, "%s", file);
 }
 

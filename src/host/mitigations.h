@@ -27,6 +27,7 @@ struct mitigations {
 /* Those that are known, and one for each of the host's vulnerabilities that is not. */
 void mitigations_of(struct mitigations *list, const json_t *host);
 void mitigations_free(struct mitigations *list);
+bool mitigation_file_is_known(const char *file);
 
 bool mitigation_is_active(const struct mitigation *mitigation, const json_t *host);
 /* Whether it is active on either host, and not in the same way. */

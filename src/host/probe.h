@@ -13,7 +13,8 @@ struct probe {
 	char *cpuinfo; /* the first processors only */
 	char *flags;
 	char *config;
-	json_t *host; /* the parts described so far, in the order below */
+	json_t *vulnerabilities; /* from a paste, in place of the files */
+	json_t *host;		 /* the parts described so far, in the order below */
 };
 
 json_t *describe_cpu(const struct probe *probe);

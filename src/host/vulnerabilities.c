@@ -157,7 +157,8 @@ static bool is_amd(const struct probe *probe, const json_t *lines)
 
 json_t *describe_mitigations(const struct probe *probe)
 {
-	json_t *mitigations = json_object(), *lines = read_vulnerabilities(probe->root);
+	json_t *mitigations = json_object();
+	json_t *lines = json_incref(probe->vulnerabilities) ?: read_vulnerabilities(probe->root);
 	const char *line = json_text_at(lines, "spectre_v2");
 	const struct spectre_v2 state =
 		line ? spectre_v2_from_line(line) : spectre_v2_from_switches(probe->root);
