@@ -19,7 +19,7 @@ static const struct cli_option options[] = {
 	{ "side", "N", "take side N of an ab file as B; 1 is A", 0 },
 	{ "plot", "FILE", "draw overhead against calls per second", 'o' },
 	{ "ignore-failure", NULL, "accept any exit status from COMMAND", 0 },
-	{ "strace", "FILE", "saved output of strace -c, in place of COMMAND", 0 },
+	{ "strace", "FILE", "saved counts of calls, in place of COMMAND", 0 },
 	{ "seconds", "N", "with --strace: how long that work takes without strace", 0 },
 	{ "busy-cpus", "N", "with --strace: how many CPUs it keeps busy (default 1)", 0 },
 	{ "faults", "N", "with --strace: its page faults", 0 },
@@ -201,5 +201,5 @@ COMMAND(predict, .name = "predict", .operands = "A [B] [-- COMMAND...]", .order 
 		   "\n"
 		   "COMMAND is run TWICE, under strace and plainly, and its standard output\n"
 		   "is discarded. For a process that cannot be rerun, give saved output of\n"
-		   "'strace -f -c' and a duration instead.",
+		   "'strace -f -c', 'perf trace -s' or 'syscount' and a duration instead.",
 	.options = { options, format_options }, .run = run);

@@ -25,7 +25,8 @@ struct profile {
 
 #define EMPTY_PROFILE ((struct profile){ .busy_cpus = NAN, .faults = NAN, .switches = NAN })
 
-/* Adds the counts of every strace summary table in the text, and ignores whatever else is there. */
+/* Adds the counts of every table of strace -c, perf trace -s or syscount, and ignores other text.
+ */
 int profile_read_summary(struct profile *profile, const char *text, size_t length,
 			 struct error *err);
 
