@@ -1,16 +1,15 @@
 /* Running the user's command: once to count its calls, once to time it. */
 #include "predict/profile.h"
 
+#include "predict/keeper.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/spawn.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,27 +41,18 @@ int profile_check_command(char *const *argv, struct error *err)
 	return 0;
 }
 
-/* Gives the wait status. */
-static int run(const struct runner *runner, char *const *argv, struct rusage *usage,
+static int run(const struct runner *runner, char *const *argv, struct kept_run *outcome,
 	       struct error *err)
 {
 	const bool replay = runner->input_start >= 0;
-	int status = 0;
+	const struct spawn how = { .argv = argv,
+				   .in = replay ? 0 : runner->null_fd,
+				   .out = runner->null_fd,
+				   .death_signal = SIGTERM };
 
 	if (replay)
 		lseek(STDIN_FILENO, runner->input_start, SEEK_SET);
-
-	const pid_t pid = spawn_start(&(struct spawn){ .argv = argv,
-						       .in = replay ? 0 : runner->null_fd,
-						       .out = runner->null_fd,
-						       .death_signal = SIGTERM },
-				      err);
-
-	if (pid < 0)
-		return -1;
-	if (TEMP_FAILURE_RETRY(wait4(pid, &status, 0, usage)) < 0)
-		return error_set(err, "cannot wait for %s: %s", argv[0], strerror(errno));
-	return status;
+	return keeper_run(outcome, &how, err);
 }
 
 static int check_status(const struct runner *runner, int status, const char *when,
@@ -111,9 +101,10 @@ static int count_calls(const struct runner *runner, struct profile *profile, str
 	for (char *const *word = runner->argv; *word; word++)
 		words_add(&argv, "%s", *word);
 
-	const int status = run(runner, argv.at, NULL, err);
+	struct kept_run traced;
 	const int ret =
-		status < 0 ? -1 : read_counts(runner, profile, fileno(summary), status, err);
+		run(runner, argv.at, &traced, err)
+			?: read_counts(runner, profile, fileno(summary), traced.status, err);
 
 	words_free(&argv);
 	fclose(summary);
@@ -127,18 +118,24 @@ static double seconds(struct timeval time)
 
 static int time_plainly(const struct runner *runner, struct profile *profile, struct error *err)
 {
-	struct rusage usage = { 0 };
-	const int64_t start_ns = now_ns();
-	const int status = run(runner, runner->argv, &usage, err);
+	struct kept_run plain;
 
-	if (status < 0)
+	if (run(runner, runner->argv, &plain, err))
 		return -1;
-	profile->elapsed_s = (double)(now_ns() - start_ns) / NS_PER_S;
+
+	const struct rusage usage = plain.usage;
+
+	if (plain.stopped_ns)
+		words_add(&profile->warnings,
+			  "the command was stopped for %.1f s, which was left out of its time; if "
+			  "it was waiting for something meanwhile, that time is too short",
+			  (double)plain.stopped_ns / NS_PER_S);
+	profile->elapsed_s = (double)plain.running_ns / NS_PER_S;
 	profile->busy_cpus =
 		(seconds(usage.ru_utime) + seconds(usage.ru_stime)) / profile->elapsed_s;
 	profile->faults = (double)(usage.ru_minflt + usage.ru_majflt);
 	profile->switches = (double)(usage.ru_nvcsw + usage.ru_nivcsw);
-	return check_status(runner, status, "in its second run", err);
+	return check_status(runner, plain.status, "in its second run", err);
 }
 
 int profile_observe(struct profile *profile, char *const *argv, bool any_status, struct error *err)
