@@ -45,7 +45,7 @@ void prediction_check(struct prediction *prediction)
 	struct words *rows = &prediction->rows_used;
 	struct notices own = { 0 };
 
-	words_add(rows, "%s", prices->entry->row->name);
+	words_add_once(rows, prices->entry->row->name);
 	for (size_t i = 0; i < prediction->nr_terms; i++)
 		words_add_once(rows, prediction->terms[i].row);
 	result_notices(&prediction->notices, prices->a, prices->a_label, rows);

@@ -8,6 +8,9 @@
 
 /* A row whose margin is within so many times its entries' change is the better guess of the two. */
 #define MAX_MARGIN 2
+#define RETURNS "returns from libc"
+#define WRAPPED_ROW "entry/getpid-libc"
+#define BARE_ROW "syscall/getpid"
 
 struct ledger {
 	struct prediction *prediction;
@@ -248,6 +251,34 @@ static void charge_events(struct ledger *ledger, const char *name, const char *r
 			 floor(count), 0);
 }
 
+/*
+ * Rows make their calls inline, but programs call a function and then return from it. What the
+ * kernel did meanwhile can make that return dearer.
+ */
+static void charge_returns(struct ledger *ledger)
+{
+	const struct price *wrapped = prices_find(ledger->prices, WRAPPED_ROW);
+	const struct price *bare = prices_find(ledger->prices, BARE_ROW);
+	const double calls = ledger->prediction->calls;
+
+	if (calls == 0)
+		return;
+	if (!wrapped || !bare) {
+		words_add(&ledger->prediction->unpriced, RETURNS " (no row %s)",
+			  wrapped ? BARE_ROW : WRAPPED_ROW);
+		return;
+	}
+
+	const struct estimate with_ns = wrapped->change_ns, without_ns = bare->change_ns;
+	const struct term term = { .row = wrapped->row->name,
+				   .each_ns = { with_ns.value - without_ns.value,
+						with_ns.low - without_ns.high,
+						with_ns.high - without_ns.low } };
+
+	add_term(ledger, term, RETURNS, calls, 0);
+	words_add_once(&ledger->prediction->rows_used, BARE_ROW);
+}
+
 static int by_size(const void *left, const void *right)
 {
 	const struct term *a = left, *b = right;
@@ -299,6 +330,7 @@ void predict(struct prediction *prediction, const struct prices *prices,
 			charge_unmatched(&ledger, &ledger.unpaid.calls[i]);
 	charge_events(&ledger, "page faults", "entry/page-fault", ledger.unpaid.faults);
 	charge_events(&ledger, "context switches", "sched/pingpong", ledger.unpaid.switches);
+	charge_returns(&ledger);
 	profile_free(&ledger.unpaid);
 	if (prediction->nr_terms)
 		qsort(prediction->terms, prediction->nr_terms, sizeof(struct term), by_size);

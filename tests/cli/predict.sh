@@ -59,6 +59,19 @@ lacks out 'separate runs'
 expect 0 syscost predict ab.json "${saved[@]}" --format csv
 [[ $(awk -F, '$1 == "total" { printf "%d %.3f", NR, $4 }' out) == '5 0.110' ]] || fail 'wrong total'
 
+# Through libc a call costs 30 ns more again, whichever call it is.
+has_libc() {
+	jq --argjson ns "$2" '.results += [.results[0] | .name = "entry/getpid-libc"
+		| .rounds[].elapsed_ns[0] += 1000 * $ns]' "$1.json" >"$1-libc.json"
+}
+has_libc a 20
+has_libc b 50
+expect 0 syscost predict a-libc.json b-libc.json "${saved[@]}" --format json
+holds out '(.extra_s - 0.14 | fabs) < 1e-9 and .calls == 1000000 and .entry_share == 0.2'
+holds out '.terms[] | select(.name == "returns from libc") | .each_low_ns < 30 and .each_high_ns > 30'
+expect 0 syscost predict a.json b-libc.json "${saved[@]}"
+has out 'Not priced: returns from libc (no row entry/getpid-libc)'
+
 # Doubts about the prices are doubts about the prediction.
 jq '.emulated = true | .partial = true | .host.warnings = ["turbo is on"]
 	| .results[1].warnings = ["it wobbled"]
@@ -89,7 +102,7 @@ refused() {
 	has err "$message"
 	[[ ! -s out && ! -e ran ]] || fail 'it went on'
 }
-head -n 4 counts >short
+head -n 2 counts >short
 jq 'del(.results[0])' b.json >partial.json
 refused 'give either' a.json b.json
 refused 'give either' a.json b.json "${saved[@]}" -- touch ran
@@ -101,7 +114,7 @@ refused 'syscall/getpid' a.json partial.json -- touch ran
 refused 'needs --seconds' ab.json --strace counts
 refused '--seconds' ab.json --strace counts --seconds 0
 refused 'goes with --strace' ab.json --faults 3 -- touch ran
-refused 'short: the table at line 1 ends' ab.json --strace short --seconds 1
+refused 'short: the table at line 1 has no row' ab.json --strace short --seconds 1
 refused 'cannot read absent' ab.json --strace absent --seconds 1
 refused 'absent/plot.svg' ab.json --plot absent/plot.svg -- touch ran
 
@@ -140,6 +153,39 @@ has err 'sh exited with status 3 under strace'
 expect 1 syscost predict ab.json -- mkdir once
 has err 'in its second run'
 expect 0 syscost predict ab.json --ignore-failure -- sh -c 'exit 3'
+
+# eventually COMMAND...
+eventually() {
+	for _ in {1..3000}; do
+		"$@" && return
+		sleep 0.02
+	done
+	fail "never true: $*"
+}
+is_stopped() { grep -q '^State:.T' "/proc/$1/status"; }
+is_gone() { [[ ! -e /proc/$1 ]]; }
+
+# The whole run took at least the program's time and the stop, however slow the machine is.
+start_us=${EPOCHREALTIME/./}
+syscost predict ab.json --format json -- \
+	sh -c 'mkdir traced 2>/dev/null || { echo $$ >stopped; kill -STOP $$; }' >out 2>err &
+eventually test -s stopped
+eventually is_stopped "$(<stopped)"
+sleep 1
+kill -CONT "$(<stopped)"
+wait $!
+holds out ".baseline_s < $((${EPOCHREALTIME/./} - start_us)) / 1e6 - 0.9"
+has err 'the command was stopped for'
+
+# Killed in either run, it takes along even a grandchild that has a session and ignores SIGTERM.
+for before in : 'mkdir second 2>/dev/null && exit'; do
+	rm -f stray
+	syscost predict ab.json -- sh -c "$before"'
+		setsid sh -c "trap \"\" TERM; echo \$\$ >stray; exec sleep 100" & wait' >out 2>err &
+	eventually test -s stray
+	kill -KILL $!
+	eventually is_gone "$(<stray)"
+done
 
 # What the installed strace really writes. Older ones have no -U.
 for form in -c -C '-c -w' '-c -S name' '-c -U name,errors,calls' '-c -U calls,max-time,time'; do
