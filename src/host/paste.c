@@ -4,13 +4,13 @@
 #include "util/words.h"
 
 #include <ctype.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define DIRECTORY "vulnerabilities/"
 #define LSCPU_PREFIX "Vulnerability "
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
+#define MAX_WIDTH 512
 #define MAX_WRAPS 3 /* that a mailer makes in one line */
 
 struct page {
@@ -28,6 +28,12 @@ static void split_lines(struct words *lines, const char *text)
 		bool margin = true;
 
 		for (const char *at = text; at < text + length; at++) {
+			/* grep's colours */
+			if (text_starts(at, "\033[")) {
+				at += 2 + strspn(at + 2, "0123456789;");
+				continue;
+			}
+
 			const bool no_break = text_starts(at, "\u00a0");
 			const bool blank =
 				no_break || strchr(" \t`", *at) || (margin && *at == '>');
@@ -87,20 +93,25 @@ static size_t count_hanging(const struct page *page, size_t at)
 	return count;
 }
 
-/* A line that is broken at a space is one short, once the space is gone. */
+/* A line that is broken at a space is one short, once the space is gone. A few may be edited. */
 static size_t find_width(const struct page *page)
 {
-	size_t least = SIZE_MAX, most = 0;
+	size_t counts[MAX_WIDTH] = { 0 }, total = 0, width = 0, best = 0;
 
 	for (size_t at = 0; at < page->lines.count; at++) {
-		for (size_t left = count_hanging(page, at); left; left--) {
+		for (size_t left = count_hanging(page, at); left; left--, total++) {
 			const size_t length = strlen(line_at(page, at++));
 
-			least = length < least ? length : least;
-			most = length > most ? length : most;
+			counts[length < MAX_WIDTH ? length : 0]++;
 		}
 	}
-	return most && least + 1 >= most ? most : 0;
+	for (size_t length = 2; length < MAX_WIDTH; length++) {
+		if (counts[length] && counts[length] + counts[length - 1] > best) {
+			best = counts[length] + counts[length - 1];
+			width = length;
+		}
+	}
+	return 5 * best >= 4 * total ? width : 0;
 }
 
 /* The end of a path, or lscpu's "Spec store bypass", as a file's name. NULL if it is neither. */

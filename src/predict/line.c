@@ -36,12 +36,12 @@ bool word_ends(struct word word, const char *text)
 {
 	const size_t length = strlen(text);
 
-	return word.length >= length && !memcmp(word.at + word.length - length, text, length);
+	return word.length >= length && !strncasecmp(word.at + word.length - length, text, length);
 }
 
 bool word_is(struct word word, const char *text)
 {
-	return word.length == strlen(text) && word_ends(word, text);
+	return word.length == strlen(text) && !memcmp(word.at, text, word.length);
 }
 
 bool word_made_of(struct word word, const char *characters)

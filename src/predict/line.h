@@ -24,7 +24,7 @@ bool line_has(const struct line *line, const char *text);
 /* How many columns the line underlines. */
 int line_rule_columns(const struct line *line);
 
-bool word_ends(struct word word, const char *text);
+bool word_ends(struct word word, const char *text); /* in either case */
 bool word_is(struct word word, const char *text);
 bool word_made_of(struct word word, const char *characters);
 /* NAN unless it is a whole number. */

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define NO_COLUMN (-1)
+#define ROW_OF_NUMBERS 4 /* so many side by side are a row, whatever else the line holds */
 #define LEFT_OUT "(rows left out)"
 
 enum tool {
@@ -54,7 +55,7 @@ static bool is_title(struct word word)
 	static const char *const titles[] = {
 		"time",	    "seconds", "usecs/call", "calls", "errors", "syscall",
 		"shortest", "longest", "total",	     "min",   "avg",	"max",
-		"stddev",   "SYSCALL", "COUNT",	     "(us)",  "(ms)",
+		"stddev",   "COUNT",   "(us)",	     "(ms)",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
@@ -65,7 +66,7 @@ static bool is_title(struct word word)
 
 static bool is_one_title(struct word first, struct word second)
 {
-	return (word_ends(first, "%") && word_is(second, "time")) ||
+	return (word_ends(first, "%") && word_ends(second, "time")) ||
 	       (word_is(first, "TIME") && *second.at == '(');
 }
 
@@ -97,7 +98,7 @@ static bool read_titles(struct counts_table *table, const struct line *titles,
 
 		if (word_made_of(title, "0123456789.,"))
 			return false;
-		if (word_ends(title, "syscall") || word_ends(title, "SYSCALL"))
+		if (word_ends(title, "syscall"))
 			table->name = column;
 		else if (word_ends(title, "calls") || word_is(title, "COUNT"))
 			table->calls = column;
@@ -298,8 +299,8 @@ static bool is_cut_mark(const struct line *line)
 {
 	const struct word last = line->words[line->count - 1];
 
-	return (last.length > 1 && word_made_of(last, ".[]()<")) || word_ends(last, "SNIP") ||
-	       word_ends(last, "snip") || word_ends(last, "[snip]");
+	return (last.length > 1 && word_made_of(last, ".[]()<")) || word_ends(last, "snip") ||
+	       word_ends(last, "[snip]");
 }
 
 /* A line that is nothing like a row is the program's own output, or prose. */
@@ -307,7 +308,7 @@ static int read_row(struct reader *reader, struct line line, struct error *err)
 {
 	struct counts_table *table = &reader->table;
 	struct word *cells = line.words + table->prefix;
-	int nr_cells = line.count - table->prefix, numbers = 0;
+	int nr_cells = line.count - table->prefix, numbers = 0, most_in_a_row = 0;
 
 	/* syscount's "[unknown: 435]" */
 	if (nr_cells > 2 && word_is(cells[0], "[unknown:")) {
@@ -315,15 +316,19 @@ static int read_row(struct reader *reader, struct line line, struct error *err)
 		cells++;
 		nr_cells--;
 	}
-	for (int i = 0; i < nr_cells; i++)
+	for (int i = 0, in_a_row = 0; i < nr_cells; i++) {
 		numbers += is_numeric(cells[i]);
+		in_a_row = word_made_of(cells[i], "0123456789.,%") ? in_a_row + 1 : 0;
+		most_in_a_row += in_a_row > most_in_a_row;
+	}
 	if (table->tool == STRACE && numbers && numbers == nr_cells - 1 &&
 	    nr_cells <= table->nr_columns && line_has(&line, "total") &&
 	    numbers >= table->nr_columns - 3)
 		return read_total(reader, cells, nr_cells, err);
 	if (!fits(table, cells, nr_cells)) {
-		if (!table->misfit_line && numbers >= table->nr_columns / 2 &&
-		    numbers >= nr_cells - 1)
+		if (!table->misfit_line &&
+		    (most_in_a_row >= ROW_OF_NUMBERS ||
+		     (numbers >= table->nr_columns / 2 && numbers >= nr_cells - 1)))
 			table->misfit_line = reader->line_number;
 		/* Prose can look like syscount's short rows. */
 		if (table->tool == SYSCOUNT && !line_rule_columns(&line) && !is_cut_mark(&line))

@@ -23,7 +23,7 @@ mv out copied.json
 
 # A paste says just what a copy of the same files does, and nothing of this machine.
 for command in "grep . $WORK/root/$files/*" 'grep . *' 'grep -rn . .' 'grep -H "" *' 'tail -n+1 *' "head $WORK/root/$files/*" \
-	'grep . * | fold -sw 45'; do
+	'grep --color=always . *' 'grep . * | fold -sw 45'; do
 	(cd "root/$files" && bash -c "$command") >plain
 	{ echo 'Status: Vulnerable, I think' && sed 's/^/> /; s/$/\r/' plain && echo Thanks; } >quoted
 	for paste in plain quoted; do

@@ -71,7 +71,7 @@ static void every_layout_gives_the_same_counts(void **state)
 		"done\n",
 		"results\n------\n1 total\nno newline" TABLE,
 		"```text\n" TITLES "\n---\n\n" READS OPENS "\n---\n" TOTAL "```\n",
-		"| calls | errors | syscall |\n|--:|--:|:--|\n| 300 | | `read` "
+		"| Calls | Errors | Syscall |\n|--:|--:|:--|\n| 300 | | `read` "
 		"|\n|40|13|openat|\n| 340 | 13 | **total** |\n",
 		" Summary of events:\n\n a (7), 300 events, 44.0%\n\n" PERF_TITLES PERF_READS
 		" idle (8), 1 events, 0.1%\n" PERF_TITLES
@@ -145,6 +145,7 @@ static void damage_is_refused(void **state)
 	expect_error(TITLES RULE READS "40.00 10 40 openat\n" RULE TOTAL, "line 4: this row");
 	expect_error(TITLES RULE READS "100.00 0.9 2000 450 total\n", "line 4: cannot tell");
 	expect_error(PERF_TITLES "read 150 1.000 0.001 0.002 0.009 4.50%\n", "line 4: this row");
+	expect_error(TITLES READS "40.00 0.000400 10 40 openat <-- look\n", "line 3: this row");
 	expect_error("SYSCALL COUNT\nread 9\nwrite 12k\n", "line 3: this row");
 	expect_error("[10:00:01]\nPID    COMM    COUNT\n7 dd 300\n",
 		     "line 2: this table counts by process");
