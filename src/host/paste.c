@@ -179,7 +179,9 @@ static bool names_a_file(const struct page *page, const char *line)
 
 static bool breaks_off(const char *line, const char *next)
 {
-	return strchr(",;:+/", line[strlen(line) - 1]) || text_starts(next, "+ ") ||
+	const size_t length = strlen(line);
+
+	return (length && strchr(",;:+/", line[length - 1])) || text_starts(next, "+ ") ||
 	       text_starts(next, "/ ");
 }
 
