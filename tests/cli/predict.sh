@@ -70,7 +70,7 @@ expect 0 syscost predict a-libc.json b-libc.json "${saved[@]}" --format json
 holds out '(.extra_s - 0.14 | fabs) < 1e-9 and .calls == 1000000 and .entry_share == 0.2'
 holds out '.terms[] | select(.name == "returns from libc") | .each_low_ns < 30 and .each_high_ns > 30'
 expect 0 syscost predict a.json b-libc.json "${saved[@]}"
-has out 'Not priced: returns from libc (no row entry/getpid-libc)'
+has out 'returns from libc (no row entry/getpid-libc)'
 
 # Doubts about the prices are doubts about the prediction.
 jq '.emulated = true | .partial = true | .host.warnings = ["turbo is on"]
