@@ -51,7 +51,7 @@ struct step {
 	size_t run;		 /* the first after it */
 	size_t earliest, latest; /* runs that could also be the first */
 	size_t first, last;	 /* of the runs that its two levels are taken from */
-	double before;
+	double before, after;
 	struct estimate ratio;
 	/* [{"name", "key", "topic", "before", "after"}] */
 	json_t *conditions;

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define CAUSES (OTHER_MACHINE | OTHER_KERNEL | OTHER_SETTING)
+#define MOST_LEFT 0.25
+#define ROUNDING 1e-6
 
 /* The points of a track that are judged, as the series has them. */
 struct sample {
@@ -104,18 +106,24 @@ static enum step_status status_of(const struct history *history, const struct tr
 											 : STEP_OLD;
 }
 
-/* Whether a later step led to a level that cannot be told to lie above the one before this. */
+/*
+ * Whether later steps took it back, to within the threshold, or to within their margin if that is
+ * a small part of it. Not in logarithms, since a count can be 0.
+ */
 static bool is_undone(const struct series *series, size_t index, double threshold)
 {
-	double height = series->steps[index].size.value;
+	const double level = exp(series->steps[index].before);
+	const double size = exp(series->steps[index].after) - level;
+	double height = size;
 
-	for (size_t i = index + 1; i < series->nr_steps; i++) {
-		const struct estimate size = series->steps[i].size;
+	for (const struct shift *at = &series->steps[index + 1];
+	     at < series->steps + series->nr_steps; at++) {
+		const double margin = exp(at->after) - exp(at->before + at->size.low);
 
-		/* A sum of logarithms is not exact, as counts are. */
-		if (height + size.value <= fmax(threshold, size.value - size.low) + 1e-12)
+		height += exp(at->after) - exp(at->before);
+		if (height <=
+		    fmax(threshold * level, fmin(margin, MOST_LEFT * size)) + ROUNDING * size)
 			return true;
-		height += size.value;
 	}
 	return false;
 }
@@ -135,6 +143,7 @@ static void add_steps(struct history *history, const struct track *track,
 			.first = points[shift->first]->run,
 			.last = points[shift->last]->run,
 			.before = exp(shift->before),
+			.after = exp(shift->after),
 			.ratio = { exp(shift->size.value), exp(shift->size.low),
 				   exp(shift->size.high) },
 		};

@@ -93,14 +93,13 @@ static void add_step(struct table *table, const struct history *history, const s
 {
 	struct figure (*text)(double) = history->counted ? whole_text : time_text;
 	const struct figures change = change_figures(step->ratio);
-	const double after = step->before * step->ratio.value;
 	char *title = row_title(step->track->name, step->track->tasks);
 
 	table_row(table);
 	table_text(table, title);
 	table_text(table, text(step->before).text);
 	if (history->counted)
-		table_cell(table, "%+.0f", after - step->before);
+		table_cell(table, "%+.0f", step->after - step->before);
 	table_text(table, change.value.text);
 	table_text(table, step->ratio.low == step->ratio.high ? "exact" : change.interval.text);
 	table_text(table, step_status_name(step->status));

@@ -28,7 +28,7 @@ static json_t *step_json(const struct history *history, const struct step *step)
 	json_set_number(entry, "high", step->ratio.high);
 	json_set_text(entry, "verdict", step_verdict(history, step));
 	json_set_number(entry, "before", step->before);
-	json_set_number(entry, "after", step->before * step->ratio.value);
+	json_set_number(entry, "after", step->after);
 	json_set_text(entry, "earliest", history->runs[step->earliest].path);
 	json_set_text(entry, "latest", history->runs[step->latest].path);
 	json_object_set_new(entry, "changed", json_words(&changed));

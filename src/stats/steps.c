@@ -400,6 +400,7 @@ static void judge(const struct search *search, struct cut *cut)
 	cut->shift.first = from;
 	cut->shift.last = to - 1;
 	cut->shift.before = before.mean;
+	cut->shift.after = after.mean;
 	cut->shift.size = size;
 	cut->strength = fmin(clearance(search, size), streak / surprise_needed(search) - 1);
 	if (cut->strength >= 0 && is_slope(search, from, to, &cut->shift))
@@ -471,26 +472,59 @@ static bool is_unheard_of(const struct search *search, double size)
 	       count_from(&search->pool->outliers, fabs(size) / ALIKE) == 0;
 }
 
-static void check_last(const struct search *search)
+/* How far these values, each taken alone, lie from the level just before them. */
+static struct shift tail_shift(const struct search *search, size_t at)
+{
+	const size_t count = search->series->count;
+	const size_t from = reach_back(at, search->cuts[search->nr_cuts - 2].at);
+	const struct level before = level_of(search, from, at);
+	const struct estimate tail = ranked_estimate(search->series->values + at, count - at, 1);
+	const struct estimate size = difference(search, before, (struct level){ tail.value, 1, 0 },
+						noise_of(search, reach_back(at, 0), at));
+
+	return (struct shift){
+		at,
+		at,
+		at,
+		from,
+		count - 1,
+		before.mean,
+		tail.value,
+		{ size.value, size.low - (tail.value - tail.low), size.high + (tail.high - tail.value) }
+	};
+}
+
+static bool stands_clear(const struct search *search, struct estimate size)
+{
+	return (size.low > 0 || size.high < 0) && fabs(size.value) >= search->pool->least_size;
+}
+
+/* The last values may all have left the level without settling on another. */
+static void check_tail(const struct search *search)
 {
 	struct series *series = search->series;
-	const size_t last = series->count - 1;
-	const size_t from = reach_back(last, search->cuts[search->nr_cuts - 2].at);
+	const size_t start = search->cuts[search->nr_cuts - 2].at;
+	struct shift tail = { .at = series->count };
 
-	if (from == last)
-		return;
+	while (tail.at > start + 1 && series->count - tail.at < STEPS_REACH) {
+		const struct shift longer = tail_shift(search, tail.at - 1);
 
-	const struct level before = level_of(search, from, last);
-	const struct estimate size = difference(search, before, level_of(search, last, last + 1),
-						noise_of(search, reach_back(last, 0), last));
+		if (!stands_clear(search, longer.size))
+			break;
+		tail = longer;
+	}
 
-	if (clearance(search, size) < 0)
-		return;
-	if (is_marked(series, last) && is_unheard_of(search, size.value))
-		*PUSH(series->steps, series->nr_steps) =
-			(struct shift){ last, last, last, from, last, before.mean, size };
+	const double streak = (double)(series->count - tail.at);
+	double least = INFINITY;
+
+	for (size_t i = tail.at; i < series->count; i++)
+		least = fmin(least, fabs(series->values[i] - tail.before));
+	if (streak > 1 ? -streak * log(stray_rate(search, SLACK * least, INFINITY, streak)) >=
+				 surprise_needed(search)
+		       : streak > 0 && is_marked(series, tail.at) && is_unheard_of(search, least))
+		*PUSH(series->steps, series->nr_steps) = tail;
 	else
-		series->last_stray = size.value;
+		series->last_stray = tail.size.value;
 }
 
 /* The more alike the series' variances are, the more each can learn from the rest. */
@@ -560,7 +594,7 @@ static void finish_search(struct search *search)
 			*PUSH(series->steps, series->nr_steps) = search->cuts[i].shift;
 		find_drift(search, search->cuts[i - 1].at, search->cuts[i].at);
 	}
-	check_last(search);
+	check_tail(search);
 	free(search->strays.at);
 	free(search->cuts);
 }

@@ -14,7 +14,7 @@ struct shift {
 	size_t at;		 /* the first value after it */
 	size_t earliest, latest; /* other places that fit nearly as well */
 	size_t first, last;	 /* of the values that the two levels are taken from */
-	double before;		 /* the level */
+	double before, after;	 /* the levels */
 	struct estimate size;
 };
 

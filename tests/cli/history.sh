@@ -163,6 +163,21 @@ if have gnuplot; then
 	fits out
 fi
 
+# A regression that keeps growing has no level, and half a repair is none.
+nights d 33 'times(if $i >= 30 then pow(1.18; $i - 29) else 1 end)'
+steps '30 slower open'
+holds out '.steps[0] | .low < 1.18 and .high > 1.64'
+nights d 30 'times((1 + ($i * $i * 5 % 13 - 6) / 130) * if $i >= 26 then 1.12 elif $i >= 16 then 1.4 else 1 end)'
+steps '16 slower open, 26 faster null'
+
+# A call that began to enter the kernel, and then ceased to.
+nights d 7 'counted(if $i == 3 or $i == 4 then . else .functions.entry = 0 end)'
+steps '3 more undone, 5 fewer null' --fail-on more
+holds out '[.steps[] | .before, .after | round] == [0, 312, 312, 0]'
+expect 0 syscost history d
+lacks out nan
+lacks out inf
+
 # One exact count is enough, but not if a rebuild has only moved code, or if too few boots saw it.
 nights d 3 'counted(if $i == 2 then .functions.entry += 1 else . end)'
 steps '2 more open'

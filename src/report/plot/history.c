@@ -144,7 +144,7 @@ static void draw_steps(const struct canvas *canvas, struct panel *panel,
 								LABEL_ROOM * width_of(canvas);
 
 		draw_level(canvas, panel, step->first, step->run, step->before);
-		draw_level(canvas, panel, step->run, step->last, step->before * step->ratio.value);
+		draw_level(canvas, panel, step->run, step->last, step->after);
 		panel_guide(panel, x, NAN, x, NAN,
 			    has_room ? change_text(step->ratio.value).text : "");
 	}
