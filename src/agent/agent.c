@@ -112,7 +112,8 @@ static json_t *start_row(struct agent *agent, const struct placed_row *row, int6
 static json_t *pass_on(struct agent *agent, json_t *request, int64_t timeout_ns)
 {
 	const int64_t length_ns = message_count(request, "reference_ns", NS_PER_S);
-	const double before_ns = length_ns ? reference_ns(&agent->reference, length_ns) : NAN;
+	/* Not afterwards too: just after a worker has replied, getpid was seen to be 6% slower. */
+	const double getpid_ns = length_ns ? reference_ns(&agent->reference, length_ns) : NAN;
 
 	watch_turn(&agent->watch, true);
 
@@ -120,8 +121,7 @@ static json_t *pass_on(struct agent *agent, json_t *request, int64_t timeout_ns)
 
 	watch_turn(&agent->watch, false);
 	if (length_ns && reply_is(reply, WIRE_BATCH))
-		json_set_number(reply, "getpid_ns",
-				(before_ns + reference_ns(&agent->reference, length_ns)) / 2);
+		json_set_number(reply, "getpid_ns", getpid_ns);
 	if (reply_is(reply, WIRE_CLOSED))
 		watch_finish(&agent->watch, reply);
 	if (reply_is(reply, WIRE_PROFILE))

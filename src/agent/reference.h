@@ -1,5 +1,5 @@
 /*
- * getpid, timed around each batch of a row. The agent does it, on the first CPU of its workers,
+ * getpid, timed before each batch of a row. The agent does it, on the first CPU of its workers,
  * since a benchmark may change what calls cost in its own process.
  */
 #pragma once

@@ -224,7 +224,7 @@ static void check_screening(struct comparison *comparison)
 	if (unbounded)
 		notices_add(
 			&comparison->notices, "unscreened",
-			"the time ran out before %zu of %zu rows had the %zu pairs of a screening, "
+			"the run ended before %zu of %zu rows had the %zu pairs of a screening, "
 			"so they could hide any change",
 			unbounded, comparison->nr_compared, running_pairs_needed(1));
 }

@@ -6,10 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define OF_UNSCREENED 16
+/* Before any other: a row that is not screened yet, or all but certain to have moved. */
+#define FIRST 1e9
 /* Times the evidence, for a row that seems to lie beyond the threshold. */
 #define OF_SUSPECT 4
-#define MOST 100
+#define CERTAIN 100
 #define MOST_WITHIN_THRESHOLD 3
 /* A change is known well enough once it is known to a tenth, or to within the threshold. */
 #define PRECISION 0.1
@@ -22,8 +23,9 @@ static double urgency_of(struct estimate ratio, double evidence, double threshol
 	case VERDICT_SAME:
 		return 0;
 	case VERDICT_INCONCLUSIVE:
-		return moved > threshold ? fmin(OF_SUSPECT * fmax(evidence, 1), MOST)
-					 : fmin(fmax(evidence, 1), MOST_WITHIN_THRESHOLD);
+		if (moved <= threshold)
+			return fmin(fmax(evidence, 1), MOST_WITHIN_THRESHOLD);
+		return OF_SUSPECT * evidence < CERTAIN ? OF_SUSPECT * fmax(evidence, 1) : FIRST;
 	default:
 		return ratio.high - ratio.low > fmax(threshold, PRECISION * moved) ? OF_SUSPECT : 0;
 	}
@@ -46,5 +48,5 @@ double row_urgency(const struct row *base, const struct row *row, double thresho
 		sign_evidence(shifts, count), isnan(threshold) ? DEFAULT_THRESHOLD : threshold);
 
 	free(shifts);
-	return count < screen ? fmax(urgency, OF_UNSCREENED) : urgency;
+	return count < screen ? FIRST : urgency;
 }

@@ -4,7 +4,7 @@
 #include "result/result.h"
 
 /*
- * A weight from 1 to 100, or 0 once the row is settled and any change in it is known well enough.
+ * A weight of 1 or more, or 0 once the row is settled and any change in it is known well enough.
  * It only steers the measuring, and no interval depends on its being right.
  */
 double row_urgency(const struct row *base, const struct row *row, double threshold,

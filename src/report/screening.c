@@ -6,50 +6,49 @@
 #include <math.h>
 #include <stdlib.h>
 
-static char *bound_text(const struct change *change)
+static struct figure bound_text(const struct change *change)
 {
-	if (isnan(change->could_hide))
-		return xstrdup("any change");
-	return xasprintf("a change of up to %s",
-			 percent_text(ceil(1000 * change->could_hide - 1e-6) / 1000).text);
+	return percent_text(ceil(1000 * change->could_hide - 1e-6) / 1000);
 }
 
 char *screened_row_text(const struct change *change)
 {
 	if (!change->screened)
 		return NULL;
-
-	char *bound = bound_text(change);
-	char *text = xasprintf("only screened, with %zu pair%s: it could hide %s", change->samples,
-			       change->samples == 1 ? "" : "s", bound);
-
-	free(bound);
-	return text;
+	if (isnan(change->could_hide))
+		return xasprintf("not screened, with %zu pair%s: it could hide any change",
+				 change->samples, change->samples == 1 ? "" : "s");
+	return xasprintf("only screened, with %zu pairs: it could hide a change of up to %s",
+			 change->samples, bound_text(change).text);
 }
 
 char *screened_rows_text(const struct comparison *comparison)
 {
 	const struct change *worst = NULL;
-	size_t count = 0;
+	struct words sentences = { 0 };
+	size_t bounded = 0, unbounded = 0;
 
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
 
-		count += change->screened;
-		if (change->screened &&
-		    (!worst || isnan(change->could_hide) || change->could_hide > worst->could_hide))
+		if (!change->screened)
+			continue;
+		if (isnan(change->could_hide))
+			unbounded++;
+		else if (!worst || change->could_hide > worst->could_hide)
 			worst = change;
+		bounded += isnan(change->could_hide) ? 0 : 1;
 	}
-	if (!worst)
-		return NULL;
+	if (unbounded)
+		words_add(&sentences, "%zu row%s not even screened, and could hide any change.",
+			  unbounded, unbounded == 1 ? " was" : "s were");
+	if (worst) {
+		char *title = row_title(worst->name, worst->tasks);
 
-	char *bound = bound_text(worst), *title = row_title(worst->name, worst->tasks);
-	char *text = count == 1
-			     ? xasprintf("%s was only screened, and could hide %s.", title, bound)
-			     : xasprintf("%zu rows were only screened, and could hide %s (%s).",
-					 count, bound, title);
-
-	free(title);
-	free(bound);
-	return text;
+		words_add(&sentences,
+			  "%zu row%s only screened, and could hide a change of up to %s (%s).",
+			  bounded, bounded == 1 ? " was" : "s were", bound_text(worst).text, title);
+		free(title);
+	}
+	return sentences.count ? words_take(&sentences, " ") : NULL;
 }

@@ -16,7 +16,7 @@ enum row_status {
 struct batch {
 	double ops;
 	double elapsed_ns;
-	double getpid_ns; /* of one call, just before and after it */
+	double getpid_ns; /* of one call, just before it */
 };
 
 /* What one fresh process measured. */

@@ -1,4 +1,4 @@
-/* How steady the machine was during a run, by the getpid batches around those of all its rows. */
+/* How steady the machine was during a run, by the getpid batches before those of all its rows. */
 #pragma once
 
 #include "result/result.h"

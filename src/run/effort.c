@@ -119,7 +119,7 @@ static double allowance_ns(struct effort *effort, size_t round, double left_ns, 
 	const size_t needed = running_pairs_needed(plan_comparisons(plan, false));
 	const double owed = fmax((double)(needed + SPARE_PAIRS) - (double)round, 1);
 	const double usual_ns =
-		fmax((double)plan->pace.budget_ns / ROUNDS_OF_A_BUDGET, 2 * overhead_ns);
+		fmax((double)plan->pace.budget_ns / ROUNDS_OF_A_BUDGET, 4 * overhead_ns);
 	const double possible = (double)round + floor(left_ns / overhead_ns);
 
 	if (possible < (double)needed && plan->sides[0].launcher->boots && !effort->warned) {

@@ -208,9 +208,9 @@ static int run_rounds(const struct plan *plan, struct document *doc, struct erro
 	record_start(doc, plan);
 	effort_start(&schedule.effort, plan);
 	progress_start(&progress, plan->pace.rounds, plan->nr_rows,
-		       plan->counting ? "boot"
-		       : doc->paired  ? "pair"
-				      : "round");
+		       plan->counting			     ? "boot"
+		       : doc->paired && !plan->pace.adaptive ? "pair"
+							     : "round");
 	for (size_t round = 0; !ret && has_work(&schedule, &round); round++)
 		ret = run_round(&schedule, round, &progress, err);
 	progress_clear(&progress);

@@ -17,10 +17,8 @@
 #define MAX_WALL_SHARE 2
 /* After so many, the machine is taken to be busy for good. */
 #define MAX_FUTILE_REPEATS 2
-/* Rounds, since cycles are counted when the time is up. */
-#define MOST_COUNTED_BEYOND_BUDGET 20
-/* getpid is timed for this share of a batch before it, and again after it. */
-#define REFERENCE_SHARE 0.2
+/* getpid is timed for this share of a batch, just before it. */
+#define REFERENCE_SHARE 0.5
 #define SAMPLE_PERIOD_NS 50e3
 /* An emulated interrupt takes that much longer. */
 #define EMULATED_STRETCH 5
@@ -476,8 +474,8 @@ bool counters_are_due(const struct schedule *schedule, size_t index)
 	const size_t counted = schedule->states[index].counted_rounds;
 	bool due = false;
 
-	if (planned->follows || plan->loop_ns ||
-	    (plan->pace.budget_ns && counted >= MOST_COUNTED_BEYOND_BUDGET) ||
+	/* Counting comes after all timing, when a budget is spent. */
+	if (planned->follows || plan->loop_ns || plan->pace.budget_ns ||
 	    !(plan->counters || (planned->bench->flags & BENCH_CYCLES)))
 		return false;
 	for (size_t side = 0; side < plan->nr_sides; side++)

@@ -16,7 +16,7 @@
 #define WIRE_CALIBRATE "calibrate" /* -> a batch */
 /*
  * ops, warm, drain_rcu -> ops, elapsed_ns, wall_ns, counters, counters_missing. Given reference_ns,
- * here or for a window, the agent times getpid for that long before and after, and adds getpid_ns.
+ * here or for a window, the agent first times getpid for that long, and adds getpid_ns.
  */
 #define WIRE_BATCH "batch"
 #define WIRE_WINDOW "window"   /* length_ns, settle_ns, drain_rcu -> a batch, sharing */

@@ -14,12 +14,17 @@ refused '--budget takes a number from 1' --budget 1m
 refused 'give it or --pairs' --budget 5 --pairs 9
 refused 'goes by time alone' --budget 5 --latency
 
-# Rows leave once they are settled, long before this budget is over.
-slow='env PLANTED_PERCENT=900'
-expect 1 syscost-test ab --budget 300 --threshold 50 --wrap env --wrap "$slow" --fail-on slower \
-	-o ab.json test/paced/plain control/integer
+# Other tests may have the CPU, and what that does to a verdict is tested elsewhere.
+cat >undisturbed <<-'END'
+	#!/bin/sh
+	"$@" | sed -u 's/"waiting":[^,}]*/"waiting":0/'
+END
+chmod +x undisturbed
+
+expect 1 syscost-test ab --budget 20 --threshold 50 --fail-on slower -o ab.json \
+	--wrap ./undisturbed --wrap './undisturbed env PLANTED_PERCENT=200' test/paced/plain control/integer
 fits out
-holds ab.json '.sides | all(.adaptive and .budget_s == 300) and (.[0].command | contains("--budget 300"))'
+holds ab.json '.sides | all(.adaptive and .budget_s == 20) and (.[0].command | contains("--budget 20"))'
 holds ab.json '[.comparisons[].verdict] == ["slower", "same"] and .samples_needed == 8'
 holds ab.json '.comparisons | all(.samples >= 8 and (.screened | not) and .could_hide == null)'
 cp out table
@@ -55,21 +60,26 @@ with_pairs 3
 expect 0 syscost compare 3.json --format json
 holds out '.comparisons | all(.screened and .could_hide == null) and length == 2'
 holds out 'any(.notices[]; .code == "unscreened")'
+expect 0 syscost compare 3.json
+has out '2 rows were not even screened, and could hide any change'
+lacks out 'only screened'
 
 # The first pair is measured whatever it takes, and a row that one side cannot run keeps none open.
-expect 0 syscost ab --budget 1 --wrap 'sh -c "sleep 1; exec \"\$@\"" sh' --format json syscall/getppid
+expect 0 syscost ab --budget 1 --format json syscall/getpid \
+	--wrap 'sh -c "echo >>starts; sleep 1; exec \"\$@\"" sh'
+[[ $(wc -l <starts) == 2 ]] || fail "the sides were started again after the budget"
 holds out '.comparisons[0].samples == 1 and (.partial | not)'
-expect 0 syscost ab --budget 300 --with none --with seccomp --format json entry/invalid
+expect 0 syscost ab --budget 20 --with none --with seccomp --format json entry/invalid
 holds out '[.sides[].results[0].rounds | length] == [7, 0]'
 
 # A twin stays with its row.
-expect 0 syscost-test ab --budget 300 --threshold 50 --format json test/paced/twice
+expect 0 syscost-test ab --budget 20 --threshold 50 --format json test/paced/twice
 holds out '[.sides[].results[].rounds | length] | length == 4 and (unique | length) == 1'
 
 # Without a budget only a large table is adaptive, and not if it is asked for more than times.
 mapfile -t many < <(syscost list 'syscall/get*' 'syscall/sched_get*' --format json |
 	jq -r '.. | .name? // empty' | head -n 25)
-expect 0 syscost ab --threshold 90 --format json "${many[@]}"
+expect 0 syscost ab --wrap ./undisturbed --threshold 90 --format json "${many[@]}"
 holds out '.sides[0] | .adaptive and .budget_s == null'
 holds out '.comparisons | all(.verdict == "same" and .samples >= 12) and any(.samples < 50)'
 expect 0 syscost ab --threshold 90 --quick --pairs 10 --format json "${many[@]}"

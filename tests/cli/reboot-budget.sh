@@ -4,14 +4,14 @@
 . "$(dirname "$0")/../hosts.sh"
 use_mock_machine
 
-ab=(syscost-test ab "${HOST[@]}" --quick --budget 300 --threshold 50 --wrap mock-wrapper)
+ab=(syscost-test ab "${HOST[@]}" --quick --budget 90 --threshold 50 --wrap mock-wrapper)
 boots=("${ab[@]}" --settle 0 --append pti=off --append pti=on -o night/)
 boots+=(test/paced/plain control/integer test/trouble/missing)
 
-expect 0 "${ab[@]}" --wrap env --format json control/integer
-holds out '.sides[0].budget_s == 300 and .comparisons[0].verdict == "same"'
+expect 0 "${ab[@]}" --format json control/integer
+holds out '.sides[0].budget_s == 90 and .comparisons[0].verdict == "same"'
 refused 'no --budget to share out' "${ab[@]}" --host elsewhere
-refused 'would reboot faraway for up to 300 s' "${boots[@]}"
+refused 'would reboot faraway for up to 90 s' "${boots[@]}"
 
 # It breaks off between the two boots of a pair, which have to measure the same rows.
 trouble 6 crash

@@ -187,6 +187,22 @@ static void screened_row_is_never_the_same(void **state)
 	trial_free(&trial);
 }
 
+/* However long the cheap rows stay in doubt, the dear one is screened first. */
+static void screening_comes_first(void **state)
+{
+	struct machine machine = { { 8 }, &noises[0], 0 };
+	struct trial trial = { { 1.007, 1.007, 1.007, 1.007, 1.007, 1.007, 1.007, 1 },
+			       1500 * NS_PER_MS,
+			       PAIR_NS,
+			       .elapsed_ns = 0 };
+
+	(void)state;
+	run_trial(&machine, &trial);
+	for (size_t i = 0; i < ROWS; i++)
+		assert_true(change_of(&trial, i)->samples >= 7);
+	trial_free(&trial);
+}
+
 static void it_ends_once_all_are_settled(void **state)
 {
 	struct machine machine = { { 6 }, &noises[0], 0 };
@@ -224,6 +240,7 @@ int main(void)
 		cmocka_unit_test(running_intervals_bear_looking),
 		cmocka_unit_test(table_holds_at_95),
 		cmocka_unit_test(screened_row_is_never_the_same),
+		cmocka_unit_test(screening_comes_first),
 		cmocka_unit_test(it_ends_once_all_are_settled),
 		cmocka_unit_test(boots_go_to_the_suspect),
 	};
