@@ -2,6 +2,7 @@
 
 #include "util/clock.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 uint64_t rng_next(struct rng *rng)
@@ -15,7 +16,8 @@ uint64_t rng_next(struct rng *rng)
 
 uint64_t rng_fresh(void)
 {
-	return rng_next(&(struct rng){ (uint64_t)now_ns() ^ (uint64_t)getpid() << 40 });
+	/* Threads that start together can read the same time. */
+	return rng_next(&(struct rng){ (uint64_t)now_ns() ^ (uint64_t)syscall(SYS_gettid) << 40 });
 }
 
 size_t rng_below(struct rng *rng, size_t limit)

@@ -9,9 +9,11 @@ has out 'getpids +/-'
 has out 'The intervals describe this run only'
 holds run.json '.results | all(.per_getpid_low <= .per_getpid and .per_getpid <= .per_getpid_high)'
 holds run.json '.results | all(.per_getpid > 0 and all(.rounds[]; (.getpid_ns | length) == (.ops | length)))'
-# The row and its reference are the same loop.
-holds run.json '.results[0].per_getpid | . > 0.7 and . < 1.4'
 holds run.json '.results[0].per_getpid < .results[2].per_getpid and .getpid.ns > 0'
+
+# The row and its reference are the same loop.
+expect 0 syscost run --quick --rounds 15 --format json syscall/getpid
+holds out '.results[0].per_getpid | . > 0.7 and . < 1.4'
 
 # The getpid is that of the side, whatever a benchmark does to its own process or name.
 cat >getpid.c <<-'END'

@@ -2,10 +2,12 @@
 #include "util/calls.h"
 #include "util/cpus.h"
 #include "util/file.h"
+#include "util/json.h"
 #include "util/rng.h"
 #include "util/words.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -112,9 +114,41 @@ static void replacing_keeps_links_modes_and_old_readers(void **state)
 	free(before);
 }
 
+#define DRAWS 20000
+
+static void *draw_seeds(void *seeds)
+{
+	for (size_t i = 0; i < DRAWS; i++) {
+		char key[32];
+
+		snprintf(key, sizeof(key), "%llx", (unsigned long long)rng_fresh());
+		json_object_set_new(seeds, key, json_null());
+	}
+	return NULL;
+}
+
+static void threads_get_seeds_of_their_own(void **state)
+{
+	json_t *ours = json_object(), *theirs = json_object();
+	pthread_t thread;
+
+	(void)state;
+	assert_int_equal(pthread_create(&thread, NULL, draw_seeds, theirs), 0);
+	draw_seeds(ours);
+	pthread_join(thread, NULL);
+
+	const size_t apart = json_object_size(ours) + json_object_size(theirs);
+
+	json_object_update(ours, theirs);
+	assert_int_equal(json_object_size(ours), apart);
+	json_decref(ours);
+	json_decref(theirs);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(threads_get_seeds_of_their_own),
 		cmocka_unit_test(commands_split_like_shell_words),
 		cmocka_unit_test(cpu_lists_survive_a_round_trip),
 		cmocka_unit_test(calls_are_counted),
