@@ -63,7 +63,7 @@ static int play(const char *text, size_t length, struct document *doc, struct er
 		.nr_sides = 1,
 		.rows = &row,
 		.nr_rows = 1,
-		.pace = { 1, 1, 2, 1, NS_PER_MS, NS_PER_MS, 0 },
+		.pace = { 1, 1, 2, 1, NS_PER_MS, .deferred_ns = NS_PER_MS },
 		.timeout_ns = NS_PER_S,
 		.latency = true,
 	};
