@@ -112,7 +112,6 @@ static json_t *start_row(struct agent *agent, const struct placed_row *row, int6
 static json_t *pass_on(struct agent *agent, json_t *request, int64_t timeout_ns)
 {
 	const int64_t length_ns = message_count(request, "reference_ns", NS_PER_S);
-	/* Not afterwards too: just after a worker has replied, getpid was seen to be 6% slower. */
 	const double getpid_ns = length_ns ? reference_ns(&agent->reference, length_ns) : NAN;
 
 	watch_turn(&agent->watch, true);

@@ -1,12 +1,13 @@
 #include "agent/reference.h"
 
-#include "stats/stats.h"
 #include "worker/timing.h"
 
 #include <math.h>
-#include <sched.h>
 
-/* Their median leaves out a cold start, and an interrupt. */
+/*
+ * The fastest counts. A slow spell outlasts them all, but an interrupt does not, and neither does
+ * a state, 7 to 14% slower, that a Zen 3 mostly falls into from the second piece on.
+ */
 #define PIECES 5
 
 /* Not the registry's syscall/getpid, which a --bench file can replace. */
@@ -33,16 +34,14 @@ double reference_ns(struct reference *reference, int64_t length_ns)
 		return NAN;
 
 	const uint64_t ops = (uint64_t)ceil((double)length_ns / PIECES / reference->op_ns);
-	double times_ns[PIECES];
+	double least_ns = INFINITY;
 
-	/* As in a worker: whoever asked has yet to go to sleep. */
-	sched_yield();
 	for (size_t i = 0; i < PIECES; i++) {
 		if (time_batch(context, ops, &sample))
 			return NAN;
-		times_ns[i] = sample.elapsed_ns / sample.ops;
+		least_ns = fmin(least_ns, sample.elapsed_ns / sample.ops);
 	}
-	return median(times_ns, PIECES);
+	return least_ns;
 }
 
 void reference_free(struct reference *reference)

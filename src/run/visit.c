@@ -18,7 +18,7 @@
 /* After so many, the machine is taken to be busy for good. */
 #define MAX_FUTILE_REPEATS 2
 /* getpid is timed for this share of a batch, just before it. */
-#define REFERENCE_SHARE 0.5
+#define REFERENCE_SHARE 0.3
 #define SAMPLE_PERIOD_NS 50e3
 /* An emulated interrupt takes that much longer. */
 #define EMULATED_STRETCH 5
