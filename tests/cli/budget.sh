@@ -14,12 +14,7 @@ refused '--budget takes a number from 1' --budget 1m
 refused 'give it or --pairs' --budget 5 --pairs 9
 refused 'goes by time alone' --budget 5 --latency
 
-# Other tests may have the CPU, and what that does to a verdict is tested elsewhere.
-cat >undisturbed <<-'END'
-	#!/bin/sh
-	"$@" | sed -u 's/"waiting":[^,}]*/"waiting":0/'
-END
-chmod +x undisturbed
+cp "$SYSCOST_SOURCE/tests/undisturbed" .
 
 expect 1 syscost-test ab --budget 20 --threshold 50 --fail-on slower -o ab.json \
 	--wrap ./undisturbed --wrap './undisturbed env PLANTED_PERCENT=200' test/paced/plain control/integer
