@@ -9,6 +9,18 @@
 #include <string.h>
 #include <unistd.h>
 
+void pairs_start(struct pairs *pairs, const struct plan *plan, double threshold)
+{
+	*pairs = (struct pairs){ plan, threshold, xcalloc(plan->nr_sides, sizeof(*pairs->boots)) };
+}
+
+void pairs_free(struct pairs *pairs)
+{
+	for (size_t side = 0; side < pairs->plan->nr_sides; side++)
+		document_free(&pairs->boots[side]);
+	free(pairs->boots);
+}
+
 char *pairs_path(const struct plan *plan, size_t side, size_t pair)
 {
 	return journal_boot_path(&series_of(plan)->journal, side,
@@ -62,41 +74,39 @@ static void charge(struct effort *effort, const struct result *boot)
 	}
 }
 
-/* Unless effort is NULL, it is charged with the time that the boots gave to each row. */
-static int add_result(struct document *doc, const struct plan *plan, size_t side, size_t pairs,
-		      struct effort *effort, struct error *err)
+/* Reads those of the first pairs that it has not read before. */
+static int load_pairs(struct pairs *pairs, size_t count, struct error *err)
 {
-	const struct result **runs = xcalloc(pairs, sizeof(const struct result *));
-	struct document boots = { 0 };
-	int ret = 0;
-
-	for (size_t pair = 0; !ret && pair < pairs; pair++)
-		ret = load_boot(&boots, plan, side, pair, err);
-	for (size_t pair = 0; !ret && pair < pairs; pair++) {
-		runs[pair] = &boots.results[pair];
-		if (effort)
-			charge(effort, runs[pair]);
-	}
-	if (!ret && plan->nr_sides == 1) {
-		document_take_results(doc, &boots);
-	} else if (!ret) {
-		struct result *result = document_add_result(doc);
-
-		record_effort(result, plan);
-		runs_merge_paired(result, runs, pairs, pairs);
-		result->label = xstrdup(plan->sides[side].label);
-		result->seed = (double)plan->seed;
-	}
-	document_free(&boots);
-	free(runs);
-	return ret;
+	for (size_t side = 0; side < pairs->plan->nr_sides; side++)
+		while (pairs->boots[side].nr_results < count)
+			if (load_boot(&pairs->boots[side], pairs->plan, side,
+				      pairs->boots[side].nr_results, err))
+				return -1;
+	return 0;
 }
 
-int pairs_merge(struct document *doc, const struct plan *plan, size_t pairs, struct error *err)
+static void merge_side(struct result *result, const struct pairs *pairs, size_t side, size_t count)
 {
-	for (size_t side = 0; pairs && side < plan->nr_sides; side++)
-		if (add_result(doc, plan, side, pairs, NULL, err))
-			return -1;
+	const struct result **runs = xcalloc(count, sizeof(const struct result *));
+
+	for (size_t pair = 0; pair < count; pair++)
+		runs[pair] = &pairs->boots[side].results[pair];
+	record_effort(result, pairs->plan);
+	runs_merge_paired(result, runs, count, count);
+	result->label = xstrdup(pairs->plan->sides[side].label);
+	result->seed = (double)pairs->plan->seed;
+	free(runs);
+}
+
+int pairs_merge(struct document *doc, struct pairs *pairs, size_t count, struct error *err)
+{
+	if (load_pairs(pairs, count, err))
+		return -1;
+	if (pairs->plan->nr_sides == 1)
+		document_take_results(doc, pairs->boots);
+	else
+		for (size_t side = 0; count && side < pairs->plan->nr_sides; side++)
+			merge_side(document_add_result(doc), pairs, side, count);
 	return 0;
 }
 
@@ -112,18 +122,19 @@ static int choose_as_saved(struct effort *effort, size_t side, size_t pair, stru
 	return 0;
 }
 
-static int choose_anew(struct effort *effort, double threshold, size_t pair, int64_t elapsed_ns,
+static int choose_anew(struct effort *effort, struct pairs *pairs, size_t pair, int64_t elapsed_ns,
 		       struct error *err)
 {
 	const struct plan *plan = effort->plan;
-	struct document doc = { .threshold = threshold };
-	int ret = 0;
+	struct document doc = { .threshold = pairs->threshold };
+	int ret = pairs_merge(&doc, pairs, pair, err);
 
 	for (size_t i = 0; i < plan->nr_rows; i++)
 		effort->rows[i].spent_ns = 0;
 	for (size_t side = 0; !ret && pair && side < plan->nr_sides; side++) {
-		ret = add_result(&doc, plan, side, pair, effort, err);
-		if (!ret && doc.results[side].nr_rows != plan->nr_rows)
+		for (size_t i = 0; i < pair; i++)
+			charge(effort, &pairs->boots[side].results[i]);
+		if (doc.results[side].nr_rows != plan->nr_rows)
 			ret = error_set(err, "the boots in %s are not of these benchmarks",
 					series_of(plan)->journal.dir);
 	}
@@ -133,7 +144,7 @@ static int choose_anew(struct effort *effort, double threshold, size_t pair, int
 	return ret;
 }
 
-int pairs_choose_rows(struct effort *effort, double threshold, size_t pair, int64_t elapsed_ns,
+int pairs_choose_rows(struct effort *effort, struct pairs *pairs, size_t pair, int64_t elapsed_ns,
 		      char **rows, struct error *err)
 {
 	const struct plan *plan = effort->plan;
@@ -143,7 +154,7 @@ int pairs_choose_rows(struct effort *effort, double threshold, size_t pair, int6
 	while (begun < plan->nr_sides && !pairs_have(plan, begun, pair))
 		begun++;
 	if (begun < plan->nr_sides ? choose_as_saved(effort, begun, pair, err)
-				   : choose_anew(effort, threshold, pair, elapsed_ns, err))
+				   : choose_anew(effort, pairs, pair, elapsed_ns, err))
 		return -1;
 	if (effort->over)
 		return 0;

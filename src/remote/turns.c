@@ -163,8 +163,8 @@ static int take_turn(const struct turn *turn, const char *path, struct error *er
 struct course {
 	const struct plan *plan;
 	struct effort effort;
+	struct pairs pairs;
 	struct rng rng;
-	double threshold;
 	size_t saved, made; /* boots before it, and by it */
 	int64_t start_ns, spent_before_ns;
 };
@@ -244,7 +244,7 @@ static int make_pair(struct course *course, size_t pair, struct error *err)
 
 	rng_order(&course->rng, order, plan->nr_sides);
 	if (plan->pace.budget_ns && pair >= pairs_count(plan))
-		ret = pairs_choose_rows(&course->effort, course->threshold, pair, spent_ns(course),
+		ret = pairs_choose_rows(&course->effort, &course->pairs, pair, spent_ns(course),
 					&rows, err);
 	for (size_t i = 0; !ret && i < plan->nr_sides && !course->effort.over && !interrupted();
 	     i++)
@@ -274,7 +274,6 @@ int series_measure(const struct plan *plan, struct document *doc, struct error *
 	struct course course = {
 		.plan = plan,
 		.rng = { plan->seed },
-		.threshold = doc->threshold,
 		.saved = count_saved(plan),
 		.start_ns = now_ns(),
 		.spent_before_ns =
@@ -283,6 +282,7 @@ int series_measure(const struct plan *plan, struct document *doc, struct error *
 	int ret = 0;
 
 	effort_start(&course.effort, plan);
+	pairs_start(&course.pairs, plan, doc->threshold);
 	say_course(&course);
 	for (size_t pair = 0;
 	     !ret && pair < nr_pairs(plan) && !course.effort.over && !interrupted(); pair++)
@@ -290,10 +290,11 @@ int series_measure(const struct plan *plan, struct document *doc, struct error *
 
 	const size_t pairs = pairs_count(plan);
 
-	if (pairs_merge(doc, plan, pairs, err))
+	if (pairs_merge(doc, &course.pairs, pairs, err))
 		ret = SCHEDULE_BROKEN;
 	for (size_t side = 0; side < doc->nr_results; side++)
 		doc->results[side].partial = pairs < nr_pairs(plan) && !course.effort.over;
+	pairs_free(&course.pairs);
 	effort_free(&course.effort);
 	return ret;
 }
