@@ -1,19 +1,9 @@
 #include "agent/strays.h"
 
-#include "util/file.h"
 #include "util/spawn.h"
 
 #include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-void children_list(struct words *pids)
-{
-	char *text = read_attribute("/proc/self/task/%d/children", getpid());
-
-	words_split(pids, text ?: "", " ");
-	free(text);
-}
 
 void strays_end(const struct words *spared)
 {

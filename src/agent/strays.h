@@ -3,7 +3,5 @@
 
 #include "util/words.h"
 
-/* Adds the pids of all its children. It finds none without CONFIG_PROC_CHILDREN. */
-void children_list(struct words *pids);
-/* Kills and reaps all but those, and then their orphans in turn. */
+/* Kills and reaps all children but those, and then their orphans in turn. */
 void strays_end(const struct words *spared);

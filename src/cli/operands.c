@@ -261,14 +261,13 @@ static int add_to_history(struct history *history, struct ahead *files, struct e
 	int ret = 0;
 
 	if (ahead_take(files, &doc, err)) {
-		history_notice(history, NULL, "left-out", "left out: %s", err->text);
+		history_leave_out(history, "%s", err->text);
 		return 0;
 	}
 	split_runs(&doc);
 	if (doc.paired)
-		history_notice(history, NULL, "left-out",
-			       "left out: %s: it holds the sides of a comparison, not one run",
-			       path);
+		history_leave_out(history, "%s: it holds the sides of a comparison, not one run",
+				  path);
 	for (size_t i = 0; !ret && !doc.paired && i < doc.nr_results; i++)
 		ret = history_add(history, path, &doc.results[i], err);
 	document_free(&doc);

@@ -2,6 +2,7 @@
 
 #include "image/image.h"
 #include "image/link.h"
+#include "result/result.h"
 #include "worker/own.h"
 
 #include <errno.h>
@@ -80,7 +81,7 @@ static char *describe_command(const char *text, const char *program)
 static int add_command(const struct args *args, size_t nth, struct error *err)
 {
 	const char *text = arg_nth(args, "command", nth);
-	char *name = xasprintf("command/%zu", nth + 1);
+	char *name = xasprintf(COMMAND_ROWS "%zu", nth + 1);
 	char *copy = xasprintf("%s/" CARRIED_COMMAND, arg_value(args, "carried") ?: "", nth + 1);
 	struct words words = { 0 };
 	const int ret = split_command(&words, text, err);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* These shape the output or the exit status, or say how to reach a machine. */
-#define LEFT_OUT "output format plot only changed sort top fail-on bisect resume ssh host-dir"
+#define UNRECORDED "output format plot only changed sort top fail-on bisect resume ssh host-dir"
 #define PATHS "kernel initrd symbols bench dir"
 #define PUBLIC_DIRECTORIES ". /boot /dev/shm /tmp /var/tmp"
 
@@ -95,7 +95,8 @@ char *record_command(const struct args *args, bool keep_relative)
 
 	words_add(&words, "syscost %s", args->command->name);
 	for (const struct given_option *at = args->given; at < args->given + args->nr_given; at++) {
-		if (text_lists(LEFT_OUT, at->name) || (text_is(at->name, "label") && !with_labels))
+		if (text_lists(UNRECORDED, at->name) ||
+		    (text_is(at->name, "label") && !with_labels))
 			continue;
 		words_add(&words, "--%s", at->name);
 		if (!at->value)

@@ -90,8 +90,7 @@ static int write_page(const struct args *args, const struct words *paths, double
 /* Runs merged across a step would give figures that were never true. */
 static bool are_repeats(const struct history *history)
 {
-	return !history->nr_steps && history->nr_runs <= MAX_RESULT_SIDES &&
-	       !notices_have(&history->notices, "left-out");
+	return !history->nr_steps && history->nr_runs <= MAX_RESULT_SIDES && !history->nr_left_out;
 }
 
 static int write_history(const struct args *args, struct history *history, double threshold)

@@ -12,7 +12,6 @@
 #include <time.h>
 
 #define DAY_S 86400
-#define LEFT_OUT "left-out"
 
 void history_notice(struct history *history, const struct track *track, const char *code,
 		    const char *format, ...)
@@ -22,6 +21,15 @@ void history_notice(struct history *history, const struct track *track, const ch
 	*PUSH(history->notices.at, history->notices.count) =
 		(struct notice){ xstrdup(code), text, xstrdup(track ? track->name : "files"), NULL,
 				 track != NULL };
+}
+
+void history_leave_out(struct history *history, const char *format, ...)
+{
+	char *why = FORMAT_ARGUMENTS(format);
+
+	history_notice(history, NULL, "left-out", "left out: %s", why);
+	history->nr_left_out++;
+	free(why);
 }
 
 const struct row *history_form(const struct history *history, size_t form)
@@ -168,7 +176,7 @@ int history_add(struct history *history, const char *path, const struct result *
 				 path, run->counted ? "counts" : "times", history->runs->path,
 				 run->counted ? "times" : "counts");
 	if (run->partial) {
-		history_notice(history, NULL, LEFT_OUT, "left out: %s: it was interrupted", path);
+		history_leave_out(history, "%s: it was interrupted", path);
 		return 0;
 	}
 	if (!fingerprints_add(&history->seen, run)) {
@@ -226,10 +234,10 @@ static void drop_undated(struct history *history)
 	while (isnan(history->runs[history->nr_runs - 1].started_s)) {
 		char *path = history->runs[--history->nr_runs].path;
 
-		history_notice(history, NULL, LEFT_OUT,
-			       "left out: %s: it has no \"started\" like 2018-01-04T09:00:00Z, to "
-			       "place it among the others",
-			       path);
+		history_leave_out(history,
+				  "%s: it has no \"started\" like 2018-01-04T09:00:00Z, to "
+				  "place it among the others",
+				  path);
 		free(path);
 	}
 }

@@ -76,7 +76,7 @@ struct history {
 	char *label;
 	bool counted;
 	struct history_run *runs;
-	size_t nr_runs;
+	size_t nr_runs, nr_left_out;
 	struct track *tracks;
 	size_t nr_tracks;
 
@@ -111,6 +111,8 @@ const char *run_file_name(const struct history_run *run);
 PRINTF(4)
 void history_notice(struct history *history, const struct track *track, const char *code,
 		    const char *format, ...);
+/* Counts a file that is no part of the series, and says why. */
+PRINTF(2) void history_leave_out(struct history *history, const char *format, ...);
 
 /* Like steps_find() of logarithms, for the points of one track. False if it cannot judge them. */
 bool count_steps_find(struct series *series, const struct history *history,

@@ -1,5 +1,6 @@
 /* From the tracks of a history to its steps, their causes, and what --fail-on makes of them. */
 #include "compare/history.h"
+#include "compare/verdict.h"
 #include "result/conditions.h"
 
 #include <math.h>
@@ -144,8 +145,7 @@ static void add_steps(struct history *history, const struct track *track,
 			.last = points[shift->last]->run,
 			.before = exp(shift->before),
 			.after = exp(shift->after),
-			.ratio = { exp(shift->size.value), exp(shift->size.low),
-				   exp(shift->size.high) },
+			.ratio = as_ratio(shift->size),
 		};
 		find_cause(step, history, points[shift->at - 1], points[shift->at]);
 		/* The machine is blamed only if nothing changed wherever the step may lie. */

@@ -37,10 +37,9 @@ static void end_children(void)
 		if (ended)
 			continue;
 
-		char *list = read_file("/proc/thread-self/children", 1 << 20, NULL);
 		struct words children = { 0 };
 
-		words_split(&children, list ?: "", " \n");
+		children_list(&children);
 		for (size_t i = 0; i < children.count; i++) {
 			const pid_t child = (pid_t)strtol(children.at[i], NULL, 10);
 
@@ -51,7 +50,6 @@ static void end_children(void)
 			words_add_once(&asked, children.at[i]);
 		}
 		words_free(&children);
-		free(list);
 		sleep_ns(10 * NS_PER_MS);
 	}
 	words_free(&asked);

@@ -12,7 +12,7 @@
 
 #define NO_COLUMN (-1)
 #define ROW_OF_NUMBERS 4 /* so many side by side are a row, whatever else the line holds */
-#define LEFT_OUT "(rows left out)"
+#define UNLISTED "(rows left out)"
 
 enum tool {
 	STRACE,
@@ -277,7 +277,7 @@ static int read_total(struct reader *reader, const struct word *cells, int nr_ce
 			  "the table at line %zu is cut short: %.0f of its %.0f calls have no row, "
 			  "and were priced as bare entries",
 			  table->title_line, missing, total);
-	return add_count(reader->profile, (struct word){ LEFT_OUT, strlen(LEFT_OUT) }, missing, err)
+	return add_count(reader->profile, (struct word){ UNLISTED, strlen(UNLISTED) }, missing, err)
 		       ?: count_table(reader, err);
 }
 

@@ -47,7 +47,7 @@ static void add_option(struct words *words, const struct comparison *comparison,
 static void add_own_rows(struct words *words, const struct result *result)
 {
 	for (const struct row *row = result->rows; row < result->rows + result->nr_rows; row++) {
-		if (text_starts(row->name, "command/"))
+		if (row_is_command(row))
 			words_split(words, "--command CMD", " ");
 		else if (row->source && !words_have(words, "--bench"))
 			words_split(words, "--bench FILE.c", " ");

@@ -74,8 +74,7 @@ static void add_details(struct table *table, const struct row *row, struct estim
 	if (partners)
 		words_add(&phrases, "%s", partners);
 	if (row->source)
-		words_add(&phrases, text_starts(row->name, "command/") ? "%s" : "source %s",
-			  row->source);
+		words_add(&phrases, row_is_command(row) ? "%s" : "source %s", row->source);
 	if (!isnan(row_rate(row)))
 		words_add(&phrases, "%s %s", number_text(row_rate(row)).text, row->unit);
 	if (!isnan(row_ns_per_part(row)))

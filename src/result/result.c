@@ -181,6 +181,11 @@ bool row_has_figure(const struct row *row)
 	return row_has_time(row) || (row && row->count);
 }
 
+bool row_is_command(const struct row *row)
+{
+	return text_starts(row->name, COMMAND_ROWS);
+}
+
 const struct row *result_find_row(const struct result *result, const char *name, struct tasks tasks)
 {
 	result = result->whole ?: result;

@@ -132,6 +132,9 @@ double row_tasks(const struct row *row);
 bool row_has_time(const struct row *row);
 /* Likewise, but a count will do. */
 bool row_has_figure(const struct row *row);
+/* Rows of --command are this and a number. Their source is the command. */
+#define COMMAND_ROWS "command/"
+bool row_is_command(const struct row *row);
 
 const struct row *result_find_row(const struct result *result, const char *name,
 				  struct tasks tasks);

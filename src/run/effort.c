@@ -113,22 +113,27 @@ static int by_claim(const void *a, const void *b, void *effort)
 }
 
 /* How long a round's visits may take. Starting its sides takes overhead_ns, which may be a boot. */
-static double allowance_ns(struct effort *effort, size_t round, double left_ns, double overhead_ns)
+static double allowance_ns(const struct plan *plan, size_t round, double left_ns,
+			   double overhead_ns)
 {
-	const struct plan *plan = effort->plan;
 	const size_t needed = running_pairs_needed(plan_comparisons(plan, false));
 	const double owed = fmax((double)(needed + SPARE_PAIRS) - (double)round, 1);
 	const double usual_ns =
 		fmax((double)plan->pace.budget_ns / ROUNDS_OF_A_BUDGET, 4 * overhead_ns);
-	const double possible = (double)round + floor(left_ns / overhead_ns);
 
-	if (possible < (double)needed && plan->sides[0].launcher->boots && !effort->warned) {
-		say_warning("the budget will be over after about %.0f of the %zu pairs of boots "
-			    "that a verdict takes",
-			    possible, needed);
-		effort->warned = true;
-	}
 	return fmax(fmin(left_ns / owed - overhead_ns, usual_ns), overhead_ns / 4);
+}
+
+static void warn_of_few_boots(struct effort *effort, double possible)
+{
+	const size_t needed = running_pairs_needed(plan_comparisons(effort->plan, false));
+
+	if (possible >= (double)needed || !effort->plan->sides[0].launcher->boots || effort->warned)
+		return;
+	say_warning("the budget will be over after about %.0f of the %zu pairs of boots "
+		    "that a verdict takes",
+		    possible, needed);
+	effort->warned = true;
 }
 
 static size_t choose_within_budget(struct effort *effort, size_t round, int64_t elapsed_ns)
@@ -145,8 +150,9 @@ static size_t choose_within_budget(struct effort *effort, size_t round, int64_t 
 	}
 	overhead_ns = fmax(overhead_ns / (double)round, 1);
 	qsort_r(order, plan->nr_rows, sizeof(*order), by_claim, effort);
+	warn_of_few_boots(effort, (double)round + floor(fmax(left_ns, 0) / overhead_ns));
 
-	const double allowed_ns = allowance_ns(effort, round, fmax(left_ns, 0), overhead_ns);
+	const double allowed_ns = allowance_ns(plan, round, fmax(left_ns, 0), overhead_ns);
 
 	for (size_t i = 0; i < plan->nr_rows && planned_ns < allowed_ns; i++) {
 		const double cost_ns = visit_cost_ns(effort, order[i]);

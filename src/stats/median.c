@@ -12,6 +12,12 @@ static int ascending(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
+void sort_values(double *values, size_t count)
+{
+	if (count)
+		qsort(values, count, sizeof(*values), ascending);
+}
+
 /* The largest k with P(fewer than k heads in n tosses) <= alpha / 2. */
 static size_t sign_rank(size_t n, double alpha)
 {
@@ -65,7 +71,7 @@ struct estimate ranked_estimate(const double *values, size_t count, size_t rank)
 
 	for (size_t i = 0; i < count; i++)
 		sorted[i] = values[i];
-	qsort(sorted, count, sizeof(*sorted), ascending);
+	sort_values(sorted, count);
 	estimate.value = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
 	if (rank) {
 		estimate.low = sorted[rank - 1];

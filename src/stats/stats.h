@@ -1,4 +1,4 @@
-/* Estimates and distribution-free intervals. No function changes its input. */
+/* Estimates and distribution-free intervals. Only sort_values() changes its input. */
 #pragma once
 
 #include <stddef.h>
@@ -12,6 +12,7 @@ struct estimate {
 	double low, high;
 };
 
+void sort_values(double *values, size_t count);
 double median(const double *values, size_t count);
 /* The median of independent values, with an interval that misses with a chance of at most alpha. */
 struct estimate median_estimate(const double *values, size_t count, double alpha);

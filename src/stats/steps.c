@@ -74,19 +74,6 @@ static double square(double x)
 	return x * x;
 }
 
-static int ascending(const void *a, const void *b)
-{
-	const double x = *(const double *)a, y = *(const double *)b;
-
-	return (x > y) - (x < y);
-}
-
-static void sort(struct sorted *list)
-{
-	if (list->count)
-		qsort(list->at, list->count, sizeof(*list->at), ascending);
-}
-
 static double count_from(const struct sorted *list, double least)
 {
 	size_t low = 0, high = list->count;
@@ -124,7 +111,7 @@ static void measure_spread(struct search *search)
 					 fmin(values[i - 1], values[i + 1]) - values[i]),
 				    0);
 	search->strays = (struct sorted){ moves, count - 2 };
-	sort(&search->strays);
+	sort_values(search->strays.at, search->strays.count);
 }
 
 /* The heights that a level may have: the means of neighbours, half a deviation apart. */
@@ -135,7 +122,7 @@ static struct sorted heights_of(const struct search *search)
 
 	for (size_t i = 0; i < count; i++)
 		heights.at[i] = (search->series->values[i] + search->series->values[i + 1]) / 2;
-	sort(&heights);
+	sort_values(heights.at, heights.count);
 	heights.count = 1;
 	for (size_t i = 1; i < count; i++)
 		if (heights.at[i] > heights.at[heights.count - 1] + search->spread / 2)
@@ -303,7 +290,7 @@ static double streak_surprise(const struct search *search, size_t from, size_t t
 		if (fabs(search->series->values[i] - level) <= ALIKE * fabs(size))
 			distances[alike.count++] =
 				copysign(1, size) * (search->series->values[i] - level);
-	sort(&alike);
+	sort_values(alike.at, alike.count);
 	for (size_t near = 0; 2 * near < alike.count; near++) {
 		const double far = (double)(alike.count - near), share = far / (double)alike.count;
 		const double rate = stray_rate(search, SLACK * distances[near],
@@ -572,7 +559,7 @@ static void pool_outliers(struct pool *pool, const struct search *searches, size
 					search->strays.at[i];
 		pool->nr_values += (double)search->strays.count;
 	}
-	sort(&pool->outliers);
+	sort_values(pool->outliers.at, pool->outliers.count);
 	free(spreads);
 }
 

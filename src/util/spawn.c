@@ -1,6 +1,7 @@
 #include "util/spawn.h"
 
 #include "util/clock.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,6 +11,14 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+void children_list(struct words *pids)
+{
+	char *text = read_attribute("/proc/self/task/%d/children", getpid());
+
+	words_split(pids, text ?: "", " ");
+	free(text);
+}
 
 void die_with_parent(pid_t parent, int signal)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "util/cpus.h"
+#include "util/words.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -27,5 +28,7 @@ bool spawn_ended(pid_t pid, int64_t timeout_ns);
 int spawn_wait(pid_t pid);
 /* Kills the child and the group that it leads, if any; then as spawn_wait(). */
 int spawn_kill(pid_t pid);
+/* Adds the pids of all this process's children. It finds none without CONFIG_PROC_CHILDREN. */
+void children_list(struct words *pids);
 /* For a child just forked: asks for the signal when the parent dies, or exits if it has. */
 void die_with_parent(pid_t parent, int signal);
