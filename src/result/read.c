@@ -243,6 +243,7 @@ static void read_result(struct reader *reader, const json_t *object, struct resu
 	if (json_array_size(rows) > MAX_RESULT_ROWS)
 		reader_fail(reader, "it has more than the limit of %d rows", MAX_RESULT_ROWS);
 	fields_read(reader, result_fields, object, result);
+	result_note_emulation(result);
 	read_notices(reader, object, &result->notices);
 	for (size_t i = 0; i < json_array_size(rows) && !reader->failed; i++)
 		read_row(reader, json_array_get(rows, i), result);

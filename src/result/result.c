@@ -29,6 +29,12 @@ static void forget_figures(struct row *row)
 	row->ns_per_op = row->low = row->high = row->ops_per_s = NAN;
 }
 
+void result_note_emulation(struct result *result)
+{
+	result->emulated |= !result->counted &&
+			    text_is(json_text_at(result->host, "platform.hypervisor"), "tcg");
+}
+
 struct row *result_add_row(struct result *result, const char *name, struct tasks tasks)
 {
 	struct row *row = PUSH(result->rows, result->nr_rows);

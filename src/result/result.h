@@ -109,6 +109,8 @@ struct document {
 
 /* Each returns a new, empty element, valid until the next is added beside it. */
 struct result *document_add_result(struct document *doc);
+/* Once it has a host, which may be an emulator that syscost did not start. */
+void result_note_emulation(struct result *result);
 struct row *result_add_row(struct result *result, const char *name, struct tasks tasks);
 struct round *row_add_round(struct row *row);
 void round_add_batch(struct round *round, double ops, double elapsed_ns);

@@ -26,6 +26,7 @@ static void record_description(struct result *result, const json_t *reply)
 		result->host = object_at(reply, "host");
 		result->tool = object_at(reply, "tool");
 		result->filesystem = object_at(reply, "filesystem");
+		result_note_emulation(result);
 	} else if (results_differ(both, 2, OTHER_KERNEL)) {
 		notices_add(&result->notices, "unsteady-kernel",
 			    "the kernel's settings or mitigations were not the same in every "

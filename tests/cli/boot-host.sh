@@ -14,11 +14,15 @@ state >before
 expect 0 syscost ab "${host[@]}" --reboot --quick --settle 0 --boot-timeout 200 --append pti=off \
 	--append pti=on syscall/getpid -o ab.json
 fits out
+has out 'These times are emulated'
+holds ab.json '.emulated and all(.sides[]; .emulated)'
 holds ab.json '[.sides[].host.mitigations.kpti] == ["off", "on"]'
 # Emulated, KPTI makes the call many times dearer, which no noise can hide.
 holds ab.json '.comparisons[0] | .verdict == "slower" and .samples == 6'
 [[ $(jq -r .host.boot ab.json.*.boots/*/* | sort -u | wc -l) == 12 ]] || fail "they share boots"
 ! grep -rwE 'box|127\.0\.0\.1|10\.0\.2\.15' ab.json* || fail "a name or an address is in the results"
+expect 0 syscost run "${host[@]}" --quick syscall/getpid --format csv
+has out 'emulated: direction only'
 state | diff before - || fail "the machine was not left as it was"
 
 : >known_hosts

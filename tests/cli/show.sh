@@ -75,7 +75,8 @@ holds out '.not_measured["fs/create-fsync"] == "failed" and all(.benchmarks[]; .
 # No format drops the notices, for a run or for a comparison.
 jq '.partial = true | .emulated = true' sample.json >notices.json
 jq '{format, version, sides: [., .]}' notices.json >notices-ab.json
-for file in notices.json notices-ab.json; do
+jq '.emulated = false | .host.platform.hypervisor = "tcg"' notices.json >in-emulator.json
+for file in notices.json notices-ab.json in-emulator.json; do
 	for format in table markdown csv go gbench; do
 		expect 0 syscost show "$file" --format "$format"
 		has out partial
