@@ -1,4 +1,7 @@
-/* The life of a mapping: made, faulted in, removed. Each row times one stage and not the others. */
+/*
+ * The life of a mapping: made, faulted in, removed. Each row times one stage and not the others.
+ * In a virtual machine, memory that the host has yet to back makes faults dearer.
+ */
 #include <sys/mman.h>
 #include <syscost/fixture.h>
 

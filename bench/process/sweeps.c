@@ -1,3 +1,7 @@
+/*
+ * fork-maps grows with the mappings to copy, and fork-memory with the page tables. Neither process
+ * writes to that memory after the fork, so no page is copied.
+ */
 #include <syscost/fixture.h>
 #include <syscost/minimal.h>
 

@@ -1,4 +1,8 @@
-/* A byte goes round a ring of pipes. All members share one CPU, so each hop needs a switch. */
+/*
+ * A byte goes round a ring of pipes. All members share one CPU, so each hop needs a switch. The
+ * kernel keeps the TLB entries of only a few address spaces for each CPU, so the curve for
+ * processes may have a step.
+ */
 #include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>

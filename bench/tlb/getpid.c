@@ -23,7 +23,7 @@ PER_TASK char *memory;
 PER_TASK long mapped_bytes, steps;
 PER_TASK void *cursor;
 
-/* By the kernel's own account of the mapping. */
+/* By the kernel's own account of the mapping. A guest cannot see what pages its host uses. */
 static long huge_bytes(void)
 {
 	FILE *smaps = fopen("/proc/self/smaps", "re");

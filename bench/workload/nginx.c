@@ -14,7 +14,7 @@
 
 /*
  * One process and no master: it keeps its user, and with that the signal that kills it when the
- * benchmark dies. The temporary paths would otherwise be the system's.
+ * benchmark dies. The temporary paths would otherwise be the system's. reuseport needs nginx 1.9.1.
  */
 #define CONFIG                                                                   \
 	"daemon off; master_process off; pid nginx.pid; lock_file nginx.lock;\n" \

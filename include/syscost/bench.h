@@ -24,7 +24,10 @@ struct bench_ctx {
 };
 
 enum bench_flag {
-	/* Leaves work for later (RCU, writeback): long batches, a drain, total time over work. */
+	/*
+	 * Leaves work for later, as writeback does, or freeing an inode, a socket or credentials
+	 * through RCU: long batches, a drain, total time over work. Much slower to measure.
+	 */
 	BENCH_DEFERRED = 1 << 0,
 	/* Uses the working directory: the file system is recorded, and synced by the drain. */
 	BENCH_FILES = 1 << 1,
@@ -36,7 +39,10 @@ enum bench_flag {
 	BENCH_UNPINNED = 1 << 4,
 	/* One operation can take minutes, so the deadline is longer. */
 	BENCH_LONG = 1 << 5,
-	/* Another process runs the loop, so a single operation cannot be timed. */
+	/*
+	 * Another process runs the loop, so a single operation cannot be timed. Put the marks of
+	 * syscost/marks.h in that loop, or `count` will include the asking.
+	 */
 	BENCH_REMOTE = 1 << 6,
 	/* Also shown in cycles, or in TSC ticks where there is no counter. */
 	BENCH_CYCLES = 1 << 7,
@@ -51,7 +57,7 @@ enum bench_flag {
 /* Every function returns 0, or what bench_skip(), bench_fail() or a CHECK gave it. */
 struct bench {
 	const char *name;    /* group/name, and /key=value for each parameter of a sweep */
-	const char *summary; /* what one operation is */
+	const char *summary; /* what one operation is, with any shortcut that it cannot avoid */
 	/*
 	 * The system calls of one operation, children included, separated by spaces: "read",
 	 * "read*2" for two, "futex?" where the count varies, "..." for those of another program.
@@ -86,7 +92,9 @@ struct bench {
 	/* Those that it runs, separated by spaces. A guest gets copies of this machine's. */
 	const char *programs;
 
-	/* It can run as threads: what a task changes is PER_TASK, and is not the whole process's.
+	/*
+	 * It can run as threads: what a task changes is PER_TASK, and is not the whole process's.
+	 * With BENCH_FILES, each thread has a working directory of its own.
 	 */
 	bool threads;
 	/*
@@ -99,6 +107,7 @@ struct bench {
 /* Declares a variable of which each task has its own, even as a thread. Keep these small. */
 #define PER_TASK static _Thread_local
 
+/* Registers a struct bench with these members. The id only has to be unique in its file. */
 #define BENCH(id, ...)                                             \
 	static const struct bench bench_##id##_ = { __VA_ARGS__ }; \
 	static const struct bench *const bench_##id##_entry        \

@@ -2,6 +2,7 @@
  * Running the distribution's programs, never through a shell. Call each function under TRY.
  * A program inherits the benchmark's CPUs and directory, speaks the C locale, keeps its temporary
  * files in that directory, and is killed when the benchmark's process ends.
+ * bench/workload/sqlite.c is the shortest example.
  */
 #pragma once
 

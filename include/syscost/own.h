@@ -3,7 +3,10 @@
 
 #include <syscost/bench.h>
 
-/* A case of will-it-scale's. Only the first is required. */
+/*
+ * A case of will-it-scale's: testcase(), which alone is required, testcase_prepare(),
+ * testcase_cleanup() and testcase_description. It may call new_task().
+ */
 struct endless_case {
 	void (*loop)(unsigned long long *iterations, unsigned long task);
 	void (*prepare)(unsigned long nr_tasks);

@@ -1,4 +1,4 @@
-/* Shorthand for the rows of this directory, most of which are a single statement in a loop. */
+/* Shorthand for the rows syscall/NAME, most of which are a single statement in a loop. */
 #pragma once
 
 #include <errno.h>

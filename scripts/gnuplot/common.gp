@@ -1,7 +1,8 @@
 # Reads what every data file has, and defines what every picture uses. Not a picture itself.
 #
 # A data file is a series of tables with tabs between the fields. Text is only ever read from it
-# into variables, so that gnuplot cannot take a label for a command, a macro or markup.
+# into variables, so that gnuplot cannot take a label for a command, a macro or markup. No script
+# may pass such text to eval.
 
 if (!exists("data")) {
 	if (ARG1 eq "") { print "usage: gnuplot -c SCRIPT DATA [OUT.svg|OUT.png|OUT.pdf]"; exit status 1 }

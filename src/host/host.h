@@ -6,8 +6,8 @@
 
 /*
  * CPU, kernel, platform, mitigations, the boot's hash, and notices about what would disturb a
- * measurement; docs/host.md lists the keys. With a sysroot, everything is read below it and
- * nothing from the live machine. Without one (NULL), /proc and /sys should be mounted.
+ * measurement; docs/result.schema.json has the keys. With a sysroot, everything is read below it
+ * and nothing from the live machine. Without one (NULL), /proc and /sys should be mounted.
  */
 json_t *host_describe(const char *sysroot);
 /* The same from pasted output of lscpu or of the vulnerability files; NULL on failure. */

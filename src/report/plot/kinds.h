@@ -1,4 +1,7 @@
-/* The kinds of picture that results give. Each is a file in kinds/. */
+/*
+ * The kinds of picture that results give. Each is a file in kinds/, and is listed in kinds.c;
+ * kinds/change.c is a short one to copy. Any .gp file in scripts/gnuplot is built into the program.
+ */
 #pragma once
 
 #include "report/plot/view.h"
