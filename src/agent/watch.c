@@ -43,7 +43,9 @@ static double ticks_ns(unsigned long long now, unsigned long long before)
 
 /*
  * Time in which none of the row's processes ran was either idle or another's. No one count tells
- * which for every kind of row, so this takes the largest of three, each of which errs low.
+ * which for every kind of row, so this takes the largest of three, each of which errs low:
+ * the worker's own delay, which is precise for a single process; /proc/stat, which is coarse but
+ * also covers children and copies; and steal time.
  */
 void watch_finish(const struct watch *watch, json_t *closed)
 {

@@ -39,7 +39,7 @@ static size_t piece_length(const char *text)
 	return space ? (size_t)(space - text) + 1 : length;
 }
 
-/* A shell joins the pieces only if nothing indents them. */
+/* A shell joins the pieces only if nothing indents them, as 'git log' does without --format=%B. */
 static void print_long_word(FILE *out, const char *text)
 {
 	while (*text) {

@@ -18,7 +18,10 @@ void sort_values(double *values, size_t count)
 		qsort(values, count, sizeof(*values), ascending);
 }
 
-/* The largest k with P(fewer than k heads in n tosses) <= alpha / 2. */
+/*
+ * The largest k with P(fewer than k heads in n tosses) <= alpha / 2. Wilcoxon's interval is
+ * narrower in normal noise, but misses too often where only one side has a slow mode.
+ */
 static size_t sign_rank(size_t n, double alpha)
 {
 	/* In logarithms, since 2^-n underflows. */

@@ -1,7 +1,8 @@
 /*
  * A generous search cuts each series into levels. Then the weakest cut is undone, again and again,
  * until each that is left is too large for the spread, too long for a streak of outliers, and too
- * sudden for a slope.
+ * sudden for a slope. ALPHA is divided among all series and all places where a cut could be, so
+ * the intervals hold although the place was searched for.
  */
 #include "stats/steps.h"
 

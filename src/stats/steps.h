@@ -1,4 +1,4 @@
-/* Where series of noisy values move from one level to another. docs/history.md has the method. */
+/* Where series of noisy values move from one level to another. steps.c has the method. */
 #pragma once
 
 #include "stats/stats.h"

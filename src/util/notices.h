@@ -1,4 +1,7 @@
-/* What the reader of a figure should know. Programs go by the code, and only people by the text. */
+/*
+ * What the reader of a figure should know. Programs go by the code, and only people by the text.
+ * The exception is import/upgrade.c, for files that have no codes.
+ */
 #pragma once
 
 #include "util/json.h"

@@ -12,6 +12,7 @@
 #include <sys/sysmacros.h>
 #include <sys/wait.h>
 
+/* A wait must be the rule, and matched by requests. A rare long one, as for writeback, is not. */
 #define FEWEST_SLEEPS 3
 #define MOST_OPS_PER_SLEEP 10
 #define MOST_SLEEPS_PER_REQUEST 2
