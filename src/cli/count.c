@@ -48,7 +48,8 @@ static const struct cli_option options[] = {
 	{ "with", "SETTING", "none, seccomp, seccomp-args, ssbd or stibp", 0 },
 	{ "symbols", "FILE", "its System.map or vmlinux, if it has no kallsyms", 0 },
 	{ "fail-on", "more",
-	  "exit with status 1 if a row has more instructions, or no fewer with more dear ones, or "
+	  "exit with status 1 if a row has more instructions, or no fewer with more costly events, "
+	  "or "
 	  "fails",
 	  0 },
 	{ "bisect", NULL,

@@ -10,7 +10,7 @@
 const struct cli_option pick_options[] = {
 	{ "only", "PATTERN", "show only this name, group, glob or suite; may be repeated", 0 },
 	{ "changed", NULL, "show only the rows that moved", 0 },
-	{ "sort", NULL, "put first what slowed most, or in one result the dearest row", 0 },
+	{ "sort", NULL, "put first what slowed most, or in one result the slowest row", 0 },
 	{ "top", "N", "sort, and show only so many rows; 'all' keeps a plot from cutting any", 0 },
 	{ 0 },
 };

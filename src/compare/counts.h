@@ -14,7 +14,7 @@ bool code_may_have_moved(const json_t *host, const json_t *other);
 
 /* Whether the total, a function or an event has changed, for other reasons than placement. */
 bool count_has_moved(const struct change *change);
-/* More instructions, or no fewer with more dear ones among them. */
+/* More instructions, or no fewer with more costly events. */
 bool count_is_worse(const struct change *change);
 
 /* The other way round: [{"name", "side", "rows": {"syscall/fstat": 17}}], the largest first. */

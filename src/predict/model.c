@@ -254,8 +254,7 @@ static void charge_events(struct ledger *ledger, const char *name, const char *r
 /*
  * Rows make their calls inline, but programs call a function and then return from it. What the
  * kernel did meanwhile can make that return dearer: on a Zen 3, a seccomp filter added 60 ns to the
- * inline getpid and 96 ns to libc's. One price for all calls is rough. It took find's prediction
- * from 64% of the measured extra time to 100%, but dd's from 80% to 123%.
+ * inline getpid and 96 ns to libc's. One price for all calls is rough: see docs/figures.md.
  */
 static void charge_returns(struct ledger *ledger)
 {

@@ -146,7 +146,7 @@ static size_t room_left(const struct table *table)
 	return TEXT_WIDTH - MIN(used, TEXT_WIDTH);
 }
 
-/* The dear events and the largest functions, as far as they fit, and at least one function. */
+/* The costly events and the largest functions, as far as they fit, and at least one function. */
 static char *causes_text(const struct change *change, size_t room)
 {
 	char *events = events_text(change->events, true);

@@ -24,7 +24,7 @@ enum count_event {
 	EVENT_INDIRECT_BRANCHES,
 	EVENT_THUNKS,
 	EVENT_REP_BYTES,
-	EVENT_NOPS, /* the only ones that are not dear */
+	EVENT_NOPS, /* the only ones that are not costly */
 	NR_EVENTS,
 };
 

@@ -29,7 +29,7 @@ finds() {
 	commit_arguments "${@:2}"
 	expect "$1" env -C tree "$SYSCOST_SOURCE/scripts/bisect" good bad --count --build 'touch bzImage' \
 		--image bzImage --append-file cmdline --results ../steps -- syscalls
-	(($1)) || has out "first dear commit is $(git -C tree rev-parse --short culprit)"
+	(($1)) || has out "first costly commit is $(git -C tree rev-parse --short culprit)"
 }
 
 finds 0 good=. a=.functions.f+=1 b=.functions.f+=2 culprit=.functions.f+=20 bad=.functions.f+=21
@@ -40,4 +40,4 @@ finds 0 good=. a=.events.nops=1 culprit=.events.locked=1 bad=.events.locked=1
 finds 1 good=. a=null bad=.functions.f+=20
 has err 'did not single out'
 finds 1 good=. bad=.functions.f-=1
-has err 'not dearer'
+has err 'not costlier'

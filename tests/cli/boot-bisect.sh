@@ -18,5 +18,5 @@ holds steps/02-*.json '[.sides[].host.mitigations.kpti] == ["off", "on"]'
 expect 0 env -C tree "$SYSCOST_SOURCE/scripts/bisect" before after --count --build 'cp "$KERNEL" bzImage' \
 	--image bzImage --append-file cmdline --results ../counts -- --seed 1 syscall/getpid entry/clock-vdso
 has err 'these rows decide: syscall/getpid'
-has out "The first dear commit is $(git -C tree rev-parse --short culprit) culprit"
+has out "The first costly commit is $(git -C tree rev-parse --short culprit) culprit"
 holds counts/02-*.json '[.comparisons[].name] == ["syscall/getpid"] and .sides[0].seed == 1'

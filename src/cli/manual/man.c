@@ -75,6 +75,8 @@ void manual_print_man(FILE *out)
 	fputs(".SH \"EXIT STATUS\"\n"
 	      "0 when done, 1 when something failed, 2 for bad usage or unreadable input.\n"
 	      ".SH \"SEE ALSO\"\n"
+	      "The manual in share/doc/syscost: README.md, and then walkthrough.md.\n"
+	      ".PP\n"
 	      "\\fBsyscost\\-bisect \\-\\-help\\fR, to find the commit that slowed a row.\n"
 	      ".PP\n"
 	      "\\fBgnuplot\\fR(1), \\fBperf\\-bench\\fR(1), \\fBsyscalls\\fR(2)\n",

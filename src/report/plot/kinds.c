@@ -184,7 +184,7 @@ int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct v
 
 	if (count < view->nr_rows)
 		chart_say(chart, CHART_SUBTITLE, "%s first. " LEFT_OUT " --top all draws %s.",
-			  ranks_by_cost(kind, view) ? "The dearest come" : "What moved comes",
+			  ranks_by_cost(kind, view) ? "The costliest come" : "What moved comes",
 			  all - count, all,
 			  view->nr_rows < all ? "all that were picked" : "them too");
 	else if (count < all)
