@@ -205,6 +205,7 @@ static bool try_slot(struct panel *panel, struct slot slot)
 static struct panel next_panel(const struct panel *all, size_t *next)
 {
 	const size_t reserved = *next < all->count ? GAP + all->slots[*next].least : 0;
+	const size_t first = *next;
 	struct panel panel = { .gap = GAP };
 
 	try_slot(&panel, all->slots[0]);
@@ -214,6 +215,10 @@ static struct panel next_panel(const struct panel *all, size_t *next)
 			try_slot(&panel, all->slots[i]);
 	while (*next < all->count && try_slot(&panel, all->slots[*next]))
 		++*next;
+	if (*next < all->count && all->slots[*next].flags & COLUMN_TIED && *next > first + 1) {
+		panel.count--;
+		--*next;
+	}
 	return panel;
 }
 

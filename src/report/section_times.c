@@ -20,7 +20,7 @@ static void add_columns(struct table *table)
 	table_column(table, NULL, "high", 0);
 	table_column(table, "ops/s", "ops_per_s", COLUMN_RIGHT);
 	table_column(table, "getpids", NULL, COLUMN_RIGHT | COLUMN_OPTIONAL);
-	table_column(table, "+/-", NULL, COLUMN_RIGHT | COLUMN_OPTIONAL);
+	table_column(table, "+/-", NULL, COLUMN_RIGHT | COLUMN_OPTIONAL | COLUMN_TIED);
 	for (const struct field *field = row_fields; field->key; field++)
 		if (field->use & USE_CSV)
 			table_column(table, NULL, field->key, 0);

@@ -14,6 +14,7 @@ enum column_flag {
 	COLUMN_OPTIONAL = 1 << 2, /* shown to people only if some cell has text */
 	COLUMN_KEY = 1 << 3,	  /* like the first, repeated when a wide table is split */
 	COLUMN_BELOW = 1 << 4,	  /* in text, a second line of the column before */
+	COLUMN_TIED = 1 << 5,	  /* a wide table is not split just before it */
 };
 
 struct table_column {

@@ -61,6 +61,26 @@ static void one_description_three_formats(void **state)
 	table_free(&table);
 }
 
+static void a_split_keeps_tied_columns_together(void **state)
+{
+	const char *const titles[] = { "name", "wide", "price", "margin" };
+	const int widths[] = { 4, 38, 20, 10 };
+	struct table table = { 0 };
+
+	(void)state;
+	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
+		table_column(&table, titles[i], NULL, i == 3 ? COLUMN_TIED : 0);
+	table_row(&table);
+	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
+		table_cell(&table, "%0*zu", widths[i], i);
+	assert_made(printed(&table, FORMAT_TABLE), "name  wide\n"
+						   "0000  00000000000000000000000000000000000001\n"
+						   "\n"
+						   "name  price                 margin\n"
+						   "0000  00000000000000000002  0000000003\n");
+	table_free(&table);
+}
+
 static void random_text(struct rng *rng, char *text, size_t longest, char letter)
 {
 	const size_t length = rng_below(rng, longest + 1);
@@ -189,6 +209,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_description_three_formats),
+		cmocka_unit_test(a_split_keeps_tied_columns_together),
 		cmocka_unit_test(any_table_fits_and_loses_nothing),
 		cmocka_unit_test(text_stays_text),
 		cmocka_unit_test(times),
