@@ -8,7 +8,12 @@ add_custom_command(OUTPUT ${manual}/syscost.1 ${manual}/syscost.bash
   COMMAND syscost manual man > ${manual}/syscost.1
   COMMAND syscost manual bash > ${manual}/syscost.bash
   DEPENDS syscost)
-add_custom_target(manual ALL DEPENDS ${manual}/syscost.1 ${manual}/syscost.bash)
+# Installed, the README lies among the pages that it links to.
+add_custom_command(OUTPUT ${manual}/README.md
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${manual}
+  COMMAND sed "s|(docs/|(|g" ${PROJECT_SOURCE_DIR}/README.md > ${manual}/README.md
+  DEPENDS README.md VERBATIM)
+add_custom_target(manual ALL DEPENDS ${manual}/syscost.1 ${manual}/syscost.bash ${manual}/README.md)
 
 install(TARGETS syscost)
 if(TARGET syscost-static)
@@ -22,7 +27,7 @@ install(PROGRAMS scripts/boot-with-grub DESTINATION ${CMAKE_INSTALL_DATADIR}/sys
 install(FILES ${manual}/syscost.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/syscost.bash RENAME syscost
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE CHANGELOG.md ${manual}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CPACK_GENERATOR TGZ)

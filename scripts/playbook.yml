@@ -1,9 +1,18 @@
 # Runs a suite on every host of an inventory, and collects one directory of results per host.
 #
-#   ansible-playbook -i INVENTORY scripts/playbook.yml [-e suite=syscalls] [-e runs=9]
+#   ansible-playbook -i INVENTORY scripts/playbook.yml [-e suite=syscalls]
 #   syscost report results/*/ -o report.html
 #
-# docs/install.md lists the variables. Relative paths start where ansible-playbook was started.
+# suite       patterns for 'syscost run' (default core): -e 'suite="core entry"'
+# options     more options for it: -e 'options="--copies 1,all"'
+# runs        results for each host (default 1)
+# results     where to collect them (default results). Playing again adds files, so a host that has
+#             booted another kernel needs another directory
+# program     what to copy (default: syscost-static, from build/ or as installed)
+# remote_dir  where to put it (default /var/tmp), which must allow execution
+#
+# Relative paths start where ansible-playbook was started. Results are labelled with the inventory's
+# name for the host. If a benchmark fails, its result is still fetched, and then the play fails.
 - name: Measure with syscost
   hosts: all
   gather_facts: false

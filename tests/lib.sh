@@ -50,6 +50,21 @@ installed() {
 	PATH=$PATH:/usr/sbin:/sbin command -v "$1" >/dev/null
 }
 
+# check_links PAGE...: each link in the Markdown leads to a file, and to a heading if it names one.
+check_links() {
+	local page file heading
+
+	for page in "$@"; do
+		while IFS='#' read -r file heading; do
+			file=$(dirname "$page")/${file:-${page##*/}}
+			[[ -e $file ]] || fail "$page links to $file"
+			[[ ! $heading ]] || sed -n 's/^#\+ //p' "$file" | tr 'A-Z ' 'a-z-' |
+				tr -cd 'a-z0-9_\n-' | grep -xF -- "$heading" >/dev/null ||
+				fail "$page links to $file#$heading"
+		done < <(grep -oP '\]\(\K(?!http)[^)]+' "$page")
+	done
+}
+
 sanitized() {
 	[[ ${SYSCOST_SANITIZE:-0} == 1 ]]
 }

@@ -9,8 +9,7 @@ for page in benchmarks commands; do
 		fail "the page is stale: run scripts/document-$page >docs/$page.md"
 done
 
-for page in "$SYSCOST_SOURCE"/README.md "$SYSCOST_SOURCE"/docs/*.md; do
-	while read -r target; do
-		[[ $target == http* || -e $(dirname "$page")/$target ]] || fail "$page links to $target"
-	done < <(grep -oP '\]\(\K[^)#]+' "$page")
+check_links "$SYSCOST_SOURCE"/*.md "$SYSCOST_SOURCE"/docs/*.md
+for page in "$SYSCOST_SOURCE"/docs/*.md; do
+	has "$SYSCOST_SOURCE/README.md" "(docs/${page##*/})"
 done

@@ -62,6 +62,8 @@ for prefix in "${prefixes[@]}"; do
 		--build 'echo text >image' --image image --results "$PWD/steps" -- --accel tcg
 	has err "syscost could not compare the ends"
 
+	has "$prefix/share/doc/syscost/README.md" '(walkthrough.md)'
+	check_links "$prefix"/share/doc/syscost/*.md
 	has "$prefix/share/man/man1/syscost.1" 'syscost\-bisect'
 	has "$prefix/share/man/man1/syscost.1" "syscost plot"
 	has "$prefix/share/bash-completion/completions/syscost" "complete -o default"
