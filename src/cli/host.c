@@ -44,6 +44,7 @@ static json_t *describe_file(const char *path, struct error *err)
 	char *text = unicode_to_utf8(bytes, length, &length);
 	json_t *host = NULL;
 
+	length = drop_colours(text, length);
 	if (strlen(text) == length)
 		host = host_describe_paste(text, err);
 	else

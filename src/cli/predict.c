@@ -108,7 +108,7 @@ static int load_summary(struct profile *profile, const char *path, struct error 
 		return error_set(err, "cannot read %s: %s", path, strerror(errno));
 
 	char *text = unicode_to_utf8(bytes, length, &length);
-	const int ret = profile_read_summary(profile, text, length, err);
+	const int ret = profile_read_summary(profile, text, drop_colours(text, length), err);
 
 	free(text);
 	free(bytes);

@@ -28,12 +28,6 @@ static void split_lines(struct words *lines, const char *text)
 		bool margin = true;
 
 		for (const char *at = text; at < text + length; at++) {
-			/* grep's colours */
-			if (text_starts(at, "\033[")) {
-				at += 2 + strspn(at + 2, "0123456789;");
-				continue;
-			}
-
 			const bool no_break = text_starts(at, "\u00a0");
 			const bool blank =
 				no_break || strchr(" \t`", *at) || (margin && *at == '>');

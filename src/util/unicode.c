@@ -2,6 +2,7 @@
 
 #include "util/mem.h"
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -69,4 +70,20 @@ char *unicode_to_utf8(const char *bytes, size_t length, size_t *text_length)
 	convert_utf16(out, bytes, length, !little_endian);
 	fclose(out);
 	return text;
+}
+
+size_t drop_colours(char *text, size_t length)
+{
+	size_t kept = 0;
+
+	for (size_t at = 0; at < length;) {
+		if (text[at] == '\033' && text[at + 1] == '[') {
+			at += 2 + strspn(text + at + 2, "0123456789;?");
+			at += !!isalpha((unsigned char)text[at]);
+		} else {
+			text[kept++] = text[at++];
+		}
+	}
+	text[kept] = '\0';
+	return kept;
 }

@@ -1,4 +1,4 @@
-/* Text files in the encodings that editors and shells save. */
+/* Text files as editors, shells and terminals save them. */
 #pragma once
 
 #include <stddef.h>
@@ -8,3 +8,6 @@
  * Any other bytes pass unchanged, so it may hold NULs before *text_length.
  */
 char *unicode_to_utf8(const char *bytes, size_t length, size_t *text_length);
+
+/* Removes the codes that start with "ESC [" from a string, and returns the length that is left. */
+size_t drop_colours(char *text, size_t length);

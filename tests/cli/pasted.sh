@@ -122,13 +122,17 @@ will-it-scale|tasks,processes,processes_idle,threads,threads_idle,linear
 will-it-scale|testcase:Something\nwarmup\nmin:5 max:6 total:11
 END
 
+jq -n '{format: "syscost-result", version: 1, results: [{name: "syscall/getpid", copies: 1,
+	status: "measured", rounds: [{ops: [1], elapsed_ns: [100]}]}]}' >prices.json
+printf 'SYSCALL COUNT\nread 300\nopenat 40\nclose 2\n' | grep --color=always -E 'CALL|open|$' >coloured
+expect 0 syscost predict prices.json prices.json --strace coloured --seconds 1 --format json
+holds out '.calls == 342'
+
 pasted=$SHARED_DATA/pasted
 if [[ ! -f $pasted/index.tsv ]]; then
 	leave_out "there is no ../shared/data/pasted"
 	exit
 fi
-jq -n '{format: "syscost-result", version: 1, results: [{name: "syscall/getpid", copies: 1,
-	status: "measured", rounds: [{ops: [1], elapsed_ns: [100]}]}]}' >prices.json
 while IFS=$'\t' read -r -u 3 file command right _; do
 	file=$pasted/$file
 	case $command:$right in

@@ -1,6 +1,7 @@
 #include "import/unixbench/plain.h"
 
 #include "util/mem.h"
+#include "util/unicode.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -67,12 +68,6 @@ static size_t respell(const char *at, char *meaning)
 			return strlen(text);
 		}
 	}
-	if (first == '\033' && at[1] == '[') {
-		const size_t length = 2 + strspn(at + 2, "0123456789;?");
-
-		*meaning = DROP;
-		return length + (isalpha((unsigned char)at[length]) ? 1 : 0);
-	}
 	*meaning = first == '\n' ? '\n' : ' ';
 	/* U+2000 to U+200A are spaces of various widths. */
 	if (!strncmp(at, "\xe2\x80", 2) && (unsigned char)at[2] >= 0x80 &&
@@ -109,6 +104,7 @@ char *ub_plain_text(const char *text, size_t length)
 		plain[i] = (char)(text[i] ? text[i] : ' ');
 	if (strstr(plain, "=3D=3D") || strcasestr(plain, "Encoding: quoted-printable"))
 		undo_quoted_printable(plain);
+	drop_colours(plain, strlen(plain));
 
 	for (const char *at = plain; *at;) {
 		char meaning = DROP;
