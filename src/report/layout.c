@@ -8,6 +8,7 @@
 #define GAP 2
 #define LEAST_NAME_WIDTH 12
 #define LEAST_PROSE_WIDTH 30
+#define LEAST_PAIRED_WIDTH 24 /* so that two columns of prose fit beside the names */
 #define TITLE_WORD_WIDTH 16
 #define WIDEST_CELL 40
 
@@ -50,6 +51,15 @@ static size_t longest_word(const char *text)
 	return longest;
 }
 
+static size_t least_prose_width(const struct table *table)
+{
+	size_t count = 0;
+
+	for (size_t column = 0; column < table->nr_columns; column++)
+		count += table->columns[column].flags & COLUMN_PROSE && table_shows(table, column);
+	return count > 1 ? LEAST_PAIRED_WIDTH : LEAST_PROSE_WIDTH;
+}
+
 static struct slot measure(const struct table *table, size_t column, bool is_first)
 {
 	const char *title = table->columns[column].title;
@@ -68,8 +78,8 @@ static struct slot measure(const struct table *table, size_t column, bool is_fir
 	if (is_first && !(slot.flags & COLUMN_PROSE))
 		slot.least = MIN(slot.cells, LEAST_NAME_WIDTH);
 	else
-		slot.least = MIN(slot.cells,
-				 slot.flags & COLUMN_PROSE ? LEAST_PROSE_WIDTH : WIDEST_CELL);
+		slot.least = MIN(slot.cells, slot.flags & COLUMN_PROSE ? least_prose_width(table)
+								       : WIDEST_CELL);
 	slot.width = slot.least;
 	return slot;
 }

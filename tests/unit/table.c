@@ -81,6 +81,25 @@ static void a_split_keeps_tied_columns_together(void **state)
 	table_free(&table);
 }
 
+static void two_columns_of_prose_stay_side_by_side(void **state)
+{
+	struct table table = { 0 };
+
+	(void)state;
+	table_column(&table, "name", NULL, 0);
+	table_column(&table, "host 1", NULL, COLUMN_PROSE);
+	table_column(&table, "host 2", NULL, COLUMN_PROSE);
+	table_row(&table);
+	table_text(&table, "command line's hash");
+	for (int i = 0; i < 2; i++)
+		table_text(&table, "Intel(R) Xeon(R) Processor @ 2.60GHz");
+	assert_made(printed(&table, FORMAT_TABLE),
+		    "name                 host 1                     host 2\n"
+		    "command line's hash  Intel(R) Xeon(R)           Intel(R) Xeon(R)\n"
+		    "                     Processor @ 2.60GHz        Processor @ 2.60GHz\n");
+	table_free(&table);
+}
+
 static void random_text(struct rng *rng, char *text, size_t longest, char letter)
 {
 	const size_t length = rng_below(rng, longest + 1);
@@ -210,6 +229,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_description_three_formats),
 		cmocka_unit_test(a_split_keeps_tied_columns_together),
+		cmocka_unit_test(two_columns_of_prose_stay_side_by_side),
 		cmocka_unit_test(any_table_fits_and_loses_nothing),
 		cmocka_unit_test(text_stays_text),
 		cmocka_unit_test(times),
