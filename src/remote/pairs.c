@@ -131,7 +131,7 @@ static int choose_anew(struct effort *effort, struct pairs *pairs, size_t pair, 
 
 	for (size_t i = 0; i < plan->nr_rows; i++)
 		effort->rows[i].spent_ns = 0;
-	for (size_t side = 0; !ret && pair && side < plan->nr_sides; side++) {
+	for (size_t side = 0; !ret && side < doc.nr_results; side++) {
 		for (size_t i = 0; i < pair; i++)
 			charge(effort, &pairs->boots[side].results[i]);
 		if (doc.results[side].nr_rows != plan->nr_rows)
