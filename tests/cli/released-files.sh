@@ -38,10 +38,17 @@ for file in "$SYSCOST_SOURCE"/tests/data/*/*.json; do
 		expect 0 syscost show "$file" --format $format
 		names_rows true
 	done
-	expect 0 syscost show "$file" --format gbench
-	names_rows true
+	if [[ $(jq '(.sides[0] // .).counted' "$file") == true ]]; then
+		unit=instructions
+		expect 0 syscost show "$file" --format callgrind
+		names_rows '.count.instructions > 0'
+	else
+		unit=ns
+		expect 0 syscost show "$file" --format gbench
+		names_rows true
+	fi
 	expect 0 syscost show "$file" --format go
-	grep -q '^Benchmark.* ns/op' out || fail "there is no line for benchstat"
+	grep -q "^Benchmark.* $unit/op" out || fail "there is no line for benchstat"
 	if [[ $(jq '.indexes | length' "$file") != 0 ]]; then
 		expect 0 syscost show "$file" --format unixbench
 		has out "$(jq '.indexes[0].printed' "$file")"

@@ -22,6 +22,7 @@ choices() {
 
 choices 'none seccomp seccomp-args ssbd stibp' run --with
 choices 'cost bars change scaling trend sweep latency mitigations' plot "$old/run.json" --kind
+choices 'table commit markdown csv json go gbench callgrind unixbench' show "$old/run.json" --format
 choices 'kvm tcg' run --kernel bzImage --accel
 
 # Exit statuses. Those of --bisect are in guest-faults.sh.
@@ -31,6 +32,7 @@ expect 1 syscost ab --wrap env --wrap false syscall/getpid
 expect 0 syscost compare "$old/ab.json"
 expect 1 syscost compare "$old/ab.json" --fail-on slower
 expect 0 syscost compare "$old/ab.json" --fail-on slower --threshold 90
+expect 1 syscost compare "$old/../dfce8ec/count-sides.json" --fail-on more
 expect 2 syscost run --no-such-option
 expect 2 syscost show absent.json
 
@@ -40,3 +42,5 @@ holds out '[.results[].status] == ["measured", "measured", "measured"]'
 holds out '.results[0] | .facts.arg == 3 and .facts.variant == "5" and .warnings[0] == "1 copy"
 	and .unit == "B/s" and .work == 2 and .part == "half" and .parts == 2
 	and .twin == "test/released/twin" and .calls == "getpid" and .uses_files'
+expect 0 syscost-test run --quick --rounds 1 --threads 2 --format json test/released/tasks
+holds out '.results[0] | .status == "measured" and .control and .aside and (.facts.task | test("thread"))'
