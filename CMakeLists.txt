@@ -40,8 +40,8 @@ include(cmake/libraries.cmake)
 
 # From the bottom up. Each folder of src/ can include only the folders that it names.
 library(util)
-library(plugin)
 library(host util)
+library(plugin host)
 library(stats util)
 library(worker host stats util)
 library(result host stats util)

@@ -9,6 +9,7 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/interrupt.h"
+#include "worker/proof.h"
 #include "worker/scratch.h"
 
 #include <gnu/libc-version.h>
@@ -29,6 +30,7 @@ extern char _DYNAMIC[] __attribute__((weak));
 
 struct agent {
 	const struct agent_options *options;
+	const char *program; /* syscost itself */
 	struct channel channel;
 	struct supervisor supervisor;
 	struct watch watch;
@@ -95,6 +97,9 @@ static json_t *start_row(struct agent *agent, const struct placed_row *row, int6
 	const unsigned int flags = row->bench->flags;
 	const struct cpus used = placed_row_cpus(row);
 
+	agent->supervisor.program = agent->options->worker && !own_is_linked(row->bench)
+					    ? agent->options->worker
+					    : agent->program;
 	watch_start(&agent->watch, &used,
 		    (flags & BENCH_REMOTE) && !(flags & BENCH_FILES) && !row->window);
 	watch_turn(&agent->watch, true);
@@ -145,8 +150,9 @@ static int place(struct agent *agent, struct placed_row *row, struct error *err)
 		return error_set(err, "it has untimed steps, so each task needs a CPU of its own");
 	row->allowed = agent->allowed;
 	row->seats = xcalloc(row->tasks.count, sizeof(*row->seats));
+	/* All names have one length, so that no row's cost depends on its place in the order. */
 	if (agent->scratch.path)
-		row->dir = xasprintf("%s/%u", agent->scratch.path, agent->nr_rows++);
+		row->dir = xasprintf("%s/%05u", agent->scratch.path, agent->nr_rows++);
 	return topology_seat(&agent->topology, row->tasks.count, flags & BENCH_TWO_CPUS, row->seats,
 			     err);
 }
@@ -180,6 +186,8 @@ static json_t *answer(struct agent *agent, json_t *request)
 		return pass_on(agent, request, timeout_ns);
 	if (agent->topology.count && request_is(request, WIRE_OPEN))
 		return open_row(agent, request, timeout_ns);
+	if (agent->topology.count && request_is(request, WIRE_PROVE))
+		return proof_carry_out(request);
 	if (!agent->topology.count && !agent->scratch.path && request_is(request, WIRE_HELLO))
 		return hello(agent, request);
 	return message_refusal(false, "the agent did not expect this request");
@@ -191,8 +199,8 @@ int agent_serve(const struct agent_options *options)
 	struct agent agent = {
 		.options = options,
 		.channel = { .in = STDIN_FILENO, .out = STDOUT_FILENO },
-		.supervisor = { .program = program ? program : "/proc/self/exe",
-				.watch_fd = STDIN_FILENO },
+		.program = program ? program : "/proc/self/exe",
+		.supervisor = { .watch_fd = STDIN_FILENO },
 		.scratch = { .lock_fd = -1 },
 	};
 	json_t *reply = REPLY(WIRE_READY, "si", "protocol", PROTOCOL_VERSION);

@@ -9,6 +9,7 @@ struct agent_options {
 	const char *no_disk;	 /* why a guest's scratch space is in memory, or NULL */
 	const char *disk_driver; /* of a guest's scratch disk, or NULL */
 	const char *refusal;	 /* why a guest is not as it was asked to be, or NULL */
+	const char *worker;	 /* another syscost for all rows but those of --bench, or NULL */
 	const char *cpus;	 /* NULL for all that are allowed */
 	const char *with;	 /* NULL for none */
 };

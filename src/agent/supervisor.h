@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 struct supervisor {
-	const char *program; /* syscost itself */
+	const char *program; /* the syscost that the next worker is */
 	int watch_fd;	     /* input here means that the scheduler has given up waiting */
 	pid_t pid;	     /* 0 without a worker */
 	struct channel channel;

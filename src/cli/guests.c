@@ -1,7 +1,9 @@
 #include "cli/guests.h"
 
+#include "cli/own.h"
 #include "cli/sides.h"
 #include "guest/guest.h"
+#include "result/conditions.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -12,7 +14,6 @@
 /* With one, the kernel patches out its locking, and is not what servers run. */
 #define DEFAULT_VCPUS 2
 #define MAX_VCPUS 255
-#define DEFAULT_MEMORY_MIB 1024
 #define MIN_MEMORY_MIB 64
 #define MAX_MEMORY_MIB (1024 * 1024)
 /* Old enough to need KPTI and retpolines, new enough for today's distributions. */
@@ -111,10 +112,10 @@ int guest_from_args(struct side *side, const struct args *args, size_t at, bool 
 		side_value(args, "qemu-cpu", at) ?: (side->emulated ? EMULATED_CPU : "host");
 	guest->qemu_args = side_value(args, "qemu-args", at);
 	guest->symbols = side_value(args, "symbols", at);
+	guest->unlinked = own_unlinked_program();
 	guest->modules = side_value(args, "modules", at);
 	guest->setup = side_value(args, "setup", at);
-	guest->memory_mib = DEFAULT_MEMORY_MIB;
-	if ((memory && parse_memory(memory, &guest->memory_mib, err)) ||
+	if (parse_memory(memory ?: DEFAULT_MEMORY, &guest->memory_mib, err) ||
 	    choose_vcpus(side, counting ? "1" : side_value(args, "vcpus", at), err))
 		return -1;
 	return guest_load(side, err);

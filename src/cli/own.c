@@ -3,6 +3,7 @@
 #include "image/image.h"
 #include "image/link.h"
 #include "result/result.h"
+#include "util/file.h"
 #include "worker/own.h"
 
 #include <errno.h>
@@ -10,6 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* How the program that has the files of --bench learns which one has started it. */
+#define UNLINKED_VARIABLE "SYSCOST_UNLINKED"
+
+static char *unlinked;
 
 const struct cli_option bench_options[] = {
 	{ "bench", "FILE.c", "compile and add this file's benchmarks, or its will-it-scale case",
@@ -38,6 +44,9 @@ static int start_linked(const struct args *args, int argc, char *const *argv, st
 	words_add(&words, "%s", args->command->name);
 	for (int i = 0; i < argc; i++)
 		words_add(&words, "%s", argv[i]);
+	unlinked = own_path();
+	if (unlinked)
+		setenv(UNLINKED_VARIABLE, unlinked, 1);
 	execv(program, words.at);
 	error_format(err, "cannot run %s: %s", program, strerror(errno));
 	words_free(&words);
@@ -106,12 +115,20 @@ int own_rows_from_args(const struct args *args, int argc, char *const *argv, str
 {
 	if (arg_count(args, "bench") && !own_files_are_linked())
 		return start_linked(args, argc, argv, err);
+	unlinked = xstrdup(getenv(UNLINKED_VARIABLE));
+	/* Workers inherit the environment, whose size bears on the cost of exec. */
+	unsetenv(UNLINKED_VARIABLE);
 
 	int ret = own_check_files(err);
 
 	for (size_t i = 0; !ret && i < arg_count(args, "command"); i++)
 		ret = add_command(args, i, err);
 	return ret;
+}
+
+const char *own_unlinked_program(void)
+{
+	return unlinked;
 }
 
 char *own_local_program(const struct args *args, size_t nth)

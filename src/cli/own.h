@@ -16,3 +16,5 @@ int own_rows_from_args(const struct args *args, int argc, char *const *argv, str
 char *own_local_program(const struct args *args, size_t nth);
 /* What a copy of that is called on another machine. */
 #define CARRIED_COMMAND "command-%zu"
+/* The path of syscost without the files of --bench, or NULL if it has none. */
+const char *own_unlinked_program(void);

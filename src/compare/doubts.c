@@ -2,6 +2,7 @@
 #include "compare/runs.h"
 #include "compare/verdict.h"
 #include "result/conditions.h"
+#include "result/counts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +18,9 @@ static char *other_work(const struct result *const *runs, const struct row *cons
 {
 	struct facts facts;
 
+	for (size_t i = 0; i < count; i++)
+		if (result_miscount(runs[i]))
+			return xstrdup(result_miscount(runs[i]));
 	facts_of(&facts, runs, rows, count);
 
 	const struct fact *fact = facts_difference(&facts, OTHER_WORK);

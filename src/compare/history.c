@@ -179,6 +179,10 @@ int history_add(struct history *history, const char *path, const struct result *
 		history_leave_out(history, "%s: it was interrupted", path);
 		return 0;
 	}
+	if (result_miscount(run)) {
+		history_leave_out(history, "%s: %s", path, result_miscount(run));
+		return 0;
+	}
 	if (!fingerprints_add(&history->seen, run)) {
 		history_notice(history, NULL, "copy",
 			       "%s is a copy of another run, and is not counted again", path);

@@ -1,11 +1,14 @@
 #include "guest/guest.h"
 
+#include "guest/init.h"
 #include "guest/plugin.h"
 #include "guest/preparation.h"
 #include "guest/qemu.h"
 #include "host/host.h"
+#include "result/counts.h"
 #include "worker/latency.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +52,27 @@ static void describe_beneath(struct side *side)
 				      "kernel", json_text(json_text_at(host, "kernel.release"))));
 }
 
+static void describe_program(struct side *side, const char *key, const struct bundle *bundle)
+{
+	json_object_set_new(side->description, key,
+			    json_sprintf("%012" PRIx64, bundle_hash(bundle) >> 16));
+}
+
+/* With the files of --bench syscost is another program, in which other rows count otherwise. */
+static int carry_worker(struct side *side, struct error *err)
+{
+	struct guest *guest = side->settings;
+	struct bundle worker = { 0 };
+	const int ret = bundle_of_syscost(&worker, guest->unlinked, err);
+
+	describe_program(side, "program", &worker);
+	if (guest->unlinked)
+		describe_program(side, "bench_program", &guest->programs);
+	bundle_add_bundle(&guest->programs, &worker, GUEST_WORKER);
+	bundle_free(&worker);
+	return ret;
+}
+
 int guest_load(struct side *side, struct error *err)
 {
 	struct guest *guest = side->settings;
@@ -63,11 +87,13 @@ int guest_load(struct side *side, struct error *err)
 		/* Under -icount, the TSC counts the guest's nanoseconds. */
 		guest->tsc_khz = 1000000;
 		json_object_set_new(side->description, "qemu", qemu_version());
+		json_set_number(side->description, "count_method", COUNT_METHOD);
 	} else {
 		describe_beneath(side);
 		guest->tsc_khz = side->emulated ? (unsigned int)lround(tsc_ghz() * 1e6) : 0;
 	}
-	if (qemu_check(side, err) || bundle_of_syscost(&guest->programs, err))
+	if (qemu_check(side, err) || bundle_of_syscost(&guest->programs, NULL, err) ||
+	    (guest->plugin && carry_worker(side, err)))
 		return -1;
 	guest->preparation = json_object();
 	return preparation_plan(guest->modules, guest->setup, &guest->programs, guest->preparation,

@@ -11,6 +11,7 @@ struct guest {
 	const char *cpu_model;
 	const char *qemu_args;	     /* or NULL */
 	const char *symbols;	     /* a path, or NULL */
+	const char *unlinked;	     /* the path of syscost without the files of --bench, or NULL */
 	const char *modules, *setup; /* as given, or NULL */
 	json_t *preparation;	     /* the orders that follow from those */
 	unsigned int vcpus;

@@ -13,6 +13,7 @@
 #include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/klog.h>
 #include <sys/mount.h>
@@ -76,6 +77,18 @@ static int open_port(struct error *err)
 	return 0;
 }
 
+/*
+ * From Linux 6.10 on, a file system that has ever been watched takes another path in most calls on
+ * its files. That is the usual state, and it must not depend on whether some row has had a watch.
+ */
+static void watch_scratch_once(void)
+{
+	const int fd = inotify_init1(IN_CLOEXEC);
+
+	inotify_add_watch(fd, GUEST_SCRATCH, IN_ALL_EVENTS);
+	close(fd);
+}
+
 static void send_symbols(void)
 {
 	const int fd = open(KALLSYMS, O_RDONLY | O_CLOEXEC);
@@ -94,6 +107,7 @@ static int serve(void)
 		.dir = GUEST_SCRATCH,
 		.no_disk = json_text_at(orders, "no_disk"),
 		.with = json_text_at(orders, "with"),
+		.worker = access(GUEST_WORKER, X_OK) ? NULL : GUEST_WORKER,
 	};
 	struct error why, unprepared;
 
@@ -104,6 +118,8 @@ static int serve(void)
 	/* Where the kernel has no tmpfs, the directory is in its ramfs. */
 	if (options.no_disk)
 		mount("tmpfs", GUEST_SCRATCH, "tmpfs", 0, NULL);
+	if (options.worker)
+		watch_scratch_once();
 	raise_loopback();
 	if (preparation_carry_out(orders, &unprepared))
 		options.refusal = unprepared.text;

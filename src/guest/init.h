@@ -8,6 +8,8 @@
 #define GUEST_INIT EXTERNAL_GUEST_MARK
 /* JSON: "with", "no_disk" (why none is attached), "send_symbols", "modules" and "setup" */
 #define GUEST_ORDERS "/orders.json"
+/* In a guest that counts: the syscost that runs all rows but those of --bench. */
+#define GUEST_WORKER "/syscost-worker"
 #define GUEST_SCRATCH "/scratch"
 #define AGENT_PORT "/dev/ttyS1"
 

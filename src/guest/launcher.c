@@ -2,8 +2,10 @@
 #include "guest/disk.h"
 #include "guest/initramfs.h"
 #include "guest/plugin.h"
+#include "guest/proof.h"
 #include "guest/qemu.h"
 #include "guest/review.h"
+#include "guest/samples.h"
 #include "guest/vcpus.h"
 #include "util/capture.h"
 #include "util/clock.h"
@@ -114,6 +116,9 @@ static int start(struct side *side, const struct plan *plan, struct error *err)
 	guest->console = capture_create();
 	if (guest->console < 0)
 		return error_set(err, "cannot make a console log: %s", strerror(errno));
+	if (guest->plugin && !guest->plugin->ledger->interface &&
+	    plugin_agree_version(guest->plugin, err))
+		return -1;
 
 	const int disk = uses_files ? disk_create(side->dir, &no_disk) : -1;
 	const int initramfs = make_initramfs(side, disk < 0 ? no_disk.text : NULL, err);
@@ -212,7 +217,10 @@ static int ready_count(struct side *side, struct error *err)
 
 static json_t *take_count(struct side *side, double ops, struct error *err)
 {
-	return plugin_take(guest_of(side)->plugin, ops, err);
+	const struct plugin *plugin = guest_of(side)->plugin;
+	const struct sample_head *sample = plugin_sample(plugin, err);
+
+	return sample ? sample_count(sample, &plugin->symbols, ops) : NULL;
 }
 
 #define GUEST                                                                 \
@@ -223,5 +231,5 @@ const struct launcher kvm_launcher = { GUEST, .give_turn = give_turn, .derive = 
 				       .patience = 3 };
 const struct launcher tcg_launcher = { GUEST, .give_turn = give_turn, .derive = guest_derive,
 				       .patience = 6 };
-const struct launcher count_launcher = { GUEST, .ready_count = ready_count,
+const struct launcher count_launcher = { GUEST, .prove = guest_prove, .ready_count = ready_count,
 					 .take_count = take_count, .patience = 12 };

@@ -1,5 +1,6 @@
 #include "guest/plugin.h"
 
+#include "guest/qemu.h"
 #include "guest/samples.h"
 #include "image/image.h"
 #include "util/anonymous.h"
@@ -7,28 +8,14 @@
 #include "util/file.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* With the names that they have had since Linux 3.10, and those that they get inlined into. */
-static const struct {
-	enum role role;
-	const char *pattern;
-} landmarks[] = {
-	{ ROLE_TIMER, "asm_sysvec_apic_timer_interrupt" },
-	{ ROLE_TIMER, "apic_timer_interrupt" },
-	{ ROLE_SWITCH, "__switch_to" },
-	{ ROLE_DISPATCHER, "rcu_do_batch" },
-	{ ROLE_DISPATCHER, "rcu_core" },
-	{ ROLE_DISPATCHER, "rcu_core_si" },
-	{ ROLE_DISPATCHER, "rcu_process_callbacks" },
-	{ ROLE_DISPATCHER, "process_one_work" },
-	{ ROLE_DISPATCHER, "process_scheduled_works" },
-	{ ROLE_THUNK, "__x86_indirect_*thunk_*" },
-};
+#define QEMUS "QEMU 7.2 to 11.1"
+/* The plugin has to know where these begin, and of the others all that belongs to them. */
+#define ROLES_OF_ENTRIES (ROLE_TIMER | ROLE_SWITCH | ROLE_THUNK)
 
 static int share_memory(struct plugin *plugin)
 {
@@ -75,29 +62,49 @@ void plugin_free(struct plugin *plugin)
 	free(plugin);
 }
 
+/* One boot's spans serve the next, as its symbols do. */
 void plugin_reset(struct plugin *plugin)
 {
-	memset(plugin->ledger, 0, sizeof(*plugin->ledger));
+	struct ledger *ledger = plugin->ledger;
+
+	ledger->interface = ledger->cpus = 0;
+	ledger->asking = ledger->full = false;
+	ledger->used = 0;
+}
+
+/* A QEMU takes only the versions from its oldest to its own, and says neither before it has. */
+int plugin_agree_version(struct plugin *plugin, struct error *err)
+{
+	static const char *const oldest_versions[] = { "7", "2", "1" };
+	struct ledger *ledger = plugin->ledger;
+	struct error said;
+
+	ledger->asking = true;
+	for (size_t i = 0; !ledger->interface && i < ARRAY_SIZE(oldest_versions); i++) {
+		setenv(CLAIM_VARIABLE, oldest_versions[i], 1);
+		qemu_load_plugin(plugin, &said);
+	}
+	if (ledger->interface > NEWEST_INTERFACE)
+		return error_set(err,
+				 "this QEMU has version %d of the plugin interface, and syscost "
+				 "knows only 1 to %d, those of " QEMUS,
+				 ledger->interface, NEWEST_INTERFACE);
+	if (ledger->interface)
+		return 0;
+	return error_set(err,
+			 "counting takes " QEMUS " with plugins, and this one has not loaded "
+			 "syscost's: %s. Fedora and RHEL build theirs without. There, run "
+			 "syscost in a Debian container that has qemu-system-x86, as install.md "
+			 "in the manual shows; that needs no root or KVM",
+			 said.text);
 }
 
 void plugin_explain(const struct plugin *plugin, struct error *err)
 {
-	const int interface = plugin->ledger->interface;
-
-	if (!interface)
-		error_format(err,
-			     "%s before it had loaded the plugin that counts. That takes QEMU 7.2 "
-			     "to 10, built with --enable-plugins",
-			     err->text);
 	if (plugin->ledger->cpus > 1)
 		error_format(err,
 			     "counting takes a guest with one CPU, and --qemu-args gives it %d",
 			     plugin->ledger->cpus);
-	if (interface > NEWEST_INTERFACE)
-		error_format(err,
-			     "this QEMU has version %d of the plugin interface, and syscost knows "
-			     "only 1 to %d, those of QEMU 7.2 to 10",
-			     interface, NEWEST_INTERFACE);
 }
 
 static int receive_symbols(struct plugin *plugin, struct error *err)
@@ -120,25 +127,18 @@ static int name_landmarks(const struct plugin *plugin, struct error *err)
 {
 	const struct symbols *symbols = &plugin->symbols;
 	struct ledger *ledger = plugin->ledger;
-	unsigned int found = 0;
 
 	for (const struct symbol *at = symbols->at; at < symbols->at + symbols->count; at++) {
-		for (size_t i = 0; i < ARRAY_SIZE(landmarks) && ledger->nr_spans < MAX_SPANS; i++) {
-			const enum role role = landmarks[i].role;
+		const unsigned int roles = function_roles(at->name);
 
-			if (fnmatch(landmarks[i].pattern, at->name, 0))
-				continue;
-			ledger->spans[ledger->nr_spans++] = (struct span){
-				at->from, role == ROLE_DISPATCHER ? at->to : at->from + 1, role
-			};
-			found |= role;
-		}
+		if (!roles)
+			continue;
+		if (ledger->nr_spans == MAX_SPANS)
+			return error_set(err, "the kernel has over %d thunks", MAX_SPANS);
+		ledger->spans[ledger->nr_spans++] =
+			(struct span){ at->from, roles & ROLES_OF_ENTRIES ? at->from + 1 : at->to,
+				       roles };
 	}
-	if (!(found & ROLE_TIMER))
-		return error_set(err,
-				 "the kernel's symbols lack %s, so timer interrupts cannot be "
-				 "left out",
-				 landmarks[0].pattern);
 	return 0;
 }
 
@@ -155,7 +155,7 @@ int plugin_ready(struct plugin *plugin, struct error *err)
 	return ledger->nr_spans ? 0 : name_landmarks(plugin, err);
 }
 
-json_t *plugin_take(const struct plugin *plugin, double ops, struct error *err)
+const struct sample_head *plugin_sample(const struct plugin *plugin, struct error *err)
 {
 	const struct sample_head *sample = samples_typical(plugin->ledger);
 
@@ -166,6 +166,6 @@ json_t *plugin_take(const struct plugin *plugin, double ops, struct error *err)
 			     "--symbols is not of this kernel: its functions do not start "
 			     "where the kernel's calls go. It has to come from the same build");
 	else
-		return sample_count(sample, &plugin->symbols, ops);
+		return sample;
 	return NULL;
 }

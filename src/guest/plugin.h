@@ -16,11 +16,13 @@ struct plugin {
 /* symbols is the path of a System.map or a vmlinux, or NULL for the guest's own list. */
 struct plugin *plugin_create(const char *symbols, struct error *err);
 void plugin_free(struct plugin *plugin);
+/* Before the first boot. Fails if this QEMU cannot count. */
+int plugin_agree_version(struct plugin *plugin, struct error *err);
 /* Before each boot. */
 void plugin_reset(struct plugin *plugin);
 /* For a QEMU that has failed: mends the message if that may have been because of the plugin. */
 void plugin_explain(const struct plugin *plugin, struct error *err);
 
-/* Before a request for a count, and after its reply. */
+/* Before a request for a count, and after its reply. The second gives the typical sample. */
 int plugin_ready(struct plugin *plugin, struct error *err);
-json_t *plugin_take(const struct plugin *plugin, double ops, struct error *err);
+const struct sample_head *plugin_sample(const struct plugin *plugin, struct error *err);

@@ -8,6 +8,7 @@
 #include "util/file.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,6 +30,12 @@
  * decides how many steps it takes to find that slab.
  */
 #define COUNT_ARGUMENTS "nokaslr noreplace-smp norandmaps slub_max_order=0 "
+
+/*
+ * With it the guest's clock follows its instructions, whatever else the host is doing. At 8 ns for
+ * each, ticks are still rare, and the delays of a boot are soon over.
+ */
+#define ICOUNT "-icount shift=3"
 
 static char *find_qemu(void)
 {
@@ -154,14 +161,32 @@ static void add_disk(struct words *argv, int disk)
 	}
 }
 
-/*
- * With -icount the guest's clock follows its instructions, whatever else the host is doing. At 8 ns
- * for each, ticks are still rare, and the delays of a boot are soon over.
- */
 static void add_plugin(struct words *argv, const struct plugin *plugin)
 {
-	words_split(argv, "-icount shift=3 -plugin", " ");
+	words_add(argv, "-plugin");
 	words_add(argv, FD_PATH ",ledger=%d", plugin->code_fd, plugin->ledger_fd);
+}
+
+void qemu_load_plugin(const struct plugin *plugin, struct error *said)
+{
+	const int files[] = { plugin->code_fd, plugin->ledger_fd };
+	struct words argv = { 0 };
+
+	words_give(&argv, find_qemu() ?: xstrdup(QEMU));
+	words_split(&argv, "-nodefaults -no-user-config -display none -machine none -accel tcg",
+		    " ");
+	add_plugin(&argv, plugin);
+
+	const struct spawn how = {
+		.argv = argv.at,
+		.kept = files,
+		.nr_kept = ARRAY_SIZE(files),
+		.death_signal = SIGKILL,
+	};
+
+	if (!capture_run(how, "it", 1, said))
+		error_format(said, "it ignores -plugin");
+	words_free(&argv);
 }
 
 json_t *qemu_version(void)
@@ -195,8 +220,10 @@ int qemu_command(struct words *argv, const struct side *side, int initramfs, int
 	add_ports(argv);
 	if (disk >= 0)
 		add_disk(argv, disk);
-	if (guest->plugin)
+	if (guest->plugin) {
+		words_split(argv, ICOUNT, " ");
 		add_plugin(argv, guest->plugin);
+	}
 	words_add(argv, "-kernel");
 	words_add(argv, FD_PATH, guest->image.fd);
 	words_add(argv, "-initrd");

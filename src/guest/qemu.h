@@ -12,3 +12,5 @@ json_t *qemu_version(void);
 /* disk is -1 for none. */
 int qemu_command(struct words *argv, const struct side *side, int initramfs, int disk,
 		 struct error *err);
+/* Starts a QEMU without a machine, for a plugin that ends it. Gives its last words. */
+void qemu_load_plugin(const struct plugin *plugin, struct error *said);

@@ -2,7 +2,6 @@
 
 #include "result/counts.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -18,20 +17,27 @@ static int by_instructions(const void *a, const void *b)
 	       (left->instructions < right->instructions);
 }
 
+/* NULL for the first gives the first, and the last gives NULL. */
+static const struct sample_head *next_sample(const struct ledger *ledger,
+					     const struct sample_head *sample)
+{
+	const char *at =
+		sample ? (const char *)(sample->entries + sample->nr_entries) : ledger->bytes;
+
+	return at < ledger->bytes + ledger->used ? (const struct sample_head *)at : NULL;
+}
+
 const struct sample_head *samples_typical(const struct ledger *ledger)
 {
 	const struct sample_head **all = NULL, *typical = NULL;
 	size_t count = 0, undisturbed = 0, kept = 0;
 
-	for (const char *at = ledger->bytes; at < ledger->bytes + ledger->used;) {
-		const struct sample_head *sample = (const struct sample_head *)at;
-
-		*PUSH(all, count) = sample;
-		undisturbed += !sample->interrupted;
-		at = (const char *)(sample->entries + sample->nr_entries);
+	for (const struct sample_head *at = NULL; (at = next_sample(ledger, at));) {
+		*PUSH(all, count) = at;
+		undisturbed += !(at->seen & ROLE_TIMER);
 	}
 	for (size_t i = 0; i < count; i++)
-		if (undisturbed < FEWEST_UNDISTURBED || !all[i]->interrupted)
+		if (undisturbed < FEWEST_UNDISTURBED || !(all[i]->seen & ROLE_TIMER))
 			all[kept++] = all[i];
 	if (kept) {
 		qsort(all, kept, sizeof(const struct sample_head *), by_instructions);
@@ -39,6 +45,16 @@ const struct sample_head *samples_typical(const struct ledger *ledger)
 	}
 	free(all);
 	return typical;
+}
+
+const struct sample_head *samples_smallest(const struct ledger *ledger)
+{
+	const struct sample_head *smallest = NULL;
+
+	for (const struct sample_head *at = NULL; (at = next_sample(ledger, at));)
+		if (!smallest || at->instructions < smallest->instructions)
+			smallest = at;
+	return smallest;
 }
 
 bool sample_fits(const struct sample_head *sample, const struct symbols *symbols)
@@ -60,8 +76,9 @@ bool sample_fits(const struct sample_head *sample, const struct symbols *symbols
 
 static bool is_thunk(const char *name)
 {
-	return !function_is_placement(name) && (!fnmatch("__x86_indirect_*thunk_*", name, 0) ||
-						!fnmatch("*_return_thunk", name, 0));
+	const unsigned int roles = function_roles(name);
+
+	return (roles & (ROLE_THUNK | ROLE_RETURN_THUNK)) && !(roles & ROLE_ITS);
 }
 
 static int event_of(enum kind kind)

@@ -1,5 +1,6 @@
 #include "host/symbols.h"
 
+#include "host/landmarks.h"
 #include "util/words.h"
 
 #include <fnmatch.h>
@@ -9,6 +10,8 @@
 #define FIRST_KERNEL_ADDRESS (UINT64_C(1) << 63)
 #define LONGEST_FUNCTION 65536
 #define PAGE_MASK 4095
+/* From Linux 6.16 on, what the early boot code may call has a second name with this prefix. */
+#define ALIAS_PREFIX "__pi_"
 
 void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, const char *name)
 {
@@ -16,6 +19,8 @@ void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, cons
 		return;
 	if (text_is(name, "_etext") || text_is(name, "_einittext") || text_is(name, ""))
 		name = NULL;
+	if (text_starts(name, ALIAS_PREFIX) && name[strlen(ALIAS_PREFIX)])
+		name += strlen(ALIAS_PREFIX);
 
 	char *folded = name ? xstrndup(name, 1 + strcspn(name + 1, ".")) : NULL;
 
@@ -29,7 +34,10 @@ void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, cons
 	};
 }
 
-/* Among names for one address the lowest wins, so that it is the same one in every list. */
+/*
+ * Among names for one address the lowest wins, so that it is the same one in every list. No alias
+ * may hide a name that syscost looks for.
+ */
 static int rank(const char *name)
 {
 	static const char *const bounds[] = { "_text",	 "_stext",    "_sinittext", "__*_start",
@@ -40,6 +48,8 @@ static int rank(const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(bounds); i++)
 		if (!fnmatch(bounds[i], name, 0))
 			return 100;
+	if (function_roles(name))
+		return -2;
 	return text_starts(name, "__x64_") ? -1 : (int)strspn(name, "_");
 }
 

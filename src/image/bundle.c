@@ -99,9 +99,9 @@ static int add(struct bundle *bundle, const char *from, const char *to, struct e
 	return ret;
 }
 
-int bundle_of_syscost(struct bundle *bundle, struct error *err)
+int bundle_of_syscost(struct bundle *bundle, const char *other, struct error *err)
 {
-	char *own = own_path();
+	char *own = xstrdup(other) ?: own_path();
 
 	if (!own)
 		return error_set(err, "cannot find the syscost program itself");
@@ -113,6 +113,15 @@ int bundle_of_syscost(struct bundle *bundle, struct error *err)
 	free(beside);
 	free(own);
 	return ret;
+}
+
+void bundle_add_bundle(struct bundle *bundle, const struct bundle *more, const char *to)
+{
+	for (const struct carried *at = more->at; at < more->at + more->count; at++)
+		if (!at->path || !has(bundle, at->path))
+			*PUSH(bundle->at, bundle->count) =
+				(struct carried){ xstrdup(at->path ?: to),
+						  image_share(&at->image) };
 }
 
 int bundle_add_file(struct bundle *bundle, const char *from, const char *to, struct error *err)
@@ -166,10 +175,7 @@ struct bundle bundle_share(const struct bundle *bundle)
 {
 	struct bundle shared = { 0 };
 
-	for (size_t i = 0; i < bundle->count; i++)
-		*PUSH(shared.at, shared.count) =
-			(struct carried){ xstrdup(bundle->at[i].path),
-					  image_share(&bundle->at[i].image) };
+	bundle_add_bundle(&shared, bundle, NULL);
 	return shared;
 }
 

@@ -15,9 +15,13 @@ struct bundle {
 	size_t count;
 };
 
-/* This program if it is static, else the syscost-static beside it, else this one with its
- * libraries. */
-int bundle_of_syscost(struct bundle *bundle, struct error *err);
+/*
+ * This program, or the other unless that is NULL, if it is static; else the syscost-static beside
+ * it; else the program with its libraries.
+ */
+int bundle_of_syscost(struct bundle *bundle, const char *other, struct error *err);
+/* Adds what the bundle lacks, with the syscost of the other at this path. */
+void bundle_add_bundle(struct bundle *bundle, const struct bundle *more, const char *to);
 /*
  * Adds each of this machine's programs that the words name, where it is found again from the root
  * directory, and so on for the text of each script. Any other word is passed over.

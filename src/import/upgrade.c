@@ -69,6 +69,24 @@ static void supply_method(json_t *row)
 					   : "batches"));
 }
 
+/* Release 0.2.0 did not find out which rows depend on its build, so all of them may. */
+static void supply_count_method(json_t *result)
+{
+	json_t *side = json_at(result, "side"), *row;
+	size_t i;
+
+	if (!json_true_at(result, "counted") || json_at(side, "count_method") ||
+	    !text_is(json_text_at(result, "tool.version"), "0.2.0"))
+		return;
+	json_set_number(side, "count_method", 1);
+	json_array_foreach(json_at(result, "results"), i, row)
+		supply(json_at(row, "count"), "program",
+		       json_sprintf("%s 0.2.0 by %s",
+				    json_true_at(result, "tool.static") ? "static" : "dynamic",
+				    json_text_at(result, "tool.compiler")
+					    ?: "an unknown compiler"));
+}
+
 static void upgrade_row(json_t *row)
 {
 	const char *name = json_text_at(row, "name") ?: "";
@@ -85,6 +103,7 @@ static void upgrade_result(json_t *result, bool alone)
 	size_t i;
 
 	supply_notices(result, "result");
+	supply_count_method(result);
 	if (json_at(result, "host.warnings"))
 		supply_notices(json_at(result, "host"), "host");
 	json_array_foreach(json_at(result, "results"), i, row) {

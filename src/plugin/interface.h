@@ -34,8 +34,14 @@ enum {
 typedef void qemu_on_run(unsigned int cpu, void *data);
 typedef void qemu_on_access(unsigned int cpu, uint32_t access, uint64_t address, void *data);
 
+/* Up to version 6 it is the first, and QEMU takes no data for it. */
+union qemu_on_translation {
+	void (*with_plugin)(uint64_t plugin, struct qemu_block *block);
+	void (*with_data)(struct qemu_block *block, void *data);
+};
+
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin,
-					   void (*on_translated)(uint64_t, struct qemu_block *));
+					   union qemu_on_translation on_translation, void *data);
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_block *block, qemu_on_run *on_run,
 					  int registers, void *data);
 void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_instruction *instruction,

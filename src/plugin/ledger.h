@@ -1,15 +1,19 @@
 /* The memory that syscost shares with its plugin in QEMU. They use it in turns. */
 #pragma once
 
+#include "host/landmarks.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <syscost/marks.h>
 
 #define LEDGER_BYTES ((size_t)256 << 20)
-#define MAX_SPANS 256
-/* QEMU 7.2 to 8.2 have version 1 of the plugin interface, and QEMU 10.2 has this one. */
-#define NEWEST_INTERFACE 5
+#define MAX_SPANS 1024
+/* QEMU 7.2 to 8.2 have version 1 of the plugin interface, and QEMU 11.1 has this one. */
+#define NEWEST_INTERFACE 7
+/* QEMU reads the version that a plugin claims before it passes any argument, so this sets it. */
+#define CLAIM_VARIABLE "SYSCOST_PLUGIN_INTERFACE"
 
 enum kind {
 	KIND_PLAIN,
@@ -30,16 +34,9 @@ enum kind {
 };
 
 /* Kernel code that the plugin has to recognise. */
-enum role {
-	ROLE_TIMER = 1 << 0,	  /* where a timer interrupt enters */
-	ROLE_SWITCH = 1 << 1,	  /* another task is about to run */
-	ROLE_DISPATCHER = 1 << 2, /* its indirect calls are RCU callbacks or work items */
-	ROLE_THUNK = 1 << 3,	  /* a call to it stands for an indirect one */
-};
-
 struct span {
 	uint64_t from, to;
-	enum role role;
+	unsigned int roles;
 };
 
 /* One instruction of a sample. */
@@ -55,13 +52,14 @@ struct sample_head {
 	uint64_t instructions;
 	uint64_t rep_bytes;
 	size_t nr_entries;
-	bool interrupted; /* by the timer */
+	unsigned int seen; /* the roles of what ran; of a dispatcher, only if it made a call */
 	struct entry entries[];
 };
 
 struct ledger {
 	int interface; /* QEMU's; 0 until the plugin has been loaded */
 	int cpus;      /* that the guest can have; the plugin follows only one */
+	bool asking;   /* QEMU is started only to learn its interface */
 	bool full;
 	struct span spans[MAX_SPANS];
 	size_t nr_spans;

@@ -18,10 +18,9 @@ int qemu_plugin_version;
 static struct tally tally;
 static struct qemu_scoreboard *scoreboard;
 
-/* QEMU reads the version before it calls us, and no one number suits all of them. */
-__attribute__((constructor)) static void choose_version(void)
+__attribute__((constructor)) static void claim_version(void)
 {
-	qemu_plugin_version = qemu_plugin_scoreboard_new ? 2 : 1;
+	qemu_plugin_version = (int)strtol(getenv(CLAIM_VARIABLE) ?: "0", NULL, 10);
 }
 
 static void on_block(unsigned int cpu, void *block)
@@ -122,9 +121,9 @@ static void watch_kernel(struct qemu_block *from)
 	}
 }
 
-static void on_translation(uint64_t plugin, struct qemu_block *block)
+static void on_translation(struct qemu_block *block, void *data)
 {
-	(void)plugin;
+	(void)data;
 	/* It moves while QEMU makes its CPUs. */
 	if (scoreboard)
 		tally.started = qemu_plugin_scoreboard_find(scoreboard, 0);
@@ -132,6 +131,12 @@ static void on_translation(uint64_t plugin, struct qemu_block *block)
 		watch_kernel(block);
 	else
 		watch_marks(block);
+}
+
+static void on_translation_up_to_6(uint64_t plugin, struct qemu_block *block)
+{
+	(void)plugin;
+	on_translation(block, NULL);
 }
 
 static void on_alarm(int signal)
@@ -155,6 +160,7 @@ static void keep_awake(void)
 int qemu_plugin_install(uint64_t plugin, const struct qemu_facts *facts, int argc, char **argv)
 {
 	static uint64_t started;
+	union qemu_on_translation callback = { .with_data = on_translation };
 
 	if (argc != 1 || strncmp(argv[0], ARGUMENT, strlen(ARGUMENT)))
 		return -1;
@@ -163,7 +169,7 @@ int qemu_plugin_install(uint64_t plugin, const struct qemu_facts *facts, int arg
 	if (tally.ledger == MAP_FAILED)
 		return -1;
 	tally.ledger->interface = facts->interface;
-	if (facts->interface > NEWEST_INTERFACE)
+	if (tally.ledger->asking || facts->interface > NEWEST_INTERFACE)
 		return -1;
 	tally.ledger->cpus = facts->most_cpus;
 	if (facts->most_cpus > 1)
@@ -171,7 +177,9 @@ int qemu_plugin_install(uint64_t plugin, const struct qemu_facts *facts, int arg
 	tally.started = &started;
 	if (facts->interface > 1)
 		scoreboard = qemu_plugin_scoreboard_new(sizeof(started));
-	qemu_plugin_register_vcpu_tb_trans_cb(plugin, on_translation);
+	if (facts->interface <= 6)
+		callback.with_plugin = on_translation_up_to_6;
+	qemu_plugin_register_vcpu_tb_trans_cb(plugin, callback, NULL);
 	keep_awake();
 	return 0;
 }

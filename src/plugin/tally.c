@@ -42,7 +42,7 @@ static unsigned int roles_of(const struct ledger *ledger, struct block *block)
 	for (size_t i = 0; !block->has_roles && i < ledger->nr_spans; i++)
 		if (block->at->address >= ledger->spans[i].from &&
 		    block->at->address < ledger->spans[i].to)
-			block->roles |= ledger->spans[i].role;
+			block->roles |= ledger->spans[i].roles;
 	block->has_roles = true;
 	return block->roles;
 }
@@ -55,7 +55,7 @@ static void follow_timer(struct tally *tally, const struct instruction *last, un
 		tally->callback_return = tally->interrupted_return;
 	}
 	if (!tally->in_timer && (roles & ROLE_TIMER)) {
-		tally->in_timer = tally->interrupted = true;
+		tally->in_timer = true;
 		tally->interrupted_return = tally->callback_return;
 		tally->callback_return = 0;
 	}
@@ -71,12 +71,15 @@ static void follow_callbacks(struct tally *tally, const struct block *from,
 			     const struct instruction *last, const struct block *to)
 {
 	/* Tasks cannot be told apart, so a work item is counted until it first sleeps. */
-	if (to->at->address == tally->callback_return || (to->roles & ROLE_SWITCH))
+	if (to->at->address == tally->callback_return || (to->roles & ROLE_SWITCH)) {
 		tally->callback_return = 0;
-	else if (!tally->callback_return && last && (from->roles & ROLE_DISPATCHER) &&
-		 !(to->roles & ROLE_TIMER) &&
-		 (last->kind == KIND_INDIRECT_CALL || (last->kind == KIND_CALL && is_thunk(to))))
+	} else if (!tally->callback_return && last && (from->roles & ROLES_DISPATCHING) &&
+		   !(to->roles & ROLE_TIMER) &&
+		   (last->kind == KIND_INDIRECT_CALL ||
+		    (last->kind == KIND_CALL && is_thunk(to)))) {
 		tally->callback_return = from->end;
+		tally->seen |= from->roles;
+	}
 }
 
 static bool is_counted(const struct tally *tally)
@@ -95,6 +98,7 @@ void tally_block(struct tally *tally, struct block *block)
 
 	follow_timer(tally, last, roles_of(tally->ledger, block));
 	follow_callbacks(tally, from, last, block);
+	tally->seen |= block->roles & ~(unsigned int)ROLES_DISPATCHING;
 	tally->current = block;
 	tally->counting = is_counted(tally);
 	if (!tally->counting)
@@ -140,8 +144,7 @@ static void write_sample(const struct tally *tally)
 		most += block->length;
 	if (!has_room(ledger, sizeof(*sample) + most * sizeof(struct entry)))
 		return;
-	*sample = (struct sample_head){ .rep_bytes = tally->rep_bytes,
-					.interrupted = tally->interrupted };
+	*sample = (struct sample_head){ .rep_bytes = tally->rep_bytes, .seen = tally->seen };
 	for (const struct block *block = tally->first_used; block; block = block->next_used)
 		add_entries(sample, block);
 	ledger->used += sizeof(*sample) + sample->nr_entries * sizeof(struct entry);

@@ -37,7 +37,8 @@ struct tally {
 	enum phase phase;
 	struct block *current, *first_used, *last_used;
 	bool counting; /* the current block */
-	bool in_timer, interrupted;
+	bool in_timer;
+	unsigned int seen;	     /* as in struct sample_head */
 	uint64_t callback_return;    /* where the callback that is running will return, or 0 */
 	uint64_t interrupted_return; /* the same, of one that the timer has interrupted */
 	uint64_t last_address;	     /* of the last instruction that was counted */

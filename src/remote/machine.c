@@ -57,7 +57,7 @@ int machine_init(struct machine *machine, const char *destination, const char *s
 	if (!machine->ssh.count)
 		return error_set(err, "--ssh takes a command, such as 'ssh -p 2222'");
 	words_add(&machine->ssh, "%s", destination);
-	return bundle_of_syscost(&machine->syscost, err);
+	return bundle_of_syscost(&machine->syscost, NULL, err);
 }
 
 static int identify(struct machine *machine, int64_t patience_ns, struct error *err)

@@ -179,13 +179,15 @@ const struct condition conditions[] = {
 	{ IS(TOOL, "pace.batch_ms", "pace (ms a batch)", WORK), .head = "batches of % ms",
 	  .brief = true },
 	{ IS(TOOL, "pace.deferred_ms", "pace (ms a deferred batch)", WORK) },
-	{ IS(TOOL, "side.qemu", "QEMU's version", SETTING), .head = "QEMU %", .brief = true,
-	  .caveat =
-		  "the emulated CPU may have other features, for which the kernel has other code" },
+	/* Its CPU gains features, for which the kernel has other code. */
+	{ IS(TOOL, "side.qemu", "QEMU's version", WORK), .head = "QEMU %", .brief = true,
+	  .is_version = true },
+	{ IS(TOOL, "side.count_method", "syscost's method of counting", WORK) },
 	{ IS(TOOL, "emulated", "emulation", WORK) },
 
 	{ IS(ROW, "calls", "calls", WORK) },
 	{ IS(ROW, "source", "source", WORK), .absent = "built in" },
+	{ IS(ROW, "count.program", "the build of syscost, on which this count depends", WORK) },
 	{ IS(ROW, "method", "method", WORK) },
 	{ IS(ROW, "facts", NULL, WORK), .members = "*_version" },
 	{ IS(ROW, "facts.shell", "shell", WORK) },

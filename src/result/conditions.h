@@ -3,6 +3,9 @@
 
 #include "result/result.h"
 
+/* Of a guest, in MiB. */
+#define DEFAULT_MEMORY "1024"
+
 enum meaning {
 	OTHER_MACHINE = 1 << 0,
 	OTHER_KERNEL = 1 << 1, /* as built and booted: runs of one boot are then one sample */
@@ -33,6 +36,7 @@ struct condition {
 	/* In the head: "HZ %" with % for the value, "SMT on|SMT off" for a flag, or a function. */
 	const char *head;
 	void (*say)(struct words *items, const struct result *result);
+	bool is_version;     /* only its first two numbers matter */
 	bool of_times;	     /* between counts, a difference is only worth the caveat */
 	bool brief;	     /* captions and exports have it too */
 	const char *members; /* the path is an object, and its members that match are the facts */

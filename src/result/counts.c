@@ -1,5 +1,7 @@
 #include "result/counts.h"
 
+#include "host/landmarks.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,8 +50,23 @@ bool count_is_exact(const json_t *count)
 
 bool function_is_placement(const char *name)
 {
-	return !strcmp(name, "its_return_thunk") || !strcmp(name, ITS_THUNK) ||
-	       text_starts(name, "__x86_indirect_its_thunk");
+	return function_roles(name) & ROLE_ITS;
+}
+
+const char *result_miscount(const struct result *result)
+{
+	const char *append = json_text_at(result->side, "append");
+
+	if (json_number_at(result->side, "count_method") != 1)
+		return NULL;
+	if (strverscmp(json_text_at(result->host, "kernel.release") ?: "", "6.16") >= 0 &&
+	    !text_is(json_text_at(result->host, "mitigations.retpoline"), "off"))
+		return "syscost 0.2.0 missed the deferred work and the retpolines "
+		       "of Linux 6.16 and later";
+	if (text_lists(append, "nolapic") || text_lists(append, "nolapic_timer"))
+		return "syscost 0.2.0 counted the timer interrupts "
+		       "of a kernel without an APIC timer";
+	return NULL;
 }
 
 void count_add_deferred(json_t *count, const json_t *deferred)
@@ -120,12 +137,15 @@ json_t *counts_merge(const json_t *counts)
 {
 	const json_t *middle = median_count(counts);
 	const struct estimate range = range_of(counts, NULL, NULL);
+	const char *program = NULL;
 	double boots = 0;
 
 	if (!middle)
 		return NULL;
-	for (size_t i = 0; i < json_array_size(counts); i++)
+	for (size_t i = 0; i < json_array_size(counts); i++) {
 		boots += count_boots(json_array_get(counts, i));
+		program = program ?: json_text_at(json_array_get(counts, i), COUNT_PROGRAM);
+	}
 
 	json_t *merged = json_object(), *ranges = json_object();
 	json_t *functions = json_at(middle, COUNT_FUNCTIONS), *sorted = json_object();
@@ -148,6 +168,7 @@ json_t *counts_merge(const json_t *counts)
 	json_object_set(merged, COUNT_NOPS, json_at(middle, COUNT_NOPS));
 	json_object_set(merged, "callers", json_at(middle, "callers"));
 	json_object_set_new(merged, "ranges", ranges);
+	json_set_text(merged, COUNT_PROGRAM, program);
 	return merged;
 }
 
@@ -184,6 +205,7 @@ void count_check(struct reader *reader, const json_t *count)
 	read_number(reader, count, "deferred", (struct range){ 0, value });
 	read_count(reader, count, "boots");
 	read_typed(reader, count, "callers", JSON_OBJECT);
+	read_typed(reader, count, COUNT_PROGRAM, JSON_STRING);
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		check_group(reader, count, groups[i]);
 	if (fabs(totals_sum(json_at(count, COUNT_FUNCTIONS)) - value) > 0.5)

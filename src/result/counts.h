@@ -4,15 +4,20 @@
  *	{"instructions": 312, "deferred": 0, "events": {"locked": 0, ...},
  *	 "functions": {"do_syscall_64": 31, ...}, "nops": {...}, "callers": {"callee": "caller"},
  *	 "low": 312, "high": 312, "exact": true, "boots": 4,
- *	 "ranges": {"events": {}, "functions": {"name": [low, high], ...}}}
+ *	 "ranges": {"events": {}, "functions": {"name": [low, high], ...}}, "program": null}
  *
- * A count from one process has only the first two lines.
+ * A count from one process has only the first two lines. "program" is the hash of the program that
+ * ran the row, and is set only if the count depends on that.
  */
 #pragma once
 
 #include "result/reader.h"
+#include "result/result.h"
 #include "stats/stats.h"
 #include "util/totals.h"
+
+/* Raised whenever the same kernel gets other counts from syscost. Release 0.2.0 had the first. */
+#define COUNT_METHOD 2
 
 enum count_event {
 	EVENT_LOCKED,
@@ -21,12 +26,16 @@ enum count_event {
 	EVENT_MSR_ACCESSES,
 	EVENT_VERW,
 	EVENT_FENCES,
+	/* Those above stall the CPU, for longer than many instructions take. */
 	EVENT_INDIRECT_BRANCHES,
 	EVENT_THUNKS,
 	EVENT_REP_BYTES,
 	EVENT_NOPS, /* the only ones that are not costly */
 	NR_EVENTS,
 };
+
+#define NR_STALLING_EVENTS EVENT_INDIRECT_BRANCHES
+#define NR_COSTLY_EVENTS EVENT_NOPS
 
 struct count_event_names {
 	const char *key;
@@ -39,8 +48,8 @@ extern const struct count_event_names count_events[NR_EVENTS];
 #define COUNT_EVENTS "events"
 #define COUNT_FUNCTIONS "functions"
 #define COUNT_NOPS "nops"
-/* The kernel makes these as it boots, outside its image. */
-#define ITS_THUNK "[ITS thunk]"
+
+#define COUNT_PROGRAM "program"
 
 /* These give the value with its range. A name that is not in the group has 0. */
 struct estimate count_total(const json_t *count);
@@ -49,6 +58,9 @@ double count_boots(const json_t *count);
 bool count_is_exact(const json_t *count);
 /* Whether the function runs or not according to where the linker happened to put other code. */
 bool function_is_placement(const char *name);
+
+/* Why the counts of a result are known to be wrong, or NULL. */
+const char *result_miscount(const struct result *result);
 
 /* For two counts from one process. */
 void count_add_deferred(json_t *count, const json_t *deferred);

@@ -15,7 +15,7 @@ char *value_text(const json_t *value)
 	if (json_is_boolean(value))
 		return xstrdup(json_is_true(value) ? "yes" : "no");
 	if (json_is_number(value))
-		return xasprintf("%g", json_number_value(value));
+		return xasprintf("%.10g", json_number_value(value));
 	if (!json_is_array(value))
 		return xstrdup(json_string_value(value));
 	for (size_t i = 0; i < json_array_size(value); i++)
@@ -38,7 +38,12 @@ static char *fact_value(const struct condition *condition, bool is_ours, const j
 		return xstrdup(NOT_LISTED);
 	if (!value && condition->absent && is_ours)
 		return xstrdup(condition->absent);
-	return value_text(value);
+
+	char *text = value_text(value), *dot = text ? strchr(text, '.') : NULL;
+
+	if (condition->is_version && dot)
+		*strchrnul(dot + 1, '.') = '\0';
+	return text;
 }
 
 /* A kernel that has not heard of a flaw does as little about it as one that is not affected. */
@@ -182,8 +187,10 @@ void conditions_warn(struct notices *notices, const struct result *const *result
 			notices_add(notices, work ? "work" : "setting",
 				    "%s and %s differ in %s (%s against %s), so %s", first, second,
 				    fact->name, fact->values[0], fact->values[1],
-				    work ? "they did not time the same work"
-					 : fact->condition->caveat);
+				    !work ? fact->condition->caveat
+				    : results[0]->counted
+					    ? "their counts cannot be compared; count both anew"
+					    : "they did not time the same work");
 	}
 	facts_free(&facts);
 }

@@ -1,5 +1,6 @@
 #include "result/notices.h"
 
+#include "result/counts.h"
 #include "result/metrics.h"
 #include "result/steadiness.h"
 
@@ -55,7 +56,7 @@ static void check_series(struct notices *notices, const struct result *result,
 void result_notices(struct notices *all, const struct result *result, const char *side,
 		    const struct words *row_names)
 {
-	struct notices banners = { 0 }, host = { 0 }, machine = { 0 };
+	struct notices banners = { 0 }, host = { 0 }, whole = { 0 };
 
 	notices_add_banners(&banners, result->partial, result->emulated);
 	if (result->counted)
@@ -64,8 +65,11 @@ void result_notices(struct notices *all, const struct result *result, const char
 	notices_gather(all, &banners, "result", side);
 	notices_gather(all, &host, "host", side);
 	notices_gather(all, &result->notices, "result", side);
-	steadiness_check(&machine, result);
-	notices_gather(all, &machine, "result", side);
+	steadiness_check(&whole, result);
+	if (result_miscount(result))
+		notices_add(&whole, "miscounted", "these counts are wrong, since %s; count again",
+			    result_miscount(result));
+	notices_gather(all, &whole, "result", side);
 
 	size_t at = all->count;
 
@@ -85,5 +89,5 @@ void result_notices(struct notices *all, const struct result *result, const char
 		all->at[at++].of_row = true;
 	notices_free(&banners);
 	notices_free(&host);
-	notices_free(&machine);
+	notices_free(&whole);
 }

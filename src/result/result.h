@@ -88,6 +88,7 @@ struct result {
 	bool emulated;		   /* measured under TCG: the times show direction only */
 	bool counted;		   /* it holds instruction counts, and no times */
 	const char *kernel_path;   /* as typed, while the command that measures runs; never saved */
+	const char *modules;	   /* likewise */
 	const char *local_command; /* likewise: the command with its relative paths */
 	struct notices notices; /* about this measurement; the host and the rows have their own */
 	struct row *rows;

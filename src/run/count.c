@@ -1,16 +1,27 @@
 #include "run/count.h"
 
 #include "compare/counts.h"
+#include "host/landmarks.h"
 #include "result/counts.h"
 #include "util/interrupt.h"
 #include "worker/own.h"
 
 #include <stdlib.h>
 
+/* What is asked of a row, in this order. */
+enum step {
+	STEP_OPEN,
+	STEP_OPERATION,
+	STEP_DEFERRED,
+	STEP_CROWDED, /* the operation again, in a process that has more mappings */
+	STEP_CLOSE,
+};
+
 struct counting {
 	const struct plan *plan;
 	struct document *doc;
 	size_t index;
+	enum step step;
 	json_t **counts; /* one for each side */
 	struct error *err;
 };
@@ -23,14 +34,29 @@ static struct row *row_on(const struct counting *counting, size_t side)
 /* It goes by what ran, not by the benchmark's flag, since a patch may start to defer work. */
 static bool defers_work(const json_t *count)
 {
-	static const char *const ways[] = { "call_rcu",		 "__call_rcu",
-					    "__call_rcu_common", "kvfree_call_rcu",
-					    "__queue_work",	 "__queue_delayed_work" };
+	const char *name;
+	json_t *value;
 
-	for (size_t i = 0; i < ARRAY_SIZE(ways); i++)
-		if (count_part(count, COUNT_FUNCTIONS, ways[i]).value > 0)
+	json_object_foreach(json_at(count, COUNT_FUNCTIONS), name, value)
+		if (function_roles(name) & ROLES_DEFERRING)
 			return true;
 	return false;
+}
+
+static void tie_to_program(const struct counting *counting, size_t side)
+{
+	const json_t *description = counting->plan->sides[side].description;
+	json_t *linked = own_is_linked(counting->plan->rows[counting->index].bench)
+				 ? json_at(description, "bench_program")
+				 : NULL;
+
+	json_object_set(counting->counts[side], COUNT_PROGRAM,
+			linked ?: json_at(description, "program"));
+}
+
+static double undeferred(const json_t *count)
+{
+	return count_total(count).value - json_number_at(count, "deferred");
 }
 
 static int take_count(struct counting *counting, size_t index, const json_t *reply)
@@ -38,15 +64,18 @@ static int take_count(struct counting *counting, size_t index, const json_t *rep
 	struct side *side = &counting->plan->sides[index];
 	const int64_t ops = message_count(reply, "ops", INT32_MAX);
 	json_t *count = side->launcher->take_count(side, (double)(ops ?: 1), counting->err);
+	json_t **whole = &counting->counts[index];
 
 	if (!count)
 		return side_blame(side, counting->err);
-	if (counting->counts[index]) {
-		count_add_deferred(counting->counts[index], count);
-		json_decref(count);
-	} else {
-		counting->counts[index] = count;
-	}
+	if (counting->step == STEP_OPERATION)
+		*whole = json_incref(count);
+	if (counting->step == STEP_DEFERRED)
+		count_add_deferred(*whole, count);
+	if (json_true_at(reply, "involves_others") ||
+	    (counting->step == STEP_CROWDED && undeferred(count) != undeferred(*whole)))
+		tie_to_program(counting, index);
+	json_decref(count);
 	return 0;
 }
 
@@ -70,22 +99,28 @@ static int hear(struct counting *counting, size_t side, const char *kind)
 	return ret;
 }
 
-static bool takes_part(const struct counting *counting, size_t side, const json_t *request)
+static bool takes_part(const struct counting *counting, size_t side)
 {
-	return row_on(counting, side)->status == ROW_MEASURED &&
-	       (!json_true_at(request, "deferred") || defers_work(counting->counts[side]));
+	const struct row *row = row_on(counting, side);
+
+	if (row->status != ROW_MEASURED)
+		return false;
+	if (counting->step == STEP_CROWDED)
+		return !row->count && !json_at(counting->counts[side], COUNT_PROGRAM);
+	return counting->step != STEP_DEFERRED || defers_work(counting->counts[side]);
 }
 
 /* Takes the request. Nothing here depends on time, so the sides need not take turns. */
-static int ask_all(struct counting *counting, json_t *request, const char *kind)
+static int ask_all(struct counting *counting, enum step step, json_t *request, const char *kind)
 {
 	const struct plan *plan = counting->plan;
 	int ret = 0;
 
+	counting->step = step;
 	for (size_t i = 0; !ret && i < plan->nr_sides; i++) {
 		struct side *side = &plan->sides[i];
 
-		if (!takes_part(counting, i, request))
+		if (!takes_part(counting, i))
 			continue;
 		json_set_number(request, "timeout_ns",
 				(double)plan_deadline_ns(plan, &plan->rows[counting->index], i));
@@ -96,7 +131,7 @@ static int ask_all(struct counting *counting, json_t *request, const char *kind)
 			side_tell(side, json_incref(request));
 	}
 	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
-		if (takes_part(counting, i, request))
+		if (takes_part(counting, i))
 			ret = hear(counting, i, kind);
 	json_decref(request);
 	return ret;
@@ -106,18 +141,22 @@ int count_row(struct schedule *schedule, size_t index, struct error *err)
 {
 	const struct plan *plan = schedule->plan;
 	const struct bench *bench = plan->rows[index].bench;
-	struct counting counting = { plan, schedule->doc, index,
-				     xcalloc(plan->nr_sides, sizeof(json_t *)), err };
+	struct counting counting = {
+		plan, schedule->doc, index, STEP_OPEN, xcalloc(plan->nr_sides, sizeof(json_t *)),
+		err
+	};
 	json_t **rounds = &schedule->states[index].counts;
 	json_t *opening = REQUEST(WIRE_OPEN, "si", "copies", 1);
 
 	bench_to_message(opening, bench);
 
-	const int ret =
-		ask_all(&counting, opening, WIRE_OPEN) ||
-		ask_all(&counting, REQUEST(WIRE_COUNT, ""), WIRE_COUNT) ||
-		ask_all(&counting, REQUEST(WIRE_COUNT, "sb", "deferred", true), WIRE_COUNT) ||
-		ask_all(&counting, REQUEST(WIRE_CLOSE, ""), WIRE_CLOSED);
+	const int ret = ask_all(&counting, STEP_OPEN, opening, WIRE_OPEN) ||
+			ask_all(&counting, STEP_OPERATION, REQUEST(WIRE_COUNT, ""), WIRE_COUNT) ||
+			ask_all(&counting, STEP_DEFERRED,
+				REQUEST(WIRE_COUNT, "sb", "deferred", true), WIRE_COUNT) ||
+			ask_all(&counting, STEP_CROWDED, REQUEST(WIRE_COUNT, "sb", "crowded", true),
+				WIRE_COUNT) ||
+			ask_all(&counting, STEP_CLOSE, REQUEST(WIRE_CLOSE, ""), WIRE_CLOSED);
 
 	*rounds = *rounds ?: json_array();
 	for (size_t side = 0; side < plan->nr_sides; side++) {

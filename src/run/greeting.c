@@ -94,7 +94,12 @@ static int greet(struct schedule *schedule, size_t index, size_t round, struct e
 	if (!ret)
 		record_description(&schedule->doc->results[index], reply);
 	json_decref(reply);
-	return ret ? SCHEDULE_REFUSED : 0;
+	if (ret)
+		return SCHEDULE_REFUSED;
+	if (!round && side->launcher->prove &&
+	    side->launcher->prove(side, schedule->doc->results[index].host, timeout_ns, err))
+		return SCHEDULE_BROKEN;
+	return 0;
 }
 
 int greet_sides(struct schedule *schedule, size_t round, struct error *err)

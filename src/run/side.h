@@ -26,7 +26,9 @@ struct launcher {
 	void (*review)(const struct plan *plan, struct document *doc, size_t index);
 	/* Gives a copy of a side its own settings, with further boot arguments. */
 	int (*derive)(struct side *copy, const char *append, struct error *err);
-	/* Of a side that counts: before a request for a count, and after its reply. */
+	/* Of a side that counts: in its first boot, fails unless its counts would be right. */
+	int (*prove)(struct side *side, const json_t *host, int64_t timeout_ns, struct error *err);
+	/* Likewise: before a request for a count, and after its reply. */
 	int (*ready_count)(struct side *side, struct error *err);
 	json_t *(*take_count)(struct side *side, double ops, struct error *err);
 	/* Of sides that measure by themselves: in place of the scheduler's rounds, and of its

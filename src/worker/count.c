@@ -3,7 +3,10 @@
 #include "util/clock.h"
 
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/wait.h>
+#include <syscost/fixture.h>
 #include <syscost/marks.h>
 
 /* Many operations change something and change it back, so a sample is of two. */
@@ -15,17 +18,28 @@
 /* An RCU callback waits for a grace period to start and to end, and each takes a tick or two. */
 #define DRAIN_TICKS 5
 #define SPINS 1000
+/* At each place. They are enough to make the tree of mappings one level deeper. */
+#define CROWD 16
 
-/* Spinning makes the guest's time pass several times as fast as sleeping does. */
-static void await_ticks(int ticks)
+int64_t tick_ns(void)
 {
 	struct timespec tick = { 0 };
 
 	clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
-	for (const int64_t end_ns = now_ns() + ticks * tick.tv_nsec; now_ns() < end_ns;) {
+	return tick.tv_nsec;
+}
+
+void count_spin(void)
+{
+	for (int i = 0; i < SPINS; i++)
+		__asm__ volatile(".rept 64\nnop\n.endr");
+}
+
+static void await_ticks(int ticks)
+{
+	for (const int64_t end_ns = now_ns() + ticks * tick_ns(); now_ns() < end_ns;) {
 		sched_yield();
-		for (int i = 0; i < SPINS; i++)
-			__asm__ volatile(".rept 64\nnop\n.endr");
+		count_spin();
 	}
 }
 
@@ -57,6 +71,27 @@ static int sample_deferred(struct context *context, uint64_t n, bool first)
 	return context_reset(context);
 }
 
+void count_crowd_memory(void)
+{
+	/* Below the program, above its heap, and between its libraries and its stack. */
+	static const uintptr_t places[] = { 0x200000, 0x100000000000, 0x7ffff9000000 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(places) * CROWD; i++)
+		sys6(SYS_mmap, places[i / CROWD] + 2 * PAGE_BYTES * (i % CROWD), PAGE_BYTES,
+		     PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+}
+
+/* Those would not be crowded, since they have started already or are other programs. */
+static bool involves_others(const struct context *context)
+{
+	const struct bench *bench = context->body;
+	siginfo_t child;
+
+	return (bench->flags & (BENCH_LONG | BENCH_REMOTE)) || bench->programs ||
+	       context->programs.count ||
+	       !waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL);
+}
+
 json_t *count_operations(struct context *context, bool deferred)
 {
 	const struct bench *bench = context->body;
@@ -79,5 +114,6 @@ json_t *count_operations(struct context *context, bool deferred)
 	for (int i = 0; i < samples && (deferred || i < 3 || now_ns() < end_ns); i++)
 		if (deferred ? sample_deferred(context, n, !i) : sample_operation(context, asked))
 			return NULL;
-	return REPLY(WIRE_COUNT, "sI", "ops", (json_int_t)n);
+	return REPLY(WIRE_COUNT, "sI sb", "ops", (json_int_t)n, "involves_others",
+		     involves_others(context));
 }

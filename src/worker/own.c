@@ -65,6 +65,11 @@ const struct own_bench *own_of(const struct bench *bench)
 	return NULL;
 }
 
+bool own_is_linked(const struct bench *bench)
+{
+	return own_of(bench) && !own_of(bench)->command.count;
+}
+
 bool own_files_are_linked(void)
 {
 	return &__start_syscost_own[0] != &__stop_syscost_own[0];

@@ -19,6 +19,8 @@ struct own_bench {
 const struct own_bench *own_at(size_t index);
 /* NULL for a benchmark that is built in. */
 const struct own_bench *own_of(const struct bench *bench);
+/* Whether it is from a file of --bench. */
+bool own_is_linked(const struct bench *bench);
 /* Whether this program was made by --bench. */
 bool own_files_are_linked(void);
 /* Fails if one of those files has no benchmark. */

@@ -132,6 +132,8 @@ static json_t *answer(struct worker *worker, const json_t *request)
 				       message_count(request, "length_ns", MAX_DURATION_NS));
 	if (!worker->row.window && request_is(request, WIRE_PROFILE))
 		return profile_take(&worker->row, context, request);
+	if (json_true_at(request, "crowded"))
+		count_crowd_memory();
 	if (!worker->row.window && request_is(request, WIRE_COUNT))
 		return count_operations(context, json_true_at(request, "deferred"));
 	return message_refusal(false, "the worker does not know this request");

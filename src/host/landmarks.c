@@ -1,0 +1,64 @@
+#include "host/landmarks.h"
+
+#include "util/words.h"
+
+#include <fnmatch.h>
+
+#define MOST_NAMES 5
+
+/* After the current name come those since Linux 3.10, and those that it gets inlined into. */
+static const struct landmark {
+	enum role role;
+	const char *purpose;
+	const char *patterns[MOST_NAMES + 1];
+} landmarks[] = {
+	{ ROLE_TIMER,
+	  "timer interrupts",
+	  { "asm_sysvec_apic_timer_interrupt", "apic_timer_interrupt" } },
+	{ ROLE_SWITCH, "context switches", { "__switch_to" } },
+	{ ROLE_CALLS_RCU,
+	  "the queueing of RCU callbacks",
+	  { "call_rcu", "__call_rcu", "__call_rcu_common", "call_rcu_sched", "kvfree_call_rcu" } },
+	{ ROLE_RUNS_RCU,
+	  "RCU callbacks",
+	  { "rcu_do_batch", "rcu_core", "rcu_core_si", "rcu_process_callbacks" } },
+	{ ROLE_QUEUES_WORK, "the queueing of work", { "__queue_work", "__queue_delayed_work" } },
+	{ ROLE_RUNS_WORK,
+	  "work items",
+	  { "process_one_work", "process_scheduled_works", "worker_thread" } },
+	{ ROLE_THUNK, "retpolines", { "__x86_indirect_*thunk_*" } },
+	{ ROLE_RETURN_THUNK, "return thunks", { "*_return_thunk" } },
+	{ ROLE_ITS,
+	  "the thunks of the ITS mitigation",
+	  { "its_return_thunk", "__x86_indirect_its_thunk*" } },
+};
+
+unsigned int function_roles(const char *name)
+{
+	unsigned int roles = text_is(name, ITS_THUNK) ? ROLE_ITS : 0;
+
+	for (const struct landmark *at = landmarks; at < landmarks + ARRAY_SIZE(landmarks); at++)
+		for (const char *const *pattern = at->patterns; *pattern; pattern++)
+			if ((**pattern == '*' || **pattern == *name) && !fnmatch(*pattern, name, 0))
+				roles |= at->role;
+	return roles;
+}
+
+static const struct landmark *landmark_of(enum role role)
+{
+	const struct landmark *at = landmarks;
+
+	while (at->role != role)
+		at++;
+	return at;
+}
+
+const char *role_function(enum role role)
+{
+	return landmark_of(role)->patterns[0];
+}
+
+const char *role_purpose(enum role role)
+{
+	return landmark_of(role)->purpose;
+}
