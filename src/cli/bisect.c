@@ -3,6 +3,8 @@
 #include "cli/verdict.h"
 #include "util/interrupt.h"
 
+#include <stdlib.h>
+
 const struct cli_option bisect_options[] = {
 	{ "bisect", NULL,
 	  "exit as 'git bisect run' expects: 0 not slower, 1 slower, 125 cannot tell, 128 error",
@@ -36,7 +38,10 @@ static enum bisect_status judge_rows(const struct comparison *comparison)
 		if (change_is_of_control(change))
 			continue;
 		if (verdict_is_bad(change)) {
-			say("bisect: bad, since %s %s", change->name, bad);
+			char *grounds = verdict_grounds(change, comparison);
+
+			say("bisect: bad, since %s %s", grounds, bad);
+			free(grounds);
 			return BISECT_BAD;
 		}
 		if (!change_is_settled(change) && !nr_open++)

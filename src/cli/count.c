@@ -48,9 +48,8 @@ static const struct cli_option options[] = {
 	{ "with", "SETTING", "none, seccomp, seccomp-args, ssbd or stibp", 0 },
 	{ "symbols", "FILE", "its System.map or vmlinux, if it has no kallsyms", 0 },
 	{ "fail-on", "more",
-	  "exit with status 1 if a row has more instructions, or no fewer with more costly events, "
-	  "or "
-	  "fails",
+	  "exit with status 1 if the verdict of a row is more, by its instructions or its costly "
+	  "events, or if a row fails",
 	  0 },
 	{ "bisect", NULL,
 	  "exit as 'git bisect run' expects: 0 not more, 1 more, 125 cannot tell, 128 error", 0 },

@@ -1,11 +1,13 @@
 #include "cli/verdict.h"
 
-#include "compare/counts.h"
+#include "report/counts.h"
 #include "report/parts.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define MOST_NAMED_ROWS 20
 
 const struct cli_option verdict_options[] = {
 	{ "threshold", "PERCENT", "the smallest change that matters; the default is 1%", 0 },
@@ -55,8 +57,7 @@ int verdict_check(const struct verdict_policy *policy, bool counted, struct erro
 
 bool verdict_is_bad(const struct change *change)
 {
-	return change->metric == count_metric ? count_is_worse(change)
-					      : change->verdict == VERDICT_SLOWER;
+	return change->verdict == (change->metric == count_metric ? VERDICT_MORE : VERDICT_SLOWER);
 }
 
 static double failed_share(const struct row *row)
@@ -87,9 +88,83 @@ static bool say_if_broken(const struct change *change, const struct comparison *
 	return true;
 }
 
+char *verdict_grounds(const struct change *change, const struct comparison *comparison)
+{
+	struct words title = { 0 };
+	char *amount = change->metric == count_metric
+			       ? count_change_text(change)
+			       : xstrdup(change_text(change->ratio.value).text);
+
+	words_give(&title, row_title(change->name, change->tasks));
+	if (change->metric != comparison->metric)
+		words_add(&title, "%s", change->metric->title);
+	if (comparison->nr_sides > 2)
+		words_add(&title, "in %s", comparison->labels.at[change->side]);
+	words_add(&title, "(%s)", amount);
+	free(amount);
+	return words_take(&title, " ");
+}
+
+/* Gives how many of the changes are bad. */
+static size_t add_grounds(struct words *grounds, const struct comparison *comparison,
+			  const struct change *changes, size_t count)
+{
+	const size_t before = grounds->count;
+
+	for (size_t i = 0; i < count; i++)
+		if (verdict_is_bad(&changes[i]) && !change_is_of_control(&changes[i]))
+			words_give(grounds, verdict_grounds(&changes[i], comparison));
+	return grounds->count - before;
+}
+
+static bool say_if_worse(const struct comparison *comparison, size_t rows)
+{
+	struct words grounds = { 0 };
+	const size_t worse =
+		add_grounds(&grounds, comparison, comparison->changes, comparison->nr_changes);
+	const size_t tails =
+		add_grounds(&grounds, comparison, comparison->others, comparison->nr_others);
+
+	if (worse && comparison->metric == count_metric)
+		say("--fail-on more: %zu of %zu rows %s more work", worse, rows,
+		    worse == 1 ? "does" : "do");
+	else if (worse)
+		say("--fail-on slower: %zu of %zu rows %s slower", worse, rows,
+		    worse == 1 ? "is" : "are");
+	if (tails)
+		say("--fail-on slower: %zu percentile%s slower", tails,
+		    tails == 1 ? " is" : "s are");
+	for (size_t i = 0; i < grounds.count && i < MOST_NAMED_ROWS; i++)
+		say("  %s", grounds.at[i]);
+	if (grounds.count > MOST_NAMED_ROWS)
+		say("  and %zu more, which the table lists", grounds.count - MOST_NAMED_ROWS);
+	words_free(&grounds);
+	return worse || tails;
+}
+
+/* Or a baseline that can no longer be compared would let every later kernel pass. */
+static bool say_if_incomparable(const struct comparison *comparison)
+{
+	for (size_t i = 0; comparison->metric == count_metric && i < comparison->nr_changes; i++) {
+		const struct change *change = &comparison->changes[i];
+
+		if (change->obstacle == OBSTACLE_SIDE_WORK ||
+		    change->obstacle == OBSTACLE_ROW_WORK) {
+			say("--fail-on more: %s cannot be judged, since %s. Count both sides anew, "
+			    "with one syscost and one QEMU",
+			    change->obstacle == OBSTACLE_ROW_WORK
+				    ? change->name
+				    : comparison->labels.at[change->side],
+			    change->reason);
+			return true;
+		}
+	}
+	return false;
+}
+
 int verdict_exit_status(const struct verdict_policy *policy, const struct comparison *comparison)
 {
-	size_t rows = 0, slower = 0, unjudged = 0, tails = 0;
+	size_t rows = 0, unjudged = 0;
 	const char *word = policy->fail_on;
 	bool broken = false;
 
@@ -102,22 +177,10 @@ int verdict_exit_status(const struct verdict_policy *policy, const struct compar
 			continue;
 		rows++;
 		broken |= say_if_broken(change, comparison, word);
-		slower += verdict_is_bad(change);
 		unjudged += !change_is_settled(change);
 	}
-	for (size_t i = 0; i < comparison->nr_others; i++)
-		tails += comparison->others[i].verdict == VERDICT_SLOWER &&
-			 !change_is_of_control(&comparison->others[i]);
-	if (slower && comparison->metric == count_metric)
-		say("--fail-on more: %zu of %zu rows %s more work", slower, rows,
-		    slower == 1 ? "does" : "do");
-	else if (slower)
-		say("--fail-on slower: %zu of %zu rows %s slower", slower, rows,
-		    slower == 1 ? "is" : "are");
-	if (tails)
-		say("--fail-on slower: %zu percentile%s slower", tails,
-		    tails == 1 ? " is" : "s are");
-	if (slower || tails || broken)
+	if (say_if_worse(comparison, rows) || broken ||
+	    (unjudged == rows && say_if_incomparable(comparison)))
 		return EXIT_FAILED;
 	if (unjudged)
 		say_warning("--fail-on %s could not judge %zu of %zu rows: they are descriptive, "

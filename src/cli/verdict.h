@@ -17,5 +17,7 @@ int verdict_parse(const struct args *args, struct verdict_policy *policy, struct
 int verdict_check(const struct verdict_policy *policy, bool counted, struct error *err);
 /* Slower, or for a count more work. */
 bool verdict_is_bad(const struct change *change);
+/* A new string, for such a change: "syscall/fstat (+23 instructions, +2 locked)". */
+char *verdict_grounds(const struct change *change, const struct comparison *comparison);
 /* EXIT_FAILED if the policy forbids what was found. Says why, and what could not be judged. */
 int verdict_exit_status(const struct verdict_policy *policy, const struct comparison *comparison);

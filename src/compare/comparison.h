@@ -59,7 +59,8 @@ struct change {
 	/* Of a count: {"locked": 2}, and the part of the change that is only placement. */
 	json_t *events;
 	double placement;
-	const struct change *others; /* of a time: its part of the comparison's others */
+	enum verdict of_instructions; /* alone, without the events */
+	const struct change *others;  /* of a time: its part of the comparison's others */
 	size_t nr_others;
 };
 

@@ -83,6 +83,29 @@ bool code_may_have_moved(const json_t *host, const json_t *other)
 		       text_starts(json_text_at(other, its), "Mitigation");
 }
 
+static bool some_event_rises(const struct change *change, size_t nr_events)
+{
+	for (size_t i = 0; i < nr_events; i++)
+		if (totals_at(change->events, count_events[i].key) > 0)
+			return true;
+	return false;
+}
+
+bool count_stalls_more(const struct change *change)
+{
+	return some_event_rises(change, NR_STALLING_EVENTS);
+}
+
+/* One locked instruction on a shared line can cost more than any number of plain ones. */
+static enum verdict verdict_with_events(const struct change *change)
+{
+	const bool tied = change->of_instructions == VERDICT_SAME;
+
+	return some_event_rises(change, tied ? NR_COSTLY_EVENTS : NR_STALLING_EVENTS)
+		       ? VERDICT_MORE
+		       : change->of_instructions;
+}
+
 static void judge(struct change *change, const struct comparison *comparison)
 {
 	const json_t *base = change->baseline->count, *count = change->row->count;
@@ -98,18 +121,20 @@ static void judge(struct change *change, const struct comparison *comparison)
 	change->difference.value = change->after - change->before - change->placement;
 	change->samples = (size_t)fmin(count_boots(base), count_boots(count));
 	if (counts_are_apart(count_total(base), after))
-		change->verdict = change->difference.value > 0 ? VERDICT_MORE : VERDICT_FEWER;
+		change->of_instructions =
+			change->difference.value > 0 ? VERDICT_MORE : VERDICT_FEWER;
 	else if (count_is_exact(base) && count_is_exact(count))
-		change->verdict = VERDICT_SAME;
+		change->of_instructions = VERDICT_SAME;
 	else
-		change->verdict = VERDICT_INCONCLUSIVE;
+		change->of_instructions = VERDICT_INCONCLUSIVE;
+	change->verdict = verdict_with_events(change);
 	change->functions = functions_with_moves(functions, base, count);
 	json_decref(functions);
 }
 
 static void withhold(struct change *change)
 {
-	change->verdict = VERDICT_INCONCLUSIVE;
+	change->verdict = change->of_instructions = VERDICT_INCONCLUSIVE;
 	json_array_clear(change->functions);
 	json_object_clear(change->events);
 }
@@ -136,6 +161,12 @@ static void check_boots(struct change *change, const json_t *rows, size_t needed
 		change->reason = xstrdup(change->samples > 1
 						 ? "the counts vary by as much as they differ"
 						 : "one boot cannot show whether a count repeats");
+	} else if (change->verdict != change->of_instructions) {
+		change->reason = xasprintf(
+			"more costly events, %s",
+			change->of_instructions == VERDICT_FEWER  ? "though fewer instructions"
+			: change->of_instructions == VERDICT_SAME ? "in as many instructions"
+								  : "while its instructions vary");
 	}
 }
 
@@ -163,31 +194,21 @@ void counts_judge(struct comparison *comparison)
 	}
 }
 
-static double dear_events(const struct change *change, bool rising)
-{
-	double sum = 0;
-
-	for (size_t i = 0; i < EVENT_NOPS; i++) {
-		const double amount = totals_at(change->events, count_events[i].key);
-
-		sum += rising ? fmax(amount, 0) : fabs(amount);
-	}
-	return sum;
-}
-
 bool count_has_moved(const struct change *change)
 {
 	for (size_t i = 0; i < json_array_size(change->functions); i++)
 		if (json_number_at(json_array_get(change->functions, i), "change") != 0)
 			return true;
-	return change->verdict == VERDICT_MORE || change->verdict == VERDICT_FEWER ||
-	       dear_events(change, false) > 0;
+	for (size_t i = 0; i < NR_COSTLY_EVENTS; i++)
+		if (totals_at(change->events, count_events[i].key) != 0)
+			return true;
+	return change->verdict == VERDICT_MORE || change->verdict == VERDICT_FEWER;
 }
 
-bool count_is_worse(const struct change *change)
+bool count_total_is_settled(const struct change *change)
 {
-	return change->verdict == VERDICT_MORE ||
-	       (change->verdict != VERDICT_FEWER && dear_events(change, true) > 0);
+	return change->of_instructions != VERDICT_NONE &&
+	       change->of_instructions != VERDICT_INCONCLUSIVE;
 }
 
 json_t *counts_by_function(const struct comparison *comparison, size_t side)
@@ -203,7 +224,7 @@ json_t *counts_by_function(const struct comparison *comparison, size_t side)
 			const char *name = json_text_at(entry, "name");
 			const double amount = json_number_at(entry, "change");
 
-			if (amount == 0)
+			if (amount == 0 || !count_total_is_settled(change))
 				continue;
 			if (!json_object_get(rows_by_name, name))
 				json_object_set_new(rows_by_name, name, json_object());

@@ -14,8 +14,10 @@ bool code_may_have_moved(const json_t *host, const json_t *other);
 
 /* Whether the total, a function or an event has changed, for other reasons than placement. */
 bool count_has_moved(const struct change *change);
-/* More instructions, or no fewer with more costly events. */
-bool count_is_worse(const struct change *change);
+/* Whether the change in instructions has a verdict. If not, it is noise and must not be shown. */
+bool count_total_is_settled(const struct change *change);
+/* Whether an event that stalls the CPU has become more frequent. */
+bool count_stalls_more(const struct change *change);
 
-/* The other way round: [{"name", "side", "rows": {"syscall/fstat": 17}}], the largest first. */
+/* Of rows with a verdict: [{"name", "side", "rows": {"syscall/fstat": 17}}], the largest first. */
 json_t *counts_by_function(const struct comparison *comparison, size_t side);

@@ -46,6 +46,8 @@ static json_t *change_json(const struct comparison *comparison, const struct cha
 		json_object_set(object, "functions", change->functions ?: json_null());
 	if (change->metric == count_metric) {
 		json_object_set_new(object, "events", events_json(change));
+		json_set_text(object, "instructions_verdict",
+			      verdict_name(change->of_instructions));
 		json_set_number(object, "placement", change->events ? change->placement : NAN);
 	}
 	if (change->metric != time_metric) {

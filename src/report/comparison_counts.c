@@ -12,6 +12,7 @@
 #define FUNCTIONS_OF_A_ROW 8
 #define MOST_FUNCTIONS 40
 #define ROWS_OF_A_FUNCTION 12
+#define PERHAPS "may be chance: "
 
 static char *moves_text(const json_t *entry)
 {
@@ -44,40 +45,77 @@ char *functions_text(const json_t *changes, size_t most)
 	return words_take(&phrases, ", ");
 }
 
-static void add_details(struct table *table, const struct change *change)
+char *count_change_text(const struct change *change)
+{
+	struct words phrases = { 0 };
+	char *events = events_text(change->events, true);
+
+	if (count_total_is_settled(change) && change->difference.value != 0)
+		words_add(&phrases, "%s instruction%s", signed_text(change->difference.value).text,
+			  fabs(change->difference.value) == 1 ? "" : "s");
+	if (*events)
+		words_add(&phrases, "%s", events);
+	free(events);
+	return words_take(&phrases, ", ");
+}
+
+void leading_functions(struct words *phrases, const struct change *change, size_t most)
+{
+	const json_t *functions = count_total_is_settled(change) ? change->functions : NULL;
+
+	for (size_t i = 0; most && i < json_array_size(functions); i++) {
+		const json_t *entry = json_array_get(functions, i);
+		const double amount = json_number_at(entry, "change");
+
+		if (amount == 0 || amount * change->difference.value < 0)
+			continue;
+		words_add(phrases, "%s %s", json_text_at(entry, "name"), signed_text(amount).text);
+		most--;
+	}
+}
+
+static void add_details(struct table *table, const struct change *change, const char *title)
 {
 	char *functions = functions_text(change->functions, FUNCTIONS_OF_A_ROW);
 	char *events = events_text(change->events, true);
+	const bool by_events = change->verdict != change->of_instructions;
 
 	if (change->obstacle || change->samples_to_settle)
 		table_detail(table, "%s", change->reason);
+	if (by_events)
+		table_detail(table, "%s: %s", change->reason, events);
 	if (*functions)
-		table_detail(table, "%s", functions);
-	if (*events)
-		table_detail(table, "%s", events);
-	if (change->placement != 0)
-		table_detail(table, "not in the change: %s from the placement of code",
+		table_detail(table, count_total_is_settled(change) ? "%s" : PERHAPS "%s",
+			     functions);
+	if (*events && !by_events)
+		table_detail(table, change_is_settled(change) ? "%s" : PERHAPS "%s", events);
+	if (count_total_is_settled(change) && change->placement != 0)
+		table_detail(table, "%s is %s with %s from the placement of code", title,
+			     count_figures(change->row->count).value.text,
 			     signed_text(change->placement).text);
 	free(events);
 	free(functions);
 }
 
-static void add_row(struct table *table, const struct change *change)
+/* The side is shown without the placement of code, so that the columns subtract. */
+static void add_row(struct table *table, const struct change *change, const char *title)
 {
 	const struct row *const rows[] = { change->baseline, change->row };
+	const bool settled = count_total_is_settled(change);
 
 	table_row(table);
 	table_text(table, change->name);
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		const json_t *count = rows[i] ? rows[i]->count : NULL;
+		const struct figures figures =
+			count_figures_less(count, i && settled ? change->placement : 0);
 
-		table_text(table, count ? count_figures(count).value.text : row_absence(rows[i]));
-		table_text(table, count_figures(count).interval.text);
+		table_text(table, count ? figures.value.text : row_absence(rows[i]));
+		table_text(table, figures.interval.text);
 	}
-	table_text(table,
-		   change_is_settled(change) ? signed_text(change->difference.value).text : NULL);
+	table_text(table, settled ? signed_text(change->difference.value).text : NULL);
 	table_text(table, verdict_name(change->verdict));
-	add_details(table, change);
+	add_details(table, change, title);
 }
 
 static bool is_news(const struct change *change)
@@ -96,6 +134,7 @@ static bool lists_every_row(const struct comparison *comparison)
 static void rows_table(struct table *table, const struct comparison *comparison, size_t side)
 {
 	const unsigned int below = COLUMN_RIGHT | COLUMN_BELOW | COLUMN_OPTIONAL;
+	char *title = side_title(comparison, side);
 
 	table_column(table, "benchmark", NULL, 0);
 	table_side_column(table, comparison, 0, 0);
@@ -106,7 +145,8 @@ static void rows_table(struct table *table, const struct comparison *comparison,
 	table_column(table, "verdict", NULL, 0);
 	for (size_t row = 0; row < comparison->nr_rows; row++)
 		if (lists_every_row(comparison) || is_news(comparison_at(comparison, row, side)))
-			add_row(table, comparison_at(comparison, row, side));
+			add_row(table, comparison_at(comparison, row, side), title);
+	free(title);
 }
 
 static void add_function(struct table *table, const json_t *entry)
@@ -229,6 +269,7 @@ void counts_csv_table(struct table *table, const struct comparison *comparison)
 	table_column(table, NULL, "notice", 0);
 	table_column(table, NULL, "baseline_run_with", 0);
 	table_column(table, NULL, "run_with", 0);
+	table_column(table, NULL, "instructions_verdict", 0);
 	comparison_add_json(comparison, root);
 	json_array_foreach(json_at(root, "comparisons"), index, change) {
 		char *functions = functions_text(json_at(change, "functions"), SIZE_MAX - 1);
@@ -244,6 +285,7 @@ void counts_csv_table(struct table *table, const struct comparison *comparison)
 		table_caption(table, comparison->results[0], CAPTION_SETTING);
 		table_caption(table, comparison->results[comparison->changes[index].side],
 			      CAPTION_SETTING);
+		table_text(table, json_text_at(change, "instructions_verdict"));
 		free(functions);
 	}
 	json_decref(root);

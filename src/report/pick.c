@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+/* Rows with new stalls come first, since their instructions do not show what they cost. */
+#define BEFORE_ANY_SIZE 1e6
+
 static struct rank rank_of_absence(const struct change *change)
 {
 	const struct row *absent = row_has_figure(change->baseline) ? change->row
@@ -20,14 +23,21 @@ static struct rank rank_of_absence(const struct change *change)
 
 static struct rank rank_of_count(const struct change *change)
 {
-	const enum standing standing = count_is_worse(change)		  ? STANDING_WORSE
-				       : change->verdict == VERDICT_FEWER ? STANDING_BETTER
-				       : count_has_moved(change)	  ? STANDING_SHIFTED
-				       : change->verdict == VERDICT_SAME  ? STANDING_STEADY
-				       : change->samples_to_settle	  ? STANDING_LEANING
-									  : STANDING_NOISY;
+	const bool moved = count_has_moved(change);
+	const double size = count_total_is_settled(change)
+				    ? fabs(change->difference.value) / fmax(change->before, 1)
+				    : 0;
 
-	return (struct rank){ standing, fabs(change->difference.value) / fmax(change->before, 1) };
+	if (change->verdict == VERDICT_MORE)
+		return (struct rank){ STANDING_WORSE,
+				      size + (count_stalls_more(change) ? BEFORE_ANY_SIZE : 0) };
+	if (change->verdict == VERDICT_FEWER)
+		return (struct rank){ STANDING_BETTER, size };
+	if (change->verdict == VERDICT_SAME)
+		return (struct rank){ moved ? STANDING_SHIFTED : STANDING_STEADY, size };
+	return (struct rank){ moved || change->samples_to_settle ? STANDING_LEANING
+								 : STANDING_NOISY,
+			      size };
 }
 
 static struct rank rank_of_time(const struct change *change, double threshold)

@@ -24,15 +24,21 @@ static struct figure amount_text(double amount)
 	return figure;
 }
 
-struct figures count_figures(const json_t *count)
+struct figures count_figures_less(const json_t *count, double placement)
 {
 	const struct estimate total = count_total(count);
-	struct figures figures = { .value = amount_text(total.value) };
+	struct figures figures = { .value = amount_text(total.value - placement) };
 
 	if (total.low < total.high)
 		snprintf(figures.interval.text, sizeof(figures.interval.text), "%.40s..%.40s",
-			 amount_text(total.low).text, amount_text(total.high).text);
+			 amount_text(total.low - placement).text,
+			 amount_text(total.high - placement).text);
 	return figures;
+}
+
+struct figures count_figures(const json_t *count)
+{
+	return count_figures_less(count, 0);
 }
 
 struct figure signed_text(double amount)
@@ -49,7 +55,7 @@ char *events_text(const json_t *events, bool as_changes)
 	struct words phrases = { 0 };
 
 	for (const struct count_event_names *event = count_events;
-	     event < count_events + EVENT_NOPS; event++) {
+	     event < count_events + NR_COSTLY_EVENTS; event++) {
 		const double amount = totals_at(events, event->key);
 
 		if (amount != 0)

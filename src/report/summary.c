@@ -121,7 +121,9 @@ static void add_move(struct table *table, const struct comparison *comparison,
 	if (change->obstacle == OBSTACLE_ABSENT) {
 		table_text(table, row_has_figure(change->row) ? "works" : row_absence(change->row));
 	} else if (change->metric == count_metric) {
-		table_text(table, signed_text(change->difference.value).text);
+		table_text(table, count_total_is_settled(change)
+					  ? signed_text(change->difference.value).text
+					  : "varies");
 	} else {
 		table_text(table, figures.value.text);
 		table_text(table, figures.interval.text);
@@ -146,28 +148,26 @@ static size_t room_left(const struct table *table)
 	return TEXT_WIDTH - MIN(used, TEXT_WIDTH);
 }
 
-/* The costly events and the largest functions, as far as they fit, and at least one function. */
+/* What gave the verdict, and as many other functions and costly events as fit. */
 static char *causes_text(const struct change *change, size_t room)
 {
 	char *events = events_text(change->events, true);
-	struct words phrases = { 0 };
-	size_t used = 0;
+	const bool by_events = change->verdict != change->of_instructions ||
+			       (*events && change->verdict == VERDICT_SAME);
+	const bool with_events = by_events || count_stalls_more(change);
+	struct words functions = { 0 }, phrases = { 0 };
+	size_t used = with_events ? strlen(events) + strlen(", ") : 0;
 
-	for (size_t i = 0; i < MIN(json_array_size(change->functions), MOST_FUNCTIONS); i++) {
-		const json_t *entry = json_array_get(change->functions, i);
-		char *phrase = xasprintf("%s %s", json_text_at(entry, "name"),
-					 signed_text(json_number_at(entry, "change")).text);
-
-		used += strlen(phrase) + (i ? strlen(", ") : 0);
+	leading_functions(&functions, change, by_events ? 0 : MOST_FUNCTIONS);
+	for (size_t i = 0; i < functions.count; i++) {
+		used += strlen(functions.at[i]) + (i ? strlen(", ") : 0);
 		if (!i || used <= room)
-			words_add(&phrases, "%s", phrase);
-		free(phrase);
+			words_add(&phrases, "%s", functions.at[i]);
 	}
-	/* Where the total stands still, they are why the row is listed. */
-	if (*events && change->verdict != VERDICT_MORE && change->verdict != VERDICT_FEWER)
-		words_free(&phrases);
-	if (*events && (!phrases.count || used + strlen(", ") + strlen(events) <= room))
+	if (*events &&
+	    (with_events || !phrases.count || used + strlen(", ") + strlen(events) <= room))
 		words_add(&phrases, "%s", events);
+	words_free(&functions);
 	free(events);
 	return words_take(&phrases, ", ");
 }
@@ -213,6 +213,15 @@ static size_t count_changed_rows(const struct comparison *comparison)
 	return count;
 }
 
+static size_t count_by_events(const struct comparison *comparison)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; comparison->metric == count_metric && i < comparison->nr_changes; i++)
+		count += comparison->changes[i].verdict != comparison->changes[i].of_instructions;
+	return count;
+}
+
 static void print_findings(FILE *out, const struct comparison *comparison, enum format format)
 {
 	const struct comparison *whole = comparison->whole ?: comparison;
@@ -227,6 +236,9 @@ static void print_findings(FILE *out, const struct comparison *comparison, enum 
 			   "A descriptive row has no verdict: it may show drift, or other work.");
 	if (judged && !changed)
 		note_print(out, format, "No row is known to have changed.");
+	if (count_by_events(whole))
+		note_print(out, format, "Of those that are more, %zu gained only in costly events.",
+			   count_by_events(whole));
 	if (screened)
 		note_print(out, format, "%s", screened);
 	free(screened);

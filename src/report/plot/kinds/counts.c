@@ -53,31 +53,49 @@ static void draw_bars(struct chart *chart, const struct view *view)
 	draw_counts(chart, view, AXIS_FROM_ZERO);
 }
 
-static void add_change(struct rows *rows, const struct comparison *comparison,
-		       const struct change *change)
+/* A new string: what gave the row its verdict. */
+static char *cause_text(const struct change *change)
 {
-	char *name = xasprintf(comparison->nr_sides > 2 ? "%s, %s" : "%s", change->name,
-			       comparison->labels.at[change->side]);
-	const char *verdict = verdict_name(change->verdict);
+	struct words function = { 0 };
 
-	rows_add(rows, name);
-	free(name);
-	if (!change_is_settled(change)) {
-		rows_remark(rows, change->reason);
-		return;
-	}
+	if (change->verdict != change->of_instructions)
+		return events_text(change->events, true);
+	leading_functions(&function, change, 1);
+	return words_take(&function, "");
+}
 
+static void add_marked_change(struct rows *rows, const struct change *change, const char *cause)
+{
 	const struct estimate before = count_total(change->baseline->count);
 	const struct estimate after = count_total(change->row->count);
+	const char *verdict = verdict_name(change->verdict);
 
 	rows_line(rows, signed_text(change->difference.value).text);
 	rows_detail(rows, change_text(1 + change->difference.value / change->before).text);
-	rows_detail(rows, json_text_at(json_array_get(change->functions, 0), "name") ?: "");
+	rows_detail(rows, cause);
 	rows_note(rows, verdict);
 	rows_mark(rows, chart_series(rows->chart, verdict),
 		  (struct estimate){ change->difference.value,
 				     after.low - change->placement - before.high,
 				     after.high - change->placement - before.low });
+}
+
+static void add_change(struct rows *rows, const struct comparison *comparison,
+		       const struct change *change)
+{
+	char *name = xasprintf(comparison->nr_sides > 2 ? "%s, %s" : "%s", change->name,
+			       comparison->labels.at[change->side]);
+	char *cause = cause_text(change),
+	     *remark = xasprintf("%s: %s", change->reason ?: "", cause);
+
+	rows_add(rows, name);
+	if (count_total_is_settled(change))
+		add_marked_change(rows, change, cause);
+	else
+		rows_remark(rows, change_is_settled(change) ? remark : change->reason);
+	free(remark);
+	free(cause);
+	free(name);
 }
 
 static void draw_changes(struct chart *chart, const struct view *view)
@@ -87,7 +105,8 @@ static void draw_changes(struct chart *chart, const struct view *view)
 			     .axis = { .title = "instructions more than the baseline",
 				       .scale = AXIS_SIGNED_LOG } };
 
-	chart_say(chart, CHART_SUBTITLE, "From %s to %s, with the function that changed most.",
+	chart_say(chart, CHART_SUBTITLE,
+		  "From %s to %s, with the function or the events behind each change.",
 		  comparison->labels.at[0],
 		  comparison->nr_sides > 2 ? "each of the others" : comparison->labels.at[1]);
 	view_say_tallies(view, chart);
