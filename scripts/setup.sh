@@ -11,10 +11,11 @@ have_program() {
 	PATH=$PATH:/usr/sbin:/sbin command -v "$1" >/dev/null
 }
 
-# need THING APT-PACKAGE DNF-PACKAGE, where THING is a program or a header.
+# need THING APT-PACKAGE DNF-PACKAGE, where THING is a program, a header or a path.
 need() {
 	case $1 in
 	*.h) have_header "$1" && return ;;
+	/*) [[ -e $1 ]] && return ;;
 	*) have_program "$1" && return ;;
 	esac
 	missing_apt+=("$2") missing_dnf+=("$3")

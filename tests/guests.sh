@@ -34,12 +34,21 @@ use_mock_qemu() {
 	fake_kernel bzImage
 }
 
-# Sets KERNEL, or skips the test.
+# use_real_qemu [LINUX-VERSION]: sets KERNEL, or skips the test.
+# shellcheck disable=SC2120
 use_real_qemu() {
 	[[ -x $SYSCOST_BUILD/syscost-static ]] || skip "this build has no syscost-static"
 	command -v qemu-system-x86_64 >/dev/null || skip "QEMU is not installed"
-	KERNEL=$SYSCOST_SOURCE/.cache/vmlinuz
-	[[ -f $KERNEL ]] || skip "scripts/test-kernel has not fetched a kernel"
+	KERNEL=$SYSCOST_SOURCE/.cache/linux-${1:-newest}/vmlinuz
+	[[ -f $KERNEL ]] || skip "scripts/test-kernel has not fetched Linux ${1:-at its newest}"
+}
+
+# In place of the one that is installed.
+use_newest_qemu() {
+	local directory=$SYSCOST_SOURCE/.cache/qemu-newest/path
+
+	[[ -d $directory ]] || leave_out "scripts/test-qemu has not fetched a QEMU"
+	PATH=$directory:$PATH
 }
 
 # eventually COMMAND...

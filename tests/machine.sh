@@ -88,7 +88,7 @@ machine_port() {
 start_machine() {
 	local khz
 
-	use_real_qemu
+	use_real_qemu 6.1
 	need ssh ssh-keygen mkfs.ext4 jq
 	RELEASE=$(echo "$MACHINE_TREE"/boot/vmlinuz-*)
 	cmp -s "$KERNEL" "$RELEASE" || skip "scripts/test-machine has not fetched a machine"

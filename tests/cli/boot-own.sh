@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # The user's own rows, modules and set-up program in a real guest.
-# shellcheck source=../machine.sh
-. "$(dirname "$0")/../machine.sh"
+# shellcheck source=../guests.sh
+. "$(dirname "$0")/../guests.sh"
 use_real_qemu
 need cc objcopy
 export XDG_CACHE_HOME=$WORK/cache
-module=$(echo "$MACHINE_TREE"/lib/vmxnet3.ko*)
-[[ -f $module ]] || skip "scripts/test-machine has not fetched a machine"
+module=$(echo "${KERNEL%/*}"/vmxnet3.ko*)
+[[ -f $module ]] || skip "scripts/test-kernel has not fetched a module"
 
 run=(syscost run --accel tcg --quick --rounds 1 --kernel "$KERNEL" --format json)
 syscost starter >mine.c

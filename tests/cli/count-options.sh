@@ -30,13 +30,13 @@ EOF
 expect 128 syscost count --kernel bzImage --bisect syscall/getpid
 has err 'compares one side'
 
-expect 1 syscost count --kernel bzImage --append mock.refuse syscall/getpid
-has err 'built with --enable-plugins'
+expect 1 env MOCK_PLUGINS=none syscost count --kernel bzImage syscall/getpid
 has err 'invalid option'
-expect 1 syscost count --kernel bzImage --append mock.future syscall/getpid
+has err 'run syscost in a Debian container'
+expect 1 env MOCK_PLUGINS=9 syscost count --kernel bzImage syscall/getpid
 has err 'version 9 of the plugin interface'
-# This one ignores the plugin, and would otherwise give a count of nothing.
-expect 1 syscost count --kernel bzImage syscall/getpid
+# This one boots without the plugin, and would otherwise give a count of nothing.
+expect 1 env MOCK_PLUGINS=1 syscost count --kernel bzImage syscall/getpid
 has err 'has not loaded the plugin'
 [[ ! -s out ]] || fail "it printed a count"
 no_mock_left

@@ -25,13 +25,13 @@ struct qemu_scoreboard {
 };
 
 static int version;
-static void (*translate)(uint64_t, struct qemu_block *);
+static union qemu_on_translation translate;
 
-void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin,
-					   void (*on_translated)(uint64_t, struct qemu_block *))
+void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin, union qemu_on_translation callback,
+					   void *data)
 {
-	(void)plugin;
-	translate = on_translated;
+	(void)plugin, (void)data;
+	translate = callback;
 }
 
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_block *block, qemu_on_run *on_run,
@@ -136,7 +136,10 @@ static void *run(uint64_t address, const char *bytes)
 	struct qemu_instruction instruction = { .bytes = bytes };
 	struct qemu_block block = { .address = address, .instruction = &instruction };
 
-	translate(0, &block);
+	if (version < 7)
+		translate.with_plugin(0, &block);
+	else
+		translate.with_data(&block, NULL);
 	if (block.on_run)
 		block.on_run(0, block.data);
 	if (instruction.on_run)
@@ -146,12 +149,13 @@ static void *run(uint64_t address, const char *bytes)
 	return block.data;
 }
 
-static int install(void)
+static int install(bool asking)
 {
 	const int fd = memfd_create("ledger", 0);
 	char argument[32], *argv[] = { argument };
 
 	assert_int_equal(ftruncate(fd, LEDGER_BYTES), 0);
+	assert_int_equal(pwrite(fd, &asking, 1, offsetof(struct ledger, asking)), 1);
 	snprintf(argument, sizeof(argument), "ledger=%d", fd);
 
 	const int ret = qemu_plugin_install(
@@ -166,7 +170,8 @@ static void every_known_version_counts_and_no_later_one(void **state)
 {
 	(void)state;
 	for (version = 1; version <= NEWEST_INTERFACE; version++) {
-		assert_int_equal(install(), 0);
+		assert_int_equal(install(true), -1);
+		assert_int_equal(install(false), 0);
 		run(0x400000, "\x0f\x1f\x80\x02\x70\x05\x5c");
 
 		void *block = run(FIRST_KERNEL_ADDRESS, "\x0f\x22\xdc");
@@ -179,7 +184,7 @@ static void every_known_version_counts_and_no_later_one(void **state)
 		assert_int_equal(sample->instructions, 1);
 		assert_int_equal(sample->entries[0].kind, KIND_CR3_WRITE);
 	}
-	assert_int_equal(install(), -1);
+	assert_int_equal(install(false), -1);
 }
 
 int main(void)

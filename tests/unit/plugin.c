@@ -79,7 +79,7 @@ static int set_up(void **state)
 	(void)state;
 	tally = (struct tally){ .ledger = xcalloc(1, 1 << 20), .started = &started };
 	tally.ledger->spans[0] = (struct span){ TEXT + TIMER, TEXT + TIMER + 1, ROLE_TIMER };
-	tally.ledger->spans[1] = (struct span){ TEXT + RCU, TEXT + CALLBACK, ROLE_DISPATCHER };
+	tally.ledger->spans[1] = (struct span){ TEXT + RCU, TEXT + CALLBACK, ROLE_RUNS_RCU };
 	tally.ledger->spans[2] = (struct span){ TEXT + THUNK, TEXT + THUNK + 1, ROLE_THUNK };
 	tally.ledger->nr_spans = 3;
 	return symbols_parse(&symbols, map, &err);
@@ -195,6 +195,20 @@ static void only_callbacks_are_deferred_work(void **state)
 					    : "{\"__x86_indirect_thunk_rax\":4,\"callback\":40}");
 	}
 	expect("events.thunks", "2");
+	assert_int_equal(samples_typical(tally.ledger)->seen,
+			 ROLE_TIMER | ROLE_RUNS_RCU | ROLE_THUNK);
+}
+
+static void a_dispatcher_is_seen_only_if_it_calls_back(void **state)
+{
+	(void)state;
+	tally_mark(&tally, MARK_BEGIN_DEFERRED);
+	run(block(TIMER, 5, KIND_PLAIN));
+	run(block(RCU, 7, KIND_CALL));
+	run(block(CALLBACK, 20, KIND_IRET));
+	tally_mark(&tally, MARK_END);
+	expect("instructions", "0");
+	assert_int_equal(samples_typical(tally.ledger)->seen, ROLE_TIMER);
 }
 
 static void another_process_marks_its_last_operation(void **state)
@@ -239,6 +253,7 @@ int main(void)
 		TEST(a_block_counts_as_far_as_it_ran),
 		TEST(a_rep_is_one_instruction_even_if_interrupted),
 		TEST(only_callbacks_are_deferred_work),
+		TEST(a_dispatcher_is_seen_only_if_it_calls_back),
 		TEST(another_process_marks_its_last_operation),
 		TEST(the_median_of_undisturbed_samples_is_taken),
 	};

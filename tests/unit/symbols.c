@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "agent/names.h"
+#include "host/landmarks.h"
 
 #include <string.h>
 
@@ -57,6 +58,27 @@ static void each_address_has_one_plain_name(void **state)
 	symbols_free(&symbols);
 }
 
+static void no_alias_hides_a_function_that_syscost_looks_for(void **state)
+{
+	char text[] = "ffffffff81000000 T __x86_indirect_thunk_array\n"
+		      "ffffffff81000000 T __x86_indirect_thunk_rax\n"
+		      "ffffffff81000000 T __pi___x86_indirect_thunk_rax\n"
+		      "ffffffff81000100 T __pi_memcpy\n"
+		      "ffffffff81000200 T a_longer_name_that_a_later_kernel_adds\n"
+		      "ffffffff81000200 t rcu_do_batch.llvm.1234\n"
+		      "ffffffff81000200 T z\n"
+		      "ffffffff81000300 T _etext\n";
+	struct symbols symbols = { 0 };
+	struct error err;
+
+	(void)state;
+	assert_int_equal(symbols_parse(&symbols, text, &err), 0);
+	assert_int_equal(function_roles(name_at(&symbols, TEXT)), ROLE_THUNK);
+	assert_string_equal(name_at(&symbols, TEXT + 0x100), "memcpy");
+	assert_string_equal(name_at(&symbols, TEXT + 0x200), "rcu_do_batch");
+	symbols_free(&symbols);
+}
+
 static void a_list_without_addresses_says_why(void **state)
 {
 	char hidden[] = "0000000000000000 T _text\n0000000000000000 t lookup\n";
@@ -102,6 +124,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_address_has_one_plain_name),
+		cmocka_unit_test(no_alias_hides_a_function_that_syscost_looks_for),
 		cmocka_unit_test(a_list_without_addresses_says_why),
 		cmocka_unit_test(a_clock_cannot_see_behind_masked_interrupts),
 	};
