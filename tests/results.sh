@@ -34,3 +34,23 @@ repeats() {
 noticed() {
 	holds out "any(.notices[]; .code == \"$1\" and (.scope | test(\"^${2:-}\")))"
 }
+
+# counted [FILTER]: in the filter, fstat(f) changes the count of syscall/fstat.
+counted() {
+	jq -n 'def row($name; $functions): {name: $name, copies: 1, count: {boots: 7, deferred: 0,
+			functions: $functions, events: {locked: 0, nops: 5}, callers: {getattr: "fstat"}}};
+		def fstat(f): .results[0].count |= f;
+		def varies($function; $by): (.functions | add) as $all | .low = $all - $by | .high = $all + $by
+			| .ranges.functions[$function] = [.functions[$function] | . - $by, . + $by];
+		{format: "syscost-result", version: 1, counted: true, side: {kernel: "bzImage"},
+		 host: {kernel: {build_id: "2"}}, tool: {compiler: "gcc 12"},
+		 results: [row("syscall/fstat"; {entry: 300, fstat: 60, getattr: 40, its_return_thunk: 9}),
+			   row("syscall/getpid"; {entry: 300})]}
+		| '"${1:-.}"' | .results[].count |= if . then .instructions = (.functions | add) else . end'
+}
+
+# against FILTER VERDICTS [OPTION...]: compares such a count with ./base.json.
+against() {
+	counted "$1" >new.json
+	verdicts "$2" base.json new.json "${@:3}"
+}

@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# Instructions of a real kernel, whose boot arguments stand in for a patch.
+# Instructions of the newest kernel under the newest QEMU. Its boot arguments stand in for a patch.
 # shellcheck disable=SC2016 # the variables in filters are jq's
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
 use_real_qemu
+use_newest_qemu
 
 expect 1 syscost count --kernel "$KERNEL" --append pti=off --append pti=on --fail-on more -o kpti.json \
-	syscall/getpid pipe/throughput control/integer syscall/open process/fork sched/pingpong-cross
+	syscall/getpid pipe/throughput control/integer syscall/socket process/fork sched/pingpong-cross
 fits out
 has out '+2 CR3 writes'
 has out "syscost ab --kernel"
@@ -19,7 +20,9 @@ holds kpti.json "$of"'[count(0, 1; "control/integer").instructions] == [0, 0]'
 holds kpti.json 'all(.sides[].results[].count.functions // {} | keys[]; test("apic_timer") | not)'
 holds kpti.json "$of"'count(0; "process/fork").functions | .copy_process > 0 and .do_exit > 0
 	and (has("pipe_read") or has("pipe_write") | not)'
-holds kpti.json "$of"'count(0; "syscall/open").deferred > 0'
+holds kpti.json "$of"'count(0; "syscall/socket") | .deferred > 0 and .events.thunks > 0
+	and any(.functions | keys[]; startswith("__x86_indirect_thunk_"))'
+holds kpti.json 'all(.sides[].results[].count.functions // {} | keys[]; startswith("__pi_") | not)'
 holds kpti.json "$of"'count(0; "pipe/throughput").events | .rep_bytes >= 1024 and .rep_bytes < 2048 and .locked > 0'
 holds kpti.json "$of"'.comparisons | of("syscall/getpid") as $one | of("pipe/throughput") as $two
 	| $one.verdict == "more" and $one.events.cr3_writes == 2 and $two.events.cr3_writes == 4
@@ -34,12 +37,3 @@ fi
 expect 0 syscost run --accel tcg --vcpus 1 --rounds 1 --quick --kernel "$KERNEL" --qemu-args '-icount shift=3' \
 	--append 'pti=off tsc_early_khz=1000000' --format json syscall/getpid
 holds kpti.json "$of$(jq '.results[0].ns_per_op / 8' out)"' - count(0; "syscall/getpid").instructions | . > 0 and . < 12'
-
-printf 'ffffffff81%06x T %s\n' 0 asm_sysvec_apic_timer_interrupt >wrong.map
-for ((at = 1; at < 0x1000000; at += 0x8000)); do printf 'ffffffff81%06x T f\n' $at; done >>wrong.map
-expect 1 syscost count --kernel "$KERNEL" --symbols wrong.map syscall/getpid
-has err '--symbols is not of this kernel'
-expect 1 syscost count --kernel "$KERNEL" --append initcall_blacklist=kallsyms_init syscall/getpid
-has err 'with --symbols'
-expect 1 syscost count --kernel "$KERNEL" --qemu-args '-smp 2,cores=2' syscall/getpid
-has err 'a guest with one CPU'

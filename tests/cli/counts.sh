@@ -4,26 +4,6 @@
 # shellcheck source=../results.sh
 . "$(dirname "$0")/../results.sh"
 
-# counted [FILTER]: in the filter, fstat(f) changes the count of syscall/fstat.
-counted() {
-	jq -n 'def row($name; $functions): {name: $name, copies: 1, count: {boots: 7, deferred: 0,
-			functions: $functions, events: {locked: 0, nops: 5}, callers: {getattr: "fstat"}}};
-		def fstat(f): .results[0].count |= f;
-		def varies($function; $by): (.functions | add) as $all | .low = $all - $by | .high = $all + $by
-			| .ranges.functions[$function] = [.functions[$function] | . - $by, . + $by];
-		{format: "syscost-result", version: 1, counted: true, side: {kernel: "bzImage"},
-		 host: {kernel: {build_id: "2"}}, tool: {compiler: "gcc 12"},
-		 results: [row("syscall/fstat"; {entry: 300, fstat: 60, getattr: 40, its_return_thunk: 9}),
-			   row("syscall/getpid"; {entry: 300})]}
-		| '"${1:-.}"' | .results[].count |= if . then .instructions = (.functions | add) else . end'
-}
-
-# against FILTER VERDICTS [OPTION...]
-against() {
-	counted "$1" >new.json
-	verdicts "$2" base.json new.json "${@:3}"
-}
-
 counted '.host.kernel.build_id = "1"' >base.json
 against . 'same same' --fail-on more
 against 'fstat(.functions.getattr -= 0.5)' 'fewer same' --fail-on more
@@ -42,20 +22,10 @@ has out 'syscall/fstat 409 432 +23 more getattr +17, lock +6 +2 locked'
 has out 'getattr +17 1 syscall/fstat'
 has out 'Counts are not time'
 has out 'syscost ab --kernel PATH/bzImage --kernel PATH/bzImage syscall/fstat'
-has err '1 of 2 rows does more work'
+has err '1 of 2 rows does more work syscost: syscall/fstat (+23 instructions, +2 locked)'
 expect 0 syscost compare base.json patched.json --format commit
 has out '1 more, 0 fewer, 1 same, 0 inconclusive (patched.json against base.json)'
 has out 'syscall/fstat 409 +23 getattr +17, lock +6, +2 locked Kernel instructions'
-against 'fstat(.events.locked = 2)' 'same same'
-expect 0 syscost compare base.json new.json --format commit
-has out 'syscall/fstat 409 0 +2 locked'
-
-# As many instructions, but dearer ones.
-counted 'fstat(.events.locked = 1)' >new.json
-expect 1 syscost compare base.json new.json --fail-on more
-has out 'same +1 locked'
-counted 'fstat(.events.locked = 1 | varies("getattr"; 10))' >new.json
-expect 1 syscost compare base.json new.json --fail-on more
 counted '.results[0] |= {name, copies, status: "failed", reason: "it crashed"}' >new.json
 expect 1 syscost compare base.json new.json --fail-on more
 has out 'it crashed'

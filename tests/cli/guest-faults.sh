@@ -51,7 +51,7 @@ bisect=(syscost ab --bisect --quick --accel tcg --kernel bzImage syscall/getpid)
 expect 0 "${bisect[@]}"
 expect 0 "${bisect[@]}" --append pti=on --append pti=off
 expect 1 "${bisect[@]}" --append pti=off --append pti=on
-has err "syscall/getpid is slower"
+grep -qE 'syscall/getpid \(\+[0-9.]+%\) is slower' err || fail "the row and its change are not named"
 expect 0 "${bisect[@]}" --append pti=off --append pti=on --threshold 90
 expect 125 "${bisect[@]}" --append '' --append mock.waver
 has err "inconclusive"

@@ -62,6 +62,7 @@ for prefix in "${prefixes[@]}"; do
 		--build 'echo text >image' --image image --results "$PWD/steps" -- --accel tcg
 	has err "syscost could not compare the ends"
 
+	has "$prefix/share/syscost/small.config" CONFIG_JUMP_LABEL=y
 	has "$prefix/share/doc/syscost/README.md" '(walkthrough.md)'
 	check_links "$prefix"/share/doc/syscost/*.md
 	has "$prefix/share/man/man1/syscost.1" 'syscost\-bisect'

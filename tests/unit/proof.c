@@ -15,7 +15,7 @@ static const char *const needed[] = {
 	"rcu_do_batch",
 	"__queue_work",
 	"process_one_work",
-	"__x86_indirect_thunk_",
+	"__x86_indirect_thunk_rax",
 	"its_return_thunk",
 };
 
@@ -46,7 +46,8 @@ static void a_missing_symbol_is_named(void **state)
 		struct plugin *plugin = kernel_without(needed[i]);
 
 		assert_int_equal(proof_check_symbols(plugin, host, &err), -1);
-		assert_non_null(strstr(err.text, needed[i]));
+		assert_non_null(
+			strstr(err.text, strstr(needed[i], "rax") ? "retpolines" : needed[i]));
 		/* A kernel without the mitigations needs no thunks. */
 		assert_int_equal(proof_check_symbols(plugin, NULL, &err),
 				 strstr(needed[i], "thunk") ? 0 : -1);

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Between two builds, the function that changed is named. The builds are of a small module.
+# shellcheck disable=SC2016 # the variables in filters are jq's
+# shellcheck source=../guests.sh
+. "$(dirname "$0")/../guests.sh"
+use_real_qemu 6.1
+need make cc
+headers=${KERNEL%/*}/build
+[[ -d $headers ]] || skip "scripts/test-kernel has not fetched the headers"
+export XDG_CACHE_HOME=$WORK/cache
+
+# build DIRECTORY COMPILER-FLAGS
+build() {
+	mkdir "$1"
+	cp "$SYSCOST_SOURCE/tests/data/patch/module.txt" "$1/meter.c"
+	echo 'obj-m = meter.o' >"$1/Kbuild"
+	expect 0 env -u MAKEFLAGS make -C "$headers" M="$WORK/$1" KCFLAGS="$2" modules
+}
+
+build old ''
+build new -DPATCHED
+expect 1 syscost count --kernel "$KERNEL" --modules old/meter.ko --modules new/meter.ko --label old --label new \
+	--bench "$SYSCOST_SOURCE/tests/data/patch/reader.c" meter syscall/getpid --fail-on more -o patch.json
+has out '1 more, 0 fewer, 1 same, 0 inconclusive (new against old)'
+has out 'meter_account +3, +1 locked'
+has out '--modules old/meter.ko --modules new/meter.ko'
+has err 'meter/read (+3 instructions, +1 locked)'
+holds patch.json '.comparisons[] | select(.name == "meter/read") | .functions == [{name: "meter_account", change: 3}]'
