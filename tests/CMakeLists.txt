@@ -55,7 +55,8 @@ set_tests_properties(cli/boot-host PROPERTIES TIMEOUT 900)
 # The longest first, so that none runs alone at the end. A new build directory has no times to go by.
 set(cost 1000)
 foreach(name cli/boot-host cli/boot-bisect cli/boot-attribute cli/workloads cli/boot-ab
-             cli/boot-count cli/boot-guest cli/bench-calls cli/reboot-searches cli/install cli/reboot
+             cli/boot-count cli/boot-guest cli/boot-patch cli/boot-uncountable cli/boot-own
+             cli/bench-calls cli/reboot-searches cli/install cli/reboot
              cli/reboot-faults cli/playbook unit/intervals cli/ab-order cli/run cli/ab)
   set_tests_properties(${name} PROPERTIES COST ${cost})
   math(EXPR cost "${cost} - 1")

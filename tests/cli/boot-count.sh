@@ -5,9 +5,12 @@
 . "$(dirname "$0")/../guests.sh"
 use_real_qemu
 use_newest_qemu
+need cc objcopy
+export XDG_CACHE_HOME=$WORK/cache
 
 expect 1 syscost count --kernel "$KERNEL" --append pti=off --append pti=on --fail-on more -o kpti.json \
-	syscall/getpid pipe/throughput control/integer syscall/socket process/fork sched/pingpong-cross
+	syscall/getpid pipe/throughput control/integer syscall/socket process/fork sched/pingpong-cross \
+	syscall/{brk,mmap,mlock}
 fits out
 has out '+2 CR3 writes'
 has out "syscost ab --kernel"
@@ -33,7 +36,19 @@ if have jsonschema; then
 	expect 0 jsonschema -i kpti.json strict.json
 fi
 
+# A count depends neither on the rows beside it, nor on how syscost was linked.
+syscost starter >mine.c
+cp "$SYSCOST_BUILD/syscost" alone
+expect 0 syscost count --kernel "$KERNEL" --append pti=off --quick --bench mine.c --command true \
+	--bench "$SYSCOST_SOURCE/tests/data/own/counting.c" -o own.json syscall/{brk,mmap,mlock} example 'will-it-scale/*'
+holds own.json "$of"'.results | of("example/record-lock").count.functions.fcntl_setlk > 0
+	and any(.reason // "" | test("never ends"))'
+jq '.sides[0]' kpti.json >plain.json
+expect 0 syscost compare plain.json own.json --only syscall/brk --only syscall/mmap --only syscall/mlock
+has out 'xx'
+
 # A second method: under -icount a nanosecond is an instruction, those of the loop included.
+# Interrupts add to some batches.
 expect 0 syscost run --accel tcg --vcpus 1 --rounds 1 --quick --kernel "$KERNEL" --qemu-args '-icount shift=3' \
 	--append 'pti=off tsc_early_khz=1000000' --format json syscall/getpid
-holds kpti.json "$of$(jq '.results[0].ns_per_op / 8' out)"' - count(0; "syscall/getpid").instructions | . > 0 and . < 12'
+holds kpti.json "$of$(jq '.results[0].rounds[0] | (.elapsed_ns | min) / .ops[0] / 8' out)"' - count(0; "syscall/getpid").instructions | . > 0 and . < 12'

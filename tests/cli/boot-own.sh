@@ -24,7 +24,3 @@ refused 'setup failed in the guest: it exited with status 3: oops' "${run[@]}" -
 cp mine.c bad.ko
 refused 'cannot load bad.ko: it was not built for this kernel' "${run[@]}" --vcpus 1 --modules bad.ko syscall/getpid
 refused "'mine.c' is no .ko file" "${run[@]}" --modules mine.c
-
-expect 0 syscost count --kernel "$KERNEL" --quick --bench mine.c \
-	--bench "$SYSCOST_SOURCE/tests/data/own/counting.c" --format json
-holds out '.results[0].count.functions.fcntl_setlk > 0 and (.results[1].reason | test("never ends"))'

@@ -12,7 +12,7 @@ export XDG_CACHE_HOME=$WORK/cache
 # build DIRECTORY COMPILER-FLAGS
 build() {
 	mkdir "$1"
-	cp "$SYSCOST_SOURCE/tests/data/patch/module.txt" "$1/meter.c"
+	cp "$SYSCOST_SOURCE/tests/module/meter.c" "$1"
 	echo 'obj-m = meter.o' >"$1/Kbuild"
 	expect 0 env -u MAKEFLAGS make -C "$headers" M="$WORK/$1" KCFLAGS="$2" modules
 }
@@ -20,7 +20,7 @@ build() {
 build old ''
 build new -DPATCHED
 expect 1 syscost count --kernel "$KERNEL" --modules old/meter.ko --modules new/meter.ko --label old --label new \
-	--bench "$SYSCOST_SOURCE/tests/data/patch/reader.c" meter syscall/getpid --fail-on more -o patch.json
+	--bench "$SYSCOST_SOURCE/tests/module/reader.c" meter syscall/getpid --fail-on more -o patch.json
 has out '1 more, 0 fewer, 1 same, 0 inconclusive (new against old)'
 has out 'meter_account +3, +1 locked'
 has out '--modules old/meter.ko --modules new/meter.ko'

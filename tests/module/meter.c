@@ -1,4 +1,5 @@
-/* A kernel module with one file, /proc/meter. With PATCHED, a read takes three more instructions. */
+/* A kernel module with one file, /proc/meter. With PATCHED, a read takes three more instructions.
+ */
 #include <linux/module.h>
 #include <linux/proc_fs.h>
 
