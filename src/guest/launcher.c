@@ -106,10 +106,11 @@ static int start(struct side *side, const struct plan *plan, struct error *err)
 {
 	struct guest *guest = side->settings;
 	struct error no_disk = { "the guest was given no disk" };
-	bool uses_files = false;
+	/* A count must not depend on the other rows, and sysinfo goes through the disks. */
+	bool wants_disk = guest->plugin;
 
 	for (size_t i = 0; i < plan->nr_rows; i++) {
-		uses_files |= !!(plan->rows[i].bench->flags & BENCH_FILES);
+		wants_disk |= !!(plan->rows[i].bench->flags & BENCH_FILES);
 		carry_programs(guest, plan->rows[i].bench);
 	}
 	guest->placed = false;
@@ -120,7 +121,11 @@ static int start(struct side *side, const struct plan *plan, struct error *err)
 	    plugin_agree_version(guest->plugin, err))
 		return -1;
 
-	const int disk = uses_files ? disk_create(side->dir, &no_disk) : -1;
+	const int disk = wants_disk ? disk_create(side->dir, &no_disk) : -1;
+
+	if (guest->plugin && disk < 0)
+		return error_set(err, "%s", no_disk.text);
+
 	const int initramfs = make_initramfs(side, disk < 0 ? no_disk.text : NULL, err);
 	const int ret = initramfs < 0 ? -1 : start_qemu(side, initramfs, disk, err);
 

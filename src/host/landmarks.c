@@ -31,6 +31,7 @@ static const struct landmark {
 	{ ROLE_ITS,
 	  "the thunks of the ITS mitigation",
 	  { "its_return_thunk", "__x86_indirect_its_thunk*" } },
+	{ ROLE_SWAPS_SHEAF, "the swapping of sheaves", { "__pcs_replace_*_main" } },
 };
 
 unsigned int function_roles(const char *name)

@@ -11,6 +11,7 @@ enum role {
 	ROLE_THUNK = 1 << 6,	    /* a call to it stands for an indirect one */
 	ROLE_RETURN_THUNK = 1 << 7, /* a jump to it stands for a return */
 	ROLE_ITS = 1 << 8,	    /* a thunk that only code at certain addresses uses */
+	ROLE_SWAPS_SHEAF = 1 << 9,  /* the allocator exchanges a CPU's array of free objects */
 };
 
 #define ROLES_DEFERRING (ROLE_CALLS_RCU | ROLE_QUEUES_WORK)

@@ -78,6 +78,23 @@ void count_add_deferred(json_t *count, const json_t *deferred)
 	json_object_update_missing(json_at(count, "callers"), json_at(deferred, "callers"));
 }
 
+/*
+ * An operation that takes two objects from a sheaf with one left swaps it, and swaps back as it
+ * frees them. That repeats in every boot, but with other rows before it the sheaf is fuller.
+ */
+void count_allow_for_sheaves(json_t *count)
+{
+	double swapping = 0;
+	const char *name;
+	json_t *value;
+
+	json_object_foreach(json_at(count, COUNT_FUNCTIONS), name, value)
+		if (function_roles(name) & ROLE_SWAPS_SHEAF)
+			swapping += json_number_value(value);
+	/* The callers spend less than as much again. */
+	json_set_number(count, "low", fmax(count_total(count).value - 2 * swapping, 0));
+}
+
 /* The group's total if name is NULL. */
 static struct estimate range_of(const json_t *counts, const char *group, const char *name)
 {

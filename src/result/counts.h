@@ -64,6 +64,8 @@ const char *result_miscount(const struct result *result);
 
 /* For two counts from one process. */
 void count_add_deferred(json_t *count, const json_t *deferred);
+/* For the whole count of one boot: widens it by what may depend on the state of the allocator. */
+void count_allow_for_sheaves(json_t *count);
 /* From an array of counts of different boots: the median one, with the ranges of all. Or NULL. */
 json_t *counts_merge(const json_t *counts);
 

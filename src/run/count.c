@@ -165,6 +165,7 @@ int count_row(struct schedule *schedule, size_t index, struct error *err)
 		if (json_array_size(*rounds) == side)
 			json_array_append_new(*rounds, json_array());
 		if (!ret && row->status == ROW_MEASURED) {
+			count_allow_for_sheaves(counting.counts[side]);
 			json_array_append(json_array_get(*rounds, side), counting.counts[side]);
 			json_decref(row->count);
 			row->count = counts_merge(json_array_get(*rounds, side));

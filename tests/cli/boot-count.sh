@@ -8,9 +8,12 @@ use_newest_qemu
 need cc objcopy
 export XDG_CACHE_HOME=$WORK/cache
 
+# These go through the mappings of their process, the disks, or two objects of one slab.
+sensitive=(syscall/{brk,mmap,mlock,sysinfo,sched_setaffinity})
+
 expect 1 syscost count --kernel "$KERNEL" --append pti=off --append pti=on --fail-on more -o kpti.json \
 	syscall/getpid pipe/throughput control/integer syscall/socket process/fork sched/pingpong-cross \
-	syscall/{brk,mmap,mlock}
+	"${sensitive[@]}"
 fits out
 has out '+2 CR3 writes'
 has out "syscost ab --kernel"
@@ -36,19 +39,21 @@ if have jsonschema; then
 	expect 0 jsonschema -i kpti.json strict.json
 fi
 
-# A count depends neither on the rows beside it, nor on how syscost was linked.
+# A count does not depend on the rows beside it, of which one here uses files.
 syscost starter >mine.c
-cp "$SYSCOST_BUILD/syscost" alone
 expect 0 syscost count --kernel "$KERNEL" --append pti=off --quick --bench mine.c --command true \
-	--bench "$SYSCOST_SOURCE/tests/data/own/counting.c" -o own.json syscall/{brk,mmap,mlock} example 'will-it-scale/*'
+	--bench "$SYSCOST_SOURCE/tests/data/own/counting.c" -o own.json "${sensitive[@]}" example will-it-scale
 holds own.json "$of"'.results | of("example/record-lock").count.functions.fcntl_setlk > 0
 	and any(.reason // "" | test("never ends"))'
 jq '.sides[0]' kpti.json >plain.json
-expect 0 syscost compare plain.json own.json --only syscall/brk --only syscall/mmap --only syscall/mlock
-has out 'xx'
+jq -s '[.[].results[] | select(.count)] | group_by(.name) | map(select(length == 2) | map(.count))' \
+	plain.json own.json >both.json
+holds both.json 'length == 5 and all(.[]; (map(.low) | max) <= (map(.high) | min))'
+holds plain.json "$of"'all(.results | of("syscall/brk", "syscall/mlock").count; .program)
+	and (.results | of("syscall/getpid").count.program == null)'
 
 # A second method: under -icount a nanosecond is an instruction, those of the loop included.
-# Interrupts add to some batches.
+# Interrupts add to some batches, and QEMU may stop the clock of a guest that halts.
 expect 0 syscost run --accel tcg --vcpus 1 --rounds 1 --quick --kernel "$KERNEL" --qemu-args '-icount shift=3' \
-	--append 'pti=off tsc_early_khz=1000000' --format json syscall/getpid
+	--append 'pti=off tsc_early_khz=1000000 idle=poll' --format json syscall/getpid
 holds kpti.json "$of$(jq '.results[0].rounds[0] | (.elapsed_ns | min) / .ops[0] / 8' out)"' - count(0; "syscall/getpid").instructions | . > 0 and . < 12'
