@@ -170,6 +170,8 @@ static void print_row(FILE *out, const struct table *table, const struct panel *
 
 		if (!i && !is_title && !(slot->flags & COLUMN_PROSE) && strlen(text) > slot->width)
 			text_print_hanging(out, "", text);
+		else if (slot->flags & COLUMN_LIST)
+			text_wrap_list(&cells[i], text, slot->width);
 		else
 			text_wrap(&cells[i], text, slot->width);
 		free(text);

@@ -191,7 +191,7 @@ static void moves_table(struct table *table, const struct comparison *comparison
 
 	const size_t room = format == FORMAT_TABLE ? room_left(table) : SIZE_MAX;
 
-	table_column(table, "most in", NULL, COLUMN_PROSE | COLUMN_OPTIONAL);
+	table_column(table, "most in", NULL, COLUMN_PROSE | COLUMN_LIST | COLUMN_OPTIONAL);
 	for (size_t i = 0; i < count; i++)
 		PUSH(table->rows[i].cells, table->rows[i].nr_cells)->text =
 			causes_text(moves[i].change, room);

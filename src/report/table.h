@@ -15,6 +15,7 @@ enum column_flag {
 	COLUMN_KEY = 1 << 3,	  /* like the first, repeated when a wide table is split */
 	COLUMN_BELOW = 1 << 4,	  /* in text, a second line of the column before */
 	COLUMN_TIED = 1 << 5,	  /* a wide table is not split just before it */
+	COLUMN_LIST = 1 << 6,	  /* it is wrapped at commas, if that is enough */
 };
 
 struct table_column {

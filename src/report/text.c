@@ -151,6 +151,22 @@ void text_wrap(struct words *lines, const char *text, size_t width)
 	}
 }
 
+void text_wrap_list(struct words *lines, const char *text, size_t width)
+{
+	size_t length = width;
+
+	while (length && strlen(text) > width) {
+		if (text_starts(text + length - 1, ", ")) {
+			words_add(lines, "%.*s", (int)length, text);
+			text += length + 1;
+			length = width;
+		} else {
+			length--;
+		}
+	}
+	text_wrap(lines, text, width);
+}
+
 void text_print_hanging(FILE *out, const char *prefix, const char *text)
 {
 	const size_t indent = strnlen(prefix, TEXT_WIDTH / 2);

@@ -17,6 +17,8 @@ char *text_csv(const char *text);
 
 /* Adds lines of at most this width, broken at spaces where there are any. */
 void text_wrap(struct words *lines, const char *text, size_t width);
+/* Likewise, but after commas where that is enough. */
+void text_wrap_list(struct words *lines, const char *text, size_t width);
 /* Prints the prefix and the text in ASCII, with later lines indented to match. */
 void text_print_hanging(FILE *out, const char *prefix, const char *text);
 

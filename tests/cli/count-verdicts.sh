@@ -77,6 +77,11 @@ if have gnuplot; then
 	has change.svg 'fstat +25'
 fi
 
+# A number stays with what it counts.
+against 'fstat(.functions.a_function_with_a_long_name = 9 | .events.locked = 1)' 'more same'
+expect 0 syscost compare base.json new.json --format commit
+grep -qx ' *+1 locked' out || fail "the event is not on a line of its own"
+
 # The suggested command keeps all that tells the sides apart.
 counted '.side += {memory_mib: 1024, modules: "a.ko debug=1"}' >base.json
 against '.side += {memory_mib: 4096, modules: "a.ko debug=1"} | fstat(.functions.fstat += 1)' 'more same'
