@@ -40,41 +40,46 @@ include(cmake/libraries.cmake)
 
 # From the bottom up. Each folder of src/ can include only the folders that it names.
 library(util)
-library(host util)
-library(plugin host)
 library(stats util)
-library(worker host stats util)
+library(host util)
 library(result host stats util)
-library(image host util)
-library(agent worker host util)
-library(audit worker host util)
-library(compare result host stats util)
+library(worker host stats util)
 library(import result util)
-library(run agent compare worker result host stats util)
-library(predict result host stats util)
-library(guest run agent worker result image host stats plugin util)
-library(remote run agent compare import worker result image host stats util)
-library(report predict compare import result host stats util)
-library(cli guest remote report run predict agent audit compare import worker result image host
-        stats plugin util)
+library(analysis import result host stats util)
+library(run analysis worker result host stats util)
+library(count run worker result host stats util)
+library(side count run analysis import worker result host stats util)
+library(report analysis result host stats util)
+library(plot report analysis result host stats util)
+library(cli plot report side count run analysis import worker result host stats util)
 
 embed(cli starter ${PROJECT_SOURCE_DIR}/tests/benches/example.c)
-embed(remote far.sh ${PROJECT_SOURCE_DIR}/src/remote/far.sh)
+embed(side far.sh ${PROJECT_SOURCE_DIR}/src/side/remote/far.sh)
 
 # What QEMU loads to count instructions. It travels inside syscost.
-file(GLOB plugin_sources CONFIGURE_DEPENDS src/plugin/*.c)
+file(GLOB plugin_sources CONFIGURE_DEPENDS src/count/qemu/*.c)
 add_library(qemu-plugin MODULE ${plugin_sources})
-target_include_directories(qemu-plugin PRIVATE include ${PROJECT_BINARY_DIR}/seen-by/plugin/src)
+target_include_directories(qemu-plugin PRIVATE include ${PROJECT_BINARY_DIR}/seen-by/count/src)
 target_compile_options(qemu-plugin PRIVATE -O2 -fvisibility=hidden)
 target_link_options(qemu-plugin PRIVATE -s)
 set_target_properties(qemu-plugin PROPERTIES PREFIX "")
-embed(guest plugin ${PROJECT_BINARY_DIR}/qemu-plugin.so qemu-plugin)
+embed(count plugin ${PROJECT_BINARY_DIR}/qemu-plugin.so qemu-plugin)
 
 file(GLOB plot_scripts CONFIGURE_DEPENDS scripts/gnuplot/*.gp)
 foreach(script ${plot_scripts})
   get_filename_component(name ${script} NAME)
-  embed(report gnuplot/${name} ${script})
+  embed(plot gnuplot/${name} ${script})
 endforeach()
+
+foreach(library ${LIBRARIES} benches)
+  list(APPEND objects $<TARGET_OBJECTS:${library}>)
+endforeach()
+add_custom_command(OUTPUT build.c
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=build.c "-DINPUTS=${objects}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/write-build.cmake
+  DEPENDS ${LIBRARIES} benches ${objects} VERBATIM)
+add_library(build OBJECT build.c)
+list(APPEND LIBRARIES build)
 
 # Benchmarks and commands register themselves, so they are linked as objects: an archive would
 # drop them as unreferenced.

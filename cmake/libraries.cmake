@@ -1,7 +1,7 @@
 # What every folder of src/ is compiled with.
 add_library(harness INTERFACE)
 target_include_directories(harness INTERFACE ${JANSSON_INCLUDE_DIR} ${CPUID_INCLUDE_DIRS}
-                           ${ZLIB_INCLUDE_DIRS})
+                           ${UNISTRING_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
 target_compile_definitions(harness INTERFACE SYSCOST_VERSION="${PROJECT_VERSION}"
                            HAVE_LIBCPUID=$<BOOL:${CPUID_INCLUDE_DIRS}>
                            HAVE_CPUID_X86=$<BOOL:${HAVE_CPUID_X86}>

@@ -68,6 +68,7 @@ need_build_tools() {
 	need make make make
 	need cmake cmake cmake
 	need jansson.h libjansson-dev jansson-devel
+	need unistr.h libunistring-dev libunistring-devel
 	need libcpuid/libcpuid.h libcpuid-dev libcpuid-devel
 	need zlib.h zlib1g-dev zlib-devel
 	need gnuplot gnuplot-nox gnuplot-minimal

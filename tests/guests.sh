@@ -30,6 +30,7 @@ use_mock_qemu() {
 	# The mock never runs it, so any static program does, and the sanitized build has this one.
 	cp "$(find "$SYSCOST_BUILD/bench" -type f -name '*minimal' -perm -u+x -print -quit)" \
 		bin/syscost-static
+	grep -aom 1 'syscost-build:[0-9a-f]*' bin/syscost >>bin/syscost-static
 	export WORK PATH=$WORK/bin:$PATH
 	fake_kernel bzImage
 }

@@ -1,5 +1,5 @@
 /* The two commands that syscost starts for itself. */
-#include "agent/agent.h"
+#include "worker/agent/agent.h"
 #include "cli/command.h"
 #include "worker/scratch.h"
 #include "worker/worker.h"

@@ -1,6 +1,6 @@
-#include "audit/audit.h"
 #include "cli/own.h"
 #include "util/interrupt.h"
+#include "worker/audit/audit.h"
 #include "worker/registry.h"
 #include "worker/scratch.h"
 

@@ -2,8 +2,8 @@
 
 #include "cli/own.h"
 #include "cli/sides.h"
-#include "guest/guest.h"
 #include "result/conditions.h"
+#include "side/guest/guest.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -102,9 +102,9 @@ int guest_from_args(struct side *side, const struct args *args, size_t at, bool 
 	if (counting && strcmp(accel, "tcg"))
 		return error_set(err, "only an emulated CPU can count; leave out --accel");
 
-	struct guest *guest = guest_create(side, counting		? &count_launcher
-						 : strcmp(accel, "tcg") ? &kvm_launcher
-									: &tcg_launcher);
+	struct guest *guest = guest_create(side, counting		? &counted_guest
+						 : strcmp(accel, "tcg") ? &kvm_guest
+									: &tcg_guest);
 
 	side->kernel = side_value(args, "kernel", at);
 	guest->append = xstrdup(side_value(args, "append", at) ?: "");

@@ -5,14 +5,14 @@
 #include "report/facts.h"
 #include "report/notices.h"
 #include "util/file.h"
-#include "util/unicode.h"
+#include "util/text_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define MAX_PASTE_BYTES (1 << 20)
+#define MAX_PASTE_MIB 1
 
 static const struct cli_option options[] = {
 	{ "sysroot", "PATH", "describe a copy of proc and sys, or a file of lscpu's output", 0 },
@@ -30,29 +30,13 @@ static bool has_directory(const char *parent, const char *name)
 
 static json_t *describe_file(const char *path, struct error *err)
 {
-	size_t length = 0;
-	char *bytes = strcmp(path, "-") ? read_file(path, MAX_PASTE_BYTES, &length)
-					: read_all(STDIN_FILENO, MAX_PASTE_BYTES, &length);
+	size_t length;
+	AUTO_FREE char *text = text_load(path, MAX_PASTE_MIB, &length, err);
+	AUTO_FREE char *plain = text ? text_unpaste(text, length) : NULL;
+	json_t *host = plain ? host_describe_paste(plain, err) : NULL;
 
-	if (!bytes) {
-		error_format(err, "cannot read the sysroot '%s': %s", path,
-			     errno == EFBIG ? "it is larger than the limit of 1 MiB"
-					    : strerror(errno));
-		return NULL;
-	}
-
-	char *text = unicode_to_utf8(bytes, length, &length);
-	json_t *host = NULL;
-
-	length = drop_colours(text, length);
-	if (strlen(text) == length)
-		host = host_describe_paste(text, err);
-	else
-		error_format(err, "it is not a directory, and not text");
-	if (!host)
-		error_format(err, "%s: %s", path, err->text);
-	free(text);
-	free(bytes);
+	if (plain && !host)
+		text_blame(path, text, length, err);
 	return host;
 }
 

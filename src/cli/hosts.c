@@ -4,8 +4,8 @@
 #include "cli/own.h"
 #include "cli/resume.h"
 #include "cli/sides.h"
-#include "remote/series.h"
-#include "remote/visit.h"
+#include "side/remote/reboots.h"
+#include "side/remote/ssh_side.h"
 #include "util/cpus.h"
 #include "worker/scratch.h"
 
@@ -99,7 +99,7 @@ static int init_machine(struct machine *machine, const struct args *args, size_t
 }
 
 /* Passes on what the syscost there has to know of one side, or of all. */
-static void write_errand(struct words *argv, const struct args *args, size_t side)
+static void write_remote_run(struct words *argv, const struct args *args, size_t side)
 {
 	for (size_t i = 0; i < args->nr_given; i++) {
 		const struct given_option *option = &args->given[i];
@@ -119,30 +119,30 @@ static void write_errand(struct words *argv, const struct args *args, size_t sid
 	words_append(argv, &args->operands);
 }
 
-static int make_series(struct plan *plan, const struct args *args, struct error *err)
+static int make_reboots(struct plan *plan, const struct args *args, struct error *err)
 {
-	struct series *series = xcalloc(1, sizeof(*series));
+	struct reboots *reboots = xcalloc(1, sizeof(*reboots));
 	double timeout_s = DEFAULT_BOOT_TIMEOUT_S;
 
-	series->rebooter.machine = &series->machine;
-	series->rebooter.command = arg_value(args, "boot-with");
-	series->quiet_s = DEFAULT_QUIET_S;
+	reboots->rebooter.machine = &reboots->machine;
+	reboots->rebooter.command = arg_value(args, "boot-with");
+	reboots->quiet_s = DEFAULT_QUIET_S;
 	for (size_t i = 0; i < plan->nr_sides; i++) {
 		struct side *side = &plan->sides[i];
 
 		side->kernel = side_value(args, "kernel", i);
-		write_errand(
-			&series_join(series, side, side_value(args, "append", i) ?: "")->errand,
-			args, i);
+		write_remote_run(&reboots_join(reboots, side, side_value(args, "append", i) ?: "")
+					  ->remote_run,
+				 args, i);
 	}
 	if (arg_real(args, "boot-timeout", 1, 86400, &timeout_s, err) ||
-	    arg_real(args, "settle", 0, 3600, &series->quiet_s, err))
+	    arg_real(args, "settle", 0, 3600, &reboots->quiet_s, err))
 		return -1;
-	series->rebooter.timeout_ns = (int64_t)(timeout_s * NS_PER_S);
-	return init_machine(&series->machine, args, 0, err);
+	reboots->rebooter.timeout_ns = (int64_t)(timeout_s * NS_PER_S);
+	return init_machine(&reboots->machine, args, 0, err);
 }
 
-static size_t nr_visits(const struct plan *plan)
+static size_t nr_machines(const struct plan *plan)
 {
 	return plan->apart ? plan->nr_sides : 1;
 }
@@ -152,11 +152,11 @@ int hosts_from_args(struct plan *plan, const struct args *args, struct error *er
 	/* For now, any number that tells "all" from 1. */
 	plan->sides[0].nr_cpus = 2;
 	if (would_reboot(args))
-		return make_series(plan, args, err);
-	for (size_t i = 0; i < nr_visits(plan); i++) {
-		struct visit_settings *settings = xcalloc(1, sizeof(*settings));
+		return make_reboots(plan, args, err);
+	for (size_t i = 0; i < nr_machines(plan); i++) {
+		struct ssh_settings *settings = xcalloc(1, sizeof(*settings));
 
-		plan->sides[i].launcher = &visit_launcher;
+		plan->sides[i].kind = &ssh_side;
 		plan->sides[i].settings = settings;
 		if (init_machine(&settings->machine, args, i, err))
 			return -1;
@@ -180,7 +180,7 @@ int hosts_check_consent(const struct plan *plan, const struct args *args, struct
 
 	char *list = words_take(&labels, " and ");
 	char *often = plan->pace.budget_ns ? xasprintf("for up to %s s", arg_value(args, "budget"))
-					   : xasprintf("%zu times", series_length(plan) + 1);
+					   : xasprintf("%zu times", reboots_length(plan) + 1);
 
 	error_format(
 		err, "this would reboot %s %s: %s%s, and then back; add --reboot to allow that",
@@ -202,66 +202,66 @@ static int reach(struct machine *machine, struct error *err)
 		       : 0;
 }
 
-static int check_there(struct side *side, struct machine *machine, const struct words *errand,
+static int check_there(struct side *side, struct machine *machine, const struct words *remote_run,
 		       struct error *err)
 {
-	json_t *answer = errand_check(machine, errand, err);
+	json_t *answer = remote_run_check(machine, remote_run, err);
 
 	side->nr_cpus = (unsigned int)message_count(answer, "cpus", MAX_CPUS);
 	json_decref(answer);
 	return answer ? 0 : machine_blame(machine, err);
 }
 
-static int connect_visit(struct plan *plan, const struct args *args, size_t index,
-			 struct error *err)
+static int connect_machine(struct plan *plan, const struct args *args, size_t index,
+			   struct error *err)
 {
 	struct side *side = &plan->sides[index];
-	struct visit_settings *settings = side->settings;
+	struct ssh_settings *settings = side->settings;
 
-	words_add(&settings->errand, "--seed=%" PRIu64, plan->seed);
+	words_add(&settings->remote_run, "--seed=%" PRIu64, plan->seed);
 	if (plan->apart) {
 		say("%s is %s", side->label, settings->machine.destination);
-		words_add(&settings->errand, "--label=%s", side->label);
-		words_add(&settings->errand, "--side={\"apart\":true}");
+		words_add(&settings->remote_run, "--label=%s", side->label);
+		words_add(&settings->remote_run, "--side={\"apart\":true}");
 	} else if (plan->nr_sides > 1) {
-		words_add(&settings->errand, "--compare");
+		words_add(&settings->remote_run, "--compare");
 	}
-	write_errand(&settings->errand, args, plan->apart ? index : ALL_SIDES);
+	write_remote_run(&settings->remote_run, args, plan->apart ? index : ALL_SIDES);
 	return reach(&settings->machine, err)
-		       ?: check_there(side, &settings->machine, &settings->errand, err);
+		       ?: check_there(side, &settings->machine, &settings->remote_run, err);
 }
 
-static int connect_series(struct measurement *measurement, const struct args *args,
-			  struct error *err)
+static int connect_reboots(struct measurement *measurement, const struct args *args,
+			   struct error *err)
 {
 	struct plan *plan = &measurement->plan;
-	struct series *series = series_of(plan);
+	struct reboots *reboots = reboots_of(plan);
 
-	if (open_journal(&series->journal, measurement, args, err) || series_begin(series, err))
+	if (open_journal(&reboots->journal, measurement, args, err) || reboots_begin(reboots, err))
 		return -1;
 	for (size_t i = 0; i < plan->nr_sides; i++) {
 		struct side *side = &plan->sides[i];
 		const struct reboot_settings *settings = side->settings;
 
-		if (series_choose_kernel(side, side_value(args, "initrd", i), err) ||
-		    check_there(side, &series->machine, &settings->errand, err))
+		if (reboots_choose_kernel(side, side_value(args, "initrd", i), err) ||
+		    check_there(side, &reboots->machine, &settings->remote_run, err))
 			return -1;
 	}
 	/* The machine may be in a boot with fewer CPUs now. */
-	if (series->journal.resumed)
+	if (reboots->journal.resumed)
 		plan->sides[0].nr_cpus =
-			(unsigned int)message_count(series->journal.state, "cpus", MAX_CPUS);
-	json_set_number(series->journal.state, "cpus", plan->sides[0].nr_cpus);
+			(unsigned int)message_count(reboots->journal.state, "cpus", MAX_CPUS);
+	json_set_number(reboots->journal.state, "cpus", plan->sides[0].nr_cpus);
 	return 0;
 }
 
-static int mention_trial(const struct series *series, struct error *err)
+static int mention_trial(const struct reboots *reboots, struct error *err)
 {
-	if (json_true_at(series->journal.state, "away"))
+	if (json_true_at(reboots->journal.state, "away"))
 		error_format(err,
 			     "%s. That run has not brought its machine back; to give it up, reboot "
 			     "the machine and remove %s there",
-			     err->text, series->machine.dir);
+			     err->text, reboots->machine.dir);
 	return -1;
 }
 
@@ -270,11 +270,11 @@ int hosts_connect(struct measurement *measurement, const struct args *args, stru
 	int ret = 0;
 
 	if (would_reboot(args))
-		return connect_series(measurement, args, err)
-			       ? mention_trial(series_of(&measurement->plan), err)
+		return connect_reboots(measurement, args, err)
+			       ? mention_trial(reboots_of(&measurement->plan), err)
 			       : 0;
-	for (size_t i = 0; !ret && i < nr_visits(&measurement->plan); i++)
-		ret = connect_visit(&measurement->plan, args, i, err);
+	for (size_t i = 0; !ret && i < nr_machines(&measurement->plan); i++)
+		ret = connect_machine(&measurement->plan, args, i, err);
 	return ret;
 }
 
@@ -284,7 +284,7 @@ json_t *hosts_describe(const struct args *args, size_t nth, struct error *err)
 	json_t *answer = NULL;
 
 	if (!init_machine(&machine, args, nth, err) && !reach(&machine, err)) {
-		answer = errand_check(&machine, &(struct words){ 0 }, err);
+		answer = remote_run_check(&machine, &(struct words){ 0 }, err);
 		if (!answer)
 			machine_blame(&machine, err);
 	}

@@ -1,7 +1,7 @@
 #include "cli/bisect.h"
 #include "cli/command.h"
 #include "cli/own.h"
-#include "guest/init.h"
+#include "side/guest/init.h"
 #include "worker/registry.h"
 
 #include <errno.h>

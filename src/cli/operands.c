@@ -1,6 +1,6 @@
 #include "cli/operands.h"
 
-#include "compare/runs.h"
+#include "analysis/runs.h"
 #include "import/ahead.h"
 #include "import/unixbench/copies.h"
 #include "import/unixbench/split.h"

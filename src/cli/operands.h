@@ -1,8 +1,8 @@
 /* The FILE and DIRECTORY operands of a command, as sides. */
 #pragma once
 
-#include "compare/history.h"
-#include "compare/sides.h"
+#include "analysis/history/history.h"
+#include "analysis/sides.h"
 
 #define MAX_HISTORY_RUNS 20000
 

@@ -1,8 +1,8 @@
 #include "cli/own.h"
 
-#include "image/image.h"
-#include "image/link.h"
 #include "result/result.h"
+#include "side/image/image.h"
+#include "side/image/link.h"
 #include "util/file.h"
 #include "worker/own.h"
 

@@ -2,9 +2,9 @@
 #include "cli/operands.h"
 #include "cli/pick.h"
 #include "cli/verdict.h"
-#include "report/plot/gnuplot.h"
-#include "report/plot/history.h"
-#include "report/plot/kinds.h"
+#include "plot/gnuplot.h"
+#include "plot/history.h"
+#include "plot/kinds.h"
 
 #include <sys/stat.h>
 

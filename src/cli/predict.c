@@ -1,12 +1,13 @@
 #include "cli/operands.h"
 #include "cli/output.h"
 #include "host/host.h"
+#include "plot/gnuplot.h"
+#include "plot/overhead.h"
 #include "report/notices.h"
-#include "report/plot/gnuplot.h"
 #include "report/prediction.h"
 #include "util/cpus.h"
 #include "util/file.h"
-#include "util/unicode.h"
+#include "util/text_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static const struct cli_option options[] = {
 struct inputs {
 	struct sides sides;
 	struct prices prices;
-	struct profile profile;
+	struct activity activity;
 	struct words command;
 	json_t *host;
 	enum format format;
@@ -94,49 +95,40 @@ static int load_prices(struct inputs *in, const struct args *args, struct error 
 	return 0;
 }
 
-static int load_summary(struct profile *profile, const char *path, struct error *err)
+static int load_summary(struct activity *activity, const char *path, struct error *err)
 {
 	size_t length;
-	char *bytes = strcmp(path, "-") ? read_file(path, MAX_SUMMARY_BYTES, &length)
-					: read_all(STDIN_FILENO, MAX_SUMMARY_BYTES, &length);
+	AUTO_FREE char *text = text_load(path, MAX_SUMMARY_MIB, &length, err);
 
-	if (!bytes && errno == EFBIG)
-		return error_set(err,
-				 "%s: it is larger than the limit of %d MiB; keep only its end",
-				 path, MAX_SUMMARY_BYTES >> 20);
-	if (!bytes)
-		return error_set(err, "cannot read %s: %s", path, strerror(errno));
-
-	char *text = unicode_to_utf8(bytes, length, &length);
-	const int ret = profile_read_summary(profile, text, drop_colours(text, length), err);
-
-	free(text);
-	free(bytes);
-	return ret ? error_set(err, "%s: %s", path, err->text) : 0;
+	if (!text)
+		return -1;
+	return activity_read_summary(activity, text, length, err)
+		       ? text_blame(path, text, length, err)
+		       : 0;
 }
 
-static int load_profile(struct profile *profile, const struct args *args, struct error *err)
+static int load_activity(struct activity *activity, const struct args *args, struct error *err)
 {
-	if (arg_real(args, "seconds", 1e-6, 1e9, &profile->elapsed_s, err) ||
-	    arg_real(args, "busy-cpus", 0, MAX_CPUS, &profile->busy_cpus, err) ||
-	    arg_real(args, "faults", 0, MAX_EVENTS, &profile->faults, err) ||
-	    arg_real(args, "switches", 0, MAX_EVENTS, &profile->switches, err))
+	if (arg_real(args, "seconds", 1e-6, 1e9, &activity->elapsed_s, err) ||
+	    arg_real(args, "busy-cpus", 0, MAX_CPUS, &activity->busy_cpus, err) ||
+	    arg_real(args, "faults", 0, MAX_EVENTS, &activity->faults, err) ||
+	    arg_real(args, "switches", 0, MAX_EVENTS, &activity->switches, err))
 		return -1;
-	return load_summary(profile, arg_value(args, "strace"), err);
+	return load_summary(activity, arg_value(args, "strace"), err);
 }
 
 static int observe(struct inputs *in, const struct args *args, const char *subject,
 		   struct error *err)
 {
-	if (profile_check_command(in->command.at, err))
+	if (activity_check_command(in->command.at, err))
 		return -1;
 	say("running this twice, under strace to count its calls and then plainly to time it, "
 	    "with its output discarded: %s",
 	    subject);
 	in->host = host_describe(NULL);
-	in->profile.cpu_name = json_text_at(in->host, "cpu.name");
-	return profile_observe(&in->profile, in->command.at, arg_count(args, "ignore-failure"),
-			       err);
+	in->activity.cpu_name = json_text_at(in->host, "cpu.name");
+	return activity_observe(&in->activity, in->command.at, arg_count(args, "ignore-failure"),
+				err);
 }
 
 static int report(const struct inputs *in, const char *subject, const char *plot, struct error *err)
@@ -145,7 +137,7 @@ static int report(const struct inputs *in, const char *subject, const char *plot
 	struct chart chart = { 0 };
 	int ret = 0;
 
-	predict(&prediction, &in->prices, &in->profile);
+	predict(&prediction, &in->prices, &in->activity);
 	prediction_print(stdout, &prediction, subject, in->format);
 	notices_say(&prediction.notices, 2);
 	if (plot) {
@@ -165,7 +157,7 @@ static int carry_out(struct inputs *in, const struct args *args, const char *sub
 
 	if (check_usage(args, &err) || output_format(args, &in->format, &err) ||
 	    (plot && chart_check_path(plot, &err)) || load_prices(in, args, &err) ||
-	    (!in->command.count && load_profile(&in->profile, args, &err)))
+	    (!in->command.count && load_activity(&in->activity, args, &err)))
 		return exit_with(EXIT_USAGE, &err);
 	if ((plot && chart_check_gnuplot(plot, &err)) ||
 	    (in->command.count && observe(in, args, subject, &err)) ||
@@ -176,7 +168,7 @@ static int carry_out(struct inputs *in, const struct args *args, const char *sub
 
 static int run(const struct args *args)
 {
-	struct inputs in = { .profile = EMPTY_PROFILE };
+	struct inputs in = { .activity = EMPTY_ACTIVITY };
 
 	for (size_t i = args->before_dashes; i < args->operands.count; i++)
 		words_add(&in.command, "%s", args->operands.at[i]);
@@ -187,7 +179,7 @@ static int run(const struct args *args)
 	free(command);
 	json_decref(in.host);
 	words_free(&in.command);
-	profile_free(&in.profile);
+	activity_free(&in.activity);
 	prices_free(&in.prices);
 	sides_free(&in.sides);
 	return status;

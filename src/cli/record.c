@@ -1,6 +1,6 @@
 #include "cli/record.h"
 
-#include "remote/arguments.h"
+#include "side/remote/arguments.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "cli/operands.h"
 #include "cli/pick.h"
 #include "cli/verdict.h"
-#include "report/page.h"
+#include "plot/page.h"
 #include "result/store.h"
 #include "util/file.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/measure.h"
-#include "remote/journal.h"
+#include "side/remote/journal.h"
 
 /* On resuming, it sets the measurement's seed and output to those of the earlier run. */
 int open_journal(struct journal *journal, struct measurement *measurement, const struct args *args,

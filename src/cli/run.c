@@ -5,9 +5,9 @@
 #include "cli/own.h"
 #include "cli/rows.h"
 #include "cli/sides.h"
-#include "import/unixbench/tests.h"
 #include "report/document.h"
 #include "report/unixbench-format.h"
+#include "result/unixbench_tests.h"
 
 static int check_format(const struct plan *plan, enum format format, struct error *err)
 {

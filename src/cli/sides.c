@@ -1,10 +1,11 @@
 #include "cli/sides.h"
 
-#include "agent/setting.h"
 #include "cli/guests.h"
 #include "cli/hosts.h"
-#include "remote/arguments.h"
+#include "side/local.h"
+#include "side/remote/arguments.h"
 #include "util/cpus.h"
+#include "worker/agent/setting.h"
 #include "worker/scratch.h"
 
 #include <stdlib.h>
@@ -182,7 +183,7 @@ static int fill_side(struct side *side, const struct args *args, size_t at, bool
 {
 	const char *dir = side_value(args, "dir", at), *wrap = side_value(args, "wrap", at);
 
-	side->launcher = &local_launcher;
+	side->kind = &local_side;
 	side->wrap = wrap && *wrap ? wrap : NULL;
 	side->with = side_value(args, "with", at);
 	side->dir = dir ? dir : DEFAULT_SCRATCH_PARENT;

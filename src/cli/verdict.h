@@ -1,8 +1,8 @@
 /* The options of commands that give verdicts. */
 #pragma once
 
+#include "analysis/comparison.h"
 #include "cli/command.h"
-#include "compare/comparison.h"
 
 /* --threshold and --fail-on */
 extern const struct cli_option verdict_options[];

@@ -4,7 +4,7 @@
 
 #include <fnmatch.h>
 
-#define MOST_NAMES 5
+#define MOST_NAMES 9
 
 /* After the current name come those since Linux 3.10, and those that it gets inlined into. */
 static const struct landmark {
@@ -31,7 +31,16 @@ static const struct landmark {
 	{ ROLE_ITS,
 	  "the thunks of the ITS mitigation",
 	  { "its_return_thunk", "__x86_indirect_its_thunk*" } },
-	{ ROLE_SWAPS_SHEAF, "the swapping of sheaves", { "__pcs_replace_*_main" } },
+	{ ROLE_SWAPS_SHEAF, NULL, { "__pcs_replace_*_main" } },
+	{ ROLE_UNMASKS,
+	  NULL,
+	  { "_raw_*_unlock_irq*", "finish_task_switch", "do_syscall_64", "do_int80_*",
+	    "syscall_enter_from_user_mode*", "do_user_addr_fault", "__do_softirq",
+	    "handle_softirqs", "exit_to_user_mode_loop" } },
+	{ ROLE_BOUND,
+	  NULL,
+	  { "_text", "_stext", "_sinittext", "__*_start", "__*_end", "__*_array", "__*_begin" } },
+	{ ROLE_END, NULL, { "_etext", "_einittext" } },
 };
 
 unsigned int function_roles(const char *name)

@@ -1,6 +1,8 @@
 /* Every kernel function that syscost has to recognise by its name. */
 #pragma once
 
+#include <stdint.h>
+
 enum role {
 	ROLE_TIMER = 1 << 0,	    /* where a timer interrupt enters */
 	ROLE_SWITCH = 1 << 1,	    /* another task is about to run */
@@ -12,11 +14,22 @@ enum role {
 	ROLE_RETURN_THUNK = 1 << 7, /* a jump to it stands for a return */
 	ROLE_ITS = 1 << 8,	    /* a thunk that only code at certain addresses uses */
 	ROLE_SWAPS_SHEAF = 1 << 9,  /* the allocator exchanges a CPU's array of free objects */
+	ROLE_UNMASKS = 1 << 10, /* enables interrupts, and gets the samples that waited for that */
+	ROLE_BOUND = 1 << 11,	/* no function, but the start or end of a stretch of them */
+	ROLE_END = 1 << 12,	/* no code follows it */
 };
 
 #define ROLES_DEFERRING (ROLE_CALLS_RCU | ROLE_QUEUES_WORK)
 #define ROLES_DISPATCHING (ROLE_RUNS_RCU | ROLE_RUNS_WORK)
 
+/* Those that a count depends on having recognised. */
+#define ROLES_COUNTED (ROLE_SWAPS_SHEAF - 1)
+
+#define FIRST_KERNEL_ADDRESS (UINT64_C(1) << 63)
+/* From Linux 6.16 on, what the early boot code may call has a second name with this prefix. */
+#define ALIAS_PREFIX "__pi_"
+/* Of a system call's several names, this one is shown. */
+#define SYSCALL_PREFIX "__x64_"
 /* The kernel makes these as it boots, outside its image. */
 #define ITS_THUNK "[ITS thunk]"
 

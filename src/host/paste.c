@@ -19,28 +19,18 @@ struct page {
 	bool in_section; /* under lscpu's heading "Vulnerabilities:" */
 };
 
-/* Quote marks become indentation, so that columns stay where they were. */
 static void split_lines(struct words *lines, const char *text)
 {
 	while (*text) {
-		const size_t length = strcspn(text, "\r\n");
-		char *line = xcalloc(length + 1, 1), *to = line;
-		bool margin = true;
+		size_t length = strcspn(text, "\n");
+		char *line = xstrndup(text, length);
 
-		for (const char *at = text; at < text + length; at++) {
-			const bool no_break = text_starts(at, "\u00a0");
-			const bool blank =
-				no_break || strchr(" \t`", *at) || (margin && *at == '>');
-
-			*to++ = (char)(blank ? ' ' : *at);
-			margin &= blank;
-			at += no_break;
-		}
-		while (to > line && to[-1] == ' ')
-			*--to = '\0';
+		text += length + !!text[length];
+		for (char *fence = line; (fence = strchr(fence, '`'));)
+			*fence = ' ';
+		while (length && line[length - 1] == ' ')
+			line[--length] = '\0';
 		words_give(lines, line);
-		text += length + text_starts(text + length, "\r\n");
-		text += !!*text;
 	}
 }
 

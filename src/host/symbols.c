@@ -3,21 +3,17 @@
 #include "host/landmarks.h"
 #include "util/words.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST_KERNEL_ADDRESS (UINT64_C(1) << 63)
 #define LONGEST_FUNCTION 65536
 #define PAGE_MASK 4095
-/* From Linux 6.16 on, what the early boot code may call has a second name with this prefix. */
-#define ALIAS_PREFIX "__pi_"
 
 void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, const char *name)
 {
 	if (address < FIRST_KERNEL_ADDRESS || address > UINT64_MAX - LONGEST_FUNCTION)
 		return;
-	if (text_is(name, "_etext") || text_is(name, "_einittext") || text_is(name, ""))
+	if (name && (!*name || (function_roles(name) & ROLE_END)))
 		name = NULL;
 	if (text_starts(name, ALIAS_PREFIX) && name[strlen(ALIAS_PREFIX)])
 		name += strlen(ALIAS_PREFIX);
@@ -40,17 +36,13 @@ void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, cons
  */
 static int rank(const char *name)
 {
-	static const char *const bounds[] = { "_text",	 "_stext",    "_sinittext", "__*_start",
-					      "__*_end", "__*_array", "__*_begin" };
-
 	if (!name)
 		return 1000;
-	for (size_t i = 0; i < ARRAY_SIZE(bounds); i++)
-		if (!fnmatch(bounds[i], name, 0))
-			return 100;
-	if (function_roles(name))
+	if (function_roles(name) & ROLE_BOUND)
+		return 100;
+	if (function_roles(name) & ROLES_COUNTED)
 		return -2;
-	return text_starts(name, "__x64_") ? -1 : (int)strspn(name, "_");
+	return text_starts(name, SYSCALL_PREFIX) ? -1 : (int)strspn(name, "_");
 }
 
 static int by_address(const void *a, const void *b)

@@ -4,7 +4,7 @@
 #include "import/unixbench/import.h"
 #include "import/upgrade.h"
 #include "util/file.h"
-#include "util/unicode.h"
+#include "util/text_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -105,38 +105,19 @@ static int parse_text(struct document *doc, const char *text, size_t length, str
 
 int document_parse(struct document *doc, const char *bytes, size_t length, struct error *err)
 {
-	char *text = unicode_to_utf8(bytes, length, &length);
+	AUTO_FREE char *text = text_decode(bytes, length, &length, err);
 
 	*doc = (struct document){ 0 };
-
-	const int ret = parse_text(doc, text, length, err);
-
-	free(text);
-	return ret;
+	return text ? parse_text(doc, text, length, err) : -1;
 }
 
 int document_load(struct document *doc, const char *path, struct error *err)
 {
-	const size_t limit = (size_t)MAX_RESULT_MIB << 20;
-	const bool is_stdin = !strcmp(path, "-");
-	const char *name = is_stdin ? "standard input" : path;
 	size_t length;
-	char *bytes =
-		is_stdin ? read_all(STDIN_FILENO, limit, &length) : read_file(path, limit, &length);
+	AUTO_FREE char *text = text_load(path, MAX_RESULT_MIB, &length, err);
 
 	*doc = (struct document){ 0 };
-	if (!bytes && errno == EFBIG)
-		return error_set(err, "%s: it is larger than the limit of %d MiB", name,
-				 MAX_RESULT_MIB);
-	if (!bytes)
-		return error_set(err, "cannot read %s: %s", name, strerror(errno));
-
-	char *text = unicode_to_utf8(bytes, length, &length);
-
-	free(bytes);
-
-	const int ret = parse_text(doc, text, length, err);
-
-	free(text);
-	return ret ? error_set(err, "%s: %s", name, err->text) : 0;
+	if (!text)
+		return -1;
+	return parse_text(doc, text, length, err) ? text_blame(path, text, length, err) : 0;
 }

@@ -1,6 +1,6 @@
 #include "import/upgrade.h"
 
-#include "import/unixbench/tests.h"
+#include "result/unixbench_tests.h"
 
 #include <math.h>
 

@@ -81,7 +81,7 @@ static void add_record(struct table *table, const struct result *base,
 	table_number(table, row->row->ns_per_op, NULL);
 	table_text(table, row->reason);
 	table_text(table, banner_tag(base->partial, base->emulated));
-	table_count(table, nr_threads(row->row->tasks));
+	table_size(table, nr_threads(row->row->tasks));
 }
 
 static void print_csv(FILE *out, const struct attribution *attribution)

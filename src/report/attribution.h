@@ -1,7 +1,7 @@
 /* The report of what each mitigation costs. */
 #pragma once
 
-#include "compare/attribution.h"
+#include "analysis/attribution.h"
 #include "report/format.h"
 
 #define UNEXPLAINED "unexplained"

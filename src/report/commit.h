@@ -1,6 +1,6 @@
 /* The few lines that go under a patch. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analysis/comparison.h"
 
 void report_commit(FILE *out, const struct comparison *comparison);

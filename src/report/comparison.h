@@ -1,7 +1,7 @@
 /* The report of a comparison. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analysis/comparison.h"
 #include "report/table.h"
 #include "report/units.h"
 

@@ -173,7 +173,7 @@ static void add_function(struct table *table, const json_t *entry)
 	table_text(table, json_text_at(entry, "name"));
 	table_cell(table, low < high ? "%s..%s" : "%s", signed_text(low).text,
 		   signed_text(high).text);
-	table_count(table, count);
+	table_size(table, count);
 	table_detail(table, "%s", list);
 	free(list);
 	words_free(&names);
@@ -244,7 +244,7 @@ void counts_print_changes(FILE *out, const struct comparison *comparison, enum f
 			note_unlisted(&notes, comparison, side);
 	}
 	words_add(&notes, "Kernel instructions of one operation, without timer interrupts.");
-	if (comparison_count(comparison, VERDICT_INCONCLUSIVE))
+	if (comparison_nr_with(comparison, VERDICT_INCONCLUSIVE))
 		words_add(&notes,
 			  "A count that varies between boots has a range. It is inconclusive "
 			  "unless the gap between the ranges is wider than either.");

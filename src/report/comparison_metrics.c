@@ -9,12 +9,12 @@
 
 struct figure metric_text(const struct metric *metric, double value)
 {
-	return metric->kind == METRIC_COUNTER ? count_text(value) : time_brief_text(value);
+	return metric->kind == METRIC_COUNTER ? per_op_text(value) : time_brief_text(value);
 }
 
 struct figures metric_change_figures(const struct change *change)
 {
-	return isnan(change->ratio.value) ? count_change_figures(change->difference)
+	return isnan(change->ratio.value) ? per_op_change_figures(change->difference)
 					  : change_figures(change->ratio);
 }
 

@@ -8,32 +8,32 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-struct span {
+struct sample_range {
 	size_t fewest, most;
 };
 
 /* The numbers of samples behind the ratios that have an interval, or behind those without. */
-static struct span samples_span(const struct comparison *comparison, bool with_interval)
+static struct sample_range samples_range(const struct comparison *comparison, bool with_interval)
 {
-	struct span span = { SIZE_MAX, 0 };
+	struct sample_range range = { SIZE_MAX, 0 };
 
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
 
 		if (!change->obstacle && !isnan(change->ratio.low) == with_interval) {
-			span.fewest = MIN(span.fewest, change->samples);
-			span.most = MAX(span.most, change->samples);
+			range.fewest = MIN(range.fewest, change->samples);
+			range.most = MAX(range.most, change->samples);
 		}
 	}
-	return span;
+	return range;
 }
 
-static struct figure span_text(struct span span)
+static struct figure range_text(struct sample_range range)
 {
 	struct figure made;
 
-	snprintf(made.text, sizeof(made.text), span.fewest == span.most ? "%zu" : "%zu to %zu",
-		 span.fewest, span.most);
+	snprintf(made.text, sizeof(made.text), range.fewest == range.most ? "%zu" : "%zu to %zu",
+		 range.fewest, range.most);
 	return made;
 }
 
@@ -44,11 +44,11 @@ void note_method(struct words *notes, const struct comparison *comparison)
 		[SAMPLING_RUNS] = "runs a side",
 		[SAMPLING_BOOTS] = "boots a side",
 	};
-	const struct span span = samples_span(comparison, true);
+	const struct sample_range range = samples_range(comparison, true);
 
-	if (!span.most)
+	if (!range.most)
 		return;
-	words_add(notes, "From %s %s; %s. Threshold: %g%%.", span_text(span).text,
+	words_add(notes, "From %s %s; %s. Threshold: %g%%.", range_text(range).text,
 		  comparison->sampling == SAMPLING_PAIRS &&
 				  json_at(comparison->results[0]->side, "rebooted")
 			  ? "pairs of boots"
@@ -88,17 +88,17 @@ static void note_unsettled(struct words *notes, const struct comparison *compari
 
 static void note_too_few(struct words *notes, const struct comparison *comparison)
 {
-	const struct span span = samples_span(comparison, false);
+	const struct sample_range range = samples_range(comparison, false);
 	const char *sample = sampling_name(comparison->sampling);
 	const size_t needed = comparison->samples_needed;
 
-	if (span.fewest == SIZE_MAX)
+	if (range.fewest == SIZE_MAX)
 		return;
 	if (comparison->sampling == SAMPLING_PAIRS) {
 		words_add(notes,
 			  "An interval takes at least %zu pairs in a table of this size; rows "
 			  "without one have %s.%s",
-			  needed, span_text(span).text,
+			  needed, range_text(range).text,
 			  comparison->adaptive
 				  ? " What such a row could hide holds at 95% for it alone."
 				  : "");
@@ -108,7 +108,7 @@ static void note_too_few(struct words *notes, const struct comparison *compariso
 		  "A descriptive row has no verdict: %s %s%s a side cannot tell a change from "
 		  "drift. For verdicts use 'syscost ab', or compare directories of at least %zu "
 		  "%ss each, measured in alternation ('syscost run -o DIR/').",
-		  span_text(span).text, sample, span.most == 1 ? "" : "s", needed, sample);
+		  range_text(range).text, sample, range.most == 1 ? "" : "s", needed, sample);
 }
 
 static void note_columns(struct words *notes, const struct comparison *comparison)
@@ -150,6 +150,6 @@ void comparison_notes(struct words *notes, const struct comparison *comparison)
 	note_repeats(notes, comparison->results[0]);
 	note_unsettled(notes, comparison);
 	note_too_few(notes, comparison);
-	if (comparison->sampling == SAMPLING_BOOTS && samples_span(comparison, false).most)
+	if (comparison->sampling == SAMPLING_BOOTS && samples_range(comparison, false).most)
 		note_boots(notes, comparison);
 }

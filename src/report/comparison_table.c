@@ -1,9 +1,9 @@
 #include "report/comparison.h"
 
-#include "import/unixbench/tests.h"
 #include "report/parts.h"
 #include "report/screening.h"
 #include "report/units.h"
+#include "result/unixbench_tests.h"
 
 #include <math.h>
 #include <stdlib.h>

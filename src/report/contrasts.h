@@ -1,8 +1,8 @@
 /* UnixBench's indexes in a comparison. */
 #pragma once
 
-#include "compare/comparison.h"
-#include "import/unixbench/index.h"
+#include "analysis/comparison.h"
+#include "result/unixbench_index.h"
 
 /* The indexes of one side and the baseline, over the tests that both measured. */
 struct ub_contrast {

@@ -1,7 +1,7 @@
 /* Instruction counts for people. */
 #pragma once
 
-#include "compare/counts.h"
+#include "analysis/counts.h"
 #include "report/table.h"
 #include "report/units.h"
 

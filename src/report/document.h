@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/format.h"
-#include "report/plot/view.h"
+#include "report/view.h"
 
 /* Prints a run or, for a paired document, the comparison with its verdicts. */
 void report_document(FILE *out, const struct document *doc, enum format format);

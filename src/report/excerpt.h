@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "report/plot/view.h"
+#include "report/view.h"
 
 struct excerpt {
 	struct document doc;	      /* a result for each side */

@@ -1,7 +1,7 @@
 /* The steps of a history, for people and for programs. */
 #pragma once
 
-#include "compare/history.h"
+#include "analysis/history/history.h"
 #include "report/format.h"
 #include "report/pick.h"
 

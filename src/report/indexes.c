@@ -39,8 +39,8 @@ static void add_line(struct table *table, const char *name, const struct ub_pass
 {
 	table_row(table);
 	table_text(table, name);
-	table_count(table, pass->copies);
-	table_count(table, pass->run);
+	table_size(table, pass->copies);
+	table_size(table, pass->run);
 	add_index(table, index);
 }
 

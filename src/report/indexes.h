@@ -1,7 +1,7 @@
 /* UnixBench's indexes under a table. Where the suite was not run, there are no rows or notes. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analysis/comparison.h"
 #include "report/table.h"
 
 void indexes_table(struct table *table, const struct result *result);

@@ -1,6 +1,6 @@
 #include "report/json.h"
 
-#include "compare/attribution.h"
+#include "analysis/attribution.h"
 #include "report/contrasts.h"
 #include "result/store.h"
 #include "util/file.h"

@@ -24,7 +24,7 @@ struct slot {
 };
 
 /* Columns that are printed together; the first holds the names. */
-struct panel {
+struct strip {
 	struct slot *slots;
 	size_t count;
 	size_t gap;
@@ -95,48 +95,48 @@ static void stack(struct slot *slot, struct slot below, bool is_first)
 	slot->width = slot->least = MAX(slot->least, MIN(below.titled, WIDEST_CELL));
 }
 
-static size_t panel_width(const struct panel *panel)
+static size_t strip_width(const struct strip *strip)
 {
 	size_t width = 0;
 
-	for (size_t i = 0; i < panel->count; i++)
-		width += panel->slots[i].width + (i ? panel->gap : 0);
+	for (size_t i = 0; i < strip->count; i++)
+		width += strip->slots[i].width + (i ? strip->gap : 0);
 	return width;
 }
 
-static void widen(struct panel *panel, struct slot *slot, size_t wanted)
+static void widen(struct strip *strip, struct slot *slot, size_t wanted)
 {
-	const size_t used = panel_width(panel);
+	const size_t used = strip_width(strip);
 
 	if (used < TEXT_WIDTH && wanted > slot->width)
 		slot->width += MIN(wanted - slot->width, TEXT_WIDTH - used);
 }
 
 /* Spare room goes to the names, then evenly to the other cells, then to the titles. */
-static void share_room(struct panel *panel)
+static void share_room(struct strip *strip)
 {
-	struct slot *slots = panel->slots;
-	const size_t wanted = panel_width(panel) - slots[0].width + slots[0].cells;
+	struct slot *slots = strip->slots;
+	const size_t wanted = strip_width(strip) - slots[0].width + slots[0].cells;
 
 	/* Closer columns are better than names on lines of their own. */
 	if (!(slots[0].flags & COLUMN_PROSE) && wanted > TEXT_WIDTH &&
-	    wanted - (panel->count - 1) <= TEXT_WIDTH)
-		panel->gap--;
-	widen(panel, &slots[0], slots[0].cells);
+	    wanted - (strip->count - 1) <= TEXT_WIDTH)
+		strip->gap--;
+	widen(strip, &slots[0], slots[0].cells);
 	for (size_t width = 1; width <= TEXT_WIDTH; width++)
-		for (size_t i = 1; i < panel->count; i++)
-			widen(panel, &slots[i], MIN(width, slots[i].cells));
-	for (size_t i = 0; i < panel->count; i++)
-		if (slots[i].titled - slots[i].width + panel_width(panel) <= TEXT_WIDTH)
+		for (size_t i = 1; i < strip->count; i++)
+			widen(strip, &slots[i], MIN(width, slots[i].cells));
+	for (size_t i = 0; i < strip->count; i++)
+		if (slots[i].titled - slots[i].width + strip_width(strip) <= TEXT_WIDTH)
 			slots[i].width = slots[i].titled;
 }
 
-static void print_line(FILE *out, const struct panel *panel, const struct words *cells, size_t line)
+static void print_line(FILE *out, const struct strip *strip, const struct words *cells, size_t line)
 {
 	size_t owed = 0;
 
-	for (size_t i = 0; i < panel->count; i++) {
-		const struct slot *slot = &panel->slots[i];
+	for (size_t i = 0; i < strip->count; i++) {
+		const struct slot *slot = &strip->slots[i];
 		const char *text = line < cells[i].count ? cells[i].at[line] : "";
 		const size_t spare = slot->width - strlen(text);
 		const size_t before = slot->flags & COLUMN_RIGHT ? spare : 0;
@@ -146,7 +146,7 @@ static void print_line(FILE *out, const struct panel *panel, const struct words 
 			fprintf(out, "%*s%s", (int)owed, "", text);
 			owed = 0;
 		}
-		owed += spare - before + panel->gap;
+		owed += spare - before + strip->gap;
 	}
 	fputc('\n', out);
 }
@@ -158,13 +158,13 @@ static char *ascii_at(const struct table *table, size_t row, size_t column)
 						: table_text_at(table, row, column));
 }
 
-static void print_row(FILE *out, const struct table *table, const struct panel *panel, size_t row)
+static void print_row(FILE *out, const struct table *table, const struct strip *strip, size_t row)
 {
-	struct words *cells = xcalloc(panel->count, sizeof(*cells));
+	struct words *cells = xcalloc(strip->count, sizeof(*cells));
 	size_t nr_lines = 0;
 
-	for (size_t i = 0; i < panel->count; i++) {
-		const struct slot *slot = &panel->slots[i];
+	for (size_t i = 0; i < strip->count; i++) {
+		const struct slot *slot = &strip->slots[i];
 		const bool is_title = row == table->nr_rows;
 		char *text = ascii_at(table, row, slot->column);
 
@@ -183,62 +183,62 @@ static void print_row(FILE *out, const struct table *table, const struct panel *
 		nr_lines = MAX(nr_lines, cells[i].count);
 	}
 	for (size_t line = 0; line < nr_lines; line++)
-		print_line(out, panel, cells, line);
-	for (size_t i = 0; i < panel->count; i++)
+		print_line(out, strip, cells, line);
+	for (size_t i = 0; i < strip->count; i++)
 		words_free(&cells[i]);
 	free(cells);
 }
 
-static void print_panel(FILE *out, const struct table *table, struct panel *panel, bool details)
+static void print_strip(FILE *out, const struct table *table, struct strip *strip, bool details)
 {
-	share_room(panel);
-	print_row(out, table, panel, table->nr_rows);
+	share_room(strip);
+	print_row(out, table, strip, table->nr_rows);
 	for (size_t row = 0; row < table->nr_rows; row++) {
 		const struct table_row *at = &table->rows[row];
 
 		if (at->gap_before && row)
 			fputc('\n', out);
-		print_row(out, table, panel, row);
+		print_row(out, table, strip, row);
 		for (size_t i = 0; details && i < at->details.count; i++)
 			text_print_hanging(out, "    ", at->details.at[i]);
 	}
 }
 
-static bool try_slot(struct panel *panel, struct slot slot)
+static bool try_slot(struct strip *strip, struct slot slot)
 {
-	*PUSH(panel->slots, panel->count) = slot;
-	if (panel_width(panel) <= TEXT_WIDTH)
+	*PUSH(strip->slots, strip->count) = slot;
+	if (strip_width(strip) <= TEXT_WIDTH)
 		return true;
-	panel->count--;
+	strip->count--;
 	return false;
 }
 
 /* Takes the names, the keys that there is room for, and columns from *next on while they fit. */
-static struct panel next_panel(const struct panel *all, size_t *next)
+static struct strip next_strip(const struct strip *all, size_t *next)
 {
 	const size_t reserved = *next < all->count ? GAP + all->slots[*next].least : 0;
 	const size_t first = *next;
-	struct panel panel = { .gap = GAP };
+	struct strip strip = { .gap = GAP };
 
-	try_slot(&panel, all->slots[0]);
+	try_slot(&strip, all->slots[0]);
 	for (size_t i = 1; i < *next; i++)
 		if (all->slots[i].flags & COLUMN_KEY &&
-		    panel_width(&panel) + GAP + all->slots[i].least + reserved <= TEXT_WIDTH)
-			try_slot(&panel, all->slots[i]);
-	while (*next < all->count && try_slot(&panel, all->slots[*next]))
+		    strip_width(&strip) + GAP + all->slots[i].least + reserved <= TEXT_WIDTH)
+			try_slot(&strip, all->slots[i]);
+	while (*next < all->count && try_slot(&strip, all->slots[*next]))
 		++*next;
 	if (*next < all->count && all->slots[*next].flags & COLUMN_TIED && *next > first + 1) {
-		panel.count--;
+		strip.count--;
 		--*next;
 	}
-	return panel;
+	return strip;
 }
 
 _Static_assert(LEAST_PROSE_WIDTH + GAP + WIDEST_CELL <= TEXT_WIDTH, "any two columns must fit");
 
 void table_print_text(FILE *out, const struct table *table)
 {
-	struct panel all = { 0 };
+	struct strip all = { 0 };
 	size_t next = 1;
 
 	for (size_t column = 0; column < table->nr_columns; column++) {
@@ -253,12 +253,12 @@ void table_print_text(FILE *out, const struct table *table)
 			*PUSH(all.slots, all.count) = slot;
 	}
 	for (bool first = true; all.count && (first || next < all.count); first = false) {
-		struct panel panel = next_panel(&all, &next);
+		struct strip strip = next_strip(&all, &next);
 
 		if (!first)
 			fputc('\n', out);
-		print_panel(out, table, &panel, first);
-		free(panel.slots);
+		print_strip(out, table, &strip, first);
+		free(strip.slots);
 	}
 	free(all.slots);
 }

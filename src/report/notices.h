@@ -1,7 +1,7 @@
 /* Notices for people. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analysis/comparison.h"
 #include "result/notices.h"
 
 /*

@@ -1,6 +1,6 @@
 #include "report/pick.h"
 
-#include "compare/counts.h"
+#include "analysis/counts.h"
 
 #include <math.h>
 #include <stdlib.h>

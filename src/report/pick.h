@@ -1,7 +1,7 @@
 /* What --only, --changed, --sort and --top do to any list of rows. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analysis/comparison.h"
 
 #define TOP_ALL SIZE_MAX
 

@@ -53,11 +53,11 @@ static json_t *term_json(const struct prediction *prediction, const struct term 
 
 static void print_json(FILE *out, const struct prediction *prediction, const char *subject)
 {
-	const struct profile *profile = prediction->profile;
+	const struct activity *activity = prediction->activity;
 	json_t *root = json_object(), *terms = json_array();
 	struct words warnings = { 0 };
 
-	json_set_number(root, "baseline_s", profile->elapsed_s);
+	json_set_number(root, "baseline_s", activity->elapsed_s);
 	set_estimate(root, "extra", "s", prediction->extra_s);
 	json_set_number(root, "ratio", prediction->ratio.value);
 	json_set_number(root, "low", prediction->ratio.low);
@@ -71,9 +71,9 @@ static void print_json(FILE *out, const struct prediction *prediction, const cha
 	json_object_set_new(root, "emulated", json_boolean(is_emulated(prediction)));
 	json_set_number(root, "cpus", prediction->cpus);
 	json_set_number(root, "calls", prediction->calls);
-	json_set_number(root, "calls_per_s", prediction->calls / profile->elapsed_s);
-	json_set_number(root, "page_faults", profile->faults);
-	json_set_number(root, "context_switches", profile->switches);
+	json_set_number(root, "calls_per_s", prediction->calls / activity->elapsed_s);
+	json_set_number(root, "page_faults", activity->faults);
+	json_set_number(root, "context_switches", activity->switches);
 	json_set_text(root, "entry_row", prediction->prices->entry->row->name);
 	json_set_number(root, "entry_share", share_of_calls(prediction, prediction->entry_calls));
 	json_set_number(root, "noisy_share", share_of_calls(prediction, prediction->noisy_calls));
@@ -106,7 +106,7 @@ static void add_row(struct table *table, const struct prediction *prediction, co
 	table_text(table, term ? bases[term->basis] : NULL);
 	table_text(table, term ? basis_name(term->basis) : NULL);
 	table_text(table, term ? term->row : NULL);
-	table_number(table, prediction->profile->elapsed_s, NULL);
+	table_number(table, prediction->activity->elapsed_s, NULL);
 	table_text(table, banner_tag(is_partial(prediction), is_emulated(prediction)));
 }
 
@@ -149,7 +149,7 @@ static void print_terms(FILE *out, const struct prediction *prediction, enum for
 static void print_answer(FILE *out, const struct prediction *prediction, const char *subject,
 			 enum format format)
 {
-	const double elapsed_s = prediction->profile->elapsed_s;
+	const double elapsed_s = prediction->activity->elapsed_s;
 	const struct figures change = change_figures(prediction->ratio);
 
 	note_print(out, format, "Program:  %s", subject);
@@ -179,7 +179,7 @@ static void print_remarks(FILE *out, const struct prediction *prediction, enum f
 		note_print(out, format,
 			   "Another %s were priced so because their rows are too noisy.",
 			   percent_text(share_of_calls(prediction, prediction->noisy_calls)).text);
-	if (prediction->hidden_s > NEGLIGIBLE * prediction->profile->elapsed_s)
+	if (prediction->hidden_s > NEGLIGIBLE * prediction->activity->elapsed_s)
 		note_print(out, format, "Noisy rows could hide up to %s more.",
 			   time_text(prediction->hidden_s * 1e9).text);
 	if (*unpriced)

@@ -1,7 +1,7 @@
 /* The time in each kernel function, for people. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analysis/comparison.h"
 #include "report/table.h"
 
 /* Of one side, from 1; no rows or notes without profiles. */

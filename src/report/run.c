@@ -44,9 +44,9 @@ static void add_keys(struct table *table, const struct row *row)
 {
 	table_row(table);
 	table_text(table, row->name);
-	table_count(table, nr_copies(row->tasks));
-	table_count(table, nr_threads(row->tasks));
-	table_count(table, row->run);
+	table_size(table, nr_copies(row->tasks));
+	table_size(table, nr_threads(row->tasks));
+	table_size(table, row->run);
 }
 
 static void run_table(struct table *table, const struct result *result,
@@ -96,7 +96,7 @@ static void print_csv(FILE *out, const struct result *result)
 		table_text(&table, banner_tag(result->partial, result->emulated));
 		table_caption(&table, result, CAPTION_SETTING);
 		table_caption(&table, result, CAPTION_TOOL);
-		table_count(&table, nr_threads(result->rows[row].tasks));
+		table_size(&table, nr_threads(result->rows[row].tasks));
 		for (const struct field *field = row_fields; field->key; field++)
 			if (field->use & USE_CSV_LATE)
 				table_value(&table, field_json(field, result, &result->rows[row]));

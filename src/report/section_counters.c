@@ -58,7 +58,7 @@ static void add_cells(struct table *table, const struct result *result, const st
 	for_each_metric(counter, METRIC_COUNTER) {
 		const double count = json_number_at(per_op, counter->key);
 
-		table_number(table, count, count_text(count).text);
+		table_number(table, count, per_op_text(count).text);
 	}
 	index_missing(counters_by_reason, row);
 	add_missing(&missing, counters_by_reason);

@@ -228,10 +228,10 @@ static void print_findings(FILE *out, const struct comparison *comparison, enum 
 	const size_t changed = count_changed_rows(whole);
 	const size_t hidden = changed - count_changed_rows(comparison);
 	const size_t left_out = whole->nr_rows - comparison->nr_rows;
-	const bool judged = comparison_count(whole, VERDICT_DESCRIPTIVE) < whole->nr_compared;
+	const bool judged = comparison_nr_with(whole, VERDICT_DESCRIPTIVE) < whole->nr_compared;
 	char *screened = screened_rows_text(whole);
 
-	if (comparison_count(whole, VERDICT_DESCRIPTIVE))
+	if (comparison_nr_with(whole, VERDICT_DESCRIPTIVE))
 		note_print(out, format,
 			   "A descriptive row has no verdict: it may show drift, or other work.");
 	if (judged && !changed)

@@ -1,7 +1,7 @@
 /* What a comparison opens with. Of an excerpt, the tally is still that of the whole. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "analysis/comparison.h"
 #include "report/format.h"
 
 /* A new string: "1 slower, 0 faster, 239 same, 47 inconclusive". side counts from 1. */

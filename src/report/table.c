@@ -49,7 +49,7 @@ void table_value(struct table *table, json_t *value)
 	json_decref(value);
 }
 
-void table_count(struct table *table, size_t count)
+void table_size(struct table *table, size_t count)
 {
 	*add_cell(table) =
 		count ? (struct table_cell){ xasprintf("%zu", count), true, (double)count }

@@ -55,7 +55,7 @@ void table_number(struct table *table, double number, const char *text);
 /* For CSV: text or a number. Takes the reference. */
 void table_value(struct table *table, json_t *value);
 /* 0 stands for "not known", and gives an empty cell. */
-void table_count(struct table *table, size_t count);
+void table_size(struct table *table, size_t count);
 /* A remark on the current row: beneath it in text, in a last column in Markdown, not in CSV. */
 PRINTF(2) void table_detail(struct table *table, const char *format, ...);
 

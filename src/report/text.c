@@ -3,31 +3,21 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
-/* Returns the length of the UTF-8 sequence here, or 0 if there is none. */
-static size_t decode(const char *text, unsigned int *code)
+/* Returns the length of the sequence here, or 0 if it is ASCII or no UTF-8. */
+static size_t decode(const char *text, ucs4_t *code)
 {
-	static const unsigned int smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	const unsigned char first = (unsigned char)*text;
-	const size_t length = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2;
+	const int length = u8_strmbtouc(code, (const uint8_t *)text);
 
-	if (first < 0xc2 || first > 0xf4)
-		return 0;
-	*code = first & (0x7fU >> length);
-	for (size_t i = 1; i < length; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-		*code = *code << 6 | (text[i] & 0x3f);
-	}
-	return *code >= smallest[length] ? length : 0;
+	return length > 1 ? (size_t)length : 0;
 }
 
 /* C1 controls, line separators, marks that reorder what follows, and what XML forbids. */
 static bool is_control(unsigned int code)
 {
 	return code < 0xa0 || (code >= 0x2028 && code <= 0x202e) ||
-	       (code >= 0x2066 && code <= 0x2069) || (code >= 0xd800 && code <= 0xdfff) ||
-	       code == 0xfffe || code == 0xffff || code > 0x10ffff;
+	       (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
 }
 
 static char *visible(const char *text, bool keep_unicode)

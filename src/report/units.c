@@ -174,14 +174,14 @@ struct figure whole_text(double number)
 	return grouped(number, 0);
 }
 
-struct figure count_text(double count)
+struct figure per_op_text(double count)
 {
 	if (count > 0 && count < 0.001)
 		return figure("<0.001");
 	return count > 0 && count < 1 ? grouped(count, 3) : number_text(count);
 }
 
-struct figures count_change_figures(struct estimate count)
+struct figures per_op_change_figures(struct estimate count)
 {
 	const bool small = fabs(count.value) < 1;
 

@@ -36,8 +36,8 @@ struct figure number_text(double number);
 /* "1,204" */
 struct figure whole_text(double number);
 /* For events per operation, which may be rare: "310.5", "2.000", "0.012", "<0.001", "0" */
-struct figure count_text(double count);
+struct figure per_op_text(double count);
 /* "+1.000" and "+0.998..+1.002" */
-struct figures count_change_figures(struct estimate count);
+struct figures per_op_change_figures(struct estimate count);
 /* Four digits: "10.52M", "830.1k", "512.3" */
 struct figure rate_text(double per_s);

@@ -1,7 +1,7 @@
 #include "report/unixbench-format.h"
 
-#include "import/unixbench/index.h"
 #include "report/head.h"
+#include "result/unixbench_index.h"
 #include "util/clock.h"
 
 #include <math.h>

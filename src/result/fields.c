@@ -71,7 +71,7 @@ DERIVE(filesystem, json_text(row->uses_files ? json_text_at(result->filesystem, 
 	.key = #member, .type = TYPE_##kind, .offset = offsetof(struct result, member)
 
 const struct field row_fields[] = {
-	{ ROW(run, COUNT) },
+	{ ROW(run, SIZE) },
 	{ ROW(reason, TEXT), .use = USE_KEPT | USE_CSV },
 	{ ROW(ns_per_op, NUMBER), .range = { OP_NS_MIN, OP_NS_MAX } },
 	{ ROW(low, NUMBER), .range = { OP_NS_MIN, OP_NS_MAX } },
@@ -82,7 +82,7 @@ const struct field row_fields[] = {
 	{ ROW(work, NUMBER), .use = USE_KEPT, .range = { 0, 1e15 } },
 	{ "ns_per_part", .use = USE_CSV, .number = row_ns_per_part },
 	{ ROW(part, TEXT), .use = USE_KEPT | USE_CSV },
-	{ ROW(parts, COUNT), .use = USE_KEPT },
+	{ ROW(parts, SIZE), .use = USE_KEPT },
 	{ ROW(tsc_ghz, NUMBER), .range = { 0, 1000 } },
 	{ "tsc_ticks_per_op", .use = USE_CSV, .number = row_tsc_ticks },
 	{ ROW(twin, TEXT), .use = USE_CSV },
@@ -102,7 +102,7 @@ const struct field row_fields[] = {
 	{ "per_getpid", .use = USE_CSV_LATE, .value = per_getpid },
 	{ "per_getpid_low", .use = USE_CSV_LATE, .value = per_getpid_low },
 	{ "per_getpid_high", .use = USE_CSV_LATE, .value = per_getpid_high },
-	{ ROW(repeats, COUNT) },
+	{ ROW(repeats, SIZE) },
 	{ ROW(source, TEXT), .use = USE_KEPT },
 	{ ROW(method, TEXT), .use = USE_KEPT },
 	{ ROW(deferred, FLAG), .use = USE_KEPT },
@@ -150,7 +150,7 @@ static void field_read(struct reader *reader, const struct field *field, const j
 		MEMBER(bool, record) = read_flag(reader, object, field->key);
 	else if (field->type == TYPE_NUMBER)
 		MEMBER(double, record) = read_number(reader, object, field->key, field->range);
-	else if (field->type == TYPE_COUNT)
+	else if (field->type == TYPE_SIZE)
 		MEMBER(unsigned int, record) = read_count(reader, object, field->key);
 	else if (field->type == TYPE_OBJECT)
 		MEMBER(json_t *, record) = read_object(reader, object, field->key);
@@ -168,8 +168,8 @@ json_t *field_json(const struct field *field, const struct result *result, const
 		return json_boolean(STORED(bool, record));
 	if (field->type == TYPE_NUMBER)
 		return json_number(STORED(double, record));
-	if (field->type == TYPE_COUNT)
-		return json_count(STORED(unsigned int, record));
+	if (field->type == TYPE_SIZE)
+		return json_size(STORED(unsigned int, record));
 	return json_incref(STORED(json_t *, record)) ?: json_null();
 }
 

@@ -9,7 +9,7 @@ enum field_type {
 	TYPE_TEXT,
 	TYPE_FLAG,
 	TYPE_NUMBER,
-	TYPE_COUNT,
+	TYPE_SIZE,
 	TYPE_OBJECT,
 };
 

@@ -1,6 +1,6 @@
 #include "run/count.h"
 
-#include "compare/counts.h"
+#include "analysis/counts.h"
 #include "host/landmarks.h"
 #include "result/counts.h"
 #include "util/interrupt.h"
@@ -63,7 +63,7 @@ static int take_count(struct counting *counting, size_t index, const json_t *rep
 {
 	struct side *side = &counting->plan->sides[index];
 	const int64_t ops = message_count(reply, "ops", INT32_MAX);
-	json_t *count = side->launcher->take_count(side, (double)(ops ?: 1), counting->err);
+	json_t *count = side->kind->counting->take(side, (double)(ops ?: 1), counting->err);
 	json_t **whole = &counting->counts[index];
 
 	if (!count)
@@ -125,7 +125,7 @@ static int ask_all(struct counting *counting, enum step step, json_t *request, c
 		json_set_number(request, "timeout_ns",
 				(double)plan_deadline_ns(plan, &plan->rows[counting->index], i));
 		if (request_is(request, WIRE_COUNT) &&
-		    side->launcher->ready_count(side, counting->err))
+		    side->kind->counting->ready(side, counting->err))
 			ret = side_blame(side, counting->err);
 		else
 			side_tell(side, json_incref(request));

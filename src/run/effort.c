@@ -1,6 +1,6 @@
 #include "run/effort.h"
 
-#include "compare/urgency.h"
+#include "analysis/urgency.h"
 #include "stats/stats.h"
 
 #include <math.h>
@@ -64,7 +64,7 @@ static void judge(struct effort *effort, const struct document *doc)
 }
 
 /* A twin is visited with its row, and not on its own. */
-static double visit_urgency(const struct effort *effort, size_t index)
+static double round_urgency(const struct effort *effort, size_t index)
 {
 	const struct planned_row *row = &effort->plan->rows[index];
 
@@ -72,7 +72,7 @@ static double visit_urgency(const struct effort *effort, size_t index)
 			    : fmax(effort->rows[index].urgency, effort->rows[row->twin].urgency);
 }
 
-static double visit_cost_ns(const struct effort *effort, size_t index)
+static double round_cost_ns(const struct effort *effort, size_t index)
 {
 	return effort->rows[index].spent_ns / (double)MAX(effort->rows[index].rounds, 1);
 }
@@ -88,8 +88,8 @@ static size_t choose_due(struct effort *effort, size_t round)
 	size_t count = 0;
 
 	for (size_t i = 0; i < plan->nr_rows; i++) {
-		if (plan_visits(plan, &plan->rows[i], round) &&
-		    (!round || !plan->pace.adaptive || visit_urgency(effort, i) > 0)) {
+		if (plan_takes_row(plan, &plan->rows[i], round) &&
+		    (!round || !plan->pace.adaptive || round_urgency(effort, i) > 0)) {
 			choose(effort, i);
 			count++;
 		}
@@ -100,8 +100,8 @@ static size_t choose_due(struct effort *effort, size_t round)
 /* Taking the highest first keeps the time spent on each row in proportion to its urgency. */
 static double claim(const struct effort *effort, size_t index)
 {
-	return visit_urgency(effort, index) /
-	       (effort->rows[index].spent_ns + visit_cost_ns(effort, index) + 1);
+	return round_urgency(effort, index) /
+	       (effort->rows[index].spent_ns + round_cost_ns(effort, index) + 1);
 }
 
 static int by_claim(const void *a, const void *b, void *effort)
@@ -112,7 +112,7 @@ static int by_claim(const void *a, const void *b, void *effort)
 	return first != second ? (first > second ? -1 : 1) : (left > right) - (left < right);
 }
 
-/* How long a round's visits may take. Starting its sides takes overhead_ns, which may be a boot. */
+/* How long a round's rows may take. Starting its sides takes overhead_ns, which may be a boot. */
 static double allowance_ns(const struct plan *plan, size_t round, double left_ns,
 			   double overhead_ns)
 {
@@ -128,7 +128,7 @@ static void warn_of_few_boots(struct effort *effort, double possible)
 {
 	const size_t needed = running_pairs_needed(plan_comparisons(effort->plan, false));
 
-	if (possible >= (double)needed || !effort->plan->sides[0].launcher->boots || effort->warned)
+	if (possible >= (double)needed || !effort->plan->sides[0].kind->boots || effort->warned)
 		return;
 	say_warning("the budget will be over after about %.0f of the %zu pairs of boots "
 		    "that a verdict takes",
@@ -155,9 +155,9 @@ static size_t choose_within_budget(struct effort *effort, size_t round, int64_t 
 	const double allowed_ns = allowance_ns(plan, round, fmax(left_ns, 0), overhead_ns);
 
 	for (size_t i = 0; i < plan->nr_rows && planned_ns < allowed_ns; i++) {
-		const double cost_ns = visit_cost_ns(effort, order[i]);
+		const double cost_ns = round_cost_ns(effort, order[i]);
 
-		if (visit_urgency(effort, order[i]) > 0 && saved < MOST_SAVED_ROUNDS &&
+		if (round_urgency(effort, order[i]) > 0 && saved < MOST_SAVED_ROUNDS &&
 		    overhead_ns + planned_ns + cost_ns <= left_ns) {
 			choose(effort, order[i]);
 			planned_ns += cost_ns;
@@ -199,8 +199,8 @@ int64_t effort_left_ns(const struct effort *effort, size_t round, int64_t elapse
 		const size_t rounds =
 			row_is_slow(&plan->rows[i]) ? pace->slow_rounds : pace->rounds;
 
-		if (visit_urgency(effort, i) > 0)
-			left_ns += visit_cost_ns(effort, i) *
+		if (round_urgency(effort, i) > 0)
+			left_ns += round_cost_ns(effort, i) *
 				   ((double)rounds - (double)effort->rows[i].rounds);
 	}
 	return (int64_t)left_ns;

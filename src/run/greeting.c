@@ -1,9 +1,9 @@
 #include "run/greeting.h"
 
-#include "agent/setting.h"
 #include "result/conditions.h"
 #include "util/clock.h"
 #include "util/cpus.h"
+#include "worker/agent/setting.h"
 
 #include <stdlib.h>
 
@@ -55,8 +55,8 @@ static int check_baseline(const struct plan *plan, const json_t *reply, struct e
 static int64_t start_timeout_ns(const struct plan *plan, size_t side)
 {
 	/* Sides start together, and compete for the CPUs while they do. */
-	return plan->timeout_ns * plan->sides[side].launcher->patience *
-	       (int64_t)(plan->nr_sides + 1) / 3;
+	return plan->timeout_ns * plan->sides[side].kind->patience * (int64_t)(plan->nr_sides + 1) /
+	       3;
 }
 
 static int greet(struct schedule *schedule, size_t index, size_t round, struct error *err)
@@ -65,7 +65,7 @@ static int greet(struct schedule *schedule, size_t index, size_t round, struct e
 	const int64_t timeout_ns = start_timeout_ns(plan, index);
 	const bool describe = !round || round == plan->pace.rounds - 1 ||
 			      (plan->pace.adaptive && round % DESCRIBED_EVERY == 0) ||
-			      plan->sides[index].launcher->boots;
+			      plan->sides[index].kind->boots;
 	struct side *side = &plan->sides[index];
 	json_t *reply = side_ask(side, NULL, WIRE_READY, timeout_ns, err);
 
@@ -96,8 +96,8 @@ static int greet(struct schedule *schedule, size_t index, size_t round, struct e
 	json_decref(reply);
 	if (ret)
 		return SCHEDULE_REFUSED;
-	if (!round && side->launcher->prove &&
-	    side->launcher->prove(side, schedule->doc->results[index].host, timeout_ns, err))
+	if (!round && side->kind->counting &&
+	    side->kind->counting->prove(side, schedule->doc->results[index].host, timeout_ns, err))
 		return SCHEDULE_BROKEN;
 	return 0;
 }

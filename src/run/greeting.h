@@ -1,7 +1,7 @@
 /* The start of a round: every side is started, says what it is, and is checked. */
 #pragma once
 
-#include "run/visit.h"
+#include "run/round.h"
 
 enum schedule_failure {
 	SCHEDULE_BROKEN = -1,  /* a side did not start, or did not last */

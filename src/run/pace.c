@@ -1,6 +1,6 @@
 #include "run/pace.h"
 
-#include "compare/counts.h"
+#include "analysis/counts.h"
 #include "result/profiles.h"
 #include "stats/stats.h"
 
@@ -24,7 +24,7 @@ struct allotment {
 	size_t fewest_fast;  /* of rows that are not slow, if that is more */
 };
 
-static int64_t visit_ns(const struct plan *plan, const struct planned_row *row)
+static int64_t round_ns(const struct plan *plan, const struct planned_row *row)
 {
 	const struct pace *pace = &plan->pace;
 	const unsigned int flags = row->bench->flags;
@@ -61,7 +61,7 @@ static void share_out(struct plan *plan, const struct allotment *allotment)
 		const bool slow = row_is_slow(&plan->rows[i]);
 
 		*(slow ? &slow_ns : &fast_ns) +=
-			sides * (START_NS + visit_ns(plan, &plan->rows[i]) + metrics_ns);
+			sides * (START_NS + round_ns(plan, &plan->rows[i]) + metrics_ns);
 		nr_slow += slow;
 	}
 
@@ -81,7 +81,7 @@ static struct allotment one_side(struct plan *plan, bool quick)
 {
 	plan->pace.turns = quick ? 3 : plan->nr_rows <= SMALL_TABLE ? 15 : 5;
 	plan->pace.batch_ns /= quick ? 5 : plan->nr_rows > SMALL_TABLE ? 2 : 1;
-	if (quick || plan->profile || plan->sides[0].launcher->boots)
+	if (quick || plan->profile || plan->sides[0].kind->boots)
 		return (struct allotment){ .fewest = FEWEST_ROUNDS, .most = FEWEST_ROUNDS };
 	return (struct allotment){ 6 * NS_PER_S, FEWEST_ROUNDS + 1, 21, ROUNDS_TO_SPARE_ONE };
 }
@@ -98,7 +98,7 @@ static struct allotment comparison(struct plan *plan, bool quick)
 	struct pace *pace = &plan->pace;
 
 	/* A pair costs its boots, so there are few pairs, and each is measured well. */
-	if (plan->sides[0].launcher->boots) {
+	if (plan->sides[0].kind->boots) {
 		pace->turns = quick || plan->nr_rows > SMALL_TABLE ? 12 : 30;
 		pace->slow_turns = quick ? 1 : 2;
 		return (struct allotment){ .fewest = fewest + (quick ? 0 : 3), .most = fewest + 3 };
@@ -154,7 +154,7 @@ void plan_fix_rounds(struct plan *plan, size_t rounds)
 
 void plan_set_budget(struct plan *plan, int64_t budget_ns)
 {
-	plan_fix_rounds(plan, plan->sides[0].launcher->boots ? MOST_PAIRS_OF_BOOTS : MAX_ROUNDS);
+	plan_fix_rounds(plan, plan->sides[0].kind->boots ? MOST_PAIRS_OF_BOOTS : MAX_ROUNDS);
 	plan->pace.adaptive = true;
 	plan->pace.budget_ns = budget_ns;
 }

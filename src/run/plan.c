@@ -98,7 +98,7 @@ int64_t row_window_ns(const struct planned_row *row)
 					: WINDOW_NS;
 }
 
-bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round)
+bool plan_takes_row(const struct plan *plan, const struct planned_row *row, size_t round)
 {
 	const struct pace *pace = &plan->pace;
 
@@ -108,7 +108,7 @@ bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t 
 int64_t plan_deadline_ns(const struct plan *plan, const struct planned_row *row, size_t side)
 {
 	return plan->timeout_ns * (row->bench->flags & BENCH_LONG ? LONG_PATIENCE : 1) *
-	       (1 + row->tasks.count / 64) * plan->sides[side].launcher->patience;
+	       (1 + row->tasks.count / 64) * plan->sides[side].kind->patience;
 }
 
 void plan_free(struct plan *plan)

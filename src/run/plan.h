@@ -62,7 +62,7 @@ size_t plan_comparisons(const struct plan *plan, bool of_metrics);
 bool row_is_slow(const struct planned_row *row);
 int64_t row_window_ns(const struct planned_row *row);
 /* Slow rows' rounds are spread evenly over the run, starting with the first. */
-bool plan_visits(const struct plan *plan, const struct planned_row *row, size_t round);
+bool plan_takes_row(const struct plan *plan, const struct planned_row *row, size_t round);
 /* How long the worker of a row on a side may take over one request. */
 int64_t plan_deadline_ns(const struct plan *plan, const struct planned_row *row, size_t side);
 void plan_free(struct plan *plan);

@@ -141,7 +141,7 @@ int record_batch(struct row *row, struct round *round, const json_t *reply)
 	return 0;
 }
 
-void record_counts(struct round *round, const struct round *counted)
+void record_counters(struct round *round, const struct round *counted)
 {
 	const char *key;
 	json_t *value;

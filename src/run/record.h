@@ -14,7 +14,7 @@ int record_batch(struct row *row, struct round *round, const json_t *reply);
 int record_latency(struct round *round, json_t *reply);
 
 /* Gives the round another's counters, scaled to its own number of operations. */
-void record_counts(struct round *round, const struct round *counted);
+void record_counters(struct round *round, const struct round *counted);
 
 void record_profile(struct row *row, struct round *round, const json_t *reply);
 void record_opening(struct row *row, const json_t *reply);

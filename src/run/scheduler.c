@@ -23,8 +23,8 @@ static void show_step(const struct schedule *schedule, size_t round, struct prog
 		progress_step(progress, name);
 }
 
-static int visit_all(struct schedule *schedule, size_t round, struct progress *progress,
-		     struct error *err)
+static int measure_rows(struct schedule *schedule, size_t round, struct progress *progress,
+			struct error *err)
 {
 	const struct plan *plan = schedule->plan;
 	size_t *order = xcalloc(plan->nr_rows, sizeof(*order));
@@ -41,7 +41,7 @@ static int visit_all(struct schedule *schedule, size_t round, struct progress *p
 		const int64_t start_ns = now_ns();
 
 		if (!plan->counting && !row->follows && effort->chosen)
-			ret = visit_row(schedule, order[i], err);
+			ret = time_round(schedule, order[i], err);
 		if (plan->counting && !schedule->states[order[i]].settled)
 			ret = count_row(schedule, order[i], err);
 		effort->spent_ns += (double)(now_ns() - start_ns);
@@ -59,7 +59,7 @@ static int read_counters(struct schedule *schedule, struct progress *progress, s
 			continue;
 		progress_show(progress, "reading the counters of %s",
 			      schedule->plan->rows[i].bench->name);
-		ret = visit_counters(schedule, i, err);
+		ret = read_round_counters(schedule, i, err);
 	}
 	return ret;
 }
@@ -68,11 +68,11 @@ static int read_counters(struct schedule *schedule, struct progress *progress, s
  * The kernel keeps perf's hooks in the scheduler for a second after a task's last counter is
  * closed. So no counter is opened until a kernel has nothing left to time.
  */
-static int visit_round(struct schedule *schedule, size_t round, struct progress *progress,
-		       struct error *err)
+static int measure_round(struct schedule *schedule, size_t round, struct progress *progress,
+			 struct error *err)
 {
 	const struct plan *plan = schedule->plan;
-	const bool boots = plan->sides[0].launcher->boots;
+	const bool boots = plan->sides[0].kind->boots;
 	struct cpus allowed;
 	int ret = 0;
 
@@ -81,7 +81,7 @@ static int visit_round(struct schedule *schedule, size_t round, struct progress 
 	if (!boots && cpus_have(&allowed, schedule->home_cpu))
 		cpus_pin(0, schedule->home_cpu);
 	if (plan->counting || !schedule->effort.over)
-		ret = visit_all(schedule, round, progress, err);
+		ret = measure_rows(schedule, round, progress, err);
 	if (!ret && (boots || schedule->effort.over || round + 1 >= plan->pace.rounds))
 		ret = read_counters(schedule, progress, err);
 	cpus_confine(0, &allowed);
@@ -93,7 +93,7 @@ static int run_round(struct schedule *schedule, size_t round, struct progress *p
 {
 	int ret = greet_sides(schedule, round, err);
 
-	if (!ret && visit_round(schedule, round, progress, err))
+	if (!ret && measure_round(schedule, round, progress, err))
 		ret = SCHEDULE_BROKEN;
 	for (size_t i = 0; i < schedule->plan->nr_sides; i++)
 		side_stop(&schedule->plan->sides[i]);
@@ -160,8 +160,8 @@ static void finish(struct schedule *schedule, bool partial)
 		schedule->doc->results[side].partial = partial;
 		for (size_t index = 0; index < plan->nr_rows; index++)
 			finish_row(schedule, side, index);
-		if (plan->sides[side].launcher->review)
-			plan->sides[side].launcher->review(plan, schedule->doc, side);
+		if (plan->sides[side].kind->review)
+			plan->sides[side].kind->review(plan, schedule->doc, side);
 	}
 	if (schedule->busy >= FEWEST_TICKS &&
 	    schedule->stolen > STEAL_WORTH_A_WARNING * schedule->busy)
@@ -172,8 +172,8 @@ static void finish(struct schedule *schedule, bool partial)
 
 static int delegate(const struct plan *plan, struct document *doc, struct error *err)
 {
-	const struct launcher *launcher = plan->sides[0].launcher;
-	const int ret = launcher->carry_out(plan, doc, err);
+	const struct side_kind *kind = plan->sides[0].kind;
+	const int ret = kind->delegate->measure(plan, doc, err);
 	bool partial = doc->nr_results < plan->nr_sides;
 
 	while (doc->nr_results < plan->nr_sides) {
@@ -186,8 +186,8 @@ static int delegate(const struct plan *plan, struct document *doc, struct error 
 		partial |= doc->results[side].partial;
 	for (size_t side = 0; side < plan->nr_sides; side++) {
 		doc->results[side].partial = partial;
-		if (launcher->review)
-			launcher->review(plan, doc, side);
+		if (kind->review)
+			kind->review(plan, doc, side);
 	}
 	return ret;
 }
@@ -225,17 +225,16 @@ static int run_rounds(const struct plan *plan, struct document *doc, struct erro
 
 int schedule_run(const struct plan *plan, struct document *doc, struct error *err)
 {
-	const int ret =
-		(plan->sides[0].launcher->carry_out ? delegate : run_rounds)(plan, doc, err);
+	const int ret = (plan->sides[0].kind->delegate ? delegate : run_rounds)(plan, doc, err);
 
 	return interrupted() ? 0 : ret;
 }
 
 int schedule_finish(const struct plan *plan, bool complete, struct error *err)
 {
-	const struct launcher *launcher = plan->sides[0].launcher;
+	const struct delegate *elsewhere = plan->sides[0].kind->delegate;
 
-	return launcher->finish ? launcher->finish(plan, complete, err) : 0;
+	return elsewhere && elsewhere->finish ? elsewhere->finish(plan, complete, err) : 0;
 }
 
 int schedule_survey(const struct plan *plan, struct document *doc, struct error *err)
@@ -243,8 +242,8 @@ int schedule_survey(const struct plan *plan, struct document *doc, struct error 
 	struct schedule schedule = { .plan = plan, .doc = doc, .rng = { plan->seed } };
 
 	record_start(doc, plan);
-	if (plan->sides[0].launcher->survey)
-		return plan->sides[0].launcher->survey(plan, doc, err);
+	if (plan->sides[0].kind->delegate)
+		return plan->sides[0].kind->delegate->survey(plan, doc, err);
 
 	const int ret = greet_sides(&schedule, 0, err);
 

@@ -13,7 +13,7 @@ int side_blame(const struct side *side, struct error *err)
 void side_free(struct side *side)
 {
 	if (side->settings)
-		side->launcher->free_settings(side->settings);
+		side->kind->free_settings(side->settings);
 	free(side->label);
 	words_free(&side->last_words);
 	json_decref(side->description);
@@ -22,8 +22,8 @@ void side_free(struct side *side)
 static void release(struct side *side)
 {
 	channel_close(&side->channel);
-	if (side->launcher->release)
-		side->launcher->release(side);
+	if (side->kind->launcher->release)
+		side->kind->launcher->release(side);
 	side->pid = 0;
 }
 
@@ -31,7 +31,7 @@ int side_start(struct side *side, const struct plan *plan, struct error *err)
 {
 	side->channel = (struct channel){ .in = -1, .out = -1 };
 	side->answered = false;
-	if (!side->launcher->start(side, plan, err))
+	if (!side->kind->launcher->start(side, plan, err))
 		return 0;
 	release(side);
 	return side_blame(side, err);
@@ -41,7 +41,7 @@ void side_stop(struct side *side)
 {
 	if (!side->pid)
 		return;
-	side->launcher->stop(side, false);
+	side->kind->launcher->stop(side, false);
 	release(side);
 }
 
@@ -49,8 +49,9 @@ static void report_break(struct side *side, int failure, int64_t timeout_ns, str
 {
 	side->failure = failure;
 
-	const char *noun = side->wrap ? "wrapper" : side->launcher->noun;
-	const int status = side->launcher->stop(side, failure != CHANNEL_CLOSED && !interrupted());
+	const char *noun = side->wrap ? "wrapper" : side->kind->launcher->noun;
+	const int status =
+		side->kind->launcher->stop(side, failure != CHANNEL_CLOSED && !interrupted());
 
 	if (failure == CHANNEL_GARBAGE)
 		error_format(err,
@@ -66,15 +67,15 @@ static void report_break(struct side *side, int failure, int64_t timeout_ns, str
 		error_format(err, "the %s %s before its work was done", noun,
 			     wait_status_text(status));
 	side_blame(side, err);
-	if (side->launcher->explain)
-		side->launcher->explain(side, err);
+	if (side->kind->launcher->explain)
+		side->kind->launcher->explain(side, err);
 	release(side);
 }
 
 static void give_turn(struct side *side, bool its_turn)
 {
-	if (side->launcher->give_turn)
-		side->launcher->give_turn(side, its_turn);
+	if (side->kind->launcher->give_turn)
+		side->kind->launcher->give_turn(side, its_turn);
 }
 
 /* If the far end has gone, what it said last explains more than the failure to send. */

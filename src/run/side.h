@@ -9,8 +9,7 @@
 struct plan;
 struct side;
 
-/* All that the rest of syscost knows of a kind of side. It needs start and stop, or else carry_out.
- */
+/* Starts an agent, which the scheduler then talks to. Only start and stop are needed. */
 struct launcher {
 	/* Sets the side's pid and channel without waiting for the agent. */
 	int (*start)(struct side *side, const struct plan *plan, struct error *err);
@@ -22,31 +21,45 @@ struct launcher {
 	void (*explain)(struct side *side, struct error *err);
 	/* Undoes what start did besides, even if that failed. */
 	void (*release)(struct side *side);
+	const char *noun; /* for messages */
+};
+
+/* Counts the instructions of an agent's kernel. */
+struct count_hooks {
+	/* In the first boot: fails unless the counts would be right. */
+	int (*prove)(struct side *side, const json_t *host, int64_t timeout_ns, struct error *err);
+	/* Before a request for a count, and after its reply. */
+	int (*ready)(struct side *side, struct error *err);
+	json_t *(*take)(struct side *side, double ops, struct error *err);
+};
+
+/* Has all sides measured elsewhere. Only measure is needed. */
+struct delegate {
+	/* In place of the scheduler's rounds, and of its survey. */
+	int (*measure)(const struct plan *plan, struct document *doc, struct error *err);
+	int (*survey)(const struct plan *plan, struct document *doc, struct error *err);
+	/* Once, when the result is safe or there is none: leaves the machine as it was found. */
+	int (*finish)(const struct plan *plan, bool complete, struct error *err);
+};
+
+/* All that the scheduler knows of a side. A plan's sides all have a launcher, or a delegate. */
+struct side_kind {
+	const struct launcher *launcher;
+	const struct count_hooks *counting; /* NULL if it times */
+	const struct delegate *delegate;
 	/* After measuring: checks that the side with this index was what it was asked to be. */
 	void (*review)(const struct plan *plan, struct document *doc, size_t index);
 	/* Gives a copy of a side its own settings, with further boot arguments. */
 	int (*derive)(struct side *copy, const char *append, struct error *err);
-	/* Of a side that counts: in its first boot, fails unless its counts would be right. */
-	int (*prove)(struct side *side, const json_t *host, int64_t timeout_ns, struct error *err);
-	/* Likewise: before a request for a count, and after its reply. */
-	int (*ready_count)(struct side *side, struct error *err);
-	json_t *(*take_count)(struct side *side, double ops, struct error *err);
-	/* Of sides that measure by themselves: in place of the scheduler's rounds, and of its
-	 * survey. */
-	int (*carry_out)(const struct plan *plan, struct document *doc, struct error *err);
-	int (*survey)(const struct plan *plan, struct document *doc, struct error *err);
-	/* Once, when the result is safe or there is none: leaves the machine as it was found. */
-	int (*finish)(const struct plan *plan, bool complete, struct error *err);
 	void (*free_settings)(void *settings);
-	const char *noun; /* for messages */
-	int patience;	  /* how many times the usual deadline it is given */
-	bool boots;	  /* each start is a new boot, which has to describe itself again */
+	int patience; /* how many times the usual deadline it is given */
+	bool boots;   /* each start is a new boot, which has to describe itself again */
 };
 
 struct side {
 	char *label; /* may be NULL where there is only one side */
-	const struct launcher *launcher;
-	void *settings;	    /* the launcher's own */
+	const struct side_kind *kind;
+	void *settings;	    /* its kind's own */
 	const char *kernel; /* as given, or NULL */
 	const char *wrap;
 	const char *with;
@@ -64,9 +77,6 @@ struct side {
 	bool kernel_failed;	 /* that was a panic, a hang or a reset */
 	struct words last_words; /* the end of the console log by then */
 };
-
-/* A child of this process, behind the side's wrapper if it has one. */
-extern const struct launcher local_launcher;
 
 /* Puts the side's label, if it has one, before the message. Gives -1. */
 int side_blame(const struct side *side, struct error *err);

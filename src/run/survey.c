@@ -1,6 +1,6 @@
 #include "run/survey.h"
 
-#include "compare/attribution.h"
+#include "analysis/attribution.h"
 #include "host/mitigations.h"
 #include "run/scheduler.h"
 #include "util/interrupt.h"
@@ -44,7 +44,7 @@ static int add_side(struct plan *plan, struct side base, const char *arguments)
 	*side = base;
 	side->label = xstrdup(arguments);
 	side->description = json_deep_copy(base.description);
-	if (!base.launcher->derive(side, arguments, &err))
+	if (!base.kind->derive(side, arguments, &err))
 		return 0;
 	say("%s", err.text);
 	return SCHEDULE_REFUSED;

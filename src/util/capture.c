@@ -2,6 +2,7 @@
 
 #include "util/anonymous.h"
 #include "util/clock.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,6 @@
 
 #define TAIL_BYTES 65536
 #define LONGEST_LINE 300
-#define BRIEF_NS (10 * NS_PER_S)
 
 int capture_create(void)
 {
@@ -75,41 +75,43 @@ char *capture_last_words(int fd, size_t most)
 	return said;
 }
 
-int capture_run(struct spawn how, const char *name, size_t most, struct error *err)
+static int await_child(const struct child *child, pid_t pid, int log, struct error *err)
 {
-	how.out = how.err = capture_create();
-	if (how.out < 0)
-		return error_set(err, "%s", strerror(errno));
+	if (child->patience_ns && !spawn_ended(pid, child->patience_ns)) {
+		spawn_kill(pid);
+		return error_set(err, "%s did not finish in %.0f s", child->name,
+				 (double)child->patience_ns / NS_PER_S);
+	}
 
-	const pid_t pid = spawn_start(&how, err);
-	const int status = pid < 0 ? 0 : spawn_wait(pid);
-	char *said = capture_last_words(how.out, most);
+	const int status = spawn_wait(pid);
+	AUTO_FREE char *said = capture_last_words(log, child->last_lines ?: 1);
 
-	if (status)
-		error_format(err, "%s %s%s%s", name, wait_status_text(status), *said ? ": " : "",
-			     said);
-	free(said);
-	close(how.out);
-	return pid < 0 || status ? -1 : 0;
+	return status ? error_set(err, "%s %s%s%s", child->name, wait_status_text(status),
+				  *said ? ": " : "", said + strspn(said, " \t"))
+		      : 0;
 }
 
-bool capture_command(char *const *argv, struct words *lines)
+int child_run(struct child *child, struct error *err)
 {
-	const int log = capture_create();
-	struct error ignored;
+	AUTO_CLOSE int log = capture_create(), output = capture_create();
+	struct spawn how = child->how;
 
-	if (log < 0)
-		return false;
+	if (log < 0 || output < 0)
+		return error_set(err, "cannot run %s: %s", child->name, strerror(errno));
+	how.err = how.err ?: log;
+	how.out = child->most_bytes ? output : how.err;
 
-	const pid_t pid =
-		spawn_start(&(struct spawn){ .argv = argv, .out = log, .err = log }, &ignored);
+	const pid_t pid = spawn_start(&how, err);
 
-	if (pid > 0)
-		spawn_ended(pid, BRIEF_NS);
-
-	const bool succeeded = pid > 0 && !spawn_kill(pid);
-
-	capture_tail(log, SIZE_MAX, lines);
-	close(log);
-	return succeeded;
+	if (pid < 0)
+		return CHILD_NOT_STARTED;
+	if (await_child(child, pid, log, err))
+		return CHILD_FAILED;
+	if (!child->most_bytes)
+		return 0;
+	lseek(output, 0, SEEK_SET);
+	child->output = read_all(output, child->most_bytes, &child->length);
+	return child->output ? 0
+			     : error_set(err, "cannot read what %s printed: %s", child->name,
+					 strerror(errno));
 }

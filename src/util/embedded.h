@@ -8,3 +8,6 @@ struct embedded {
 };
 
 const struct embedded *embedded_find(const char *name);
+
+/* A text that syscost and syscost-static share only if they were made from the same code. */
+extern const char syscost_build[];

@@ -4,6 +4,15 @@
 #include "util/error.h"
 
 #include <stdbool.h>
+#include <unistd.h>
+
+#define AUTO_CLOSE AUTO(close_at)
+
+static inline void close_at(const int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+}
 
 /* All that fd holds, with a NUL added; NULL and errno otherwise, EFBIG past the limit. */
 char *read_all(int fd, size_t limit, size_t *length);

@@ -86,7 +86,7 @@ json_t *json_number(double value)
 	return json_real(value);
 }
 
-json_t *json_count(size_t count)
+json_t *json_size(size_t count)
 {
 	return json_number(count ? (double)count : NAN);
 }

@@ -5,6 +5,13 @@
 
 #include <jansson.h>
 
+#define AUTO_JSON AUTO(json_decref_at) json_t
+
+static inline void json_decref_at(json_t *const *value)
+{
+	json_decref(*value);
+}
+
 /* Paths have dots: "cpu.name". Absent, null or of another type gives NULL, NAN or false. */
 json_t *json_at(const json_t *root, const char *path);
 const char *json_text_at(const json_t *root, const char *path);
@@ -22,7 +29,7 @@ json_t *json_text(const char *text);
 /* NAN and infinity give null, and a whole number has no decimal point. */
 json_t *json_number(double value);
 /* 0 stands for "not known", and gives null. */
-json_t *json_count(size_t count);
+json_t *json_size(size_t count);
 json_t *json_words(const struct words *words);
 
 void json_set_text(json_t *object, const char *key, const char *text);

@@ -4,11 +4,21 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 #define VPRINTF(at) __attribute__((format(printf, at, 0)))
 #define NONNULL __attribute__((returns_nonnull))
+
+/* Before a declaration: its variables are released as their block ends. */
+#define AUTO(release) __attribute__((cleanup(release)))
+#define AUTO_FREE AUTO(free_at)
+
+static inline void free_at(const void *pointer)
+{
+	free(*(void *const *)pointer);
+}
 
 /* What the program then exits with. */
 extern int out_of_memory_status;

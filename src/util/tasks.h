@@ -37,6 +37,6 @@ static inline unsigned int nr_threads(struct tasks tasks)
 
 static inline void tasks_write(json_t *object, struct tasks tasks)
 {
-	json_object_set_new(object, "copies", json_count(nr_copies(tasks)));
-	json_object_set_new(object, "threads", json_count(nr_threads(tasks)));
+	json_object_set_new(object, "copies", json_size(nr_copies(tasks)));
+	json_object_set_new(object, "threads", json_size(nr_threads(tasks)));
 }

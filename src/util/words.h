@@ -12,6 +12,8 @@ struct words {
 	size_t count;
 };
 
+#define AUTO_WORDS AUTO(words_free) struct words
+
 PRINTF(2) void words_add(struct words *words, const char *format, ...);
 /* Adds the string itself, which the list will free. */
 void words_give(struct words *words, char *word);

@@ -27,10 +27,16 @@ broken() {
 
 { printf '\xef\xbb\xbf' && sed 's/$/\r/' good.json; } >windows.json
 reads_the_same windows.json
-for encoding in UTF-16 UTF-16LE UTF-16BE; do
-	iconv -f UTF-8 -t "$encoding" good.json >"$encoding.json"
+for encoding in UTF-16LE UTF-16BE; do
+	{ printf '\xef\xbb\xbf' && cat good.json; } | iconv -f UTF-8 -t "$encoding" >"$encoding.json"
 	reads_the_same "$encoding.json"
+	iconv -f UTF-8 -t "$encoding" good.json >unmarked.json
+	expect 2 syscost show unmarked.json
+	has err 'if it is UTF-16, save it with a byte order mark'
 done
+printf '\xff\xfe\x00\xd8{\x00' >damaged.json
+expect 2 syscost show damaged.json
+has err 'starts as UTF-16, but is damaged'
 jq -c 'def flip: to_entries | reverse | from_entries | .future = [{a: -1}];
 	flip | .results[] |= flip | .results[0].rounds[] |= flip
 	| .results[4].facts |= {mode, switches_per_op}' good.json >reordered.json

@@ -1,5 +1,5 @@
 /* with-setting SETTING COMMAND...: runs any program as 'ab --with SETTING' runs a side. */
-#include "agent/setting.h"
+#include "worker/agent/setting.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The command lines that another machine is booted with. */
 #include "unit.h"
 
-#include "remote/arguments.h"
+#include "side/remote/arguments.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The intervals of an attribution, and what counts as an active mitigation. */
 #include "unit.h"
 
-#include "compare/attribution.h"
+#include "analysis/attribution.h"
 #include "host/mitigations.h"
 #include "util/rng.h"
 

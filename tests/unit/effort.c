@@ -2,10 +2,11 @@
 #include "noise.h"
 #include "unit.h"
 
-#include "compare/comparison.h"
+#include "analysis/comparison.h"
 #include "run/effort.h"
 #include "run/pace.h"
 #include "run/record.h"
+#include "side/local.h"
 
 #define TRIALS 300
 #define ROWS 8
@@ -70,7 +71,7 @@ static void make_plan(struct plan *plan, const struct trial *trial)
 	benches = benches ?: xcalloc(ROWS, sizeof(*benches));
 	*plan = (struct plan){ 0 };
 	while (plan->nr_sides < 2)
-		PUSH(plan->sides, plan->nr_sides)->launcher = &local_launcher;
+		PUSH(plan->sides, plan->nr_sides)->kind = &local_side;
 	for (size_t i = 0; i < ROWS; i++) {
 		snprintf(names[i], sizeof(names[i]), "g/%c", 'a' + (int)i);
 		benches[i] = (struct bench){ .name = names[i],
@@ -212,7 +213,7 @@ static void it_ends_once_all_are_settled(void **state)
 
 	(void)state;
 	run_trial(&machine, &trial);
-	assert_int_equal(comparison_count(&trial.comparison, VERDICT_SAME), ROWS - 2);
+	assert_int_equal(comparison_nr_with(&trial.comparison, VERDICT_SAME), ROWS - 2);
 	assert_int_equal(change_of(&trial, 6)->verdict, VERDICT_FASTER);
 	assert_int_equal(change_of(&trial, SLOW_ROW)->verdict, VERDICT_SLOWER);
 	assert_true(trial.elapsed_ns < 10 * NS_PER_S);

@@ -2,8 +2,8 @@
 #include "noise.h"
 #include "unit.h"
 
-#include "compare/comparison.h"
-#include "compare/runs.h"
+#include "analysis/comparison.h"
+#include "analysis/runs.h"
 
 #define TRIALS 1000
 
@@ -27,7 +27,7 @@ static void count(struct outcome *outcome, struct comparison *comparison, double
 			    ratio <= comparison->changes[i].ratio.high);
 	outcome->missed += (double)missed / TRIALS;
 	outcome->slower +=
-		(double)(comparison_count(comparison, VERDICT_SLOWER) == comparison->nr_rows) /
+		(double)(comparison_nr_with(comparison, VERDICT_SLOWER) == comparison->nr_rows) /
 		TRIALS;
 	comparison_free(comparison);
 }

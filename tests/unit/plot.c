@@ -1,8 +1,8 @@
 /* Axes and data files: what goes to gnuplot. tests/cli/plot.sh looks at what comes back. */
 #include "unit.h"
 
-#include "report/plot/axis.h"
-#include "report/plot/gnuplot.h"
+#include "plot/axis.h"
+#include "plot/gnuplot.h"
 #include "util/rng.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The plugin under a pretended QEMU, since no machine has a real one of every version. */
 #include "unit.h"
 
-#include "plugin/main.c" /* NOLINT(bugprone-suspicious-include): it is no part of a library */
+#include "count/qemu/main.c" /* NOLINT(bugprone-suspicious-include): it is no part of a library */
 
 #include <stdio.h>
 #include <unistd.h>
@@ -162,7 +162,7 @@ static int install(bool asking)
 		0, &(struct qemu_facts){ "x86_64", 0, version, true, 1, 1 }, 1, argv);
 
 	close(fd);
-	assert_int_equal(tally.ledger->interface, version);
+	assert_int_equal(follower.ledger->interface, version);
 	return ret;
 }
 
@@ -179,7 +179,8 @@ static void every_known_version_counts_and_no_later_one(void **state)
 		run(0x400000, "\x0f\x1f\x80\x05\x70\x05\x5c");
 		free(block);
 
-		const struct sample_head *sample = (const struct sample_head *)tally.ledger->bytes;
+		const struct sample_head *sample =
+			(const struct sample_head *)follower.ledger->bytes;
 
 		assert_int_equal(sample->instructions, 1);
 		assert_int_equal(sample->entries[0].kind, KIND_CR3_WRITE);

@@ -1,9 +1,9 @@
 /* The plugin's reading of instructions, and its following of a kernel that is made up here. */
 #include "unit.h"
 
-#include "guest/samples.h"
-#include "plugin/decode.h"
-#include "plugin/tally.h"
+#include "count/qemu/decode.h"
+#include "count/qemu/follow.h"
+#include "count/samples.h"
 #include "result/counts.h"
 
 #include <stdlib.h>
@@ -62,7 +62,7 @@ enum {
 	THUNK = 0x500
 };
 
-static struct tally tally;
+static struct follower follower;
 static struct symbols symbols;
 static struct block *blocks[16];
 static size_t nr_blocks;
@@ -77,11 +77,14 @@ static int set_up(void **state)
 	struct error err;
 
 	(void)state;
-	tally = (struct tally){ .ledger = xcalloc(1, 1 << 20), .started = &started };
-	tally.ledger->spans[0] = (struct span){ TEXT + TIMER, TEXT + TIMER + 1, ROLE_TIMER };
-	tally.ledger->spans[1] = (struct span){ TEXT + RCU, TEXT + CALLBACK, ROLE_RUNS_RCU };
-	tally.ledger->spans[2] = (struct span){ TEXT + THUNK, TEXT + THUNK + 1, ROLE_THUNK };
-	tally.ledger->nr_spans = 3;
+	follower = (struct follower){ .ledger = xcalloc(1, 1 << 20), .started = &started };
+	follower.ledger->spans[0] =
+		(struct landmark_span){ TEXT + TIMER, TEXT + TIMER + 1, ROLE_TIMER };
+	follower.ledger->spans[1] =
+		(struct landmark_span){ TEXT + RCU, TEXT + CALLBACK, ROLE_RUNS_RCU };
+	follower.ledger->spans[2] =
+		(struct landmark_span){ TEXT + THUNK, TEXT + THUNK + 1, ROLE_THUNK };
+	follower.ledger->nr_spans = 3;
 	return symbols_parse(&symbols, map, &err);
 }
 
@@ -90,7 +93,7 @@ static int tear_down(void **state)
 	(void)state;
 	while (nr_blocks)
 		free(blocks[--nr_blocks]);
-	free(tally.ledger);
+	free(follower.ledger);
 	symbols_free(&symbols);
 	return 0;
 }
@@ -110,8 +113,8 @@ static struct block *block(uint64_t offset, size_t length, enum kind last)
 
 static void run_part(struct block *which, size_t instructions)
 {
-	tally_block(&tally, which);
-	*tally.started += instructions;
+	follow_block(&follower, which);
+	*follower.started += instructions;
 }
 
 static void run(struct block *which)
@@ -122,7 +125,7 @@ static void run(struct block *which)
 /* Compares the typical sample's part at that key. */
 static void expect(const char *key, const char *wanted)
 {
-	json_t *count = sample_count(samples_typical(tally.ledger), &symbols, 1);
+	json_t *count = sample_count(samples_typical(follower.ledger), &symbols, 1);
 	char *text = json_dumps(json_at(count, key), JSON_COMPACT | JSON_ENCODE_ANY);
 
 	assert_string_equal(text, wanted);
@@ -135,18 +138,18 @@ static void a_block_counts_as_far_as_it_ran(void **state)
 	struct block *entry = block(ENTRY, 3, KIND_CALL), *work = block(WORK, 10, KIND_LOCKED);
 
 	(void)state;
-	tally_mark(&tally, MARK_BEGIN);
+	follow_mark(&follower, MARK_BEGIN);
 	run(entry);
 	run_part(work, 4);
 	run(work);
-	tally_mark(&tally, MARK_END);
+	follow_mark(&follower, MARK_END);
 	expect("functions", "{\"entry\":3,\"work\":14}");
 	expect("events.locked", "1");
 	expect("callers", "{\"work\":\"entry\"}");
-	assert_true(sample_fits(samples_typical(tally.ledger), &symbols));
+	assert_true(sample_fits(samples_typical(follower.ledger), &symbols));
 	symbols.at[1].from--;
 	symbols.at[0].to--;
-	assert_false(sample_fits(samples_typical(tally.ledger), &symbols));
+	assert_false(sample_fits(samples_typical(follower.ledger), &symbols));
 }
 
 static void a_rep_is_one_instruction_even_if_interrupted(void **state)
@@ -156,16 +159,16 @@ static void a_rep_is_one_instruction_even_if_interrupted(void **state)
 	struct block *timer = block(TIMER, 50, KIND_IRET);
 
 	(void)state;
-	tally_mark(&tally, MARK_BEGIN);
+	follow_mark(&follower, MARK_BEGIN);
 	for (int i = 0; i < 16; i++) {
 		run(i % 8 ? again : first);
-		tally_rep(&tally, 8);
+		follow_rep(&follower, 8);
 		if (i == 3) {
 			run(timer);
-			tally_rep(&tally, 1000);
+			follow_rep(&follower, 1000);
 		}
 	}
-	tally_mark(&tally, MARK_END);
+	follow_mark(&follower, MARK_END);
 	expect("functions", "{\"work\":6}");
 	expect("events.rep_bytes", "128");
 }
@@ -180,35 +183,35 @@ static void only_callbacks_are_deferred_work(void **state)
 
 	(void)state;
 	for (enum mark begin = MARK_BEGIN; begin <= MARK_BEGIN_DEFERRED; begin++) {
-		tally.ledger->used = 0;
-		tally_mark(&tally, begin);
+		follower.ledger->used = 0;
+		follow_mark(&follower, begin);
 		for (int half = 0; half < (begin == MARK_BEGIN ? 1 : 2); half++) {
 			run(work);
 			for (size_t i = 0; i < ARRAY_SIZE(interrupt); i++)
 				run(interrupt[i]);
 			run(work);
-			tally_mark(&tally, MARK_RETURNED);
+			follow_mark(&follower, MARK_RETURNED);
 		}
-		tally_mark(&tally, MARK_END);
+		follow_mark(&follower, MARK_END);
 		expect("functions", begin == MARK_BEGIN
 					    ? "{\"work\":20}"
 					    : "{\"__x86_indirect_thunk_rax\":4,\"callback\":40}");
 	}
 	expect("events.thunks", "2");
-	assert_int_equal(samples_typical(tally.ledger)->seen,
+	assert_int_equal(samples_typical(follower.ledger)->seen,
 			 ROLE_TIMER | ROLE_RUNS_RCU | ROLE_THUNK);
 }
 
 static void a_dispatcher_is_seen_only_if_it_calls_back(void **state)
 {
 	(void)state;
-	tally_mark(&tally, MARK_BEGIN_DEFERRED);
+	follow_mark(&follower, MARK_BEGIN_DEFERRED);
 	run(block(TIMER, 5, KIND_PLAIN));
 	run(block(RCU, 7, KIND_CALL));
 	run(block(CALLBACK, 20, KIND_IRET));
-	tally_mark(&tally, MARK_END);
+	follow_mark(&follower, MARK_END);
 	expect("instructions", "0");
-	assert_int_equal(samples_typical(tally.ledger)->seen, ROLE_TIMER);
+	assert_int_equal(samples_typical(follower.ledger)->seen, ROLE_TIMER);
 }
 
 static void another_process_marks_its_last_operation(void **state)
@@ -216,15 +219,15 @@ static void another_process_marks_its_last_operation(void **state)
 	struct block *asking = block(ENTRY, 100, KIND_PLAIN), *work = block(WORK, 10, KIND_PLAIN);
 
 	(void)state;
-	tally_mark(&tally, MARK_BEGIN);
+	follow_mark(&follower, MARK_BEGIN);
 	for (int i = 0; i < 2; i++) {
 		run(asking);
-		tally_mark(&tally, MARK_OPERATION);
+		follow_mark(&follower, MARK_OPERATION);
 		run(work);
 	}
-	tally_mark(&tally, MARK_DONE);
+	follow_mark(&follower, MARK_DONE);
 	run(asking);
-	tally_mark(&tally, MARK_END);
+	follow_mark(&follower, MARK_END);
 	expect("functions", "{\"work\":10}");
 }
 
@@ -235,11 +238,11 @@ static void the_median_of_undisturbed_samples_is_taken(void **state)
 
 	(void)state;
 	for (size_t i = 0; i < ARRAY_SIZE(lengths); i++) {
-		tally_mark(&tally, MARK_BEGIN);
+		follow_mark(&follower, MARK_BEGIN);
 		run_part(work, lengths[i]);
 		if (lengths[i] == 1)
 			run(timer);
-		tally_mark(&tally, MARK_END);
+		follow_mark(&follower, MARK_END);
 	}
 	expect("instructions", "5");
 }

@@ -1,13 +1,13 @@
 #include "unit.h"
 
-#include "predict/model.h"
+#include "analysis/predict/model.h"
 
 #include <stdlib.h>
 
 #define ROUNDS 7
 
 static struct document doc;
-static struct profile profile;
+static struct activity activity;
 static struct prices prices;
 static struct prediction prediction;
 
@@ -33,7 +33,7 @@ static struct row *last_row(int side)
 
 static void add_calls(const char *name, double count)
 {
-	struct call_count *call = PUSH(profile.calls, profile.nr_calls);
+	struct call_total *call = PUSH(activity.calls, activity.nr_calls);
 
 	snprintf(call->name, sizeof(call->name), "%s", name);
 	call->count = count;
@@ -46,8 +46,8 @@ static int set_up(void **state)
 	document_add_result(&doc);
 	document_add_result(&doc);
 	add_row("syscall/getpid", "getpid", 100, 10, 1);
-	profile = EMPTY_PROFILE;
-	profile.elapsed_s = 1;
+	activity = EMPTY_ACTIVITY;
+	activity.elapsed_s = 1;
 	return 0;
 }
 
@@ -56,7 +56,7 @@ static int tear_down(void **state)
 	(void)state;
 	prediction_free(&prediction);
 	prices_free(&prices);
-	profile_free(&profile);
+	activity_free(&activity);
 	document_free(&doc);
 	doc = (struct document){ 0 };
 	return 0;
@@ -67,7 +67,7 @@ static double extra_ns(bool paired)
 	struct error err;
 
 	assert_int_equal(prices_make(&prices, &doc.results[0], &doc.results[1], paired, &err), 0);
-	predict(&prediction, &prices, &profile);
+	predict(&prediction, &prices, &activity);
 	return prediction.extra_s.value * 1e9;
 }
 
@@ -176,8 +176,8 @@ static void a_switch_excludes_the_calls_that_cause_it(void **state)
 		last_row(side)->parts = 2;
 	}
 	add_row("entry/page-fault", "", 500, 50, 1);
-	profile.switches = 7;
-	profile.faults = 100;
+	activity.switches = 7;
+	activity.faults = 100;
 	assert_close(extra_ns(true), 7 * (640 - 4 * 10) / 2.0 + 100 * 50, 1e-6);
 	assert_int_equal(prediction.unpriced.count, 0);
 }
@@ -190,8 +190,8 @@ static void faults_inside_a_row_are_not_charged_again(void **state)
 	for (size_t i = 0; i < ROUNDS; i++)
 		last_row(0)->rounds[i].counters = json_pack("{si}", "page_faults", 8);
 	add_calls("fork", 10);
-	profile.faults = 100;
-	profile.switches = 5;
+	activity.faults = 100;
+	activity.switches = 5;
 	assert_close(extra_ns(true), 10 * 5000 + 20 * 50, 1e-6);
 	assert_string_equal(prediction.unpriced.at[0], "context switches (no row sched/pingpong)");
 }
@@ -200,7 +200,7 @@ static void extra_work_spreads_over_busy_cpus(void **state)
 {
 	(void)state;
 	add_calls("ioctl", 1000);
-	profile.busy_cpus = 4;
+	activity.busy_cpus = 4;
 	assert_close(extra_ns(true), 1000 * 10 / 4.0, 1e-6);
 }
 

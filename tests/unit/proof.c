@@ -1,7 +1,7 @@
 /* The proof that a kernel can be counted, on kernels that are made up here to fail it. */
 #include "unit.h"
 
-#include "guest/proof.h"
+#include "count/proof.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static const char *const needed[] = {
 static struct plugin *kernel_without(const char *absent)
 {
 	struct error err;
-	struct plugin *plugin = plugin_create(NULL, &err);
+	struct plugin *plugin = plugin_create(&err);
 	struct ledger *ledger = plugin->ledger;
 
 	ledger->interface = 1;
@@ -66,7 +66,7 @@ static void expect(enum proof_step step, uint64_t instructions, unsigned int see
 
 	*sample =
 		(struct sample_head){ .instructions = instructions, .nr_entries = 1, .seen = seen };
-	sample->entries[0] = (struct entry){ .address = TEXT + 0x100, .runs = instructions };
+	sample->entries[0] = (struct sample_entry){ .address = TEXT + 0x100, .runs = instructions };
 	plugin->ledger->used = sizeof(*sample) + sizeof(*sample->entries);
 	assert_int_equal(proof_check_step(plugin, step, &err), complaint ? -1 : 0);
 	if (complaint)

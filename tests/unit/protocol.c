@@ -52,10 +52,9 @@ static int stop(struct side *side, bool by_force)
 
 static int play(const char *text, size_t length, struct document *doc, struct error *err)
 {
-	static const struct launcher scripted = {
-		.start = start, .stop = stop, .noun = "script", .patience = 1
-	};
-	struct side side = { .launcher = &scripted };
+	static const struct launcher scripted = { .start = start, .stop = stop, .noun = "script" };
+	static const struct side_kind kind = { .launcher = &scripted, .patience = 1 };
+	struct side side = { .kind = &kind };
 	struct planned_row row = { .bench = registry_find("syscall/getpid"),
 				   .tasks = as_copies(1) };
 	const struct plan plan = {

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "predict/profile.h"
+#include "analysis/predict/activity.h"
 #include "util/rng.h"
 
 #include <stdlib.h>
@@ -20,26 +20,26 @@
 
 static void expect_counts(const char *text, double reads, double opens, size_t nr_warnings)
 {
-	struct profile profile = EMPTY_PROFILE;
+	struct activity activity = EMPTY_ACTIVITY;
 	struct error err;
 
-	if (profile_read_summary(&profile, text, strlen(text), &err))
+	if (activity_read_summary(&activity, text, strlen(text), &err))
 		fail_msg("%s in\n%s", err.text, text);
-	assert_int_equal(profile.nr_calls, 2);
-	assert_close(profile_find(&profile, "read")->count, reads, 0);
-	assert_close(profile_find(&profile, "openat")->count, opens, 0);
-	assert_int_equal(profile.warnings.count, nr_warnings);
-	profile_free(&profile);
+	assert_int_equal(activity.nr_calls, 2);
+	assert_close(activity_find(&activity, "read")->count, reads, 0);
+	assert_close(activity_find(&activity, "openat")->count, opens, 0);
+	assert_int_equal(activity.warnings.count, nr_warnings);
+	activity_free(&activity);
 }
 
 static void expect_error(const char *text, const char *message)
 {
-	struct profile profile = EMPTY_PROFILE;
+	struct activity activity = EMPTY_ACTIVITY;
 	struct error err;
 
-	assert_int_equal(profile_read_summary(&profile, text, strlen(text), &err), -1);
+	assert_int_equal(activity_read_summary(&activity, text, strlen(text), &err), -1);
 	assert_contains(err.text, message);
-	profile_free(&profile);
+	activity_free(&activity);
 }
 
 static void every_layout_gives_the_same_counts(void **state)
@@ -110,15 +110,15 @@ static void what_may_be_missing_is_a_warning(void **state)
 
 static void expect_count(const char *text, const char *name, double count)
 {
-	struct profile profile = EMPTY_PROFILE;
+	struct activity activity = EMPTY_ACTIVITY;
 	struct error err;
 
-	if (profile_read_summary(&profile, text, strlen(text), &err))
+	if (activity_read_summary(&activity, text, strlen(text), &err))
 		fail_msg("%s in\n%s", err.text, text);
-	assert_non_null(profile_find(&profile, name));
-	assert_close(profile_find(&profile, name)->count, count, 0);
-	assert_int_equal(profile.warnings.count, 1);
-	profile_free(&profile);
+	assert_non_null(activity_find(&activity, name));
+	assert_close(activity_find(&activity, name)->count, count, 0);
+	assert_int_equal(activity.warnings.count, 1);
+	activity_free(&activity);
 }
 
 static void calls_without_a_known_name_count(void **state)
@@ -166,15 +166,15 @@ static void no_damage_changes_the_total(void **state)
 
 	(void)state;
 	for (int i = 0; i < 20000; i++) {
-		struct profile profile = EMPTY_PROFILE;
+		struct activity activity = EMPTY_ACTIVITY;
 		char text[] = TABLE;
 		struct error err;
 
 		text[rng_below(&rng, sizeof(text) - 1)] = (char)rng_below(&rng, 256);
-		if (!profile_read_summary(&profile, text, sizeof(text) - 1, &err) &&
-		    profile_total_calls(&profile) != 340 && !profile.warnings.count)
+		if (!activity_read_summary(&activity, text, sizeof(text) - 1, &err) &&
+		    activity_total_calls(&activity) != 340 && !activity.warnings.count)
 			fail_msg("misread:\n%s", text);
-		profile_free(&profile);
+		activity_free(&activity);
 	}
 }
 

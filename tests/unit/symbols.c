@@ -1,8 +1,8 @@
 /* Kernel addresses, and the names that counts and profiles give them. */
 #include "unit.h"
 
-#include "agent/names.h"
 #include "host/landmarks.h"
+#include "worker/agent/names.h"
 
 #include <string.h>
 

@@ -220,8 +220,8 @@ static void other_numbers(void **state)
 	assert_string_equal(number_text(-0.0021).text, "-0.002100");
 	assert_string_equal(rate_text(10515247).text, "10.52M");
 	assert_string_equal(rate_text(999990).text, "1.000M");
-	assert_string_equal(count_text(1e-5).text, "<0.001");
-	assert_string_equal(count_text(0).text, "0");
+	assert_string_equal(per_op_text(1e-5).text, "<0.001");
+	assert_string_equal(per_op_text(0).text, "0");
 }
 
 int main(void)

@@ -1,9 +1,9 @@
 #include "unit.h"
 
 #include "import/unixbench/import.h"
-#include "import/unixbench/index.h"
 #include "report/json.h"
 #include "result/store.h"
+#include "result/unixbench_index.h"
 #include "util/file.h"
 #include "util/rng.h"
 #include "worker/registry.h"

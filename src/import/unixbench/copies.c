@@ -1,6 +1,6 @@
 #include "import/unixbench/copies.h"
 
-#include "import/unixbench/tests.h"
+#include "result/unixbench_tests.h"
 
 struct copies_seen {
 	unsigned int known;

@@ -1,7 +1,7 @@
 #include "import/unixbench/import.h"
 
-#include "import/unixbench/index.h"
 #include "import/unixbench/plain.h"
+#include "result/unixbench_index.h"
 #include "util/clock.h"
 
 #include <math.h>

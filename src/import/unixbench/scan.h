@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "import/unixbench/tests.h"
+#include "result/unixbench_tests.h"
 
 enum ub_phrase_kind {
 	UB_BANNER,    /* text: the version */

@@ -1,7 +1,7 @@
 #include "import/unixbench/split.h"
 
 #include "import/unixbench/import.h"
-#include "import/unixbench/index.h"
+#include "result/unixbench_index.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What a benchmark and its partners hold at one moment. */
 #pragma once
 
-#include "audit/audit.h"
+#include "worker/audit/audit.h"
 
 enum resource {
 	TASKS,

@@ -1,6 +1,6 @@
 /* Does anything pile up from batch to batch? */
-#include "audit/audit.h"
 #include "census.h"
+#include "worker/audit/audit.h"
 
 /* A leak grows in every one of these; a cache or a pool that fills up does not. */
 #define BATCHES 4

@@ -1,0 +1,119 @@
+/* The runs of a directory in order of time, each row's figures in them, and their steps. */
+#pragma once
+
+#include "analysis/runs.h"
+#include "stats/steps.h"
+
+#define DEFAULT_RECENT 30
+
+struct history_run {
+	char *path;
+	const struct result *head; /* without its rows; set by history_order() */
+	double started_s;	   /* since 1970; NAN where the runs go by their names */
+	size_t arrival;
+};
+
+/* What one run says of one row. */
+struct point {
+	struct estimate figure; /* ns or instructions; NAN unless the row was measured */
+	unsigned int run;
+	unsigned int form; /* the row of history->forms that has its conditions */
+	enum row_status status;
+	bool disturbed;
+	float boots, placement; /* of a count */
+};
+
+/* A row, in the runs in which it did the same work. */
+struct track {
+	const char *name;
+	struct tasks tasks;
+	bool control;
+	size_t work; /* the first run to arrive with the same pace, compiler and so on */
+	size_t form; /* the last to be added */
+	struct point *points;
+	size_t nr_points;
+	bool judged; /* it has enough runs */
+	bool drifts;
+	char *reason; /* for the last failure or skip to arrive */
+};
+
+/* What --fail-on makes of a step, or of a row that fails. */
+enum step_status {
+	STEP_HARMLESS, /* it is down, or in a control */
+	STEP_OPEN,
+	STEP_UNDONE,
+	STEP_ACCEPTED,
+	STEP_OLD,
+};
+
+struct step {
+	const struct track *track;
+	size_t run;		 /* the first after it */
+	size_t earliest, latest; /* runs that could also be the first */
+	size_t first, last;	 /* of the runs that its two levels are taken from */
+	double before, after;
+	struct estimate ratio;
+	/* [{"name", "key", "topic", "before", "after"}] */
+	json_t *conditions;
+	bool by_machine; /* the kernel is known, and at most the boot changed */
+	enum step_status status;
+};
+
+/* A row that had a figure, and has failed ever since. */
+struct failure {
+	const struct track *track;
+	size_t run;
+	enum step_status status;
+};
+
+struct history_policy {
+	double threshold; /* a fraction */
+	size_t recent;	  /* so many of a row's last runs */
+	size_t accepted;  /* so many of the first runs */
+};
+
+struct history {
+	char *label;
+	bool counted;
+	struct history_run *runs;
+	size_t nr_runs, nr_left_out;
+	struct track *tracks;
+	size_t nr_tracks;
+
+	struct history_policy policy;
+	struct step *steps; /* by run, and in a run the largest first */
+	size_t nr_steps;
+	struct failure *failures;
+	size_t nr_failures;
+	struct notices notices; /* each has its scope */
+
+	struct document heads; /* in order of arrival */
+	struct document forms; /* one result, with a row for each set of conditions met */
+	struct fingerprints seen;
+	json_t *tracks_by_key;
+};
+
+/* Keeps what it needs of the run. Start from a zeroed history with a label. */
+int history_add(struct history *history, const char *path, const struct result *run,
+		struct error *err);
+/* Once all are added. */
+void history_order(struct history *history);
+void history_judge(struct history *history, struct history_policy policy);
+void history_free(struct history *history);
+
+/* How many runs there are up to and with the one of this file or day. */
+int history_runs_until(const struct history *history, const char *text, size_t *count,
+		       struct error *err);
+/* The row without its figures. */
+const struct row *history_form(const struct history *history, size_t form);
+const char *run_file_name(const struct history_run *run);
+/* track is NULL for one about the files. */
+PRINTF(4)
+void history_notice(struct history *history, const struct track *track, const char *code,
+		    const char *format, ...);
+/* Counts a file that is no part of the series, and says why. */
+PRINTF(2) void history_leave_out(struct history *history, const char *format, ...);
+
+/* Like steps_find() of logarithms, for the points of one track. False if it cannot judge them. */
+bool count_steps_find(struct series *series, const struct history *history,
+		      const struct point *const *points);

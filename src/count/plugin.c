@@ -1,0 +1,167 @@
+#include "count/plugin.h"
+
+#include "count/samples.h"
+#include "util/anonymous.h"
+#include "util/embedded.h"
+#include "util/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define QEMUS "QEMU 7.2 to 11.1"
+/* The plugin has to know where these begin, and of the others all that belongs to them. */
+#define ROLES_OF_ENTRIES (ROLE_TIMER | ROLE_SWITCH | ROLE_THUNK)
+
+static int share_memory(struct plugin *plugin)
+{
+	const struct embedded *code = embedded_find("plugin");
+
+	plugin->code_fd = anonymous_memory();
+	plugin->ledger_fd = anonymous_memory();
+	if (plugin->code_fd < 0 || plugin->ledger_fd < 0 ||
+	    ftruncate(plugin->ledger_fd, LEDGER_BYTES))
+		return -errno;
+
+	void *ledger =
+		mmap(NULL, LEDGER_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, plugin->ledger_fd, 0);
+
+	if (ledger == MAP_FAILED)
+		return -errno;
+	plugin->ledger = ledger;
+	return write_all(plugin->code_fd, code->start, (size_t)(code->end - code->start));
+}
+
+struct plugin *plugin_create(struct error *err)
+{
+	struct plugin *plugin = xcalloc(1, sizeof(*plugin));
+	const int ret = share_memory(plugin);
+
+	if (!ret)
+		return plugin;
+	error_format(err, "cannot share memory with QEMU: %s", strerror(-ret));
+	plugin_free(plugin);
+	return NULL;
+}
+
+void plugin_free(struct plugin *plugin)
+{
+	if (!plugin)
+		return;
+	if (plugin->ledger)
+		munmap(plugin->ledger, LEDGER_BYTES);
+	close(plugin->code_fd);
+	close(plugin->ledger_fd);
+	symbols_free(&plugin->symbols);
+	free(plugin);
+}
+
+/* One boot's spans serve the next, as its symbols do. */
+void plugin_reset(struct plugin *plugin)
+{
+	struct ledger *ledger = plugin->ledger;
+
+	ledger->interface = ledger->cpus = 0;
+	ledger->asking = ledger->full = false;
+	ledger->used = 0;
+}
+
+/* A QEMU takes only the versions from its oldest to its own, and says neither before it has. */
+int plugin_agree_version(struct plugin *plugin, plugin_loader *load, struct error *err)
+{
+	static const char *const oldest_versions[] = { "7", "2", "1" };
+	struct ledger *ledger = plugin->ledger;
+	struct error said;
+
+	ledger->asking = true;
+	for (size_t i = 0; !ledger->interface && i < ARRAY_SIZE(oldest_versions); i++) {
+		setenv(CLAIM_VARIABLE, oldest_versions[i], 1);
+		load(plugin, &said);
+	}
+	if (ledger->interface > NEWEST_INTERFACE)
+		return error_set(err,
+				 "this QEMU has version %d of the plugin interface, and syscost "
+				 "knows only 1 to %d, those of " QEMUS,
+				 ledger->interface, NEWEST_INTERFACE);
+	if (ledger->interface)
+		return 0;
+	return error_set(err,
+			 "counting takes " QEMUS " with plugins, and this one has not loaded "
+			 "syscost's: %s. Fedora and RHEL build theirs without. There, run "
+			 "syscost in a Debian container that has qemu-system-x86, as install.md "
+			 "in the manual shows; that needs no root or KVM",
+			 said.text);
+}
+
+void plugin_explain(const struct plugin *plugin, struct error *err)
+{
+	if (plugin->ledger->cpus > 1)
+		error_format(err,
+			     "counting takes a guest with one CPU, and --qemu-args gives it %d",
+			     plugin->ledger->cpus);
+}
+
+static int receive_symbols(struct plugin *plugin, struct error *err)
+{
+	char *text = xstrndup(plugin->ledger->bytes, plugin->ledger->used);
+	int ret = 0;
+
+	if (!*text)
+		ret = error_set(err, "it does not exist without CONFIG_KALLSYMS");
+	if (ret || symbols_parse(&plugin->symbols, text, err))
+		ret = error_set(err,
+				"the guest's " KALLSYMS " gives no names for functions: %s. Give "
+				"its System.map or vmlinux with --symbols",
+				err->text);
+	free(text);
+	return ret;
+}
+
+static int name_landmarks(const struct plugin *plugin, struct error *err)
+{
+	const struct symbols *symbols = &plugin->symbols;
+	struct ledger *ledger = plugin->ledger;
+
+	for (const struct symbol *at = symbols->at; at < symbols->at + symbols->count; at++) {
+		const unsigned int roles = function_roles(at->name) & ROLES_COUNTED;
+
+		if (!roles)
+			continue;
+		if (ledger->nr_spans == MAX_SPANS)
+			return error_set(err, "the kernel has over %d thunks", MAX_SPANS);
+		ledger->spans[ledger->nr_spans++] = (struct landmark_span){
+			at->from, roles & ROLES_OF_ENTRIES ? at->from + 1 : at->to, roles
+		};
+	}
+	return 0;
+}
+
+int plugin_ready(struct plugin *plugin, struct error *err)
+{
+	struct ledger *ledger = plugin->ledger;
+
+	if (!ledger->interface)
+		return error_set(err, "QEMU has not loaded the plugin that counts");
+	if (!plugin->symbols.count && receive_symbols(plugin, err))
+		return -1;
+	ledger->used = 0;
+	ledger->full = false;
+	return ledger->nr_spans ? 0 : name_landmarks(plugin, err);
+}
+
+const struct sample_head *plugin_sample(const struct plugin *plugin, struct error *err)
+{
+	const struct sample_head *sample = samples_typical(plugin->ledger);
+
+	if (!sample)
+		error_format(err, "the plugin in QEMU has counted nothing");
+	else if (plugin->symbols_given && !sample_fits(sample, &plugin->symbols))
+		error_format(err,
+			     "--symbols is not of this kernel: its functions do not start "
+			     "where the kernel's calls go. It has to come from the same build");
+	else
+		return sample;
+	return NULL;
+}

@@ -1,0 +1,190 @@
+#include "count/qemu/follow.h"
+
+static bool is_rep(const struct instruction *instruction)
+{
+	return instruction->kind == KIND_REP_READ || instruction->kind == KIND_REP_WRITE;
+}
+
+static void use(struct follower *follower, struct block *block)
+{
+	if (block->used)
+		return;
+	block->used = true;
+	block->next_used = NULL;
+	*(follower->first_used ? &follower->last_used->next_used : &follower->first_used) = block;
+	follower->last_used = block;
+}
+
+/* Credits the current block with as much of it as has run. Gives the last instruction of that. */
+static const struct instruction *leave_block(struct follower *follower)
+{
+	struct block *block = follower->current;
+	const uint64_t started = *follower->started;
+
+	*follower->started = 0;
+	follower->current = NULL;
+	if (!block || !started)
+		return NULL;
+
+	struct instruction *last =
+		&block->at[(started < block->length ? started : block->length) - 1];
+
+	/* For each further element, QEMU enters a rep instruction again as a block of its own. */
+	if (follower->counting && !(is_rep(block->at) && last->address == follower->last_address)) {
+		last->exits++;
+		follower->last_address = last->address;
+	}
+	return last;
+}
+
+static unsigned int roles_of(const struct ledger *ledger, struct block *block)
+{
+	for (size_t i = 0; !block->has_roles && i < ledger->nr_spans; i++)
+		if (block->at->address >= ledger->spans[i].from &&
+		    block->at->address < ledger->spans[i].to)
+			block->roles |= ledger->spans[i].roles;
+	block->has_roles = true;
+	return block->roles;
+}
+
+static void follow_timer(struct follower *follower, const struct instruction *last,
+			 unsigned int roles)
+{
+	/* A task that the interrupt has woken may run before it returns. */
+	if (follower->in_timer && ((last && last->kind == KIND_IRET) || (roles & ROLE_SWITCH))) {
+		follower->in_timer = false;
+		follower->callback_return = follower->interrupted_return;
+	}
+	if (!follower->in_timer && (roles & ROLE_TIMER)) {
+		follower->in_timer = true;
+		follower->interrupted_return = follower->callback_return;
+		follower->callback_return = 0;
+	}
+}
+
+/* Those that the kernel makes for ITS have no name, and are nothing but the jump. */
+static bool is_thunk(const struct block *block)
+{
+	return (block->roles & ROLE_THUNK) || block->at->kind == KIND_INDIRECT_JUMP;
+}
+
+static void follow_callbacks(struct follower *follower, const struct block *from,
+			     const struct instruction *last, const struct block *to)
+{
+	/* Tasks cannot be told apart, so a work item is counted until it first sleeps. */
+	if (to->at->address == follower->callback_return || (to->roles & ROLE_SWITCH)) {
+		follower->callback_return = 0;
+	} else if (!follower->callback_return && last && (from->roles & ROLES_DISPATCHING) &&
+		   !(to->roles & ROLE_TIMER) &&
+		   (last->kind == KIND_INDIRECT_CALL ||
+		    (last->kind == KIND_CALL && is_thunk(to)))) {
+		follower->callback_return = from->end;
+		follower->seen |= from->roles;
+	}
+}
+
+static bool is_counted(const struct follower *follower)
+{
+	if (follower->phase == PHASE_OPERATION)
+		return !follower->in_timer;
+	if (follower->phase == PHASE_DEFERRING)
+		return follower->in_timer && follower->callback_return;
+	return follower->phase == PHASE_DRAINING && follower->callback_return;
+}
+
+void follow_block(struct follower *follower, struct block *block)
+{
+	const struct block *from = follower->current;
+	const struct instruction *last = leave_block(follower);
+
+	follow_timer(follower, last, roles_of(follower->ledger, block));
+	follow_callbacks(follower, from, last, block);
+	follower->seen |= block->roles & ~(unsigned int)ROLES_DISPATCHING;
+	follower->current = block;
+	follower->counting = is_counted(follower);
+	if (!follower->counting)
+		return;
+	use(follower, block);
+	if (!block->caller && last && last->kind == KIND_CALL)
+		block->caller = last->address;
+}
+
+void follow_rep(struct follower *follower, uint64_t bytes)
+{
+	if (follower->counting)
+		follower->rep_bytes += bytes;
+}
+
+static bool has_room(struct ledger *ledger, size_t bytes)
+{
+	ledger->full |= bytes > LEDGER_ROOM - ledger->used;
+	return !ledger->full;
+}
+
+static void add_entries(struct sample_head *sample, const struct block *block)
+{
+	uint64_t runs = 0;
+
+	for (size_t i = 0; i < block->length; i++)
+		runs += block->at[i].exits;
+	for (size_t i = 0; runs; runs -= block->at[i++].exits) {
+		sample->entries[sample->nr_entries++] =
+			(struct sample_entry){ block->at[i].address, runs, i ? 0 : block->caller,
+					       block->at[i].kind };
+		sample->instructions += runs;
+	}
+}
+
+static void write_sample(const struct follower *follower)
+{
+	struct ledger *ledger = follower->ledger;
+	struct sample_head *sample = (struct sample_head *)(ledger->bytes + ledger->used);
+	size_t most = 0;
+
+	for (const struct block *block = follower->first_used; block; block = block->next_used)
+		most += block->length;
+	if (!has_room(ledger, sizeof(*sample) + most * sizeof(struct sample_entry)))
+		return;
+	*sample = (struct sample_head){ .rep_bytes = follower->rep_bytes, .seen = follower->seen };
+	for (const struct block *block = follower->first_used; block; block = block->next_used)
+		add_entries(sample, block);
+	ledger->used += sizeof(*sample) + sample->nr_entries * sizeof(struct sample_entry);
+}
+
+static void start_afresh(struct follower *follower, enum phase phase)
+{
+	for (struct block *block = follower->first_used; block; block = block->next_used) {
+		block->used = false;
+		block->caller = 0;
+		for (size_t i = 0; i < block->length; i++)
+			block->at[i].exits = 0;
+	}
+	*follower = (struct follower){ .ledger = follower->ledger,
+				       .started = follower->started,
+				       .phase = phase };
+}
+
+void follow_mark(struct follower *follower, enum mark mark)
+{
+	leave_block(follower);
+	/* A mark is in user space, so whatever the kernel was doing has ended. */
+	follower->in_timer = follower->counting = false;
+	follower->callback_return = 0;
+	if (mark == MARK_END && follower->phase)
+		write_sample(follower);
+
+	if (mark == MARK_BEGIN || (mark == MARK_OPERATION && follower->phase == PHASE_OPERATION))
+		start_afresh(follower, PHASE_OPERATION);
+	else if (mark == MARK_BEGIN_DEFERRED || mark == MARK_END)
+		start_afresh(follower, mark == MARK_END ? PHASE_NONE : PHASE_DEFERRING);
+	else if (mark == MARK_DONE && follower->phase == PHASE_OPERATION)
+		follower->phase = PHASE_DONE;
+	else if (mark == MARK_RETURNED && follower->phase == PHASE_DEFERRING)
+		follower->phase = PHASE_DRAINING;
+}
+
+void follow_byte(struct follower *follower, char byte)
+{
+	if (has_room(follower->ledger, 1))
+		follower->ledger->bytes[follower->ledger->used++] = byte;
+}

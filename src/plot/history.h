@@ -1,0 +1,8 @@
+/* The rows of a history against time, with their steps. */
+#pragma once
+
+#include "plot/chart.h"
+#include "report/history.h"
+
+/* As plot_chart(). */
+int history_chart(struct chart *chart, const struct history_view *view, struct error *err);

@@ -1,0 +1,146 @@
+/* Instruction counts, and their changes. */
+#include "report/counts.h"
+
+#include "plot/kinds.h"
+#include "plot/rows.h"
+#include "result/counts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void add_count(struct rows *rows, const struct row *cell, size_t side)
+{
+	if (!cell || !cell->count) {
+		char *absence = view_absence(cell);
+
+		rows_remark(rows, absence);
+		free(absence);
+		return;
+	}
+	rows_line(rows, count_figures(cell->count).value.text);
+	rows_detail(rows, count_is_exact(cell->count) ? "exact"
+						      : count_figures(cell->count).interval.text);
+	rows_mark(rows, side + 1, count_total(cell->count));
+}
+
+static void draw_counts(struct chart *chart, const struct view *view, enum axis_scale scale)
+{
+	struct rows rows = { .chart = chart,
+			     .axis = { .title = "kernel instructions per operation",
+				       .scale = scale } };
+
+	chart_say(chart, CHART_SUBTITLE, "Medians, with the range over all boots.");
+	view_add_legend(view, chart);
+	for (size_t i = 0; i < view->nr_rows; i++) {
+		char *name = view_row_name(view, &view->rows[i]);
+
+		rows_add(&rows, name);
+		free(name);
+		for (size_t side = 0; side < view->sides->count; side++)
+			add_count(&rows, view_cell(view, &view->rows[i], side), side);
+	}
+	axis_finish(&rows.axis, chart);
+}
+
+/* A logarithmic axis has no place for a control's 0, and this one has. */
+static void draw_dots(struct chart *chart, const struct view *view)
+{
+	draw_counts(chart, view, AXIS_SIGNED_LOG);
+}
+
+static void draw_bars(struct chart *chart, const struct view *view)
+{
+	draw_counts(chart, view, AXIS_FROM_ZERO);
+}
+
+/* A new string: what gave the row its verdict. */
+static char *cause_text(const struct change *change)
+{
+	struct words function = { 0 };
+
+	if (change->verdict != change->of_instructions)
+		return events_text(change->events, true);
+	leading_functions(&function, change, 1);
+	return words_take(&function, "");
+}
+
+static void add_marked_change(struct rows *rows, const struct change *change, const char *cause)
+{
+	const struct estimate before = count_total(change->baseline->count);
+	const struct estimate after = count_total(change->row->count);
+	const char *verdict = verdict_name(change->verdict);
+
+	rows_line(rows, signed_text(change->difference.value).text);
+	rows_detail(rows, change_text(1 + change->difference.value / change->before).text);
+	rows_detail(rows, cause);
+	rows_note(rows, verdict);
+	rows_mark(rows, chart_series(rows->chart, verdict),
+		  (struct estimate){ change->difference.value,
+				     after.low - change->placement - before.high,
+				     after.high - change->placement - before.low });
+}
+
+static void add_change(struct rows *rows, const struct comparison *comparison,
+		       const struct change *change)
+{
+	char *name = xasprintf(comparison->nr_sides > 2 ? "%s, %s" : "%s", change->name,
+			       comparison->labels.at[change->side]);
+	char *cause = cause_text(change),
+	     *remark = xasprintf("%s: %s", change->reason ?: "", cause);
+
+	rows_add(rows, name);
+	if (count_total_is_settled(change))
+		add_marked_change(rows, change, cause);
+	else
+		rows_remark(rows, change_is_settled(change) ? remark : change->reason);
+	free(remark);
+	free(cause);
+	free(name);
+}
+
+static void draw_changes(struct chart *chart, const struct view *view)
+{
+	const struct comparison *comparison = view->comparison;
+	struct rows rows = { .chart = chart,
+			     .axis = { .title = "instructions more than the baseline",
+				       .scale = AXIS_SIGNED_LOG } };
+
+	chart_say(chart, CHART_SUBTITLE,
+		  "From %s to %s, with the function or the events behind each change.",
+		  comparison->labels.at[0],
+		  comparison->nr_sides > 2 ? "each of the others" : comparison->labels.at[1]);
+	view_say_tallies(view, chart);
+	axis_cover(&rows.axis, 1);
+	for (size_t i = 0; i < view->nr_rows; i++)
+		for (size_t side = 1; side < comparison->nr_sides; side++)
+			add_change(&rows, comparison,
+				   comparison_at(comparison, view->rows[i].index, side));
+	axis_finish(&rows.axis, chart);
+}
+
+const struct plot_kind plot_counts = {
+	.name = "cost",
+	.title = "Kernel instructions per operation",
+	.script = "cost.gp",
+	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
+	.draw = draw_dots,
+};
+
+const struct plot_kind plot_count_bars = {
+	.name = "bars",
+	.title = "Kernel instructions per operation",
+	.script = "bars.gp",
+	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
+	.draw = draw_bars,
+};
+
+const struct plot_kind plot_count_changes = {
+	.name = "change",
+	.title = "Change in kernel instructions per operation",
+	.script = "count-change.gp",
+	.max_cells = MAX_LINES,
+	.page_lines = PAGE_LINES,
+	.draw = draw_changes,
+};

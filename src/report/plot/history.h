@@ -1,8 +1,0 @@
-/* The rows of a history against time, with their steps. */
-#pragma once
-
-#include "report/history.h"
-#include "report/plot/chart.h"
-
-/* As plot_chart(). */
-int history_chart(struct chart *chart, const struct history_view *view, struct error *err);

@@ -1,0 +1,37 @@
+/* One round of one row: a fresh worker on every side, taking turns. */
+#pragma once
+
+#include "run/effort.h"
+#include "run/record.h"
+#include "util/rng.h"
+
+/* What is carried from one round of a row to the next. */
+struct row_state {
+	double op_ns; /* the time of an operation that batches are sized by; 0 before calibration */
+	unsigned int futile_repeats; /* in a row, that were disturbed too */
+	size_t counter_rounds;	     /* that have been given their counters */
+	json_t *counts;		     /* for each side, an array with the count of each round */
+	bool settled;		     /* it needs no more counts */
+};
+
+struct schedule {
+	const struct plan *plan;
+	struct document *doc;
+	struct row_state *states; /* one for each row */
+	struct effort effort;
+	int64_t start_ns;
+	int home_cpu;	/* where the baseline's agent runs */
+	struct rng rng; /* seeds each round's turns, whose number can depend on the speed */
+	struct rng row_rng;
+	double busy, stolen; /* ticks of the baseline's CPUs */
+};
+
+/*
+ * A round that other work disturbed is measured again, on all sides.
+ * A benchmark that is skipped or fails is recorded as such. This fails only if a side broke or the
+ * wait was interrupted, and then no side gains a round.
+ */
+int time_round(struct schedule *schedule, size_t index, struct error *err);
+/* Whether the row has a round that still lacks its counters; the other gives them to the first. */
+bool counters_are_due(const struct schedule *schedule, size_t index);
+int read_round_counters(struct schedule *schedule, size_t index, struct error *err);

@@ -1,0 +1,164 @@
+#include "side/guest/init.h"
+
+#include "count/qemu/ledger.h"
+#include "host/symbols.h"
+#include "side/guest/preparation.h"
+#include "util/file.h"
+#include "util/json.h"
+#include "worker/agent/agent.h"
+#include "worker/agent/settle.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <net/if.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/ioctl.h>
+#include <sys/klog.h>
+#include <sys/mount.h>
+#include <sys/reboot.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define SYSLOG_ACTION_CONSOLE_LEVEL 8
+#define ERRORS_ONLY 4
+
+bool is_guest_init(const char *argv0)
+{
+	return getpid() == 1 && argv0 && !strcmp(argv0, GUEST_INIT);
+}
+
+static int mount_kernel_views(struct error *err)
+{
+	if (mount("proc", "/proc", "proc", 0, NULL))
+		return error_set(err, "cannot mount /proc (CONFIG_PROC_FS): %s", strerror(errno));
+	if (mount("sysfs", "/sys", "sysfs", 0, NULL))
+		return error_set(err, "cannot mount /sys (CONFIG_SYSFS): %s", strerror(errno));
+	/* Without it there are the nodes from the initramfs, and no scratch disk. */
+	mount("devtmpfs", "/dev", "devtmpfs", 0, NULL);
+	mkdir("/dev/shm", 01777);
+	return 0;
+}
+
+/* If this fails, the benchmarks that need it say so. */
+static void raise_loopback(void)
+{
+	struct ifreq request = { .ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK };
+	const int fd = socket(AF_INET, SOCK_DGRAM, 0);
+
+	if (fd < 0)
+		return;
+	ioctl(fd, SIOCSIFFLAGS, &request);
+	close(fd);
+}
+
+static int open_port(struct error *err)
+{
+	const int fd = open(AGENT_PORT, O_RDWR | O_NOCTTY | O_CLOEXEC);
+	struct termios mode;
+
+	if (fd < 0 || tcgetattr(fd, &mode))
+		return error_set(err,
+				 "cannot open %s (CONFIG_SERIAL_8250_RUNTIME_UARTS must be at "
+				 "least 2): %s",
+				 AGENT_PORT, strerror(errno));
+	cfmakeraw(&mode);
+	cfsetspeed(&mode, B115200);
+	mode.c_cflag |= CLOCAL;
+	mode.c_iflag &= ~(tcflag_t)IXOFF;
+	if (tcsetattr(fd, TCSANOW, &mode) || dup2(fd, STDIN_FILENO) < 0 ||
+	    dup2(fd, STDOUT_FILENO) < 0)
+		return error_set(err, "cannot set up %s: %s", AGENT_PORT, strerror(errno));
+	close(fd);
+	return 0;
+}
+
+/*
+ * From Linux 6.10 on, a file system that has ever been watched takes another path in most calls on
+ * its files. That is the usual state, and it must not depend on whether some row has had a watch.
+ */
+static void watch_scratch_once(void)
+{
+	const int fd = inotify_init1(IN_CLOEXEC);
+
+	inotify_add_watch(fd, GUEST_SCRATCH, IN_ALL_EVENTS);
+	close(fd);
+}
+
+static void send_symbols(void)
+{
+	const int fd = open(KALLSYMS, O_RDONLY | O_CLOEXEC);
+	unsigned char bytes[4096];
+
+	for (ssize_t got; (got = read(fd, bytes, sizeof(bytes))) > 0;)
+		for (ssize_t i = 0; i < got; i++)
+			ledger_send(bytes[i]);
+	close(fd);
+}
+
+static int serve(void)
+{
+	json_t *orders = json_load_file(GUEST_ORDERS, 0, NULL);
+	struct agent_options options = {
+		.dir = GUEST_SCRATCH,
+		.no_disk = json_text_at(orders, "no_disk"),
+		.with = json_text_at(orders, "with"),
+		.worker = access(GUEST_WORKER, X_OK) ? NULL : GUEST_WORKER,
+	};
+	struct error why, unprepared;
+
+	if (!options.no_disk) {
+		options.disk_driver = guest_mount_disk(&why);
+		options.no_disk = options.disk_driver ? NULL : why.text;
+	}
+	/* Where the kernel has no tmpfs, the directory is in its ramfs. */
+	if (options.no_disk)
+		mount("tmpfs", GUEST_SCRATCH, "tmpfs", 0, NULL);
+	if (options.worker)
+		watch_scratch_once();
+	raise_loopback();
+	if (preparation_carry_out(orders, &unprepared))
+		options.refusal = unprepared.text;
+	if (json_true_at(orders, "send_symbols"))
+		send_symbols();
+	await_final_clock();
+	/* The serial console is slow, and is written with interrupts off. */
+	klogctl(SYSLOG_ACTION_CONSOLE_LEVEL, NULL, ERRORS_ONLY);
+
+	const int status = agent_serve(&options);
+
+	json_decref(orders);
+	return status;
+}
+
+/* In a child, since init is immune to signals and inherits every orphan. */
+static int run_agent(struct error *err)
+{
+	const pid_t agent = fork();
+	int status = 0;
+
+	if (agent < 0)
+		return error_set(err, "cannot start the agent: %s", strerror(errno));
+	if (!agent)
+		_exit(serve());
+	while (wait(&status) != agent)
+		;
+	return status ? error_set(err, "the agent %s", wait_status_text(status)) : 0;
+}
+
+void guest_init(void)
+{
+	struct error err;
+
+	/* Unknown boot arguments arrive there, and would make exec dearer on one side. */
+	clearenv();
+	if (mount_kernel_views(&err) || open_port(&err) || run_agent(&err))
+		say("%s", err.text);
+	tcdrain(STDERR_FILENO);
+	reboot(RB_AUTOBOOT);
+	_exit(EXIT_FAILURE);
+}

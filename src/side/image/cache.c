@@ -1,0 +1,111 @@
+#include "side/image/cache.h"
+
+#include "util/file.h"
+#include "util/words.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <time.h>
+#include <unistd.h>
+
+#define PREFIX "bench-"
+#define KEPT_S (3L * 24 * 3600)
+
+/* What lies there is executed, so nobody else may be able to write there. */
+static bool is_usable(const char *path)
+{
+	char *parent = xstrndup(path, (size_t)(basename(path) - path));
+	struct statvfs system;
+	struct stat st;
+
+	mkdir(parent, 0700);
+	mkdir(path, 0755);
+	free(parent);
+	return *path == '/' && !lstat(path, &st) && S_ISDIR(st.st_mode) && st.st_uid == geteuid() &&
+	       !(st.st_mode & 022) && !statvfs(path, &system) &&
+	       !(system.f_flag & (ST_NOEXEC | ST_RDONLY));
+}
+
+/* Under sudo, $HOME may still be the user's. */
+static bool is_own(const char *path)
+{
+	struct stat st;
+
+	return !stat(path, &st) && st.st_uid == geteuid();
+}
+
+static char *find_root(struct error *err)
+{
+	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+	struct words places = { 0 };
+	char *root = NULL;
+
+	if (text_starts(cache, "/"))
+		words_add(&places, "%s/syscost", cache);
+	else if (home && *home == '/' && is_own(home))
+		words_add(&places, "%s/.cache/syscost", home);
+	words_add(&places, "/var/tmp/syscost-cache.%u", geteuid());
+	for (size_t i = 0; !root && i < places.count; i++)
+		root = is_usable(places.at[i]) ? xstrdup(places.at[i]) : NULL;
+	if (!root)
+		error_format(err, "--bench cannot keep a program in %s; set XDG_CACHE_HOME",
+			     places.at[0]);
+	words_free(&places);
+	return root;
+}
+
+static void prune(const char *root)
+{
+	DIR *dir = opendir(root);
+	struct stat st;
+
+	for (const struct dirent *entry; dir && (entry = readdir(dir));) {
+		char *path = xasprintf("%s/%s", root, entry->d_name);
+
+		if (text_starts(entry->d_name, PREFIX) && !lstat(path, &st) &&
+		    st.st_mtime < time(NULL) - KEPT_S)
+			remove_tree(path);
+		free(path);
+	}
+	if (dir)
+		closedir(dir);
+}
+
+/* Another syscost may be making the same, and either's will do. */
+static int fill(const char *path, int (*make)(const char *, void *, struct error *), void *context,
+		struct error *err)
+{
+	char *draft = xasprintf("%s.XXXXXX", path);
+	int ret = mkdtemp(draft) && !chmod(draft, 0755)
+			  ? make(draft, context, err)
+			  : error_set(err, "cannot make %s: %s", path, strerror(errno));
+
+	if (!ret && rename(draft, path) && !is_directory(path))
+		ret = error_set(err, "cannot make %s: %s", path, strerror(errno));
+	remove_tree(draft);
+	free(draft);
+	return ret;
+}
+
+char *cache_get(uint64_t key, int (*make)(const char *dir, void *context, struct error *err),
+		void *context, struct error *err)
+{
+	char *root = find_root(err);
+	char *path = root ? xasprintf("%s/" PREFIX "%016" PRIx64, root, key) : NULL;
+
+	if (path && utimensat(AT_FDCWD, path, NULL, 0)) {
+		prune(root);
+		if (fill(path, make, context, err)) {
+			free(path);
+			path = NULL;
+		}
+	}
+	free(root);
+	return path;
+}
