@@ -223,3 +223,9 @@ const struct cause *largest_cause(const struct attribution *attribution,
 	}
 	return NULL;
 }
+
+const struct attributed_row *attribution_row(const struct attribution *attribution,
+					     const struct row *row)
+{
+	return &attribution->rows[row - attribution->doc->results->rows];
+}

@@ -53,10 +53,11 @@ size_t attribution_intervals(size_t nr_causes);
 void attribution_of(struct attribution *attribution, const struct document *doc);
 void attribution_free(struct attribution *attribution);
 
+/* Of a row of the document's first result. */
+const struct attributed_row *attribution_row(const struct attribution *attribution,
+					     const struct row *row);
 /* Whether its interval excludes zero. */
 bool cost_is_resolved(const struct cost *cost);
 /* The cause whose interval lies above zero and above all others', or NULL. */
 const struct cause *largest_cause(const struct attribution *attribution,
 				  const struct attributed_row *row);
-
-json_t *attribution_json(const struct attribution *attribution);

@@ -1,7 +1,6 @@
 #include "analysis/comparison.h"
 
-#include "analysis/counts.h"
-#include "analysis/verdict.h"
+#include "analysis/judging.h"
 #include "result/notices.h"
 
 #include <math.h>
@@ -67,10 +66,9 @@ static const char *outcome(const struct change *change)
 
 struct tally comparison_tally(const struct comparison *comparison, size_t side)
 {
-	const struct comparison *whole = comparison->whole ?: comparison;
-	const bool counted = whole->metric == count_metric;
-	const char *const names[] = { verdict_name(counted ? VERDICT_MORE : VERDICT_SLOWER),
-				      verdict_name(counted ? VERDICT_FEWER : VERDICT_FASTER),
+	const struct rules *rules = rules_of(comparison->metric);
+	const char *const names[] = { verdict_name(rules->worse),
+				      verdict_name(rules->better),
 				      verdict_name(VERDICT_SAME),
 				      verdict_name(VERDICT_INCONCLUSIVE),
 				      verdict_name(VERDICT_DESCRIPTIVE),
@@ -80,9 +78,9 @@ struct tally comparison_tally(const struct comparison *comparison, size_t side)
 
 	for (size_t i = 0; i < ARRAY_SIZE(tally.at); i++) {
 		tally.at[i].name = names[i];
-		for (size_t row = 0; row < whole->nr_rows; row++)
+		for (size_t row = 0; row < comparison->nr_rows; row++)
 			tally.at[i].count +=
-				text_is(outcome(comparison_at(whole, row, side)), names[i]);
+				text_is(outcome(comparison_at(comparison, row, side)), names[i]);
 		tally.is_judged |= i < TALLY_VERDICTS && tally.at[i].count;
 	}
 	return tally;
@@ -128,6 +126,7 @@ static void add_row(struct comparison *comparison, const struct row *like)
 		struct change *change = PUSH(comparison->changes, comparison->nr_changes);
 
 		*change = (struct change){
+			.comparison = comparison,
 			.name = like->name,
 			.tasks = like->tasks,
 			.side = side,
@@ -184,62 +183,51 @@ static void add_rows(struct comparison *comparison)
 	free(rows);
 }
 
-/* Until all are added, ratio holds the sum of the logarithms. */
-static void add_to_geomean(struct comparison *comparison, const struct change *change, bool overall)
+/* It starts with the obstacle and the verdict of the main metric. */
+static void add_other(struct comparison *comparison, struct change *first,
+		      const struct metric *metric)
 {
-	struct geomean *mean = NULL;
+	const double before = metric_of_row(metric, first->baseline);
+	const double after = isnan(before) ? NAN : metric_of_row(metric, first->row);
 
-	if (change->row->aside || change->obstacle == OBSTACLE_ROW_WORK ||
-	    change->obstacle == OBSTACLE_CONTENTION)
+	if (isnan(after))
 		return;
-	for (size_t i = comparison->nr_geomeans; !mean && i--;) {
-		struct geomean *at = &comparison->geomeans[i];
-
-		if (overall ? at->group != NULL : !same_group(at->group, change->name))
-			break;
-		if (at->side == change->side && same_tasks(at->tasks, change->tasks))
-			mean = at;
-	}
-	if (!mean) {
-		mean = PUSH(comparison->geomeans, comparison->nr_geomeans);
-		mean->group = overall ? NULL : xstrndup(change->name, group_length(change->name));
-		mean->tasks = change->tasks;
-		mean->side = change->side;
-		mean->of_controls = change->row->control;
-	}
-	mean->ratio += log(change->ratio.value);
-	mean->nr_rows++;
+	*PUSH(comparison->others, comparison->nr_others) = (struct change){
+		.comparison = comparison,
+		.name = first->name,
+		.tasks = first->tasks,
+		.side = first->side,
+		.baseline = first->baseline,
+		.row = first->row,
+		.metric = metric,
+		.before = before,
+		.after = after,
+		.ratio = { NAN, NAN, NAN },
+		.difference = { NAN, NAN, NAN },
+		.verdict = first->verdict,
+		.could_hide = NAN,
+		.obstacle = first->obstacle,
+		.reason = first->obstacle ? xstrdup(first->reason) : NULL,
+	};
+	first->nr_others++;
 }
 
-static void add_geomeans(struct comparison *comparison)
+static void judge_others(struct comparison *comparison)
 {
-	const struct change *changes = comparison->changes;
+	struct change *const end = comparison->changes + comparison->nr_changes;
 
-	for (size_t i = 0; i < comparison->nr_changes; i++)
-		if (!isnan(changes[i].ratio.value))
-			add_to_geomean(comparison, &changes[i], false);
-	for (size_t i = 0; i < comparison->nr_changes; i++)
-		if (!isnan(changes[i].ratio.value) && !changes[i].row->control)
-			add_to_geomean(comparison, &changes[i], true);
-	for (size_t i = 0; i < comparison->nr_geomeans; i++) {
-		struct geomean *mean = &comparison->geomeans[i];
+	for (struct change *first = comparison->changes; first < end; first++)
+		for (const struct metric *metric = metrics; metric < metrics + NR_METRICS; metric++)
+			if (metric->compared && first->obstacle != OBSTACLE_ABSENT &&
+			    rules_of(metric)->beside == comparison->metric->kind)
+				add_other(comparison, first, metric);
 
-		mean->ratio = exp(mean->ratio / (double)mean->nr_rows);
-	}
-}
+	struct change *other = comparison->others;
 
-/* The others are in the order of the changes. */
-static void link_others(struct comparison *comparison)
-{
-	struct change *change = comparison->changes;
-
-	for (size_t i = 0; i < comparison->nr_others; i++) {
-		const struct change *other = &comparison->others[i];
-
-		while (change->row != other->row || change->side != other->side)
-			change++;
-		if (!change->nr_others++)
-			change->others = other;
+	for (struct change *first = comparison->changes; first < end; first++) {
+		first->others = other;
+		for (size_t i = 0; i < first->nr_others; i++, other++)
+			rules_of(other->metric)->judge(other, comparison->nr_others);
 	}
 }
 
@@ -249,7 +237,7 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 		threshold = sides->paired->threshold;
 	*comparison = (struct comparison){
 		.sides = sides,
-		.metric = sides->at[0].result->counted ? count_metric : time_metric,
+		.metric = result_metric(sides->at[0].result),
 		.sampling = sides->paired    ? SAMPLING_PAIRS
 			    : sides->by_boot ? SAMPLING_BOOTS
 					     : SAMPLING_RUNS,
@@ -267,13 +255,8 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 							   : pairs_needed)(comparison->nr_compared);
 	for (size_t side = 1; side < sides->count; side++)
 		find_other_work(comparison, side);
-	if (comparison->metric == count_metric)
-		counts_judge(comparison);
-	else
-		comparison_judge(comparison);
-	link_others(comparison);
-	comparison_add_functions(comparison);
-	add_geomeans(comparison);
+	rules_of(comparison->metric)->judge_all(comparison);
+	judge_others(comparison);
 	comparison_check(comparison);
 }
 
@@ -296,7 +279,7 @@ void sides_notices(struct notices *all, const struct sides *sides,
 		notices_gather(all, &comparison->notices, "comparison", NULL);
 }
 
-void change_free(struct change *change)
+static void change_free(struct change *change)
 {
 	free(change->reason);
 	json_decref(change->functions);
@@ -313,7 +296,7 @@ void comparison_free(struct comparison *comparison)
 		sides_free(comparison->own_sides);
 	free(comparison->own_sides);
 	for (size_t i = 0; i < comparison->nr_others; i++)
-		free(comparison->others[i].reason);
+		change_free(&comparison->others[i]);
 	free(comparison->others);
 	free(comparison->changes);
 	free(comparison->geomeans);

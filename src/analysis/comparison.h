@@ -38,6 +38,7 @@ enum sampling {
 
 /* One metric of one row on one side. */
 struct change {
+	const struct comparison *comparison;
 	const char *name;
 	struct tasks tasks;
 	size_t side; /* from 1 */
@@ -60,7 +61,7 @@ struct change {
 	json_t *events;
 	double placement;
 	enum verdict of_instructions; /* alone, without the events */
-	const struct change *others;  /* of a time: its part of the comparison's others */
+	const struct change *others;  /* its part of the comparison's others */
 	size_t nr_others;
 };
 
@@ -100,8 +101,6 @@ struct comparison {
 	bool adaptive;	/* the pairs were chosen by looking, so the intervals are running ones */
 	bool in_blocks; /* verdicts rest on runs that did not alternate */
 	struct notices notices; /* its own */
-	/* Set in an excerpt, which has some rows of that, in any order, and no geometric means. */
-	const struct comparison *whole;
 };
 
 #define TALLY_VERDICTS 4
@@ -128,7 +127,6 @@ void sides_notices(struct notices *all, const struct sides *sides,
 
 /* side counts from 1. */
 const struct change *comparison_at(const struct comparison *comparison, size_t row, size_t side);
-void change_free(struct change *change);
 /* NAN where there is no ratio. */
 double change_ns(const struct change *change);
 /* No commit is to blame for a control, so it fails no check. */
@@ -136,10 +134,8 @@ bool change_is_of_control(const struct change *change);
 /* Slower, faster, more, fewer or the same. */
 bool change_is_settled(const struct change *change);
 size_t comparison_nr_with(const struct comparison *comparison, enum verdict verdict);
-/* Of an excerpt, that of the whole. side counts from 1. */
+/* side counts from 1. */
 struct tally comparison_tally(const struct comparison *comparison, size_t side);
-/* Adds "comparisons" and the keys that go with it. */
-void comparison_add_json(const struct comparison *comparison, json_t *object);
 
 /* NULL for VERDICT_NONE. */
 const char *verdict_name(enum verdict verdict);

@@ -1,8 +1,7 @@
 /* What else than the difference between the sides could have moved a ratio. */
+#include "analysis/judging.h"
 #include "analysis/runs.h"
-#include "analysis/verdict.h"
 #include "result/conditions.h"
-#include "result/counts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,50 +10,6 @@
 
 /* Without an interval, a control has to move this far before it is worth a warning. */
 #define CONTROL_SLACK 0.02
-
-/* A new string, or NULL if they all did the same work. */
-static char *other_work(const struct result *const *runs, const struct row *const *rows,
-			size_t count)
-{
-	struct facts facts;
-
-	for (size_t i = 0; i < count; i++)
-		if (result_miscount(runs[i]))
-			return xstrdup(result_miscount(runs[i]));
-	facts_of(&facts, runs, rows, count);
-
-	const struct fact *fact = facts_difference(&facts, OTHER_WORK);
-	char *values = fact ? fact_values(&facts, fact) : NULL;
-	char *reason = fact ? xasprintf("the runs differ in %s: %s", fact->name, values) : NULL;
-
-	free(values);
-	facts_free(&facts);
-	return reason;
-}
-
-void find_other_work(struct comparison *comparison, size_t side)
-{
-	size_t count;
-	const struct result **runs = sides_runs(comparison->sides, side, &count);
-	const struct row **rows = xcalloc(count, sizeof(const struct row *));
-	char *whole = other_work(runs, NULL, count);
-
-	for (struct change *change = comparison->changes;
-	     change < comparison->changes + comparison->nr_changes; change++) {
-		if (change->side != side || change->obstacle)
-			continue;
-		for (size_t i = 0; i < count; i++) {
-			rows[i] = result_find_row(runs[i], change->name, change->tasks);
-			rows[i] = row_has_figure(rows[i]) ? rows[i] : NULL;
-		}
-		change->reason = xstrdup(whole) ?: other_work(runs, rows, count);
-		if (change->reason)
-			change->obstacle = whole ? OBSTACLE_SIDE_WORK : OBSTACLE_ROW_WORK;
-	}
-	free(whole);
-	free(rows);
-	free(runs);
-}
 
 static void check_side(struct comparison *comparison, size_t side)
 {
@@ -251,6 +206,6 @@ void comparison_check(struct comparison *comparison)
 	if (!comparison->nr_compared)
 		notices_add(&comparison->notices, "nothing-compared",
 			    "no row was measured on both sides");
-	if (!comparison->sides->paired && comparison->metric == time_metric)
+	if (!comparison->sides->paired && !rules_of(comparison->metric)->has_ranges)
 		check_repeats(comparison, comparison->sides);
 }

@@ -94,10 +94,10 @@ static void add_sample(struct row *row, const struct row *const *members, size_t
 		}
 		round->merged[metric] = median(values, known);
 	}
-	round->waiting = round->merged[waiting_metric - metrics];
+	round->waiting = round->merged[&metrics[AT_WAITING] - metrics];
 	for (size_t i = 0; i < count; i++)
 		profile_pool(&round->profile, members[i]);
-	round_add_batch(round, row_tasks(row), metric_of_round(time_metric, row, round));
+	round_add_batch(round, row_tasks(row), metric_of_round(&metrics[AT_TIME], row, round));
 	free(values);
 }
 
@@ -126,7 +126,7 @@ static void drop_disturbed(struct row *row)
 		return;
 	row->nr_rounds = 0;
 	for (size_t i = 0; i < all; i++) {
-		if (metric_of_round(waiting_metric, row, &row->rounds[i]) >= DISTURBED)
+		if (metric_of_round(&metrics[AT_WAITING], row, &row->rounds[i]) >= DISTURBED)
 			round_free(&row->rounds[i]);
 		else
 			row->rounds[row->nr_rounds++] = row->rounds[i];

@@ -4,7 +4,7 @@
 #include "result/conditions.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 /* A run more or less among six. */
 #define MOST_IMBALANCE 0.2
@@ -149,9 +149,18 @@ void sides_settle(struct sides *sides)
 
 void sides_of_document(struct sides *sides, const struct document *doc)
 {
-	*sides = (struct sides){ .paired = document_has_pairs(doc) ? doc : NULL };
+	*sides = (struct sides){ .doc = doc, .paired = document_has_pairs(doc) ? doc : NULL };
 	for (size_t i = 0; i < doc->nr_results; i++)
 		sides_add(sides, result_side_label(&doc->results[i], i), &doc->results[i]);
+	tell_labels_apart(sides);
+}
+
+void sides_drop_directories(struct sides *sides)
+{
+	for (struct saved_side *side = sides->at; side < sides->at + sides->count; side++)
+		if (side->is_directory || !side->result->label)
+			memmove(side->label, basename(side->label),
+				strlen(basename(side->label)) + 1);
 	tell_labels_apart(sides);
 }
 

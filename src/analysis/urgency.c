@@ -1,6 +1,6 @@
 #include "analysis/urgency.h"
 
-#include "analysis/verdict.h"
+#include "analysis/judging.h"
 #include "result/derived.h"
 
 #include <math.h>
@@ -19,7 +19,7 @@ static double urgency_of(struct estimate ratio, double evidence, double threshol
 {
 	const double moved = fabs(ratio.value - 1);
 
-	switch (verdict_of(time_metric, ratio, 1, threshold)) {
+	switch (verdict_of(&metrics[AT_TIME], ratio, 1, threshold)) {
 	case VERDICT_SAME:
 		return 0;
 	case VERDICT_INCONCLUSIVE:

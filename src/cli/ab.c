@@ -1,29 +1,18 @@
-#include "cli/bisect.h"
-#include "cli/conclude.h"
-#include "cli/guests.h"
-#include "cli/hosts.h"
-#include "cli/output.h"
-#include "cli/own.h"
-#include "cli/pick.h"
-#include "cli/rows.h"
-#include "cli/sides.h"
+#include "cli/cli.h"
 
-static int ab(const struct args *args)
+static int ab(const struct options *options)
 {
-	struct measurement measurement = { 0 };
-	struct ending ending = { 0 };
+	AUTO_MEASUREMENT measurement = { .doc.threshold = option_number(options, OPT_THRESHOLD) };
+	AUTO_PICK pick = { 0 };
 	struct error err;
 
-	if (output_format(args, &ending.format, &err) ||
-	    verdict_parse(args, &ending.policy, &err) ||
-	    verdict_check(&ending.policy, false, &err) ||
-	    sides_from_args(&measurement.plan, args, true, &err) ||
-	    pick_from_operands(&ending.pick, args, "core", true, &err) ||
-	    measurement_prepare(&measurement, args, "core", &err) ||
-	    (arg_count(args, "bisect") && bisect_check(&measurement.plan, &err)))
-		return conclude(&measurement, args, &ending, exit_with(EXIT_USAGE, &err));
-	measurement.doc.threshold = ending.policy.threshold;
-	return conclude(&measurement, args, &ending, measurement_run(&measurement));
+	if (gate_check(options, &metrics[AT_TIME], &err) ||
+	    sides_from_options(&measurement.plan, options, true, &err) ||
+	    pick_from_operands(&pick, options, true, &err) ||
+	    measurement_prepare(&measurement, options, "core", &err) ||
+	    bisect_check(&measurement.plan, options, &err))
+		return exit_with(EXIT_USAGE, &err);
+	return measurement_conclude(&measurement, options, &pick, measurement_run(&measurement));
 }
 
 COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
@@ -38,8 +27,7 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 		   "  syscost ab --host box --reboot --append pti=off --append pti=on\n\n"
 		   "With none repeated, two identical sides show the noise floor.",
 	.order = 20,
-	.options = { side_options, guest_options, host_options, reboot_options, verdict_options,
-		     bisect_options, pair_options, budget_options, metric_options, measure_options,
-		     comparison_format_options, pick_options, row_options, bench_options,
-		     command_options, deadline_options },
-	.run = ab);
+	.options = { SIDE_OPTIONS, GUEST_OPTIONS, HOST_OPTIONS, REBOOT_OPTIONS, OPT_THRESHOLD,
+		     OPT_FAIL_ON, OPT_BISECT, OPT_PAIRS, OPT_BUDGET, METRIC_OPTIONS, RESULT_OPTIONS,
+		     OPT_FORMAT, PICK_OPTIONS, ROW_OPTIONS, OPT_TIMEOUT },
+	.formats = WITH_FORMAT(COMMIT), .takes_patterns = true, .run = ab);

@@ -1,19 +1,13 @@
-#include "cli/bisect.h"
-
-#include "cli/verdict.h"
+/* --bisect: exit statuses as `git bisect run` reads them. */
+#include "cli/cli.h"
 #include "util/interrupt.h"
 
 #include <stdlib.h>
 
-const struct cli_option bisect_options[] = {
-	{ "bisect", NULL,
-	  "exit as 'git bisect run' expects: 0 not slower, 1 slower, 125 cannot tell, 128 error",
-	  0 },
-	{ 0 },
-};
-
-int bisect_check(const struct plan *plan, struct error *err)
+int bisect_check(const struct plan *plan, const struct options *options, struct error *err)
 {
+	if (!option_given(options, OPT_BISECT))
+		return 0;
 	if (plan->latency || plan->counters)
 		return error_set(
 			err, "--bisect decides by time alone; leave out --latency and --counters");
@@ -26,25 +20,25 @@ int bisect_check(const struct plan *plan, struct error *err)
 	return error_set(err, "--bisect needs a benchmark that is not a control");
 }
 
-static enum bisect_status judge_rows(const struct comparison *comparison)
+static int judge_rows(const struct comparison *comparison)
 {
-	const char *bad = comparison->metric == count_metric ? "does more work" : "is slower";
+	const char *bad = rules_of(comparison->metric)->is_worse;
 	const struct change *open = NULL;
-	size_t nr_open = 0;
 
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
 
-		if (change_is_of_control(change))
-			continue;
-		if (verdict_is_bad(change)) {
-			char *grounds = verdict_grounds(change, comparison);
+		for (size_t j = 0; j <= change->nr_others; j++) {
+			const struct change *part = j ? &change->others[j - 1] : change;
+			AUTO_FREE char *grounds = change_is_bad(part) ? change_grounds(part) : NULL;
 
-			say("bisect: bad, since %s %s", grounds, bad);
-			free(grounds);
-			return BISECT_BAD;
+			if (grounds) {
+				say("bisect: bad, since %s %s", grounds,
+				    rules_of(part->metric)->is_worse);
+				return EXIT_FAILED;
+			}
 		}
-		if (!change_is_settled(change) && !nr_open++)
+		if (!open && !change_is_settled(change) && !change_is_of_control(change))
 			open = change;
 	}
 	if (open)
@@ -53,13 +47,12 @@ static enum bisect_status judge_rows(const struct comparison *comparison)
 		    open->reason ?: "");
 	else
 		say("bisect: good, since nothing %s", bad);
-	return open ? BISECT_SKIP : BISECT_GOOD;
+	return open ? BISECT_SKIP : EXIT_DONE;
 }
 
-enum bisect_status bisect_judge(const struct measurement *measurement)
+int bisect_status(const struct measurement *measurement)
 {
 	const struct document *doc = &measurement->doc;
-	struct comparison comparison;
 
 	if (interrupted() || measurement->unsaved || measurement->unfinished)
 		return BISECT_ABORT;
@@ -71,10 +64,5 @@ enum bisect_status bisect_judge(const struct measurement *measurement)
 	}
 	if (!doc->nr_results || doc->results[0].partial)
 		return BISECT_ABORT;
-	comparison_of_document(&comparison, doc);
-
-	const enum bisect_status status = judge_rows(&comparison);
-
-	comparison_free(&comparison);
-	return status;
+	return judge_rows(measurement->view.comparison);
 }

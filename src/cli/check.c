@@ -1,4 +1,4 @@
-#include "cli/own.h"
+#include "cli/cli.h"
 #include "util/interrupt.h"
 #include "worker/audit/audit.h"
 #include "worker/registry.h"
@@ -22,14 +22,13 @@ static int check_all(const struct selection *selection)
 	return interrupted() ? EXIT_FAILED : status;
 }
 
-static int check(const struct args *args)
+static int check(const struct options *options)
 {
 	struct selection selection = { 0 };
 	struct scratch scratch = { .lock_fd = -1 };
 	struct error err;
-	int ret = selection_choose(&selection, &args->operands, "all", &err)
-			  ?: scratch_create(&scratch,
-					    arg_value(args, "dir") ?: DEFAULT_SCRATCH_PARENT, &err);
+	int ret = selection_choose(&selection, &options->operands, "all", &err)
+			  ?: scratch_create(&scratch, option_text(options, OPT_DIR), &err);
 
 	if (!ret && chdir(scratch.path))
 		ret = error_set(&err, "cannot enter %s: %s", scratch.path, strerror(errno));
@@ -41,14 +40,9 @@ static int check(const struct args *args)
 	return status;
 }
 
-static const struct cli_option options[] = {
-	{ "dir", "DIR", "where file benchmarks write (default " DEFAULT_SCRATCH_PARENT ")", 0 },
-	{ 0 },
-};
-
 COMMAND(check, .name = "check", .operands = "[PATTERN...]", .order = 85,
 	.summary = "Check that benchmarks make the calls that they declare",
 	.details = "Traces the timed part of each benchmark. It fails, with status 1, if the\n"
 		   "system calls differ from .calls or one of them returns an error:\n\n"
 		   "  syscost check --bench mine.c",
-	.options = { bench_options, options }, .run = check);
+	.options = { OPT_BENCH, OPT_DIR }, .takes_patterns = true, .run = check);

@@ -1,24 +1,27 @@
-/* What a command is. Each registers itself, and describes its options for parsing and help. */
+/* What a command is. Each registers itself, and lists its options for parsing and help. */
 #pragma once
 
-#include "util/words.h"
+#include "cli/options.h"
+#include "report/format.h"
 
 enum exit_status {
 	EXIT_DONE = 0,
 	EXIT_FAILED = 1,
 	EXIT_USAGE = 2, /* also unreadable input */
+	/* As `git bisect run` reads them, besides the first two. */
+	BISECT_SKIP = 125,
+	BISECT_ABORT = 128, /* never the commit's fault */
 };
 
-struct cli_option {
-	const char *name;  /* without the dashes; NULL ends a table */
-	const char *value; /* "FILE", or NULL for a flag */
-	const char *help;
+#define MAX_OPTIONS 48
+#define MAX_WORDINGS 8
+
+/* What a command says of an option, where that differs from the table. */
+struct wording {
+	enum option_id id;
+	const char *help, *value;
 	char letter;
 };
-
-#define MAX_OPTION_TABLES 20
-
-struct args;
 
 struct command {
 	const char *name;
@@ -26,8 +29,11 @@ struct command {
 	const char *summary;  /* one short line; NULL hides an internal command */
 	const char *details;  /* for --help, wrapped at 72 columns */
 	int order;	      /* its place in the help */
-	const struct cli_option *options[MAX_OPTION_TABLES];
-	int (*run)(const struct args *args); /* returns the exit status */
+	enum option_id options[MAX_OPTIONS];
+	struct wording wordings[MAX_WORDINGS];
+	unsigned int formats; /* a bit for each that it has besides the first four */
+	bool takes_patterns;
+	int (*run)(const struct options *options); /* returns the exit status */
 };
 
 #define COMMAND(id, ...)                                            \
@@ -35,37 +41,32 @@ struct command {
 	static const struct command *const command_##id##_entry     \
 		__attribute__((used, section("syscost_commands"))) = &command_##id
 
-struct given_option {
-	const char *name;
-	const char *value;
-};
+#define WITH_FORMAT(name) (1U << FORMAT_##name)
+#define TIME_EXPORTS (WITH_FORMAT(GO) | WITH_FORMAT(GBENCH) | WITH_FORMAT(UNIXBENCH))
 
-struct args {
-	const struct command *command;
-	struct words operands;
-	size_t before_dashes; /* how many operands came before "--"; all, if there was none */
-	struct given_option *given;
-	size_t nr_given;
-};
+#define RESULT_OPTIONS OPT_OUTPUT, OPT_LABEL, OPT_QUICK, OPT_SEED
+#define ROW_OPTIONS OPT_COPIES, OPT_THREADS, OPT_BENCH, OPT_COMMAND
+#define METRIC_OPTIONS OPT_LATENCY, OPT_COUNTERS, OPT_PROFILE
+#define SIDE_OPTIONS OPT_WRAP, OPT_WITH, OPT_DIR, OPT_CPU
+#define GUEST_OPTIONS                                                                          \
+	OPT_KERNEL, OPT_APPEND, OPT_ACCEL, OPT_QEMU_CPU, OPT_VCPUS, OPT_MEMORY, OPT_QEMU_ARGS, \
+		OPT_MODULES, OPT_SETUP
+#define HOST_OPTIONS OPT_HOST, OPT_SSH, OPT_HOST_DIR
+#define REBOOT_OPTIONS \
+	OPT_REBOOT, OPT_INITRD, OPT_BOOT_WITH, OPT_BOOT_TIMEOUT, OPT_SETTLE, OPT_RESUME
+#define PICK_OPTIONS OPT_ONLY, OPT_CHANGED, OPT_SORT, OPT_TOP
 
 /* All commands in the order of the help, then NULL. */
 const struct command *const *commands_all(void);
+/* The table's entry as this command has it. It is valid until the next call. */
+const struct option_entry *command_option(const struct command *command, enum option_id id);
 
-int args_parse(struct args *args, const struct command *command, int argc, char *const *argv,
-	       struct error *err);
-void args_free(struct args *args);
+#define for_each_option(option, command)                                                      \
+	for (size_t nth_ = 0; (command)->options[nth_] &&                                     \
+			      ((option) = command_option(command, (command)->options[nth_])); \
+	     nth_++)
 
-size_t arg_count(const struct args *args, const char *name);
-/* The value given the nth time, from 0, or NULL. */
-const char *arg_nth(const struct args *args, const char *name, size_t nth);
-/* The value given last, or NULL. */
-const char *arg_value(const struct args *args, const char *name);
-/* These leave *value alone when the option was not given. */
-int arg_integer(const struct args *args, const char *name, long min, long max, long *value,
-		struct error *err);
-int arg_real(const struct args *args, const char *name, double min, double max, double *value,
-	     struct error *err);
-
+enum format option_format(const struct options *options);
 /* Prints the message and returns the status. */
 int exit_with(int status, const struct error *err);
 

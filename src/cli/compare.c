@@ -1,81 +1,25 @@
-#include "cli/operands.h"
-#include "cli/output.h"
-#include "cli/pick.h"
-#include "cli/verdict.h"
-#include "report/comparison.h"
-#include "report/document.h"
-#include "report/excerpt.h"
-#include "report/notices.h"
+#include "cli/cli.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-/* A side without a label is called by its path, whose directories do not belong in a commit. */
-static void drop_directories(struct sides *sides)
+static int compare(const struct options *options)
 {
-	struct words labels = { 0 };
-
-	for (const struct saved_side *side = sides->at; side < sides->at + sides->count; side++) {
-		const bool is_path = side->is_directory || !side->result->label;
-
-		words_add(&labels, "%s", is_path ? basename(side->label) : side->label);
-	}
-	labels_make_distinct(&labels);
-	for (size_t i = 0; i < sides->count; i++) {
-		free(sides->at[i].label);
-		sides->at[i].label = xstrdup(labels.at[i]);
-	}
-	words_free(&labels);
-}
-
-static int compare_sides(const struct sides *sides, const struct args *args,
-			 const struct verdict_policy *policy, enum format format)
-{
-	struct excerpt excerpt;
-	struct error err;
-	struct pick pick;
-	struct view view;
-
-	if (verdict_check(policy, sides->at[0].result->counted, &err))
-		return exit_with(EXIT_USAGE, &err);
-	if (sides->count < 2) {
-		say("compare needs two results or more, but got only %s", sides->at[0].label);
-		return EXIT_USAGE;
-	}
-	if (pick_from_sides(&pick, args, sides, &err))
-		return exit_with(EXIT_USAGE, &err);
-	view_init(&view, sides, policy->threshold);
-	view_pick(&view, &pick);
-	excerpt_init(&excerpt, &view);
-	report_comparison(stdout, &excerpt.comparison, format);
-	report_left_out(&view, format);
-	sides_say_notices(sides, view.comparison);
-
-	const int status = verdict_exit_status(policy, view.comparison);
-
-	excerpt_free(&excerpt);
-	view_free(&view);
-	pick_free(&pick);
-	return status;
-}
-
-static int compare(const struct args *args)
-{
-	struct verdict_policy policy;
-	struct sides sides;
-	enum format format;
+	AUTO_SIDES sides = { 0 };
+	AUTO_PICK pick = { 0 };
+	AUTO_VIEW view = { 0 };
 	struct error err;
 
-	if (output_format(args, &format, &err) || verdict_parse(args, &policy, &err) ||
-	    sides_load(&sides, &args->operands, &err))
+	if (sides_load(&sides, &options->operands, &err) ||
+	    gate_check(options, result_metric(sides.at[0].result), &err) ||
+	    (sides.count < 2 &&
+	     error_set(&err, "compare needs two results or more, but got only %s",
+		       sides.at[0].label)) ||
+	    pick_from_sides(&pick, options, &sides, &err))
 		return exit_with(EXIT_USAGE, &err);
-	if (format == FORMAT_COMMIT)
-		drop_directories(&sides);
-
-	const int status = compare_sides(&sides, args, &policy, format);
-
-	sides_free(&sides);
-	return status;
+	if (option_format(options) == FORMAT_COMMIT)
+		sides_drop_directories(&sides);
+	view_init(&view, &sides, option_number(options, OPT_THRESHOLD));
+	report_view(stdout, &view, &pick, option_format(options));
+	view_say_notices(&view);
+	return gate_status(options, &view);
 }
 
 COMMAND(compare, .name = "compare", .operands = "A B [C...]",
@@ -88,5 +32,5 @@ COMMAND(compare, .name = "compare", .operands = "A B [C...]",
 		   "\n"
 		   "Alone, the file of an `ab` gives its verdicts again. A UnixBench report\n"
 		   "stands for a result; alone, a text with several runs compares them.",
-	.order = 50, .options = { comparison_format_options, pick_options, verdict_options },
-	.run = compare);
+	.order = 50, .options = { OPT_FORMAT, PICK_OPTIONS, OPT_THRESHOLD, OPT_FAIL_ON },
+	.formats = WITH_FORMAT(COMMIT), .run = compare);

@@ -17,7 +17,7 @@ void help_print_overview(FILE *out)
 	fputs("\nStart with 'syscost run'. 'syscost COMMAND --help' gives the options.\n", out);
 }
 
-static void print_option(FILE *out, const struct cli_option *option)
+static void print_option(FILE *out, const struct option_entry *option)
 {
 	struct words words = { 0 };
 	int column = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "  ");
@@ -38,11 +38,12 @@ static void print_option(FILE *out, const struct cli_option *option)
 
 void help_print_command(FILE *out, const struct command *command)
 {
+	const struct option_entry *option;
+
 	fprintf(out, "usage: syscost %s [OPTION...]%s%s\n\n", command->name,
 		command->operands ? " " : "", command->operands ? command->operands : "");
 	if (command->details)
 		fprintf(out, "%s\n\n", command->details);
-	for (size_t i = 0; i < MAX_OPTION_TABLES && command->options[i]; i++)
-		for (const struct cli_option *option = command->options[i]; option->name; option++)
-			print_option(out, option);
+	for_each_option(option, command)
+		print_option(out, option);
 }

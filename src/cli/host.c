@@ -1,9 +1,7 @@
 #include "host/host.h"
 
-#include "cli/hosts.h"
-#include "cli/output.h"
-#include "report/facts.h"
-#include "report/notices.h"
+#include "cli/cli.h"
+#include "report/head.h"
 #include "util/file.h"
 #include "util/text_file.h"
 
@@ -13,11 +11,6 @@
 #include <unistd.h>
 
 #define MAX_PASTE_MIB 1
-
-static const struct cli_option options[] = {
-	{ "sysroot", "PATH", "describe a copy of proc and sys, or a file of lscpu's output", 0 },
-	{ 0 },
-};
 
 static bool has_directory(const char *parent, const char *name)
 {
@@ -51,60 +44,51 @@ static int describe_sysroot(json_t *hosts, const char *sysroot, struct error *er
 	return json_array_append_new(hosts, host_describe(sysroot));
 }
 
-static int describe(json_t *hosts, const struct args *args, struct error *err)
+static int describe(json_t *hosts, const struct options *options, struct error *err)
 {
-	const char *sysroot = arg_value(args, "sysroot");
+	const char *sysroot = option_text(options, OPT_SYSROOT);
 
-	if (sysroot && arg_count(args, "host"))
+	if (sysroot && option_given(options, OPT_HOST))
 		return error_set(err, "--sysroot cannot go with --host");
-	if (hosts_check_options(args, err))
+	if (hosts_check_options(options, err))
 		return -1;
 	if (sysroot)
 		return describe_sysroot(hosts, sysroot, err);
-	if (!arg_count(args, "host"))
+	if (!option_given(options, OPT_HOST))
 		return json_array_append_new(hosts, host_describe(NULL));
-	for (size_t i = 0; i < arg_count(args, "host"); i++) {
-		if (json_array_append_new(hosts, hosts_describe(args, i, err)))
+	for (size_t i = 0; i < option_given(options, OPT_HOST); i++) {
+		if (json_array_append_new(hosts, hosts_describe(options, i, err)))
 			return -1;
-		if (arg_count(args, "host") > 1)
-			say("host %zu is %s", i + 1, arg_nth(args, "host", i));
+		if (option_given(options, OPT_HOST) > 1)
+			say("host %zu is %s", i + 1, option_nth(options, OPT_HOST, i));
 	}
 	return 0;
 }
 
-static void report(json_t *hosts, enum format format)
+static void say_notices(const json_t *hosts)
 {
-	const size_t count = json_array_size(hosts);
-	struct notices all = { 0 };
+	AUTO_NOTICES all = { 0 };
 
-	if (format == FORMAT_JSON)
-		json_print(stdout, count > 1 ? hosts : json_array_get(hosts, 0));
-	else
-		host_print(stdout, hosts, format);
-	for (size_t i = 0; i < count; i++) {
-		char *label = xasprintf("host %zu", i + 1);
-		struct notices own = { 0 };
+	for (size_t i = 0; i < json_array_size(hosts); i++) {
+		AUTO_FREE char *label = xasprintf("host %zu", i + 1);
+		AUTO_NOTICES own = { 0 };
 
 		notices_read(&own, json_array_get(hosts, i));
 		notices_gather(&all, &own, "host", label);
-		notices_free(&own);
-		free(label);
 	}
-	notices_say(&all, count);
-	notices_free(&all);
+	notices_say(&all, json_array_size(hosts));
 }
 
-static int run(const struct args *args)
+static int run(const struct options *options)
 {
-	json_t *hosts = json_array();
-	enum format format;
+	AUTO_JSON *hosts = json_array();
 	struct error err;
-	const int ret = output_format(args, &format, &err) ?: describe(hosts, args, &err);
 
-	if (!ret)
-		report(hosts, format);
-	json_decref(hosts);
-	return ret ? exit_with(EXIT_USAGE, &err) : EXIT_DONE;
+	if (describe(hosts, options, &err))
+		return exit_with(EXIT_USAGE, &err);
+	report_print(stdout, &hosts_report, hosts, option_format(options));
+	say_notices(hosts);
+	return EXIT_DONE;
 }
 
 COMMAND(host, .name = "host", .order = 30,
@@ -112,4 +96,4 @@ COMMAND(host, .name = "host", .order = 30,
 	.details = "Describes the CPU, the kernel, the platform and every mitigation, and\n"
 		   "warns about what would disturb a measurement. What cannot be read is\n"
 		   "shown as unknown.",
-	.options = { options, host_options, format_options }, .run = run);
+	.options = { OPT_SYSROOT, HOST_OPTIONS, OPT_FORMAT }, .run = run);

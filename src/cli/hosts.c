@@ -1,9 +1,4 @@
-#include "cli/hosts.h"
-
-#include "cli/guests.h"
-#include "cli/own.h"
-#include "cli/resume.h"
-#include "cli/sides.h"
+#include "cli/cli.h"
 #include "side/remote/reboots.h"
 #include "side/remote/ssh_side.h"
 #include "util/cpus.h"
@@ -12,74 +7,46 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define DEFAULT_BOOT_TIMEOUT_S 600
-#define DEFAULT_QUIET_S 5
 #define DEFAULT_OUTPUT "syscost-boots/"
 #define ALL_SIDES SIZE_MAX
 
-const struct cli_option host_options[] = {
-	{ "host", "DEST", "do it on this machine, over ssh; repeat it for several", 0 },
-	{ "ssh", "CMD", "the command that reaches it (default ssh)", 0 },
-	{ "host-dir", "DIR",
-	  "where syscost lies there meanwhile (default " DEFAULT_SCRATCH_PARENT ")", 0 },
-	{ 0 },
-};
-
-const struct cli_option reboot_options[] = {
-	{ "reboot", NULL, "allow --host to be rebooted, for --kernel and --append", 0 },
-	{ "initrd", "FILE", "boot with this (default: the machine's own; '' for none)", 0 },
-	{ "boot-with", "CMD", "reboot by this shell command, run here, and not by kexec", 0 },
-	{ "boot-timeout", "SECONDS", "how long a reboot may take (default 600)", 0 },
-	{ "settle", "SECONDS", "how long it has to be idle after a boot (default 5)", 0 },
-	{ "resume", NULL, "go on with the same command's run that broke off", 0 },
-	{ 0 },
-};
-
-static const char *first_given(const struct args *args, const struct cli_option *options)
+static bool would_reboot(const struct options *options)
 {
-	while (options->name && !arg_count(args, options->name))
-		options++;
-	return options->name;
+	return option_given(options, OPT_HOST) && (option_with(options, FOR_BOOT | FOR_REBOOT) ||
+						   text_is(options->command->name, "attribute"));
 }
 
-static bool would_reboot(const struct args *args)
+int hosts_check_options(const struct options *options, struct error *err)
 {
-	return arg_count(args, "host") &&
-	       (arg_count(args, "kernel") || arg_count(args, "append") ||
-		first_given(args, reboot_options) || text_is(args->command->name, "attribute"));
-}
+	const size_t nr_hosts = option_given(options, OPT_HOST);
+	const enum option_id misfit =
+		option_with(options, nr_hosts ? FOR_GUEST : FOR_HOST | FOR_REBOOT);
 
-int hosts_check_options(const struct args *args, struct error *err)
-{
-	const char *ours = first_given(args, host_options) ?: first_given(args, reboot_options);
-
-	if (!arg_count(args, "host"))
-		return ours ? error_set(err, "--%s is for another machine, and needs --host DEST",
-					ours)
-			    : 0;
-	for (const struct cli_option *at = guest_options; at->name; at++)
-		if (arg_count(args, at->name) && !text_lists("kernel append", at->name))
-			return error_set(
-				err,
-				"--%s is for a guest of this machine, and cannot go with --host",
-				at->name);
-	for (const struct cli_option *at = host_options + 1; at->name; at++)
-		if (arg_count(args, at->name) > 1 &&
-		    arg_count(args, at->name) != arg_count(args, "host"))
-			return error_set(err, "give --%s once, or once for every --host", at->name);
-	if (arg_count(args, "host") > 1 && would_reboot(args))
+	if (misfit)
+		return error_set(
+			err,
+			nr_hosts ? "--%s is for a guest of this machine, and cannot go with --host"
+				 : "--%s is for another machine, and needs --host DEST",
+			option_table[misfit].name);
+	for (enum option_id id = 0; id < NR_OPTIONS; id++)
+		if (option_table[id].traits & FOR_HOST && option_given(options, id) > 1 &&
+		    option_given(options, id) != nr_hosts)
+			return error_set(err, "give --%s once, or once for every --host",
+					 option_table[id].name);
+	if (nr_hosts > 1 && would_reboot(options))
 		return error_set(err, "a run with reboots takes one --host");
-	if (arg_count(args, "host") > 1 && arg_count(args, "pairs"))
+	if (nr_hosts > 1 && option_given(options, OPT_PAIRS))
 		return error_set(err, "machines take no turns, so there are no --pairs");
 	return 0;
 }
 
-static int carry_commands(struct machine *machine, const struct args *args, struct error *err)
+static int carry_commands(struct machine *machine, const struct options *options, struct error *err)
 {
 	int ret = 0;
 
-	for (size_t i = 0; !ret && i < arg_count(args, "command"); i++) {
-		char *path = own_local_program(args, i), *name = xasprintf(CARRIED_COMMAND, i + 1);
+	for (size_t i = 0; !ret && i < option_given(options, OPT_COMMAND); i++) {
+		char *path = own_local_program(options, i),
+		     *name = xasprintf(CARRIED_COMMAND, i + 1);
 
 		ret = path ? bundle_add_file(&machine->extras, path, name, err) : 0;
 		free(name);
@@ -88,58 +55,52 @@ static int carry_commands(struct machine *machine, const struct args *args, stru
 	return ret;
 }
 
-static int init_machine(struct machine *machine, const struct args *args, size_t side,
+static int init_machine(struct machine *machine, const struct options *options, size_t side,
 			struct error *err)
 {
-	if (carry_commands(machine, args, err))
+	if (carry_commands(machine, options, err))
 		return -1;
-	return machine_init(machine, side_value(args, "host", side),
-			    side_value(args, "ssh", side) ?: "ssh",
-			    side_value(args, "host-dir", side) ?: DEFAULT_SCRATCH_PARENT, err);
+	return machine_init(machine, side_text(options, OPT_HOST, side),
+			    side_text(options, OPT_SSH, side),
+			    side_text(options, OPT_HOST_DIR, side), err);
 }
 
 /* Passes on what the syscost there has to know of one side, or of all. */
-static void write_remote_run(struct words *argv, const struct args *args, size_t side)
+static void write_remote_run(struct words *argv, const struct options *options, size_t side)
 {
-	for (size_t i = 0; i < args->nr_given; i++) {
-		const struct given_option *option = &args->given[i];
+	const unsigned int wanted = side == ALL_SIDES ? SENT | SENT_JOINTLY : SENT;
 
-		if (text_lists("quick latency counters profile", option->name))
-			words_add(argv, "--%s", option->name);
-		else if (text_lists("timeout copies threads rounds command", option->name) ||
-			 (side == ALL_SIDES &&
-			  text_lists("wrap with dir cpu label pairs budget threshold",
-				     option->name)))
-			words_add(argv, "--%s=%s", option->name, option->value);
+	for (const struct given_option *at = options->given;
+	     at < options->given + options->nr_given; at++) {
+		const struct option_entry *option = &option_table[at->id];
+		const bool own = side != ALL_SIDES && option->traits & PER_SIDE;
+
+		if (option->traits & wanted &&
+		    (!own || at->text == side_text(options, at->id, side)))
+			words_add(argv, at->text ? "--%s=%s" : "--%s", option->name, at->text);
 	}
-	for (const struct cli_option *at = side_options; side != ALL_SIDES && at->name; at++)
-		if (arg_count(args, at->name))
-			words_add(argv, "--%s=%s", at->name, side_value(args, at->name, side));
 	words_add(argv, "--");
-	words_append(argv, &args->operands);
+	words_append(argv, &options->operands);
 }
 
-static int make_reboots(struct plan *plan, const struct args *args, struct error *err)
+static int make_reboots(struct plan *plan, const struct options *options, struct error *err)
 {
 	struct reboots *reboots = xcalloc(1, sizeof(*reboots));
-	double timeout_s = DEFAULT_BOOT_TIMEOUT_S;
 
 	reboots->rebooter.machine = &reboots->machine;
-	reboots->rebooter.command = arg_value(args, "boot-with");
-	reboots->quiet_s = DEFAULT_QUIET_S;
+	reboots->rebooter.command = option_text(options, OPT_BOOT_WITH);
+	reboots->quiet_s = option_number(options, OPT_SETTLE);
 	for (size_t i = 0; i < plan->nr_sides; i++) {
 		struct side *side = &plan->sides[i];
 
-		side->kernel = side_value(args, "kernel", i);
-		write_remote_run(&reboots_join(reboots, side, side_value(args, "append", i) ?: "")
-					  ->remote_run,
-				 args, i);
+		side->kernel = side_text(options, OPT_KERNEL, i);
+		write_remote_run(
+			&reboots_join(reboots, side, side_text(options, OPT_APPEND, i))->remote_run,
+			options, i);
 	}
-	if (arg_real(args, "boot-timeout", 1, 86400, &timeout_s, err) ||
-	    arg_real(args, "settle", 0, 3600, &reboots->quiet_s, err))
-		return -1;
-	reboots->rebooter.timeout_ns = (int64_t)(timeout_s * NS_PER_S);
-	return init_machine(&reboots->machine, args, 0, err);
+	reboots->rebooter.timeout_ns =
+		(int64_t)(option_number(options, OPT_BOOT_TIMEOUT) * NS_PER_S);
+	return init_machine(&reboots->machine, options, 0, err);
 }
 
 static size_t nr_machines(const struct plan *plan)
@@ -147,52 +108,54 @@ static size_t nr_machines(const struct plan *plan)
 	return plan->apart ? plan->nr_sides : 1;
 }
 
-int hosts_from_args(struct plan *plan, const struct args *args, struct error *err)
+int hosts_from_options(struct plan *plan, const struct options *options, struct error *err)
 {
 	/* For now, any number that tells "all" from 1. */
 	plan->sides[0].nr_cpus = 2;
-	if (would_reboot(args))
-		return make_reboots(plan, args, err);
+	if (would_reboot(options))
+		return make_reboots(plan, options, err);
 	for (size_t i = 0; i < nr_machines(plan); i++) {
 		struct ssh_settings *settings = xcalloc(1, sizeof(*settings));
 
 		plan->sides[i].kind = &ssh_side;
 		plan->sides[i].settings = settings;
-		if (init_machine(&settings->machine, args, i, err))
+		if (init_machine(&settings->machine, options, i, err))
 			return -1;
 	}
 	return 0;
 }
 
-int hosts_check_consent(const struct plan *plan, const struct args *args, struct error *err)
+int hosts_check_consent(const struct plan *plan, const struct options *options, struct error *err)
 {
 	struct words labels = { 0 };
 
-	if (!would_reboot(args) || arg_count(args, "reboot"))
+	if (!would_reboot(options) || option_given(options, OPT_REBOOT))
 		return 0;
-	if (text_is(args->command->name, "attribute"))
+	if (text_is(options->command->name, "attribute"))
 		return error_set(err,
 				 "this would reboot %s a dozen times or more for each of its "
 				 "mitigations; add --reboot to allow that",
-				 arg_value(args, "host"));
+				 option_text(options, OPT_HOST));
 	for (size_t i = 0; plan->nr_sides > 1 && i < plan->nr_sides; i++)
 		words_add(&labels, "'%s'", plan->sides[i].label);
 
 	char *list = words_take(&labels, " and ");
-	char *often = plan->pace.budget_ns ? xasprintf("for up to %s s", arg_value(args, "budget"))
-					   : xasprintf("%zu times", reboots_length(plan) + 1);
+	char *often = plan->pace.budget_ns
+			      ? xasprintf("for up to %s s", option_text(options, OPT_BUDGET))
+			      : xasprintf("%zu times", reboots_length(plan) + 1);
 
-	error_format(
-		err, "this would reboot %s %s: %s%s, and then back; add --reboot to allow that",
-		arg_value(args, "host"), often, *list ? "by turns into " : "once to measure", list);
+	error_format(err,
+		     "this would reboot %s %s: %s%s, and then back; add --reboot to allow that",
+		     option_text(options, OPT_HOST), often,
+		     *list ? "by turns into " : "once to measure", list);
 	free(often);
 	free(list);
 	return -1;
 }
 
-const char *hosts_output(const struct args *args)
+const char *hosts_output(const struct options *options)
 {
-	return arg_value(args, "output") ?: would_reboot(args) ? DEFAULT_OUTPUT : NULL;
+	return option_text(options, OPT_OUTPUT) ?: would_reboot(options) ? DEFAULT_OUTPUT : NULL;
 }
 
 static int reach(struct machine *machine, struct error *err)
@@ -212,7 +175,7 @@ static int check_there(struct side *side, struct machine *machine, const struct 
 	return answer ? 0 : machine_blame(machine, err);
 }
 
-static int connect_machine(struct plan *plan, const struct args *args, size_t index,
+static int connect_machine(struct plan *plan, const struct options *options, size_t index,
 			   struct error *err)
 {
 	struct side *side = &plan->sides[index];
@@ -226,24 +189,25 @@ static int connect_machine(struct plan *plan, const struct args *args, size_t in
 	} else if (plan->nr_sides > 1) {
 		words_add(&settings->remote_run, "--compare");
 	}
-	write_remote_run(&settings->remote_run, args, plan->apart ? index : ALL_SIDES);
+	write_remote_run(&settings->remote_run, options, plan->apart ? index : ALL_SIDES);
 	return reach(&settings->machine, err)
 		       ?: check_there(side, &settings->machine, &settings->remote_run, err);
 }
 
-static int connect_reboots(struct measurement *measurement, const struct args *args,
+static int connect_reboots(struct measurement *measurement, const struct options *options,
 			   struct error *err)
 {
 	struct plan *plan = &measurement->plan;
 	struct reboots *reboots = reboots_of(plan);
 
-	if (open_journal(&reboots->journal, measurement, args, err) || reboots_begin(reboots, err))
+	if (open_journal(&reboots->journal, measurement, options, err) ||
+	    reboots_begin(reboots, err))
 		return -1;
 	for (size_t i = 0; i < plan->nr_sides; i++) {
 		struct side *side = &plan->sides[i];
 		const struct reboot_settings *settings = side->settings;
 
-		if (reboots_choose_kernel(side, side_value(args, "initrd", i), err) ||
+		if (reboots_choose_kernel(side, side_text(options, OPT_INITRD, i), err) ||
 		    check_there(side, &reboots->machine, &settings->remote_run, err))
 			return -1;
 	}
@@ -265,25 +229,25 @@ static int mention_trial(const struct reboots *reboots, struct error *err)
 	return -1;
 }
 
-int hosts_connect(struct measurement *measurement, const struct args *args, struct error *err)
+int hosts_connect(struct measurement *measurement, const struct options *options, struct error *err)
 {
 	int ret = 0;
 
-	if (would_reboot(args))
-		return connect_reboots(measurement, args, err)
+	if (would_reboot(options))
+		return connect_reboots(measurement, options, err)
 			       ? mention_trial(reboots_of(&measurement->plan), err)
 			       : 0;
 	for (size_t i = 0; !ret && i < nr_machines(&measurement->plan); i++)
-		ret = connect_machine(&measurement->plan, args, i, err);
+		ret = connect_machine(&measurement->plan, options, i, err);
 	return ret;
 }
 
-json_t *hosts_describe(const struct args *args, size_t nth, struct error *err)
+json_t *hosts_describe(const struct options *options, size_t nth, struct error *err)
 {
 	struct machine machine = { 0 };
 	json_t *answer = NULL;
 
-	if (!init_machine(&machine, args, nth, err) && !reach(&machine, err)) {
+	if (!init_machine(&machine, options, nth, err) && !reach(&machine, err)) {
 		answer = remote_run_check(&machine, &(struct words){ 0 }, err);
 		if (!answer)
 			machine_blame(&machine, err);

@@ -1,15 +1,6 @@
-#include "cli/output.h"
-#include "cli/own.h"
-#include "report/catalogue.h"
+#include "cli/cli.h"
+#include "report/report.h"
 #include "worker/catalogue.h"
-
-static const struct cli_option options[] = {
-	{ "coverage", NULL,
-	  "go through the kernel's system calls instead: the benchmark for each, or why there is "
-	  "none; a PATTERN is then a call's name or a glob",
-	  0 },
-	{ 0 },
-};
 
 static json_t *describe_matches(const struct words *patterns, struct error *err)
 {
@@ -21,27 +12,17 @@ static json_t *describe_matches(const struct words *patterns, struct error *err)
 	return catalogue;
 }
 
-static int run(const struct args *args)
+static int run(const struct options *options)
 {
-	const bool coverage = arg_count(args, "coverage");
-	enum format format;
+	const bool coverage = option_given(options, OPT_COVERAGE);
 	struct error err;
-
-	if (output_format(args, &format, &err))
-		return exit_with(EXIT_USAGE, &err);
-
-	json_t *catalogue = coverage ? catalogue_coverage(&args->operands, &err)
-				     : describe_matches(&args->operands, &err);
+	AUTO_JSON *catalogue = coverage ? catalogue_coverage(&options->operands, &err)
+					: describe_matches(&options->operands, &err);
 
 	if (!catalogue)
 		return exit_with(EXIT_USAGE, &err);
-	if (format == FORMAT_JSON)
-		json_print(stdout, catalogue);
-	else if (coverage)
-		coverage_print(stdout, catalogue, format);
-	else
-		benchmarks_print(stdout, catalogue, format);
-	json_decref(catalogue);
+	report_print(stdout, coverage ? &coverage_report : &benchmarks_report, catalogue,
+		     option_format(options));
 	return EXIT_DONE;
 }
 
@@ -52,4 +33,4 @@ COMMAND(list, .name = "list", .operands = "[PATTERN...]", .order = 28,
 		   "scale, unixbench, workloads, all); the default is all. syscall/NAME also\n"
 		   "finds the row that times NAME with a partner. The extras are rarely used\n"
 		   "calls that take long to measure.",
-	.options = { options, bench_options, format_options }, .run = run);
+	.options = { OPT_COVERAGE, OPT_BENCH, OPT_FORMAT }, .takes_patterns = true, .run = run);

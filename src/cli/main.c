@@ -1,6 +1,4 @@
-#include "cli/bisect.h"
-#include "cli/command.h"
-#include "cli/own.h"
+#include "cli/cli.h"
 #include "side/guest/init.h"
 #include "worker/registry.h"
 
@@ -43,32 +41,31 @@ static bool asks_for_help(int argc, char *const *argv)
 	return false;
 }
 
-static int run_command(const char *name, bool help, int argc, char *const *argv)
+static int run_command(const char *name, bool help, int argc, char *const *argv, bool *bisecting)
 {
+	static const struct command unknown = { .name = "" };
 	const struct command *command = find_command(name);
+	AUTO(options_free) struct options options;
 	struct error err;
-	struct args args;
+	const int ret = options_parse(&options, command ?: &unknown, argc, argv, &err);
 
+	*bisecting = options.bisecting;
+	if (*bisecting)
+		out_of_memory_status = BISECT_ABORT;
 	if (!command)
 		return EXIT_USAGE;
 	if (help) {
 		help_print_command(stdout, command);
 		return EXIT_DONE;
 	}
-
 	/* The check is left out of the internal commands, which start once for every round. */
-	const int status =
-		args_parse(&args, command, argc, argv, &err) ||
-				own_rows_from_args(&args, argc, argv, &err) ||
-				(command->summary && selection_check(registry_all(), &err))
-			? exit_with(EXIT_USAGE, &err)
-			: command->run(&args);
-
-	args_free(&args);
-	return status;
+	if (ret || own_rows_from_options(&options, argc, argv, &err) ||
+	    (command->summary && selection_check(registry_all(), &err)))
+		return exit_with(EXIT_USAGE, &err);
+	return command->run(&options);
 }
 
-static int dispatch(int argc, char *const *argv)
+static int dispatch(int argc, char *const *argv, bool *bisecting)
 {
 	if (argc < 2) {
 		help_print_overview(stderr);
@@ -79,9 +76,10 @@ static int dispatch(int argc, char *const *argv)
 		return EXIT_DONE;
 	}
 	if (!is_help(argv[1]) && strcmp(argv[1], "help"))
-		return run_command(argv[1], asks_for_help(argc - 2, argv + 2), argc - 2, argv + 2);
+		return run_command(argv[1], asks_for_help(argc - 2, argv + 2), argc - 2, argv + 2,
+				   bisecting);
 	if (argc > 2)
-		return run_command(argv[2], true, 0, NULL);
+		return run_command(argv[2], true, 0, argv, bisecting);
 	help_print_overview(stdout);
 	return EXIT_DONE;
 }
@@ -104,18 +102,10 @@ static void do_nothing(int number)
 	(void)number;
 }
 
-/* `git bisect run` would take the usual statuses of an error for a bad commit. */
-static bool is_bisecting(int argc, char *const *argv)
-{
-	for (int i = 1; i < argc; i++)
-		if (text_starts(argv[i], "--bisect"))
-			return true;
-	return false;
-}
-
 int main(int argc, char **argv)
 {
-	const bool bisecting = is_bisecting(argc, argv);
+	/* `git bisect run` would take the usual statuses of an error for a bad commit. */
+	bool bisecting = false;
 
 	undo_inheritance();
 	/* Jansson would report a lack of memory as a fault in the text, or drop a value. */
@@ -124,10 +114,8 @@ int main(int argc, char **argv)
 	signal(SIGXFSZ, do_nothing);
 	if (is_guest_init(argv[0]))
 		guest_init();
-	if (bisecting)
-		out_of_memory_status = BISECT_ABORT;
 
-	const int status = dispatch(argc, argv);
+	const int status = dispatch(argc, argv, &bisecting);
 
 	if (fflush(stdout) || ferror(stdout)) {
 		say("cannot write the output: %s", strerror(errno));

@@ -1,9 +1,6 @@
-#include "cli/measure.h"
-
-#include "cli/hosts.h"
-#include "cli/record.h"
-#include "cli/rows.h"
-#include "report/json.h"
+#include "cli/cli.h"
+#include "report/head.h"
+#include "result/store.h"
 #include "run/pace.h"
 #include "run/scheduler.h"
 #include "stats/stats.h"
@@ -12,50 +9,10 @@
 #include "util/interrupt.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-#define MAX_BUDGET_S 604800
-#define MAX_BOOTS 100
-#define MAX_SEED 0xffffffffL
-#define DEFAULT_TIMEOUT_S 10
-
-const struct cli_option measure_options[] = {
-	{ "output", "FILE", "save the result; a directory gets a new file", 'o' },
-	{ "label", "TEXT", "name the result, or each side", 0 },
-	{ "quick", NULL, "fewer and shorter batches, for wider intervals", 0 },
-	{ "seed", "N", "for the shuffled order (default: random; recorded)", 0 },
-	{ 0 },
-};
-
-const struct cli_option deadline_options[] = {
-	{ "timeout", "SECONDS", "when a silent worker counts as hung (default 10)", 0 },
-	{ 0 },
-};
-
-const struct cli_option metric_options[] = {
-	{ "latency", NULL, "also time single operations, for percentiles", 0 },
-	{ "counters", NULL, "also count cycles, misses, faults and switches", 0 },
-	{ "profile", NULL, "also sample the kernel, for the time in each function", 0 },
-	{ 0 },
-};
-
-const struct cli_option round_options[] = {
-	{ "rounds", "N", "fresh processes for each row; an interval takes 6", 0 },
-	{ 0 },
-};
-
-const struct cli_option pair_options[] = {
-	{ "pairs", "N", "how many pairs of fresh processes, or of boots", 0 },
-	{ 0 },
-};
-
-const struct cli_option budget_options[] = {
-	{ "budget", "SECONDS",
-	  "end within this time: screen every row, and give the rest to those in doubt", 0 },
-	{ 0 },
-};
 
 char *name_by_time(void)
 {
@@ -65,7 +22,8 @@ char *name_by_time(void)
 
 	clock_gettime(CLOCK_REALTIME, &now);
 	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &utc));
-	return xasprintf("%s.%03ld-%08lx", stamp, now.tv_nsec / NS_PER_MS, rng_fresh() & MAX_SEED);
+	return xasprintf("%s.%03ld-%08lx", stamp, now.tv_nsec / NS_PER_MS,
+			 rng_fresh() & UINT32_MAX);
 }
 
 static char *new_file_in(const char *dir)
@@ -89,13 +47,9 @@ int measurement_choose_output(struct measurement *measurement, const char *path,
 	return check_writable(measurement->output, err);
 }
 
-static int set_budget(struct plan *plan, const struct args *args, struct error *err)
+static int set_budget(struct plan *plan, const struct options *options, struct error *err)
 {
-	double budget_s = 0;
-
-	if (arg_real(args, "budget", 1, MAX_BUDGET_S, &budget_s, err))
-		return -1;
-	if (arg_count(args, "pairs"))
+	if (option_given(options, OPT_PAIRS))
 		return error_set(err, "--budget chooses the pairs of each row; give it or --pairs");
 	if (plan->latency || plan->counters || plan->profile)
 		return error_set(err, "--budget goes by time alone; use --latency, --counters or "
@@ -103,25 +57,25 @@ static int set_budget(struct plan *plan, const struct args *args, struct error *
 	if (plan->apart)
 		return error_set(err,
 				 "machines take no turns, so there is no --budget to share out");
-	plan_set_budget(plan, (int64_t)(budget_s * NS_PER_S));
+	plan_set_budget(plan, (int64_t)(option_number(options, OPT_BUDGET) * NS_PER_S));
 	return 0;
 }
 
-int measurement_pace(struct measurement *measurement, const struct args *args, struct error *err)
+int measurement_pace(struct measurement *measurement, const struct options *options,
+		     struct error *err)
 {
 	struct plan *plan = &measurement->plan;
 
-	plan_choose_pace(plan, arg_count(args, "quick"));
-	if (arg_count(args, "budget"))
-		return set_budget(plan, args, err);
+	plan_choose_pace(plan, option_given(options, OPT_QUICK));
+	if (option_given(options, OPT_BUDGET))
+		return set_budget(plan, options, err);
 
-	long rounds = (long)plan->pace.rounds;
+	/* No command has more than one of them. */
+	const double rounds =
+		fmax(option_number(options, OPT_ROUNDS),
+		     fmax(option_number(options, OPT_PAIRS), option_number(options, OPT_BOOTS)));
 
-	if (arg_integer(args, "rounds", 1, MAX_ROUNDS, &rounds, err) ||
-	    arg_integer(args, "pairs", 1, MAX_ROUNDS, &rounds, err) ||
-	    arg_integer(args, "boots", 2, MAX_BOOTS, &rounds, err))
-		return -1;
-	if (arg_count(args, "rounds") || arg_count(args, "pairs") || arg_count(args, "boots"))
+	if (!isnan(rounds))
 		plan_fix_rounds(plan, (size_t)rounds);
 
 	const size_t comparisons = plan->counting ? 0 : plan_comparisons(plan, false);
@@ -129,40 +83,55 @@ int measurement_pace(struct measurement *measurement, const struct args *args, s
 	if (comparisons && plan->pace.rounds < pairs_needed(comparisons))
 		return error_set(err,
 				 "a 95%% interval for %zu comparison%s takes at least %zu pairs, "
-				 "not %ld",
+				 "not %zu",
 				 comparisons, comparisons > 1 ? "s" : "", pairs_needed(comparisons),
-				 rounds);
+				 plan->pace.rounds);
 	return 0;
 }
 
-int measurement_prepare(struct measurement *measurement, const struct args *args,
+static json_t *typed_json(const struct options *options, size_t nr_sides)
+{
+	json_t *sides = json_array();
+
+	for (size_t side = 0; side < nr_sides; side++) {
+		json_t *own = json_object();
+
+		for (enum option_id id = 0; id < NR_OPTIONS; id++)
+			if (option_table[id].traits & PER_SIDE)
+				json_set_text(own, option_table[id].name,
+					      side_text(options, id, side));
+		json_array_append_new(sides, own);
+	}
+	return sides;
+}
+
+int measurement_prepare(struct measurement *measurement, const struct options *options,
 			const char *default_patterns, struct error *err)
 {
 	struct plan *plan = &measurement->plan;
-	long seed = (long)(rng_fresh() & MAX_SEED);
-	double timeout_s = DEFAULT_TIMEOUT_S;
 
-	if (rows_from_args(plan, args, default_patterns, err) ||
-	    arg_integer(args, "seed", 0, MAX_SEED, &seed, err) ||
-	    arg_real(args, "timeout", 0.1, 3600, &timeout_s, err))
+	if (rows_from_options(plan, options, default_patterns, err))
 		return -1;
-	measurement->command = record_command(args, false);
-	measurement->local_command = record_command(args, true);
-	plan->counters = arg_count(args, "counters");
-	plan->latency = arg_count(args, "latency");
-	plan->profile = arg_count(args, "profile");
-	plan->seed = (uint64_t)seed;
-	plan->timeout_ns = (int64_t)(timeout_s * NS_PER_S);
-	if (measurement_pace(measurement, args, err) || hosts_check_consent(plan, args, err) ||
-	    measurement_choose_output(measurement, hosts_output(args), err))
+	measurement->typed = typed_json(options, plan->nr_sides);
+	measurement->command = record_command(options, false);
+	measurement->local_command = record_command(options, true);
+	plan->counters = option_given(options, OPT_COUNTERS);
+	plan->latency = option_given(options, OPT_LATENCY);
+	plan->profile = option_given(options, OPT_PROFILE);
+	plan->seed = option_given(options, OPT_SEED) ? (uint64_t)option_number(options, OPT_SEED)
+						     : rng_fresh() & UINT32_MAX;
+	plan->timeout_ns = (int64_t)(option_number(options, OPT_TIMEOUT) * NS_PER_S);
+	if (measurement_pace(measurement, options, err) ||
+	    hosts_check_consent(plan, options, err) ||
+	    measurement_choose_output(measurement, hosts_output(options), err))
 		return -1;
-	if (!arg_count(args, "host"))
+	if (!option_given(options, OPT_HOST))
 		return 0;
 	/* Only the other machine knows what --copies all means. */
 	plan->nr_rows = 0;
-	return hosts_connect(measurement, args, err) ||
-			       rows_from_args(plan, args, default_patterns, err) ||
-			       measurement_pace(measurement, args, err)
+	return hosts_connect(measurement, options, err) ||
+			       rows_from_options(plan, options, default_patterns, err) ||
+			       measurement_pace(measurement, options, err)
 		       ? -1
 		       : 0;
 }
@@ -180,6 +149,21 @@ int measurement_finish(struct measurement *measurement, int status)
 	return exit_with(EXIT_FAILED, &err);
 }
 
+int measurement_save(struct measurement *measurement, struct error *err)
+{
+	sides_of_document(&measurement->sides, &measurement->doc);
+	view_init(&measurement->view, &measurement->sides, NAN);
+	measurement->view.command = measurement->local_command;
+	measurement->view.typed = measurement->typed;
+	if (!measurement->output)
+		return 0;
+
+	AUTO_JSON *findings = findings_json(&measurement->view);
+
+	measurement->unsaved = document_save(&measurement->doc, findings, measurement->output, err);
+	return measurement->unsaved ? -1 : 0;
+}
+
 static int measure_and_save(struct measurement *measurement)
 {
 	struct document *doc = &measurement->doc;
@@ -190,10 +174,8 @@ static int measure_and_save(struct measurement *measurement)
 	const int ret = schedule_run(&measurement->plan, doc, &err);
 	const bool partial = doc->results[0].partial;
 
-	for (size_t i = 0; i < doc->nr_results; i++) {
+	for (size_t i = 0; i < doc->nr_results; i++)
 		doc->results[i].command = xstrdup(measurement->command);
-		doc->results[i].local_command = measurement->local_command;
-	}
 	if (ret)
 		schedule_say_failure(&measurement->plan, &err);
 	if (partial && !document_has_row(doc, ROW_MEASURED)) {
@@ -205,8 +187,7 @@ static int measure_and_save(struct measurement *measurement)
 	}
 	if (partial && interrupted())
 		say("interrupted; keeping the rounds that finished");
-	measurement->unsaved = measurement->output && document_save(doc, measurement->output, &err);
-	if (measurement->unsaved)
+	if (measurement_save(measurement, &err))
 		return exit_with(EXIT_FAILED, &err);
 	if (measurement->output)
 		say("saved %s", measurement->output);
@@ -218,8 +199,28 @@ int measurement_run(struct measurement *measurement)
 	return measurement_finish(measurement, measure_and_save(measurement));
 }
 
+int measurement_conclude(struct measurement *measurement, const struct options *options,
+			 struct pick *pick, int status)
+{
+	struct view *view = &measurement->view;
+
+	if (view->sides) {
+		view_say_notices(view);
+		report_view(stdout, view, pick, option_format(options));
+	}
+	if (option_given(options, OPT_BISECT))
+		return bisect_status(measurement);
+
+	const int verdict = view->sides ? gate_status(options, view) : EXIT_DONE;
+
+	return status ?: verdict;
+}
+
 void measurement_free(struct measurement *measurement)
 {
+	view_free(&measurement->view);
+	sides_free(&measurement->sides);
+	json_decref(measurement->typed);
 	document_free(&measurement->doc);
 	plan_free(&measurement->plan);
 	free(measurement->command);

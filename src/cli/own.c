@@ -1,10 +1,9 @@
-#include "cli/own.h"
-
+#include "worker/own.h"
+#include "cli/cli.h"
 #include "result/result.h"
 #include "side/image/image.h"
 #include "side/image/link.h"
 #include "util/file.h"
-#include "worker/own.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -17,23 +16,13 @@
 
 static char *unlinked;
 
-const struct cli_option bench_options[] = {
-	{ "bench", "FILE.c", "compile and add this file's benchmarks, or its will-it-scale case",
-	  0 },
-	{ 0 },
-};
-
-const struct cli_option command_options[] = {
-	{ "command", "CMD", "add a row, command/N, whose operation is one run of this", 0 },
-	{ 0 },
-};
-
-static int start_linked(const struct args *args, int argc, char *const *argv, struct error *err)
+static int start_linked(const struct options *options, int argc, char *const *argv,
+			struct error *err)
 {
 	struct words files = { 0 }, words = { 0 };
 
-	for (size_t i = 0; i < arg_count(args, "bench"); i++)
-		words_add_once(&files, arg_nth(args, "bench", i));
+	for (size_t i = 0; i < option_given(options, OPT_BENCH); i++)
+		words_add_once(&files, option_nth(options, OPT_BENCH, i));
 
 	char *program = link_own_program(&files, err);
 
@@ -41,7 +30,7 @@ static int start_linked(const struct args *args, int argc, char *const *argv, st
 	if (!program)
 		return -1;
 	words_give(&words, program);
-	words_add(&words, "%s", args->command->name);
+	words_add(&words, "%s", options->command->name);
 	for (int i = 0; i < argc; i++)
 		words_add(&words, "%s", argv[i]);
 	unlinked = own_path();
@@ -87,15 +76,16 @@ static char *describe_command(const char *text, const char *program)
 	return source;
 }
 
-static int add_command(const struct args *args, size_t nth, struct error *err)
+static int add_command(const struct options *options, size_t nth, struct error *err)
 {
-	const char *text = arg_nth(args, "command", nth);
+	const char *text = option_nth(options, OPT_COMMAND, nth);
 	char *name = xasprintf(COMMAND_ROWS "%zu", nth + 1);
-	char *copy = xasprintf("%s/" CARRIED_COMMAND, arg_value(args, "carried") ?: "", nth + 1);
+	char *copy =
+		xasprintf("%s/" CARRIED_COMMAND, option_text(options, OPT_CARRIED) ?: "", nth + 1);
 	struct words words = { 0 };
 	const int ret = split_command(&words, text, err);
 
-	if (!ret && arg_count(args, "carried") && !access(copy, X_OK)) {
+	if (!ret && option_given(options, OPT_CARRIED) && !access(copy, X_OK)) {
 		free(words.at[0]);
 		words.at[0] = xstrdup(copy);
 	}
@@ -111,18 +101,19 @@ static int add_command(const struct args *args, size_t nth, struct error *err)
 	return ret;
 }
 
-int own_rows_from_args(const struct args *args, int argc, char *const *argv, struct error *err)
+int own_rows_from_options(const struct options *options, int argc, char *const *argv,
+			  struct error *err)
 {
-	if (arg_count(args, "bench") && !own_files_are_linked())
-		return start_linked(args, argc, argv, err);
+	if (option_given(options, OPT_BENCH) && !own_files_are_linked())
+		return start_linked(options, argc, argv, err);
 	unlinked = xstrdup(getenv(UNLINKED_VARIABLE));
 	/* Workers inherit the environment, whose size bears on the cost of exec. */
 	unsetenv(UNLINKED_VARIABLE);
 
 	int ret = own_check_files(err);
 
-	for (size_t i = 0; !ret && i < arg_count(args, "command"); i++)
-		ret = add_command(args, i, err);
+	for (size_t i = 0; !ret && i < option_given(options, OPT_COMMAND); i++)
+		ret = add_command(options, i, err);
 	return ret;
 }
 
@@ -131,13 +122,13 @@ const char *own_unlinked_program(void)
 	return unlinked;
 }
 
-char *own_local_program(const struct args *args, size_t nth)
+char *own_local_program(const struct options *options, size_t nth)
 {
 	struct words words = { 0 };
 	struct error ignored;
 	char *path = NULL;
 
-	if (!split_command(&words, arg_nth(args, "command", nth), &ignored) &&
+	if (!split_command(&words, option_nth(options, OPT_COMMAND, nth), &ignored) &&
 	    *words.at[0] != '/' && strchr(words.at[0], '/') && !access(words.at[0], X_OK))
 		path = xstrdup(words.at[0]);
 	words_free(&words);

@@ -1,102 +1,68 @@
-#include "cli/history.h"
-#include "cli/operands.h"
-#include "cli/pick.h"
-#include "cli/verdict.h"
+#include "cli/cli.h"
 #include "plot/gnuplot.h"
 #include "plot/history.h"
 #include "plot/kinds.h"
 
 #include <sys/stat.h>
 
-static const struct cli_option options[] = {
-	{ "output", "FILE",
-	  "write .svg, .png, .pdf or .txt; or, with no need for gnuplot, .dat for the data and .gp "
-	  "for data and script in one",
-	  'o' },
-	{ "kind", "KIND",
-	  "cost, bars, change, scaling, trend, sweep, latency or mitigations; the default suits "
-	  "the files",
-	  0 },
-	{ "threshold", "PERCENT", "for verdicts, as in compare", 0 },
-	{ 0 },
-};
-
 /* kind is NULL to choose one. */
-static int draw(struct view *view, const struct plot_kind *kind, const struct args *args)
+static int chart_sides(struct chart *chart, const struct plot_kind *kind,
+		       const struct options *options, struct error *err)
 {
-	struct chart chart = { 0 };
-	struct pick pick;
-	struct error err;
-	int status = EXIT_DONE;
+	AUTO_SIDES sides = { 0 };
+	AUTO_PICK pick = { 0 };
+	AUTO_VIEW view = { 0 };
 
-	if (pick_from_sides(&pick, args, view->sides, &err))
-		return exit_with(EXIT_USAGE, &err);
-	view_pick(view, &pick);
-	kind = kind ? kind : plot_kind_for(view);
-	if (plot_chart(&chart, kind, view, &err))
-		status = exit_with(EXIT_USAGE, &err);
-	else if (chart_save(&chart, arg_value(args, "output"), &err))
-		status = exit_with(EXIT_FAILED, &err);
-	chart_free(&chart);
-	pick_free(&pick);
-	return status;
+	if (refuse_history_options(options, err) || sides_load(&sides, &options->operands, err) ||
+	    pick_from_sides(&pick, options, &sides, err))
+		return -1;
+	view_init(&view, &sides, option_number(options, OPT_THRESHOLD));
+	view_pick(&view, &pick);
+	return plot_chart(chart, kind ?: plot_kind_for(&view), &view, err);
 }
 
-static int draw_history(const struct args *args)
+static int chart_history(struct chart *chart, const struct options *options, struct error *err)
 {
-	struct chart chart = { 0 };
-	struct history history;
-	struct history_view view;
-	struct error err;
-	int status = EXIT_DONE;
+	AUTO_HISTORY history = { 0 };
+	AUTO_HISTORY_VIEW view = { 0 };
 
-	if (history_load(&history, &args->operands, &err))
-		return exit_with(EXIT_USAGE, &err);
-	if (history_open(&history, &view, args, &err) || history_chart(&chart, &view, &err))
-		status = exit_with(EXIT_USAGE, &err);
-	else if (chart_save(&chart, arg_value(args, "output"), &err))
-		status = exit_with(EXIT_FAILED, &err);
-	chart_free(&chart);
-	history_close(&history, &view);
-	return status;
+	return history_load(&history, &options->operands, err) ||
+	       history_open(&history, &view, options, err) || history_chart(chart, &view, err);
 }
 
 /* An imported report is often a .txt, like a plot in text. */
-static int check_output(const struct args *args, struct error *err)
+static int check_output(const struct options *options, struct error *err)
 {
-	const char *path = arg_value(args, "output");
+	const char *path = option_text(options, OPT_OUTPUT);
 	struct stat out, in;
 
-	for (size_t i = 0; path && i < args->operands.count; i++)
-		if (!stat(path, &out) && !stat(args->operands.at[i], &in) &&
+	for (size_t i = 0; path && i < options->operands.count; i++)
+		if (!stat(path, &out) && !stat(options->operands.at[i], &in) &&
 		    out.st_dev == in.st_dev && out.st_ino == in.st_ino)
 			return error_set(err, "-o would overwrite the input %s", path);
 	return chart_check_path(path, err);
 }
 
-static int run(const struct args *args)
+static int run(const struct options *options)
 {
-	const char *kind_name = arg_value(args, "kind");
+	const char *kind_name = option_text(options, OPT_KIND);
 	struct error err;
 	const struct plot_kind *kind = kind_name ? plot_kind_named(kind_name, &err) : NULL;
-	struct verdict_policy policy;
-	struct sides sides;
-	struct view view;
+	AUTO_CHART chart = { 0 };
 
-	if ((kind_name && !kind) || verdict_parse(args, &policy, &err) || check_output(args, &err))
+	if ((kind_name && !kind) || check_output(options, &err))
 		return exit_with(EXIT_USAGE, &err);
+
 	/* Unless a trend is asked for, a directory is drawn merged. */
-	if (operands_are_series(args) && (kind ? kind == &plot_trend : args->operands.count > 1))
-		return draw_history(args);
-	if (refuse_history_options(args, &err) || sides_load(&sides, &args->operands, &err))
+	const bool of_history = operands_are_series(options) &&
+				(kind ? kind == &plot_trend : options->operands.count > 1);
+
+	if (of_history ? chart_history(&chart, options, &err)
+		       : chart_sides(&chart, kind, options, &err))
 		return exit_with(EXIT_USAGE, &err);
-	view_init(&view, &sides, policy.threshold);
-
-	const int status = draw(&view, kind, args);
-
-	view_free(&view);
-	sides_free(&sides);
-	return status;
+	return chart_save(&chart, option_text(options, OPT_OUTPUT), &err)
+		       ? exit_with(EXIT_FAILED, &err)
+		       : EXIT_DONE;
 }
 
 COMMAND(plot, .name = "plot", .operands = "FILE...", .summary = "Draw results with gnuplot",
@@ -108,4 +74,9 @@ COMMAND(plot, .name = "plot", .operands = "FILE...", .summary = "Draw results wi
 		   "  syscost plot result.json -o cost.svg\n"
 		   "  syscost plot before.json after.json --only syscall -o bars.png\n"
 		   "  syscost plot nightly/ --kind trend -o trend.svg",
-	.order = 60, .options = { options, pick_options, history_plot_options }, .run = run);
+	.order = 60, .options = { OPT_OUTPUT, OPT_KIND, OPT_THRESHOLD, PICK_OPTIONS, OPT_AGAINST },
+	.wordings = { { OPT_OUTPUT,
+			.help = "write .svg, .png, .pdf or .txt; or, with no need for gnuplot, "
+				".dat for the data and .gp for data and script in one" },
+		      { OPT_THRESHOLD, .help = "for verdicts, as in compare" } },
+	.run = run);

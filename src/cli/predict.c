@@ -1,10 +1,9 @@
-#include "cli/operands.h"
-#include "cli/output.h"
+#include "cli/cli.h"
 #include "host/host.h"
 #include "plot/gnuplot.h"
 #include "plot/overhead.h"
-#include "report/notices.h"
-#include "report/prediction.h"
+#include "report/head.h"
+#include "report/report.h"
 #include "util/cpus.h"
 #include "util/file.h"
 #include "util/text_file.h"
@@ -14,83 +13,81 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MAX_EVENTS 1e15
-
-static const struct cli_option options[] = {
-	{ "side", "N", "take side N of an ab file as B; 1 is A", 0 },
-	{ "plot", "FILE", "draw overhead against calls per second", 'o' },
-	{ "ignore-failure", NULL, "accept any exit status from COMMAND", 0 },
-	{ "strace", "FILE", "saved counts of calls, in place of COMMAND", 0 },
-	{ "seconds", "N", "with --strace: how long that work takes without strace", 0 },
-	{ "busy-cpus", "N", "with --strace: how many CPUs it keeps busy (default 1)", 0 },
-	{ "faults", "N", "with --strace: its page faults", 0 },
-	{ "switches", "N", "with --strace: its context switches", 0 },
-	{ 0 },
-};
-
 struct inputs {
 	struct sides sides;
+	struct comparison comparison;
 	struct prices prices;
 	struct activity activity;
 	struct words command;
 	json_t *host;
-	enum format format;
 };
 
-static int check_usage(const struct args *args, struct error *err)
+static void inputs_free(struct inputs *in)
 {
-	static const char *const saved_only[] = { "seconds", "busy-cpus", "faults", "switches" };
-	const bool has_command = args->operands.count > args->before_dashes;
-	const bool saved = arg_count(args, "strace");
+	json_decref(in->host);
+	words_free(&in->command);
+	activity_free(&in->activity);
+	prices_free(&in->prices);
+	comparison_free(&in->comparison);
+	sides_free(&in->sides);
+}
+
+static int check_usage(const struct options *options, struct error *err)
+{
+	const enum option_id saved_only = option_with(options, FOR_STRACE);
+	const bool has_command = options->operands.count > options->before_dashes;
+	const bool saved = option_given(options, OPT_STRACE);
 
 	if (has_command == saved)
 		return error_set(err, "give either '-- COMMAND' or '--strace FILE --seconds N'");
-	if (args->before_dashes < 1 || args->before_dashes > 2)
+	if (options->before_dashes < 1 || options->before_dashes > 2)
 		return error_set(err,
 				 "give two results, A and B, or one file from 'syscost ab -o'");
-	if (saved && !arg_count(args, "seconds"))
+	if (saved && !option_given(options, OPT_DURATION))
 		return error_set(err, "--strace needs --seconds: how long the counted work takes");
-	for (size_t i = 0; !saved && i < ARRAY_SIZE(saved_only); i++)
-		if (arg_count(args, saved_only[i]))
-			return error_set(err, "--%s goes with --strace; a command is measured",
-					 saved_only[i]);
-	if (args->before_dashes == 2 && arg_count(args, "side"))
+	if (!saved && saved_only)
+		return error_set(err, "--%s goes with --strace; a command is measured",
+				 option_table[saved_only].name);
+	if (options->before_dashes == 2 && option_given(options, OPT_SIDE))
 		return error_set(err, "--side goes with one file from 'syscost ab -o'");
 	return 0;
 }
 
 /* Gives B's side. */
-static int choose_side(const struct sides *sides, const struct args *args, struct error *err)
+static int choose_side(const struct sides *sides, const struct options *options, struct error *err)
 {
-	const char *path = args->operands.at[0];
-	long side = 2;
+	const char *path = options->operands.at[0];
+	const size_t side = (size_t)option_number(options, OPT_SIDE);
 
 	if (sides->at[0].result->counted)
 		return error_set(err, "%s holds instruction counts, and a prediction needs times",
 				 path);
-	if (args->before_dashes == 2 && sides->count > 2)
+	if (options->before_dashes == 2 && sides->count > 2)
 		return error_set(
 			err,
 			"A and B must hold one result each; give a file from 'syscost ab' alone");
-	if (args->before_dashes == 1 && (!sides->paired || sides->count < 2))
+	if (options->before_dashes == 1 && (!sides->paired || sides->count < 2))
 		return error_set(err, "%s is not from 'syscost ab': give a second result", path);
-	if (sides->count > 2 && !arg_count(args, "side"))
+	if (sides->count > 2 && !option_given(options, OPT_SIDE))
 		return error_set(err, "%s has %zu sides: choose B with --side, from 2 to %zu", path,
 				 sides->count, sides->count);
-	return arg_integer(args, "side", 2, (long)sides->count, &side, err) ?: (int)side - 1;
+	if (side < 2 || side > sides->count)
+		return error_set(err, "--side takes a whole number from 2 to %zu, not '%zu'",
+				 sides->count, side);
+	return (int)side - 1;
 }
 
-static int load_prices(struct inputs *in, const struct args *args, struct error *err)
+static int load_prices(struct inputs *in, const struct options *options, struct error *err)
 {
-	const struct words paths = { args->operands.at, args->before_dashes };
+	const struct words paths = { options->operands.at, options->before_dashes };
 	struct sides *sides = &in->sides;
-	const int side = sides_load(sides, &paths, err) ?: choose_side(sides, args, err);
+	const int side = sides_load(sides, &paths, err) ?: choose_side(sides, options, err);
 
-	if (side < 0 || prices_make(&in->prices, sides->at[0].result, sides->at[side].result,
-				    sides->paired, err))
+	if (side < 0)
 		return -1;
-	in->prices.a_label = sides->at[0].label;
-	in->prices.b_label = sides->at[side].label;
+	comparison_of(&in->comparison, sides, NAN);
+	if (prices_make(&in->prices, &in->comparison, (size_t)side, err))
+		return -1;
 	notices_say(&sides->notices, 1);
 	return 0;
 }
@@ -107,82 +104,64 @@ static int load_summary(struct activity *activity, const char *path, struct erro
 		       : 0;
 }
 
-static int load_activity(struct activity *activity, const struct args *args, struct error *err)
+static int load_activity(struct activity *activity, const struct options *options,
+			 struct error *err)
 {
-	if (arg_real(args, "seconds", 1e-6, 1e9, &activity->elapsed_s, err) ||
-	    arg_real(args, "busy-cpus", 0, MAX_CPUS, &activity->busy_cpus, err) ||
-	    arg_real(args, "faults", 0, MAX_EVENTS, &activity->faults, err) ||
-	    arg_real(args, "switches", 0, MAX_EVENTS, &activity->switches, err))
-		return -1;
-	return load_summary(activity, arg_value(args, "strace"), err);
+	activity->elapsed_s = option_number(options, OPT_DURATION);
+	activity->busy_cpus = option_number(options, OPT_BUSY_CPUS);
+	activity->faults = option_number(options, OPT_FAULTS);
+	activity->switches = option_number(options, OPT_SWITCHES);
+	return load_summary(activity, option_text(options, OPT_STRACE), err);
 }
 
-static int observe(struct inputs *in, const struct args *args, const char *subject,
-		   struct error *err)
+static int observe(struct inputs *in, const struct options *options, struct error *err)
 {
 	if (activity_check_command(in->command.at, err))
 		return -1;
 	say("running this twice, under strace to count its calls and then plainly to time it, "
 	    "with its output discarded: %s",
-	    subject);
+	    in->activity.subject);
 	in->host = host_describe(NULL);
 	in->activity.cpu_name = json_text_at(in->host, "cpu.name");
-	return activity_observe(&in->activity, in->command.at, arg_count(args, "ignore-failure"),
-				err);
+	return activity_observe(&in->activity, in->command.at,
+				option_given(options, OPT_IGNORE_FAILURE), err);
 }
 
-static int report(const struct inputs *in, const char *subject, const char *plot, struct error *err)
+static int report(const struct inputs *in, const struct options *options, struct error *err)
 {
-	struct prediction prediction;
-	struct chart chart = { 0 };
-	int ret = 0;
+	AUTO(prediction_free) struct prediction prediction;
+	AUTO_CHART chart = { 0 };
 
 	predict(&prediction, &in->prices, &in->activity);
-	prediction_print(stdout, &prediction, subject, in->format);
+	report_print(stdout, &prediction_report, &prediction, option_format(options));
 	notices_say(&prediction.notices, 2);
-	if (plot) {
-		prediction_chart(&chart, &prediction, subject);
-		ret = chart_save(&chart, plot, err);
-	}
-	chart_free(&chart);
-	prediction_free(&prediction);
-	return ret;
+	if (!option_given(options, OPT_PLOT))
+		return 0;
+	prediction_chart(&chart, &prediction);
+	return chart_save(&chart, option_text(options, OPT_PLOT), err);
 }
 
 /* Everything that can be refused is, before the command runs. */
-static int carry_out(struct inputs *in, const struct args *args, const char *subject)
+static int run(const struct options *options)
 {
-	const char *plot = arg_value(args, "plot");
+	const char *plot = option_text(options, OPT_PLOT);
+	AUTO(inputs_free) struct inputs in = { .activity = EMPTY_ACTIVITY };
 	struct error err;
 
-	if (check_usage(args, &err) || output_format(args, &in->format, &err) ||
-	    (plot && chart_check_path(plot, &err)) || load_prices(in, args, &err) ||
-	    (!in->command.count && load_activity(&in->activity, args, &err)))
+	for (size_t i = options->before_dashes; i < options->operands.count; i++)
+		words_add(&in.command, "%s", options->operands.at[i]);
+
+	AUTO_FREE char *command = words_join(&in.command, " ");
+
+	in.activity.subject = option_text(options, OPT_STRACE) ?: command;
+	if (check_usage(options, &err) || (plot && chart_check_path(plot, &err)) ||
+	    load_prices(&in, options, &err) ||
+	    (!in.command.count && load_activity(&in.activity, options, &err)))
 		return exit_with(EXIT_USAGE, &err);
 	if ((plot && chart_check_gnuplot(plot, &err)) ||
-	    (in->command.count && observe(in, args, subject, &err)) ||
-	    report(in, subject, plot, &err))
+	    (in.command.count && observe(&in, options, &err)) || report(&in, options, &err))
 		return exit_with(EXIT_FAILED, &err);
 	return EXIT_DONE;
-}
-
-static int run(const struct args *args)
-{
-	struct inputs in = { .activity = EMPTY_ACTIVITY };
-
-	for (size_t i = args->before_dashes; i < args->operands.count; i++)
-		words_add(&in.command, "%s", args->operands.at[i]);
-
-	char *command = words_join(&in.command, " ");
-	const int status = carry_out(&in, args, arg_value(args, "strace") ?: command);
-
-	free(command);
-	json_decref(in.host);
-	words_free(&in.command);
-	activity_free(&in.activity);
-	prices_free(&in.prices);
-	sides_free(&in.sides);
-	return status;
 }
 
 COMMAND(predict, .name = "predict", .operands = "A [B] [-- COMMAND...]", .order = 110,
@@ -194,4 +173,7 @@ COMMAND(predict, .name = "predict", .operands = "A [B] [-- COMMAND...]", .order 
 		   "COMMAND is run TWICE, under strace and plainly, and its standard output\n"
 		   "is discarded. For a process that cannot be rerun, give saved output of\n"
 		   "'strace -f -c', 'perf trace -s' or 'syscount' and a duration instead.",
-	.options = { options, format_options }, .run = run);
+	.options = { OPT_SIDE, OPT_PLOT, OPT_IGNORE_FAILURE, OPT_STRACE, OPT_DURATION,
+		     OPT_BUSY_CPUS, OPT_FAULTS, OPT_SWITCHES, OPT_FORMAT },
+	.wordings = { { OPT_PLOT, "draw overhead against calls per second", .letter = 'o' } },
+	.run = run);

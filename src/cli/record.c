@@ -1,13 +1,9 @@
-#include "cli/record.h"
-
+#include "cli/cli.h"
 #include "side/remote/arguments.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* These shape the output or the exit status, or say how to reach a machine. */
-#define UNRECORDED "output format plot only changed sort top fail-on bisect resume ssh host-dir"
-#define PATHS "kernel initrd symbols bench dir"
 #define PUBLIC_DIRECTORIES ". /boot /dev/shm /tmp /var/tmp"
 
 /* What has been replaced so far, so that sides which differ in it still do. */
@@ -59,56 +55,64 @@ static char *public_modules(struct secrets *secrets, const char *list)
 	return words_take(&shown, " ");
 }
 
-static char *public_value(struct secrets *secrets, const struct args *args,
+static char *public_value(struct secrets *secrets, const struct options *options,
 			  const struct given_option *option)
 {
-	if (text_lists(PATHS, option->name))
-		return public_path(secrets, option->value, text_is(option->name, "dir"));
-	if (text_is(option->name, "modules"))
-		return public_modules(secrets, option->value);
-	if (text_is(option->name, "host"))
-		return stand_in(&secrets->hosts, option->value, "HOST", "");
-	if (text_is(option->name, "boot-with"))
-		return stand_in(&secrets->commands, option->value, "CMD", "");
-	if (text_is(option->name, "append") && arg_count(args, "host"))
-		return arguments_public(option->value);
-	return xstrdup(option->value);
+	switch (option_table[option->id].secret) {
+	case SECRET_FILE:
+		return public_path(secrets, option->text, false);
+	case SECRET_DIRECTORY:
+		return public_path(secrets, option->text, true);
+	case SECRET_MODULES:
+		return public_modules(secrets, option->text);
+	case SECRET_HOST:
+		return stand_in(&secrets->hosts, option->text, "HOST", "");
+	case SECRET_COMMAND:
+		return stand_in(&secrets->commands, option->text, "CMD", "");
+	case SECRET_ARGUMENTS:
+		return option_given(options, OPT_HOST) ? arguments_public(option->text)
+						       : xstrdup(option->text);
+	default:
+		return xstrdup(option->text);
+	}
 }
 
 /* They only name the sides, unless no other option is repeated to make them. */
-static bool labels_make_sides(const struct args *args)
+static bool labels_make_sides(const struct options *options)
 {
-	const size_t count = arg_count(args, "label");
+	const size_t count = option_given(options, OPT_LABEL);
 
-	for (size_t i = 0; i < args->nr_given; i++)
-		if (text_lists("with wrap kernel append host", args->given[i].name) &&
-		    arg_count(args, args->given[i].name) == count)
+	for (enum option_id id = 0; id < NR_OPTIONS; id++)
+		if (id != OPT_LABEL &&
+		    (option_table[id].traits & (PER_SIDE | UNRECORDED)) == PER_SIDE &&
+		    option_given(options, id) == count)
 			return false;
 	return count > 1;
 }
 
-char *record_command(const struct args *args, bool keep_relative)
+char *record_command(const struct options *options, bool keep_relative)
 {
-	const bool with_labels = labels_make_sides(args);
+	const bool with_labels = labels_make_sides(options);
 	struct secrets secrets = { .keep_relative = keep_relative };
 	struct words words = { 0 };
 
-	words_add(&words, "syscost %s", args->command->name);
-	for (const struct given_option *at = args->given; at < args->given + args->nr_given; at++) {
-		if (text_lists(UNRECORDED, at->name) ||
-		    (text_is(at->name, "label") && !with_labels))
+	words_add(&words, "syscost %s", options->command->name);
+	for (const struct given_option *at = options->given;
+	     at < options->given + options->nr_given; at++) {
+		if (option_table[at->id].traits & UNRECORDED ||
+		    (at->id == OPT_LABEL && !with_labels))
 			continue;
-		words_add(&words, "--%s", at->name);
-		if (!at->value)
+		words_add(&words, "--%s", option_table[at->id].name);
+		if (!at->text)
 			continue;
 
-		char *value = public_value(&secrets, args, at);
+		char *value = public_value(&secrets, options, at);
 
 		words_give(&words, text_for_shell(value));
 		free(value);
 	}
-	for (size_t i = 0; i < args->operands.count; i++)
-		words_give(&words, text_for_shell(args->operands.at[i]));
+	for (size_t i = 0; i < options->operands.count; i++)
+		words_give(&words, text_for_shell(options->operands.at[i]));
 	words_free(&secrets.directories);
 	words_free(&secrets.hosts);
 	words_free(&secrets.commands);

@@ -1,13 +1,9 @@
 /* What syscost starts on another machine: a `run` or an `ab` that reports to side/remote/. */
 #include "side/remote/remote_run.h"
 
-#include "cli/measure.h"
-#include "cli/own.h"
-#include "cli/rows.h"
-#include "cli/sides.h"
-#include "cli/verdict.h"
+#include "cli/cli.h"
 #include "host/host.h"
-#include "report/json.h"
+#include "result/store.h"
 #include "run/scheduler.h"
 #include "util/interrupt.h"
 #include "worker/agent/settle.h"
@@ -82,62 +78,41 @@ static int measure(struct measurement *measurement, double quiet_s)
 		return ret == SCHEDULE_REFUSED ? EXIT_USAGE : EXIT_FAILED;
 	if (quiet_s > 0)
 		note_settling(doc->results, settled);
-	return answer(document_json(doc));
+	return answer(document_json(doc, NULL));
 }
 
-static int prepare(struct measurement *measurement, const struct args *args, struct error *err)
+static int prepare(struct measurement *measurement, const struct options *options,
+		   struct error *err)
 {
 	struct plan *plan = &measurement->plan;
-	struct verdict_policy policy;
+	AUTO_JSON *description = json_loads(option_text(options, OPT_DESCRIPTION), 0, NULL);
 
-	if (verdict_parse(args, &policy, err) ||
-	    sides_from_args(plan, args, arg_count(args, "compare"), err))
+	if (sides_from_options(plan, options, option_given(options, OPT_COMPARE), err))
 		return -1;
-	measurement->doc.threshold = policy.threshold;
-
-	json_t *description = json_loads(arg_value(args, "side") ?: "{}", 0, NULL);
-	long all = plan->sides[0].nr_cpus;
-
 	json_object_update(plan->sides[0].description, description);
-	json_decref(description);
-	if (arg_integer(args, "all", 1, MAX_CPUS, &all, err))
+	if (option_given(options, OPT_ALL))
+		plan->sides[0].nr_cpus = (unsigned int)option_number(options, OPT_ALL);
+	if (measurement_prepare(measurement, options, "core", err))
 		return -1;
-	plan->sides[0].nr_cpus = (unsigned int)all;
-	if (measurement_prepare(measurement, args, "core", err))
-		return -1;
-	return arg_count(args, "rows") ? plan_keep_rows(plan, arg_value(args, "rows"), err) : 0;
+	return option_given(options, OPT_ROWS)
+		       ? plan_keep_rows(plan, option_text(options, OPT_ROWS), err)
+		       : 0;
 }
 
-static int remote_run(const struct args *args)
+static int remote_run(const struct options *options)
 {
-	struct measurement measurement = { 0 };
-	double quiet_s = 0;
+	AUTO_MEASUREMENT measurement = { .doc.threshold = option_number(options, OPT_THRESHOLD) };
 	struct error err;
-	int status;
 
-	if (arg_real(args, "quiet", 0, 1e6, &quiet_s, &err) || prepare(&measurement, args, &err))
-		status = exit_with(EXIT_USAGE, &err);
-	else if (arg_count(args, "check"))
-		status = check(&measurement.plan);
-	else
-		status = measure(&measurement, quiet_s);
-	measurement_free(&measurement);
-	return status;
+	if (prepare(&measurement, options, &err))
+		return exit_with(EXIT_USAGE, &err);
+	if (option_given(options, OPT_CHECK))
+		return check(&measurement.plan);
+	return measure(&measurement, option_number(options, OPT_QUIET));
 }
-
-static const struct cli_option options[] = {
-	{ "check", NULL, "only check the options, sweep, and describe the machine", 0 },
-	{ "compare", NULL, "as ab, and not as run", 0 },
-	{ "side", "JSON", "more to record about the side", 0 },
-	{ "carried", "DIR", "where copies of the commands' programs lie", 0 },
-	{ "all", "N", "what --copies all means", 0 },
-	{ "rows", "DIGITS", "a 1 for each row to measure, and a 0 for each other", 0 },
-	{ "quiet", "SECONDS", "first wait until the machine has been idle for so long", 0 },
-	{ 0 },
-};
 
 COMMAND(remote_run, .name = "remote-run", .operands = "[PATTERN...]",
-	.options = { options, side_options, measure_options, metric_options, round_options,
-		     pair_options, budget_options, verdict_options, row_options, command_options,
-		     deadline_options },
+	.options = { OPT_CHECK, OPT_COMPARE, OPT_DESCRIPTION, OPT_CARRIED, OPT_ALL, OPT_ROWS,
+		     OPT_QUIET, SIDE_OPTIONS, RESULT_OPTIONS, METRIC_OPTIONS, OPT_ROUNDS, OPT_PAIRS,
+		     OPT_BUDGET, OPT_THRESHOLD, OPT_COPIES, OPT_THREADS, OPT_COMMAND, OPT_TIMEOUT },
 	.run = remote_run);

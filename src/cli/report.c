@@ -1,20 +1,9 @@
-#include "cli/history.h"
-#include "cli/operands.h"
-#include "cli/pick.h"
-#include "cli/verdict.h"
-#include "plot/page.h"
+#include "cli/cli.h"
+#include "plot/history.h"
 #include "result/store.h"
 #include "util/file.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-static const struct cli_option options[] = {
-	{ "output", "FILE", "the page, named .html; the default is standard output", 'o' },
-	{ "threshold", "PERCENT", "for verdicts, as in compare", 0 },
-	{ 0 },
-};
 
 /* Insisting on the extension keeps "report -o a.json b.json" from destroying a result. */
 static int check_output(const char *path, struct error *err)
@@ -28,29 +17,25 @@ static int check_output(const char *path, struct error *err)
 	return check_writable(path, err);
 }
 
-static int save_page(const struct view *view, const struct history_view *history, const char *path,
-		     struct error *err)
+static int save_page(const struct blocks *blocks, const char *path, struct error *err)
 {
-	char *page;
+	AUTO_FREE char *page = NULL;
 	size_t length;
 	FILE *out = xmemstream(&page, &length);
 
-	report_page(out, view, history);
+	render_html(out, blocks);
 	fclose(out);
-
-	const int ret = replace_file(path, page, length, err);
-
-	free(page);
-	return ret;
+	return replace_file(path, page, length, err);
 }
 
 /* Beside a history, the tables have the rows that were picked in it. */
-static int choose_rows(struct pick *pick, const struct args *args, const struct sides *sides,
+static int choose_rows(struct pick *pick, const struct options *options, const struct sides *sides,
 		       const struct history_view *history, struct error *err)
 {
 	if (!history)
-		return refuse_history_options(args, err) ?: pick_from_sides(pick, args, sides, err);
-	*pick = (struct pick){ .sort = arg_count(args, "sort") };
+		return refuse_history_options(options, err)
+			       ?: pick_from_sides(pick, options, sides, err);
+	*pick = (struct pick){ .sort = option_given(options, OPT_SORT) };
 	if (history->nr_tracks == history->history->nr_tracks)
 		return 0;
 	pick->only = json_object();
@@ -59,32 +44,25 @@ static int choose_rows(struct pick *pick, const struct args *args, const struct 
 	return 0;
 }
 
-static int write_page(const struct args *args, const struct words *paths, double threshold,
+static int write_page(const struct options *options, const struct words *paths,
 		      const struct history_view *history)
 {
-	const char *path = arg_value(args, "output");
-	struct sides sides;
-	struct view view;
-	struct pick pick;
+	const char *path = option_text(options, OPT_OUTPUT);
+	AUTO_BLOCKS page = { 0 }, pictures = { 0 };
+	AUTO_SIDES sides = { 0 };
+	AUTO_PICK pick = { 0 };
+	AUTO_VIEW view = { 0 };
 	struct error err;
-	int status = EXIT_DONE;
 
-	if (sides_load(&sides, paths, &err))
+	if (sides_load(&sides, paths, &err) || choose_rows(&pick, options, &sides, history, &err))
 		return exit_with(EXIT_USAGE, &err);
-	if (choose_rows(&pick, args, &sides, history, &err)) {
-		sides_free(&sides);
-		return exit_with(EXIT_USAGE, &err);
-	}
-	view_init(&view, &sides, threshold);
+	view_init(&view, &sides, option_number(options, OPT_THRESHOLD));
 	view_pick(&view, &pick);
+	add_pictures(&pictures, &view, history);
+	add_page(&page, &view, history, &pictures);
 	if (!path)
-		report_page(stdout, &view, history);
-	else if (save_page(&view, history, path, &err))
-		status = exit_with(EXIT_FAILED, &err);
-	view_free(&view);
-	pick_free(&pick);
-	sides_free(&sides);
-	return status;
+		render_html(stdout, &page);
+	return path && save_page(&page, path, &err) ? exit_with(EXIT_FAILED, &err) : EXIT_DONE;
 }
 
 /* Runs merged across a step would give figures that were never true. */
@@ -93,38 +71,26 @@ static bool are_repeats(const struct history *history)
 	return !history->nr_steps && history->nr_runs <= MAX_RESULT_SIDES && !history->nr_left_out;
 }
 
-static int write_history(const struct args *args, struct history *history, double threshold)
+static int report(const struct options *options)
 {
-	const struct words last = { &history->runs[history->nr_runs - 1].path, 1 };
-	struct history_view view;
-	struct error err;
-	int status;
-
-	if (history_open(history, &view, args, &err))
-		status = exit_with(EXIT_USAGE, &err);
-	else
-		status = write_page(args, are_repeats(history) ? &args->operands : &last, threshold,
-				    &view);
-	history_close(history, &view);
-	return status;
-}
-
-static int report(const struct args *args)
-{
-	struct verdict_policy policy;
-	struct history history = { 0 };
+	AUTO_HISTORY history = { 0 };
+	AUTO_HISTORY_VIEW view = { 0 };
 	struct error err;
 
-	if (verdict_parse(args, &policy, &err) || check_output(arg_value(args, "output"), &err))
+	if (check_output(option_text(options, OPT_OUTPUT), &err))
 		return exit_with(EXIT_USAGE, &err);
 	/* A directory that is no history may still be a side. */
-	if (operands_are_series(args) && history_load(&history, &args->operands, &err) &&
-	    args->operands.count > 1)
+	if (operands_are_series(options) && history_load(&history, &options->operands, &err) &&
+	    options->operands.count > 1)
 		return exit_with(EXIT_USAGE, &err);
-	if (history.nr_runs > 1)
-		return write_history(args, &history, policy.threshold);
-	history_free(&history);
-	return write_page(args, &args->operands, policy.threshold, NULL);
+	if (history.nr_runs < 2)
+		return write_page(options, &options->operands, NULL);
+	if (history_open(&history, &view, options, &err))
+		return exit_with(EXIT_USAGE, &err);
+
+	const struct words last = { &history.runs[history.nr_runs - 1].path, 1 };
+
+	return write_page(options, are_repeats(&history) ? &options->operands : &last, &view);
 }
 
 COMMAND(report, .name = "report", .operands = "FILE...",
@@ -135,5 +101,9 @@ COMMAND(report, .name = "report", .operands = "FILE...",
 		   "everything but the plots. One directory of runs opens with its history.\n"
 		   "\n"
 		   "  syscost report before/ after/ -o report.html",
-	.order = 70, .options = { options, pick_options, history_plot_options, history_options },
+	.order = 70,
+	.options = { OPT_OUTPUT, OPT_THRESHOLD, PICK_OPTIONS, OPT_AGAINST, OPT_RECENT, OPT_ACCEPT },
+	.wordings = { { OPT_OUTPUT,
+			.help = "the page, named .html; the default is standard output" },
+		      { OPT_THRESHOLD, .help = "for verdicts, as in compare" } },
 	.run = report);

@@ -1,42 +1,30 @@
-#include "cli/resume.h"
-
-#include "cli/hosts.h"
+#include "cli/cli.h"
 #include "util/file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* These change nothing that is measured. */
-#define FREE_OPTIONS                                                                          \
-	"resume output format only changed sort top plot ssh boot-timeout threshold fail-on " \
-	"bisect"
-
-static int pin_option(struct journal *journal, const struct args *args, const char *name,
+static int pin_option(struct journal *journal, const struct options *options, enum option_id id,
 		      struct error *err)
 {
-	char *what = xasprintf("--%s", name);
+	AUTO_FREE char *what = xasprintf("--%s", option_table[id].name);
 	uint64_t hash = 0;
 
-	for (size_t i = 0; i < arg_count(args, name); i++)
-		hash = text_hash(hash + 1, arg_nth(args, name, i));
-
-	const int ret = text_lists(FREE_OPTIONS, name) ? 0 : journal_pin(journal, what, hash, err);
-
-	free(what);
-	return ret;
+	for (size_t i = 0; i < option_given(options, id); i++)
+		hash = text_hash(hash + 1, option_nth(options, id, i));
+	return option_table[id].traits & FREE_ON_RESUME ? 0 : journal_pin(journal, what, hash, err);
 }
 
-static int pin_arguments(struct journal *journal, const struct args *args, struct error *err)
+static int pin_arguments(struct journal *journal, const struct options *options, struct error *err)
 {
-	const struct command *command = args->command;
-	char *patterns = words_join(&args->operands, " ");
+	const struct command *command = options->command;
+	char *patterns = words_join(&options->operands, " ");
 	int ret = journal_pin(journal, "the command", text_hash(0, command->name), err)
 			  ?: journal_pin(journal, "the choice of benchmarks",
 					 text_hash(0, patterns), err);
 
-	for (size_t i = 0; i < MAX_OPTION_TABLES && command->options[i]; i++)
-		for (const struct cli_option *at = command->options[i]; !ret && at->name; at++)
-			ret = pin_option(journal, args, at->name, err);
+	for (const enum option_id *id = command->options; !ret && *id; id++)
+		ret = pin_option(journal, options, *id, err);
 	free(patterns);
 	return ret;
 }
@@ -54,25 +42,25 @@ static void start(struct journal *journal, const struct measurement *measurement
 	free(name);
 }
 
-static int try_journal(struct journal *journal, const char *dir, const struct args *args,
+static int try_journal(struct journal *journal, const char *dir, const struct options *options,
 		       struct error *err)
 {
 	journal_free(journal);
-	return journal_resume(journal, dir, err) ?: pin_arguments(journal, args, err);
+	return journal_resume(journal, dir, err) ?: pin_arguments(journal, options, err);
 }
 
 /* Runs on several machines may share a directory. If none fits, the newest says why not. */
-static int resume(struct journal *journal, const struct words *dirs, const struct args *args,
+static int resume(struct journal *journal, const struct words *dirs, const struct options *options,
 		  struct error *err)
 {
 	if (!dirs->count)
 		return error_set(
 			err, "there is nothing to resume: no run that saves to %s has broken off",
-			hosts_output(args));
+			hosts_output(options));
 	for (size_t i = 0; i < dirs->count; i++)
-		if (!try_journal(journal, dirs->at[i], args, err))
+		if (!try_journal(journal, dirs->at[i], options, err))
 			return 0;
-	return try_journal(journal, dirs->at[0], args, err);
+	return try_journal(journal, dirs->at[0], options, err);
 }
 
 static void take_over(struct measurement *measurement, const json_t *state, bool in_directory)
@@ -87,19 +75,19 @@ static void take_over(struct measurement *measurement, const json_t *state, bool
 	free(output);
 }
 
-int open_journal(struct journal *journal, struct measurement *measurement, const struct args *args,
-		 struct error *err)
+int open_journal(struct journal *journal, struct measurement *measurement,
+		 const struct options *options, struct error *err)
 {
 	const char *output = measurement->output;
-	const bool in_directory = is_directory(hosts_output(args));
+	const bool in_directory = is_directory(hosts_output(options));
 	char *prefix = in_directory ? xstrndup(output, (size_t)(basename(output) - output))
 				    : xasprintf("%s.", output);
 	struct words earlier = { 0 };
 	int ret;
 
 	journal_find(&earlier, prefix);
-	if (arg_count(args, "resume")) {
-		ret = resume(journal, &earlier, args, err);
+	if (option_given(options, OPT_RESUME)) {
+		ret = resume(journal, &earlier, options, err);
 		if (!ret)
 			take_over(measurement, journal->state, in_directory);
 	} else {
@@ -108,7 +96,7 @@ int open_journal(struct journal *journal, struct measurement *measurement, const
 				    "is no --resume",
 				    earlier.at[0]);
 		start(journal, measurement, prefix);
-		ret = pin_arguments(journal, args, err);
+		ret = pin_arguments(journal, options, err);
 	}
 	words_free(&earlier);
 	free(prefix);

@@ -1,16 +1,9 @@
-#include "cli/rows.h"
-
+#include "cli/cli.h"
 #include "worker/row.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-const struct cli_option row_options[] = {
-	{ "copies", "LIST", "run so many pinned copies at once, such as 1,4,all", 0 },
-	{ "threads", "LIST", "likewise, as threads of one process", 0 },
-	{ 0 },
-};
 
 static unsigned int parse_copies(const char *word, unsigned int nr_cpus)
 {
@@ -44,12 +37,13 @@ static int add_rows(struct plan *plan, const struct bench *bench, const char *li
 	return 0;
 }
 
-int rows_from_args(struct plan *plan, const struct args *args, const char *fallback,
-		   struct error *err)
+int rows_from_options(struct plan *plan, const struct options *options, const char *fallback,
+		      struct error *err)
 {
-	const char *copies = arg_value(args, "copies"), *threads = arg_value(args, "threads");
+	const char *copies = option_text(options, OPT_COPIES),
+		   *threads = option_text(options, OPT_THREADS);
 	struct selection selection = { 0 };
-	int ret = selection_choose(&selection, &args->operands, fallback, err);
+	int ret = selection_choose(&selection, &options->operands, fallback, err);
 
 	if ((plan->loop_ns || plan->counting) && !copies && !threads)
 		copies = "1";

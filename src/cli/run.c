@@ -1,12 +1,4 @@
-#include "cli/guests.h"
-#include "cli/hosts.h"
-#include "cli/measure.h"
-#include "cli/output.h"
-#include "cli/own.h"
-#include "cli/rows.h"
-#include "cli/sides.h"
-#include "report/document.h"
-#include "report/unixbench-format.h"
+#include "cli/cli.h"
 #include "result/unixbench_tests.h"
 
 static int check_format(const struct plan *plan, enum format format, struct error *err)
@@ -17,27 +9,17 @@ static int check_format(const struct plan *plan, enum format format, struct erro
 	return format == FORMAT_UNIXBENCH ? error_set(err, UNIXBENCH_NEEDS_ROWS) : 0;
 }
 
-static int run(const struct args *args)
+static int run(const struct options *options)
 {
-	struct measurement measurement = { 0 };
-	struct document *doc = &measurement.doc;
-	enum format format;
+	AUTO_MEASUREMENT measurement = { 0 };
 	struct error err;
-	int status;
 
-	if (output_format(args, &format, &err) || output_check(format, false, &err) ||
-	    sides_from_args(&measurement.plan, args, false, &err) ||
-	    measurement_prepare(&measurement, args, "core", &err) ||
-	    check_format(&measurement.plan, format, &err))
-		status = exit_with(EXIT_USAGE, &err);
-	else
-		status = measurement_run(&measurement);
-	if (doc->nr_results) {
-		report_warnings(doc);
-		report_document(stdout, doc, format);
-	}
-	measurement_free(&measurement);
-	return status;
+	if (sides_from_options(&measurement.plan, options, false, &err) ||
+	    measurement_prepare(&measurement, options, "core", &err) ||
+	    check_format(&measurement.plan, option_format(options), &err))
+		return exit_with(EXIT_USAGE, &err);
+	return measurement_conclude(&measurement, options, &(struct pick){ 0 },
+				    measurement_run(&measurement));
 }
 
 COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "Measure what operations cost",
@@ -45,7 +27,6 @@ COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "Measure what
 		   "core (the default), syscalls, extras, sweeps, scale, unixbench,\n"
 		   "workloads or all. With --bench or --command, those rows are the default.",
 	.order = 10,
-	.options = { measure_options, export_options, row_options, bench_options, command_options,
-		     round_options, metric_options, side_options, guest_options, host_options,
-		     reboot_options, deadline_options },
-	.run = run);
+	.options = { RESULT_OPTIONS, OPT_FORMAT, ROW_OPTIONS, OPT_ROUNDS, METRIC_OPTIONS,
+		     SIDE_OPTIONS, GUEST_OPTIONS, HOST_OPTIONS, REBOOT_OPTIONS, OPT_TIMEOUT },
+	.formats = TIME_EXPORTS, .takes_patterns = true, .run = run);

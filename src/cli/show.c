@@ -1,62 +1,45 @@
-#include "cli/output.h"
-#include "cli/pick.h"
+#include "cli/cli.h"
 #include "import/load.h"
-#include "report/document.h"
-#include "report/unixbench-format.h"
 #include "util/file.h"
 
+#include <math.h>
 #include <string.h>
 
-static int show_document(const struct document *doc, const struct args *args, enum format format)
+static int check_operand(const struct words *operands, struct error *err)
 {
-	struct sides sides;
-	struct error err;
-	struct pick pick;
-
-	if (output_check(format, doc->results[0].counted, &err) ||
-	    output_check_sides(format, doc->nr_results, &err) ||
-	    (format == FORMAT_UNIXBENCH && !unixbench_applies(doc) &&
-	     error_set(&err, UNIXBENCH_NEEDS_ROWS)))
-		return exit_with(EXIT_USAGE, &err);
-	sides_of_document(&sides, doc);
-
-	const int ret = pick_from_sides(&pick, args, &sides, &err);
-
-	sides_free(&sides);
-	if (ret)
-		return exit_with(EXIT_USAGE, &err);
-	report_picked(stdout, doc, &pick, format);
-	report_warnings(doc);
-	pick_free(&pick);
-	return EXIT_DONE;
+	if (operands->count != 1)
+		return error_set(err, "show takes one result file, or - for standard input%s",
+				 operands->count ? "; for several, use 'syscost compare'" : "");
+	if (strcmp(operands->at[0], "-") && is_directory(operands->at[0]))
+		return error_set(err,
+				 "%s is a directory: name one of its files, or set it against "
+				 "another with 'syscost compare'",
+				 operands->at[0]);
+	return 0;
 }
 
-static int show(const struct args *args)
+static int show(const struct options *options)
 {
-	struct document doc;
-	enum format format;
+	const enum format format = option_format(options);
+	AUTO(document_free) struct document doc = { 0 };
+	AUTO_SIDES sides = { 0 };
+	AUTO_PICK pick = { 0 };
+	AUTO_VIEW view = { 0 };
 	struct error err;
 
-	if (output_format(args, &format, &err))
+	if (check_operand(&options->operands, &err) ||
+	    document_load(&doc, options->operands.at[0], &err) ||
+	    format_check(format, result_metric(doc.results), doc.nr_results, &err) ||
+	    (format == FORMAT_UNIXBENCH && !unixbench_applies(&doc) &&
+	     error_set(&err, UNIXBENCH_NEEDS_ROWS)))
 		return exit_with(EXIT_USAGE, &err);
-	if (args->operands.count != 1) {
-		say("show takes one result file, or - for standard input%s",
-		    args->operands.count ? "; for several, use 'syscost compare'" : "");
-		return EXIT_USAGE;
-	}
-	if (strcmp(args->operands.at[0], "-") && is_directory(args->operands.at[0])) {
-		say("%s is a directory: name one of its files, or set it against another with "
-		    "'syscost compare'",
-		    args->operands.at[0]);
-		return EXIT_USAGE;
-	}
-	if (document_load(&doc, args->operands.at[0], &err))
+	sides_of_document(&sides, &doc);
+	if (pick_from_sides(&pick, options, &sides, &err))
 		return exit_with(EXIT_USAGE, &err);
-
-	const int status = show_document(&doc, args, format);
-
-	document_free(&doc);
-	return status;
+	view_init(&view, &sides, NAN);
+	report_view(stdout, &view, &pick, format);
+	view_say_notices(&view);
+	return EXIT_DONE;
 }
 
 COMMAND(show, .name = "show", .operands = "FILE",
@@ -64,4 +47,5 @@ COMMAND(show, .name = "show", .operands = "FILE",
 	.details = "FILE is what -o saved, a text that holds a UnixBench report, or - for\n"
 		   "standard input. Figures and verdicts are computed anew from the saved\n"
 		   "rounds. With --format json, a report is converted.",
-	.order = 40, .options = { show_format_options, pick_options }, .run = show);
+	.order = 40, .options = { OPT_FORMAT, PICK_OPTIONS },
+	.formats = WITH_FORMAT(COMMIT) | TIME_EXPORTS | WITH_FORMAT(CALLGRIND), .run = show);

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "util/embedded.h"
 
-static int starter(const struct args *args)
+static int starter(const struct options *options)
 {
-	(void)args;
+	(void)options;
 	fputs(embedded_find("starter")->start, stdout);
 	return EXIT_DONE;
 }

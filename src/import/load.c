@@ -2,6 +2,7 @@
 
 #include "import/foreign.h"
 #include "import/unixbench/import.h"
+#include "import/unixbench/split.h"
 #include "import/upgrade.h"
 #include "util/file.h"
 #include "util/text_file.h"
@@ -120,4 +121,16 @@ int document_load(struct document *doc, const char *path, struct error *err)
 	if (!text)
 		return -1;
 	return parse_text(doc, text, length, err) ? text_blame(path, text, length, err) : 0;
+}
+
+void document_split_runs(struct document *loaded)
+{
+	struct document split = { 0 };
+
+	if (!loaded->paired)
+		ub_split(&split, &loaded->results[0]);
+	if (split.nr_results) {
+		document_free(loaded);
+		*loaded = split;
+	}
 }

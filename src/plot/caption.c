@@ -1,8 +1,7 @@
 #include "plot/caption.h"
 
 #include "report/head.h"
-#include "report/notices.h"
-#include "report/parts.h"
+#include "util/index.h"
 
 #include <stdlib.h>
 

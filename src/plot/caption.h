@@ -8,5 +8,5 @@
 void caption_results(struct chart *chart, const struct result *const *results,
 		     const struct words *labels, const struct notices *notices);
 
-/* Takes an index (see parts.h) of row names by sentence, and adds "PREFIXa and b: sentence". */
+/* Takes an index of row names by sentence, and adds "PREFIXa and b: sentence". */
 void caption_rows(struct chart *chart, const char *prefix, json_t *names_by_text);

@@ -1,6 +1,6 @@
 #include "plot/chart.h"
 
-#include "report/text.h"
+#include "report/blocks/text.h"
 
 #include <math.h>
 #include <stdlib.h>

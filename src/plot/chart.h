@@ -37,6 +37,8 @@ struct chart {
 	struct words strings; /* owns the fields' text */
 };
 
+#define AUTO_CHART AUTO(chart_free) struct chart
+
 /* Adds a paragraph, unless the chart has it. */
 PRINTF(3) void chart_say(struct chart *chart, enum chart_role role, const char *format, ...);
 /* The number of the series with this name, which is added to the legend if it is new. */

@@ -1,10 +1,9 @@
 #include "plot/history.h"
 
+#include "analysis/units.h"
 #include "plot/caption.h"
 #include "plot/kinds.h"
 #include "plot/panel.h"
-#include "report/parts.h"
-#include "report/units.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -184,8 +183,8 @@ static void add_panel(const struct canvas *canvas, const struct history_view *al
 				: canvas->by_date  ? "UTC"
 						   : "",
 		       .scale = AXIS_LINEAR },
-		.y = { .title = history->counted ? "kernel instructions" : "time per operation",
-		       .unit = history->counted ? AXIS_NUMBER : AXIS_NS,
+		.y = { .title = rules_of(history->metric)->quantity,
+		       .unit = history->metric->kind == METRIC_TIME ? AXIS_NS : AXIS_NUMBER,
 		       .scale = AXIS_LINEAR },
 		.no_dots = history->nr_runs > MOST_DOTS,
 	};
@@ -239,7 +238,7 @@ static void add_words(struct chart *chart, const struct history_view *view, size
 int history_chart(struct chart *chart, const struct history_view *view, struct error *err)
 {
 	const struct history *history = view->history;
-	const size_t count = view->whole ? view->nr_tracks : MIN(view->nr_tracks, PAGE_PANELS);
+	const size_t count = view->uncut ? view->nr_tracks : MIN(view->nr_tracks, PAGE_PANELS);
 	struct canvas canvas = { chart, history, .by_release = view->axis == HISTORY_BY_RELEASE };
 
 	if (!history->nr_tracks)

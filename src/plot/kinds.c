@@ -36,7 +36,7 @@ const struct plot_kind *plot_kind_named(const char *name, struct error *err)
 
 static bool is_counted(const struct view *view)
 {
-	return view->sides->at[0].result->counted;
+	return view->metric->kind == METRIC_COUNT;
 }
 
 const struct plot_kind *plot_kind_in(const struct plot_kind *kind, const struct view *view)
@@ -178,7 +178,8 @@ int plot_chart(struct chart *chart, const struct plot_kind *kind, const struct v
 	if (ranks_by_cost(kind, view))
 		view_rank_by_cost(&page);
 	if (count < view->nr_rows || pick_sorts(&view->pick))
-		view_pick(&page, &(struct pick){ .sort = true, .top = count });
+		page.nr_rows = pick_rows(&(struct pick){ .sort = true, .top = count }, page.rows,
+					 page.nr_rows);
 
 	const int ret = fill_chart(chart, kind, &page, err);
 

@@ -1,6 +1,6 @@
 #include "plot/labels.h"
 
-#include "report/summary.h"
+#include "report/comparison/comparison.h"
 
 #include <math.h>
 #include <string.h>

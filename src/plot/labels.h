@@ -2,8 +2,8 @@
 #pragma once
 
 #include "plot/caption.h"
-#include "report/parts.h"
 #include "report/view.h"
+#include "util/index.h"
 
 /* NAN where there is none. */
 struct estimate view_time_ns(const struct row *cell);

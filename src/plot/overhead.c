@@ -1,7 +1,7 @@
 #include "plot/overhead.h"
+#include "analysis/units.h"
 #include "plot/caption.h"
 #include "plot/panel.h"
-#include "report/units.h"
 
 #include <stdlib.h>
 
@@ -32,7 +32,7 @@ static void add_caption(struct chart *chart, const struct prediction *prediction
 	words_free(&labels);
 }
 
-void prediction_chart(struct chart *chart, const struct prediction *prediction, const char *subject)
+void prediction_chart(struct chart *chart, const struct prediction *prediction)
 {
 	const struct prices *prices = prediction->prices;
 	const struct estimate overhead =
@@ -61,7 +61,8 @@ void prediction_chart(struct chart *chart, const struct prediction *prediction, 
 	add_entry_line(&panel, prices->entry, fmin(1e3, per_s),
 		       fmax(1e9 / prices->entry->row->ns_per_op, per_s));
 
-	char *name = xasprintf("%s: %.50s", change_text(prediction->ratio.value).text, subject);
+	char *name = xasprintf("%s: %.50s", change_text(prediction->ratio.value).text,
+			       prediction->activity->subject);
 
 	panel.no_dots = false;
 	panel_curve(&panel, chart_series(chart, name), NULL);

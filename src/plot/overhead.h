@@ -4,5 +4,4 @@
 #include "plot/chart.h"
 
 /* Overhead against calls per second. */
-void prediction_chart(struct chart *chart, const struct prediction *prediction,
-		      const char *subject);
+void prediction_chart(struct chart *chart, const struct prediction *prediction);

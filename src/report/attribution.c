@@ -1,15 +1,13 @@
-#include "report/attribution.h"
+#include "report/report.h"
+#include "report/result/sections.h"
 
+#include "analysis/units.h"
 #include "host/mitigations.h"
 #include "report/head.h"
-#include "report/parts.h"
-#include "report/units.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define TOTAL "all together"
 
 /* Adds nothing if the list is empty. */
 static void add_with_list(struct words *notes, const char *before, const struct words *list,
@@ -46,67 +44,6 @@ void attribution_caveats(struct words *notes, const struct attribution *attribut
 	add_with_list(notes, "Even all off leaves ", &attribution->still_on, " on.");
 }
 
-static void add_csv_columns(struct table *table)
-{
-	static const char *const figures[] = { "ns",	  "ns_low",	 "ns_high",
-					       "percent", "percent_low", "percent_high" };
-
-	table_column(table, NULL, "name", 0);
-	table_column(table, NULL, "copies", 0);
-	table_column(table, NULL, "mitigation", 0);
-	for (size_t i = 0; i < ARRAY_SIZE(figures); i++)
-		table_column(table, NULL, figures[i], 0);
-	table_column(table, NULL, "default_ns", 0);
-	table_column(table, NULL, "reason", 0);
-	table_column(table, NULL, "notice", 0);
-	table_column(table, NULL, "threads", 0);
-}
-
-static void add_estimate(struct table *table, struct estimate estimate, double scale)
-{
-	table_number(table, scale * estimate.value, NULL);
-	table_number(table, scale * estimate.low, NULL);
-	table_number(table, scale * estimate.high, NULL);
-}
-
-static void add_record(struct table *table, const struct result *base,
-		       const struct attributed_row *row, const char *name, const struct cost *cost)
-{
-	table_row(table);
-	table_text(table, row->row->name);
-	table_number(table, nr_copies(row->row->tasks) ?: 1, NULL);
-	table_text(table, name);
-	add_estimate(table, cost->ns, 1);
-	add_estimate(table, cost->share, 100);
-	table_number(table, row->row->ns_per_op, NULL);
-	table_text(table, row->reason);
-	table_text(table, banner_tag(base->partial, base->emulated));
-	table_size(table, nr_threads(row->row->tasks));
-}
-
-static void print_csv(FILE *out, const struct attribution *attribution)
-{
-	static const struct cost unknown = { { NAN, NAN, NAN }, { NAN, NAN, NAN } };
-	const struct result *base = attribution->doc->results;
-	struct table table = { 0 };
-
-	add_csv_columns(&table);
-	for (size_t i = 0; i < attribution->nr_rows; i++) {
-		const struct attributed_row *row = &attribution->rows[i];
-
-		if (row->reason) {
-			add_record(&table, base, row, NULL, &unknown);
-			continue;
-		}
-		for (size_t j = 0; j < attribution->nr_causes; j++)
-			add_record(&table, base, row, attribution->causes[j].name, &row->costs[j]);
-		add_record(&table, base, row, UNEXPLAINED, &row->remainder);
-		add_record(&table, base, row, TOTAL, &row->total);
-	}
-	table_print(out, &table, FORMAT_CSV);
-	table_free(&table);
-}
-
 static void add_cost(struct table *table, const char *name, const struct cost *cost)
 {
 	const struct figures time = time_change_figures(cost->ns);
@@ -122,8 +59,8 @@ static void add_cost(struct table *table, const char *name, const struct cost *c
 	table_text(table, cost_is_resolved(cost) ? NULL : "?");
 }
 
-static void print_costs(FILE *out, const struct attribution *attribution,
-			const struct attributed_row *row, enum format format)
+static void add_costs(struct blocks *blocks, const struct attribution *attribution,
+		      const struct attributed_row *row)
 {
 	struct table table = { 0 };
 
@@ -136,33 +73,31 @@ static void print_costs(FILE *out, const struct attribution *attribution,
 	for (size_t i = 0; i < attribution->nr_causes; i++)
 		add_cost(&table, attribution->causes[i].name, &row->costs[i]);
 	add_cost(&table, UNEXPLAINED, &row->remainder);
-	add_cost(&table, TOTAL, &row->total);
-	table_print(out, &table, format);
-	table_free(&table);
+	add_cost(&table, ALL_TOGETHER, &row->total);
+	add_table(blocks, &table);
 }
 
-static void print_row(FILE *out, const struct attribution *attribution,
-		      const struct attributed_row *row, enum format format)
+static void add_row(struct blocks *blocks, const struct attribution *attribution,
+		    const struct attributed_row *row)
 {
 	const struct cause *largest = largest_cause(attribution, row);
 	char *title = row_title(row->row->name, row->row->tasks);
 	char *partners = row_partners(row->row);
 
 	if (row->reason) {
-		note_print(out, format, "%s: %s", title, row->reason);
+		add_note(blocks, "%s: %s", title, row->reason);
 	} else {
-		note_print(out, format, "%s%s%s: %s by default%s%s", title, partners ? ", " : "",
-			   partners ?: "", time_text(row->row->ns_per_op).text,
-			   largest ? "; the largest cost is " : "", largest ? largest->name : "");
-		print_costs(out, attribution, row, format);
+		add_note(blocks, "%s%s%s: %s by default%s%s", title, partners ? ", " : "",
+			 partners ?: "", time_text(row->row->ns_per_op).text,
+			 largest ? "; the largest cost is " : "", largest ? largest->name : "");
+		add_costs(blocks, attribution, row);
 	}
-	if (format == FORMAT_TABLE)
-		fputc('\n', out);
+	add_gap(blocks);
 	free(partners);
 	free(title);
 }
 
-static void print_switches(FILE *out, const struct attribution *attribution, enum format format)
+static void add_switches(struct blocks *blocks, const struct attribution *attribution)
 {
 	struct table table = { 0 };
 
@@ -174,10 +109,9 @@ static void print_switches(FILE *out, const struct attribution *attribution, enu
 		table_text(&table, attribution->causes[i].arguments);
 	}
 	table_row(&table);
-	table_text(&table, TOTAL);
+	table_text(&table, ALL_TOGETHER);
 	table_text(&table, attribution->all_arguments);
-	table_print(out, &table, format);
-	table_free(&table);
+	add_table(blocks, &table);
 }
 
 static void note_guest(struct words *notes)
@@ -195,13 +129,14 @@ static void note_guest(struct words *notes)
 	free(list);
 }
 
-static void add_notes(struct words *notes, const struct attribution *attribution)
+static void write_notes(struct words *notes, const struct attribution *attribution,
+			const struct listing *shown)
 {
 	size_t rounds = 0;
 	bool bounded = false;
 
-	for (size_t i = 0; i < attribution->nr_rows; i++) {
-		const struct attributed_row *row = &attribution->rows[i];
+	for (size_t i = 0; i < shown->count; i++) {
+		const struct attributed_row *row = attribution_row(attribution, shown->rows[i]);
 
 		rounds = row->rounds > rounds ? row->rounds : rounds;
 		bounded |= !row->reason && !isnan(row->total.ns.low);
@@ -222,40 +157,19 @@ static void add_notes(struct words *notes, const struct attribution *attribution
 		words_add(notes, "%zu boots of each are too few for intervals.", rounds);
 }
 
-static void print_for_people(FILE *out, const struct attribution *attribution, enum format format)
+void add_attribution(struct blocks *blocks, const struct view *view, const struct document *doc)
 {
-	const struct result *base = attribution->doc->results;
+	AUTO_LISTING shown = view_listing(view, 0, false), base = whole_listing(doc->results);
+	AUTO(attribution_free) struct attribution attribution;
 	struct words notes = { 0 };
 
-	head_print(out, base, format);
-	print_banners(out, base->partial, base->emulated, format);
-	print_left_out(out, attribution->nr_rows, base->nr_rows, format);
-	for (size_t i = 0; i < attribution->nr_rows; i++)
-		print_row(out, attribution, &attribution->rows[i], format);
-	print_switches(out, attribution, format);
-	add_notes(&notes, attribution);
-	print_notes(out, &notes, format);
-}
-
-void report_attribution(FILE *out, const struct document *doc, const struct result *shown,
-			enum format format)
-{
-	struct attribution attribution;
-
 	attribution_of(&attribution, doc);
-
-	struct attribution part = attribution;
-
-	part.rows = NULL;
-	part.nr_rows = 0;
-	for (const struct row *row = shown->rows; row < shown->rows + shown->nr_rows; row++)
-		*PUSH(part.rows, part.nr_rows) =
-			attribution.rows[result_find_row(doc->results, row->name, row->tasks) -
-					 doc->results->rows];
-	if (format == FORMAT_CSV)
-		print_csv(out, &part);
-	else
-		print_for_people(out, &part, format);
-	free(part.rows);
-	attribution_free(&attribution);
+	add_head(blocks, &base);
+	add_banners(blocks, base.result->partial, base.result->emulated);
+	add_left_out(blocks, shown.count, base.count);
+	for (size_t i = 0; i < shown.count; i++)
+		add_row(blocks, &attribution, attribution_row(&attribution, shown.rows[i]));
+	add_switches(blocks, &attribution);
+	write_notes(&notes, &attribution, &shown);
+	add_notes(blocks, &notes);
 }

@@ -1,6 +1,4 @@
-#include "report/catalogue.h"
-
-#include "report/table.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,39 +33,33 @@ static void add_summary_and_calls(struct table *table, const json_t *entry, cons
 		table_cell(table, "%s [%s]", summary, *calls ? calls : "no calls");
 }
 
-void benchmarks_print(FILE *out, const json_t *catalogue, enum format format)
+static void benchmarks_blocks(struct blocks *blocks, const void *catalogue)
 {
-	const bool narrow = format == FORMAT_TABLE;
 	struct table table = { 0 };
 	bool has_notation = false;
 	const json_t *entry;
 	size_t i;
 
 	table_column(&table, "benchmark", "name", 0);
-	table_column(&table, narrow ? "one operation [its system calls]" : "one operation",
-		     "summary", COLUMN_PROSE);
-	if (!narrow)
-		table_column(&table, "system calls", "calls", COLUMN_PROSE);
+	table_column(&table, "one operation [its system calls]", NULL,
+		     COLUMN_PROSE | COLUMN_NARROW);
+	table_column(&table, "one operation", "summary", COLUMN_PROSE | COLUMN_WIDE);
+	table_column(&table, "system calls", "calls", COLUMN_PROSE | COLUMN_WIDE);
 	json_array_foreach(json_at(catalogue, "benchmarks"), i, entry) {
 		char *calls = calls_text(entry);
 
 		table_row(&table);
 		table_text(&table, json_text_at(entry, "name"));
-		if (narrow) {
-			add_summary_and_calls(&table, entry, calls);
-		} else {
-			table_text(&table, json_text_at(entry, "summary"));
-			table_text(&table, calls);
-		}
+		add_summary_and_calls(&table, entry, calls);
+		table_text(&table, json_text_at(entry, "summary"));
+		table_text(&table, calls);
 		has_notation |= strpbrk(calls, "*?.") != NULL;
 		free(calls);
 	}
-	table_print(out, &table, format);
-	table_free(&table);
+	add_table(blocks, &table);
 	if (has_notation)
-		note_print(out, format,
-			   "NAME*2: called twice. NAME?: the count varies. ...: and whatever "
-			   "another program calls.");
+		add_note(blocks, "NAME*2: called twice. NAME?: the count varies. ...: and whatever "
+				 "another program calls.");
 }
 
 static void add_coverage_row(struct table *table, const json_t *entry)
@@ -94,7 +86,7 @@ static void add_coverage_row(struct table *table, const json_t *entry)
 	free(with);
 }
 
-void coverage_print(FILE *out, const json_t *catalogue, enum format format)
+static void coverage_blocks(struct blocks *blocks, const void *catalogue)
 {
 	const json_t *entries = json_at(catalogue, "coverage"), *entry;
 	struct table table = { 0 };
@@ -111,7 +103,14 @@ void coverage_print(FILE *out, const json_t *catalogue, enum format format)
 		add_coverage_row(&table, entry);
 		covered += json_text_at(entry, "benchmark") != NULL;
 	}
-	table_print(out, &table, format);
-	table_free(&table);
-	note_print(out, format, "Covered: %zu of %zu.", covered, json_array_size(entries));
+	add_table(blocks, &table);
+	add_note(blocks, "Covered: %zu of %zu.", covered, json_array_size(entries));
 }
+
+static json_t *as_it_is(const void *catalogue)
+{
+	return json_deep_copy(catalogue);
+}
+
+const struct report benchmarks_report = { .blocks = benchmarks_blocks, .json = as_it_is };
+const struct report coverage_report = { .blocks = coverage_blocks, .json = as_it_is };

@@ -1,11 +1,10 @@
-#include "report/facts.h"
+#include "report/head.h"
+#include "report/report.h"
 
-#include "report/table.h"
-
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define NAME_WIDTH 27
 #define UNKNOWN "unknown"
 #define OF_HOST "host."
 
@@ -28,85 +27,73 @@ static bool is_listed(const json_t *host, const struct fact *fact)
 	return text_starts(fact->key, OF_HOST);
 }
 
-/* A name that is too long for its column gets a line of its own. */
-static void print_pair(FILE *out, const char *name, const char *value, size_t width)
+static void add_columns(struct table *table, size_t count)
 {
-	char *plain = text_ascii(name);
-	const bool fits = strlen(plain) < width;
-	char *prefix = xasprintf("  %-*s", (int)width, fits ? plain : "");
-
-	if (!fits)
-		text_print_hanging(out, "  ", name);
-	text_print_hanging(out, prefix, value && *value ? value : UNKNOWN);
-	free(prefix);
-	free(plain);
-}
-
-static void add_columns(struct table *table, size_t count, enum format format)
-{
-	if (format != FORMAT_TABLE)
-		table_column(table, "section", NULL, 0);
+	table_column(table, "section", NULL, COLUMN_WIDE);
 	table_column(table, "name", NULL, 0);
 	table_column(table, NULL, "key", 0);
 	for (size_t i = 0; i < count; i++) {
-		char *title = count > 1 ? xasprintf("host %zu", i + 1) : xstrdup("value");
+		AUTO_FREE char *title = count > 1 ? xasprintf("host %zu", i + 1) : xstrdup("value");
 
 		table_column(table, title, title, COLUMN_PROSE);
-		free(title);
 	}
 }
 
-static void print_facts(FILE *out, const struct facts *facts, const json_t *first,
-			enum format format)
+static void add_facts(struct blocks *blocks, const struct facts *facts, const json_t *first)
 {
-	const bool as_list = format == FORMAT_TABLE && facts->nr_results == 1;
+	const bool several = facts->nr_results > 1;
+	struct table *table =
+		&add_block(blocks, several ? BLOCK_TABLE : BLOCK_OUTLINE, NULL, NULL)->table;
 	const char *last = NULL;
-	struct table table = { 0 };
 
-	add_columns(&table, facts->nr_results, format);
+	add_columns(table, facts->nr_results);
 	for (const struct fact *fact = facts->at; fact < facts->at + facts->count; fact++) {
 		const char *section = sections[fact->condition->topic];
 
 		if (!fact->differs && !is_listed(first, fact))
 			continue;
-		table_row(&table)->gap_before =
-			format == FORMAT_TABLE && last && !text_is(last, section);
-		if (format != FORMAT_TABLE)
-			table_text(&table, section);
-		table_text(&table, fact->name);
-		table_text(&table, fact->key + strlen(OF_HOST));
+		table_row(table)->gap_before = several && last && !text_is(last, section);
+		table_text(table, section);
+		table_text(table, fact->name);
+		table_text(table, fact->key + strlen(OF_HOST));
 		for (size_t i = 0; i < facts->nr_results; i++)
-			table_text(&table, fact->values[i]
-						   ?: format == FORMAT_CSV ? NULL
-									   : UNKNOWN);
-		if (as_list && !text_is(last, section))
-			fprintf(out, "%s%s\n", last ? "\n" : "", section);
-		if (as_list)
-			print_pair(out, fact->name, fact->values[0], NAME_WIDTH);
+			if (fact->values[i])
+				table_text(table, fact->values[i]);
+			else
+				table_number(table, NAN, UNKNOWN);
 		last = section;
 	}
-	if (!as_list)
-		table_print(out, &table, format);
-	table_free(&table);
 }
 
-void host_print(FILE *out, json_t *hosts, enum format format)
+void add_hosts(struct blocks *blocks, const json_t *hosts)
 {
-	const size_t count = json_array_size(hosts) ?: 1;
+	const size_t count = json_array_size(hosts);
 	struct result *results = xcalloc(count, sizeof(*results));
 	const struct result **each = xcalloc(count, sizeof(const struct result *));
 	struct facts facts;
 
 	for (size_t i = 0; i < count; i++) {
-		results[i].host = json_array_get(hosts, i) ?: hosts;
+		results[i].host = json_array_get(hosts, i);
 		each[i] = &results[i];
 	}
 	facts_of(&facts, each, NULL, count);
-	print_facts(out, &facts, results[0].host, format);
+	add_facts(blocks, &facts, results[0].host);
 	facts_free(&facts);
 	free(each);
 	free(results);
 }
+
+static void hosts_blocks(struct blocks *blocks, const void *hosts)
+{
+	add_hosts(blocks, hosts);
+}
+
+static json_t *hosts_json(const void *hosts)
+{
+	return json_deep_copy(json_array_size(hosts) > 1 ? hosts : json_array_get(hosts, 0));
+}
+
+const struct report hosts_report = { .blocks = hosts_blocks, .json = hosts_json };
 
 json_t *differences_json(const struct result *const *results, size_t count)
 {
@@ -129,8 +116,7 @@ json_t *differences_json(const struct result *const *results, size_t count)
 	return list;
 }
 
-void differences_print(FILE *out, const json_t *differences, const struct words *titles,
-		       enum format format)
+void add_differences(struct blocks *blocks, const json_t *differences, const struct words *titles)
 {
 	struct table table = { 0 };
 	const json_t *difference, *value;
@@ -145,9 +131,6 @@ void differences_print(FILE *out, const json_t *differences, const struct words 
 		json_array_foreach(json_at(difference, "values"), j, value)
 			table_text(&table, json_string_value(value));
 	}
-	if (table.nr_rows)
-		table_print(out, &table, format);
-	if (table.nr_rows && format == FORMAT_TABLE)
-		fputc('\n', out);
-	table_free(&table);
+	if (add_table_if_any(blocks, &table, false))
+		add_gap(blocks);
 }

@@ -1,10 +1,9 @@
 #include "report/head.h"
 
+#include "result/notices.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#define LABEL_WIDTH 13
-#define MOST_ITEMS 32
 
 static const char *const labels[TOPIC_ROW] = {
 	[TOPIC_CPU] = "CPU:",
@@ -18,66 +17,41 @@ static const char *const labels[TOPIC_ROW] = {
 	[TOPIC_TOOL] = "Measured by:",
 };
 
-/* Breaks between items where it can, so that "KPTI" is never parted from "off". */
-static void pack_items(struct words *lines, const struct words *items, size_t width)
+void add_head(struct blocks *blocks, const struct listing *listing)
 {
-	for (size_t i = 0; i < items->count && i <= MOST_ITEMS; i++) {
-		char *plain = text_ascii(i < MOST_ITEMS ? items->at[i] : "...");
-		char *item =
-			xasprintf("%s%s", plain, i + 1 < items->count && i < MOST_ITEMS ? "," : "");
-		char **last = lines->count ? &lines->at[lines->count - 1] : NULL;
-
-		if (last && strlen(*last) + 1 + strlen(item) <= width) {
-			char *longer = xasprintf("%s %s", *last, item);
-
-			free(*last);
-			*last = longer;
-		} else {
-			text_wrap(lines, item, width);
-		}
-		free(item);
-		free(plain);
-	}
-}
-
-static void print_topic(FILE *out, const char *label, struct words *items, enum format format)
-{
-	const bool html = format == FORMAT_HTML;
-	char *text = words_join(items, ", ");
-	char *escaped = html ? text_html(text) : text_markdown(text);
-	struct words lines = { 0 };
-
-	if (format == FORMAT_TABLE)
-		pack_items(&lines, items, TEXT_WIDTH - LABEL_WIDTH);
-	else if (*text)
-		fprintf(out, "%s%s %s\n", html ? "<li>" : "- ", label, escaped);
-	for (size_t i = 0; i < lines.count; i++)
-		fprintf(out, "%-*s%s\n", LABEL_WIDTH, i ? "" : label, lines.at[i]);
-	words_free(&lines);
-	words_free(items);
-	free(escaped);
-	free(text);
-}
-
-void head_print(FILE *out, const struct result *result, enum format format)
-{
+	struct table *list = &add_block(blocks, BLOCK_LIST, NULL, NULL)->table;
 	bool uses_files = false;
 
-	if (format != FORMAT_TABLE && format != FORMAT_MARKDOWN && format != FORMAT_HTML)
-		return;
-	for (size_t i = 0; i < result->nr_rows; i++)
-		uses_files |= result->rows[i].uses_files;
-	fputs(format == FORMAT_HTML ? "<ul>\n" : "", out);
+	for (size_t i = 0; i < listing->count; i++)
+		uses_files |= listing->rows[i]->uses_files;
 	for (enum topic topic = TOPIC_CPU; topic < TOPIC_ROW; topic++) {
-		struct words items = { 0 };
+		struct words *items = &table_row(list)->details;
 
+		table_text(list, labels[topic]);
 		if (topic != TOPIC_FILESYSTEM || uses_files)
-			conditions_say(&items, result, topic, false);
-		if (topic <= TOPIC_KERNEL && !items.count)
-			words_add(&items, "unknown");
-		print_topic(out, labels[topic], &items, format);
+			conditions_say(items, listing->result, topic, false);
+		if (topic <= TOPIC_KERNEL && !items->count)
+			words_add(items, "unknown");
 	}
-	fputs(format == FORMAT_HTML ? "</ul>\n" : "\n", out);
+}
+
+void add_banners(struct blocks *blocks, bool partial, bool emulated)
+{
+	AUTO_NOTICES banners = { 0 };
+
+	notices_add_banners(&banners, partial, emulated);
+	for (size_t i = 0; i < banners.count; i++)
+		add_note(blocks, "%s", banners.at[i].text);
+	if (banners.count)
+		add_gap(blocks);
+}
+
+void add_left_out(struct blocks *blocks, size_t nr_shown, size_t nr_all)
+{
+	if (nr_shown == nr_all)
+		return;
+	add_note(blocks, LEFT_OUT, nr_all - nr_shown, nr_all);
+	add_gap(blocks);
 }
 
 static void add_machine(struct words *items, const struct result *result)
@@ -107,12 +81,4 @@ char *head_caption(const struct result *result, enum caption_line line)
 
 	free(text);
 	return plain;
-}
-
-void table_caption(struct table *table, const struct result *result, enum caption_line line)
-{
-	char *text = head_caption(result, line);
-
-	table_text(table, text);
-	free(text);
 }

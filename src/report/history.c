@@ -1,8 +1,8 @@
 #include "report/history.h"
 
-#include "report/parts.h"
-#include "report/units.h"
-#include "result/notices.h"
+#include "analysis/units.h"
+#include "report/head.h"
+#include "util/index.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,14 +46,14 @@ void history_tally(struct words *lines, const struct history *history)
 	if (history->nr_steps)
 		words_add(lines, "%zu step%s: %zu %s (%zu open), %zu %s.", history->nr_steps,
 			  history->nr_steps == 1 ? "" : "s", up,
-			  history->counted ? "more" : "slower", open, history->nr_steps - up,
-			  history->counted ? "fewer" : "faster");
+			  verdict_name(rules_of(history->metric)->worse), open,
+			  history->nr_steps - up, verdict_name(rules_of(history->metric)->better));
 	else
 		words_add(lines, judged ? "No steps." : "There are too few runs to find steps.");
 	free(span);
 }
 
-static void print_causes(FILE *out, const struct group *group, bool whole, enum format format)
+static void add_causes(struct blocks *blocks, const struct group *group, bool uncut)
 {
 	struct words causes = { 0 };
 	bool by_machine = true;
@@ -75,30 +75,30 @@ static void print_causes(FILE *out, const struct group *group, bool whole, enum 
 	}
 
 	const size_t shown =
-		whole || causes.count <= MOST_CONDITIONS + 1 ? causes.count : MOST_CONDITIONS;
+		uncut || causes.count <= MOST_CONDITIONS + 1 ? causes.count : MOST_CONDITIONS;
 
 	if (by_machine)
-		note_print(out, format, "%s: the machine moved, not the kernel.",
-			   causes.count ? "Only the boot changed" : "No condition changed");
+		add_note(blocks, "%s: the machine moved, not the kernel.",
+			 causes.count ? "Only the boot changed" : "No condition changed");
 	else if (!causes.count)
-		note_print(out, format, "These runs do not say which kernel they measured.");
+		add_note(blocks, "These runs do not say which kernel they measured.");
 	for (size_t i = 0; !by_machine && i < shown; i++)
-		note_print(out, format, "%s", causes.at[i]);
+		add_note(blocks, "%s", causes.at[i]);
 	if (shown < causes.count)
-		note_print(out, format, "and %zu more conditions", causes.count - shown);
+		add_note(blocks, "and %zu more conditions", causes.count - shown);
 	words_free(&causes);
 }
 
 static void add_step(struct table *table, const struct history *history, const struct step *step)
 {
-	struct figure (*text)(double) = history->counted ? whole_text : time_text;
+	const struct rules *rules = rules_of(history->metric);
 	const struct figures change = change_figures(step->ratio);
 	char *title = row_title(step->track->name, step->track->tasks);
 
 	table_row(table);
 	table_text(table, title);
-	table_text(table, text(step->before).text);
-	if (history->counted)
+	table_text(table, rules->text(step->before).text);
+	if (rules->has_ranges)
 		table_cell(table, "%+.0f", step->after - step->before);
 	table_text(table, change.value.text);
 	table_text(table, step->ratio.low == step->ratio.high ? "exact" : change.interval.text);
@@ -108,7 +108,7 @@ static void add_step(struct table *table, const struct history *history, const s
 	free(title);
 }
 
-static void print_rest(FILE *out, const struct group *group, const bool *listed, enum format format)
+static void add_rest(struct blocks *blocks, const struct group *group, const bool *listed)
 {
 	double *ratios = xcalloc(group->count, sizeof(*ratios));
 	size_t count = 0;
@@ -120,25 +120,26 @@ static void print_rest(FILE *out, const struct group *group, const bool *listed,
 	const struct estimate range = ranked_estimate(ratios, count, 1);
 
 	if (count)
-		note_print(out, format, "and %zu more rows, from %s to %s (median %s; --top all)",
-			   count, change_text(range.low).text, change_text(range.high).text,
-			   change_text(range.value).text);
+		add_note(blocks, "and %zu more rows, from %s to %s (median %s; --top all)", count,
+			 change_text(range.low).text, change_text(range.high).text,
+			 change_text(range.value).text);
 	free(ratios);
 }
 
 /* Open steps are listed before any other. */
-static void print_steps(FILE *out, const struct history *history, const struct group *group,
-			size_t most, enum format format)
+static void add_steps(struct blocks *blocks, const struct history *history,
+		      const struct group *group, size_t most)
 {
+	const bool has_ranges = rules_of(history->metric)->has_ranges;
 	bool *listed = xcalloc(group->count, sizeof(*listed));
 	struct table table = { 0 };
 
 	table_column(&table, "benchmark", NULL, 0);
 	table_column(&table, "before", NULL, COLUMN_RIGHT);
-	if (history->counted)
+	if (has_ranges)
 		table_column(&table, "added", NULL, COLUMN_RIGHT);
 	table_column(&table, "step", NULL, COLUMN_RIGHT);
-	table_column(&table, history->counted ? "range" : "95% interval", NULL, COLUMN_RIGHT);
+	table_column(&table, has_ranges ? "range" : "95% interval", NULL, COLUMN_RIGHT);
 	table_column(&table, "status", NULL, COLUMN_OPTIONAL);
 	table_column(&table, "at run", NULL, COLUMN_OPTIONAL | COLUMN_RIGHT);
 	most += most + 1 == group->count;
@@ -150,25 +151,23 @@ static void print_steps(FILE *out, const struct history *history, const struct g
 			}
 		}
 	}
-	table_print(out, &table, format);
-	print_rest(out, group, listed, format);
-	table_free(&table);
+	add_table(blocks, &table);
+	add_rest(blocks, group, listed);
 	free(listed);
 }
 
-static void print_group(FILE *out, const struct history_view *view, const struct group *group,
-			size_t most, enum format format)
+static void add_group(struct blocks *blocks, const struct history_view *view,
+		      const struct group *group, size_t most)
 {
 	const size_t number = group->steps[0]->run;
 	const struct history_run *run = &view->history->runs[number];
 	char *start =
 		isnan(run->started_s) ? xstrdup("") : xasprintf(", %.10s", run->head->started);
 
-	if (format == FORMAT_TABLE)
-		fputc('\n', out);
-	note_print(out, format, "Run %zu%s: %s", number + 1, start, run_file_name(run));
-	print_causes(out, group, view->whole, format);
-	print_steps(out, view->history, group, most, format);
+	add_gap(blocks);
+	add_note(blocks, "Run %zu%s: %s", number + 1, start, run_file_name(run));
+	add_causes(blocks, group, view->uncut);
+	add_steps(blocks, view->history, group, most);
 	free(start);
 }
 
@@ -223,27 +222,23 @@ static void note_failures(struct words *notes, const struct history *history)
 	json_decref(names_by_run);
 }
 
-static void print_for_people(FILE *out, const struct history_view *view, enum format format)
+void add_history(struct blocks *blocks, const struct history_view *view, const char *caveat)
 {
 	const struct history *history = view->history;
 	size_t nr_steps, nr_groups, unseen = 0;
 	const struct step **steps = history_view_steps(view, &nr_steps);
 	struct group *groups = group_steps(steps, nr_steps, &nr_groups);
-	const size_t chosen = choose_groups(groups, nr_groups, view->whole ? SIZE_MAX : MOST_RUNS);
-	const size_t most = view->whole || nr_steps <= MOST_STEPS ? nr_steps : MOST_STEPS / chosen;
+	const size_t chosen = choose_groups(groups, nr_groups, view->uncut ? SIZE_MAX : MOST_RUNS);
+	const size_t most = view->uncut || nr_steps <= MOST_STEPS ? nr_steps : MOST_STEPS / chosen;
 	struct words notes = { 0 };
 
-	/* The page has its own. */
-	if (format != FORMAT_HTML)
-		print_banners(out, false, history->runs[history->nr_runs - 1].head->emulated,
-			      format);
 	history_tally(&notes, history);
 	for (size_t i = 0; i < notes.count; i++)
-		note_print(out, format, "%s", notes.at[i]);
+		add_note(blocks, "%s", notes.at[i]);
 	words_free(&notes);
 	for (size_t i = 0; i < nr_groups; i++) {
 		if (groups[i].shown)
-			print_group(out, view, &groups[i], most, format);
+			add_group(blocks, view, &groups[i], most);
 		else
 			unseen += groups[i].count;
 	}
@@ -255,17 +250,20 @@ static void print_for_people(FILE *out, const struct history_view *view, enum fo
 		words_add(&notes, LEFT_OUT, history->nr_tracks - view->nr_tracks,
 			  history->nr_tracks);
 	note_failures(&notes, history);
-	if (history->counted && format != FORMAT_HTML)
-		words_add(&notes, COUNTS_ARE_NOT_TIME);
-	print_notes(out, &notes, format);
+	if (caveat)
+		words_add(&notes, "%s", caveat);
+	add_notes(blocks, &notes);
 	free(groups);
 	free(steps);
 }
 
-void report_history(FILE *out, const struct history_view *view, enum format format)
+static void history_blocks(struct blocks *blocks, const void *subject)
 {
-	if (format == FORMAT_JSON || format == FORMAT_CSV)
-		history_export(out, view, format);
-	else
-		print_for_people(out, view, format);
+	const struct history_view *view = subject;
+	const struct history *history = view->history;
+
+	add_banners(blocks, false, history->runs[history->nr_runs - 1].head->emulated);
+	add_history(blocks, view, rules_of(history->metric)->caveat);
 }
+
+const struct report history_report = { history_blocks, history_records, history_json, false };

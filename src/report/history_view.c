@@ -5,13 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *step_verdict(const struct history *history, const struct step *step)
-{
-	if (step->ratio.value > 1)
-		return history->counted ? "more" : "slower";
-	return history->counted ? "fewer" : "faster";
-}
-
 const char *step_status_name(enum step_status status)
 {
 	static const char *const names[] = {
@@ -88,8 +81,13 @@ void history_pick(struct history_view *view, const struct pick *pick)
 		raise_rank(&rows[history->failures[i].track - tracks],
 			   (struct rank){ STANDING_FAILED, 0 });
 	sorted.sort = true;
-	view->whole = pick->top > 0;
+	view->uncut = pick->top > 0;
 	for (size_t i = 0, count = pick_rows(&sorted, rows, history->nr_tracks); i < count; i++)
 		*PUSH(view->tracks, view->nr_tracks) = &tracks[rows[i].index];
 	free(rows);
+}
+
+void history_view_free(struct history_view *view)
+{
+	free(view->tracks);
 }

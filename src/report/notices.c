@@ -1,6 +1,7 @@
-#include "report/notices.h"
+#include "result/notices.h"
+#include "report/head.h"
 
-#include "report/parts.h"
+#include "util/index.h"
 
 #include <stdlib.h>
 
@@ -49,11 +50,18 @@ void notices_say(const struct notices *all, size_t nr_sides)
 	words_free(&sentences);
 }
 
-void sides_say_notices(const struct sides *sides, const struct comparison *comparison)
+json_t *warnings_json(const struct notices *all, size_t nr_sides)
 {
-	struct notices all = { 0 };
+	AUTO_WORDS sentences = { 0 };
 
-	sides_notices(&all, sides, comparison, NULL);
-	notices_say(&all, sides->count);
-	notices_free(&all);
+	notices_sentences(&sentences, all, nr_sides, false);
+	return json_words(&sentences);
+}
+
+void view_say_notices(const struct view *view)
+{
+	AUTO_NOTICES all = { 0 };
+
+	sides_notices(&all, view->sides, view->comparison, NULL);
+	notices_say(&all, view->sides->count);
 }

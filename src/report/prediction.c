@@ -1,9 +1,8 @@
-#include "report/prediction.h"
+#include "analysis/predict/model.h"
+#include "report/report.h"
 
-#include "report/notices.h"
-#include "report/parts.h"
-#include "report/table.h"
-#include "report/units.h"
+#include "analysis/units.h"
+#include "report/head.h"
 
 #include <stdlib.h>
 
@@ -51,11 +50,11 @@ static json_t *term_json(const struct prediction *prediction, const struct term 
 	return object;
 }
 
-static void print_json(FILE *out, const struct prediction *prediction, const char *subject)
+static json_t *prediction_json(const void *subject)
 {
+	const struct prediction *prediction = subject;
 	const struct activity *activity = prediction->activity;
 	json_t *root = json_object(), *terms = json_array();
-	struct words warnings = { 0 };
 
 	json_set_number(root, "baseline_s", activity->elapsed_s);
 	set_estimate(root, "extra", "s", prediction->extra_s);
@@ -63,7 +62,7 @@ static void print_json(FILE *out, const struct prediction *prediction, const cha
 	json_set_number(root, "low", prediction->ratio.low);
 	json_set_number(root, "high", prediction->ratio.high);
 	json_set_number(root, "hidden_s", prediction->hidden_s);
-	json_set_text(root, "program", subject);
+	json_set_text(root, "program", activity->subject);
 	json_set_text(root, "a", prediction->prices->a_label);
 	json_set_text(root, "b", prediction->prices->b_label);
 	json_object_set_new(root, "paired", json_boolean(prediction->prices->paired));
@@ -81,12 +80,9 @@ static void print_json(FILE *out, const struct prediction *prediction, const cha
 		json_array_append_new(terms, term_json(prediction, &prediction->terms[i]));
 	json_object_set_new(root, "terms", terms);
 	json_object_set_new(root, "unpriced", json_words(&prediction->unpriced));
-	notices_sentences(&warnings, &prediction->notices, 2, false);
-	json_object_set_new(root, "warnings", json_words(&warnings));
+	json_object_set_new(root, "warnings", warnings_json(&prediction->notices, 2));
 	json_object_set_new(root, "notices", notices_json(&prediction->notices, NULL));
-	words_free(&warnings);
-	json_print(out, root);
-	json_decref(root);
+	return root;
 }
 
 /* A sum of terms has only a name and an extra time. */
@@ -110,107 +106,107 @@ static void add_row(struct table *table, const struct prediction *prediction, co
 	table_text(table, banner_tag(is_partial(prediction), is_emulated(prediction)));
 }
 
-static void print_terms(FILE *out, const struct prediction *prediction, enum format format)
+static void fill_terms(struct table *table, const struct prediction *prediction, size_t most)
 {
 	const size_t count = prediction->nr_terms;
-	const size_t shown = format == FORMAT_CSV || count <= TERMS_SHOWN + 1 ? count : TERMS_SHOWN;
+	const size_t shown = count <= most + 1 ? count : most;
 	struct estimate rest_s = { 0, NAN, NAN };
-	struct table table = { 0 };
 	char rest[32];
 
-	table_column(&table, "what", "name", 0);
-	table_column(&table, "count", "count", COLUMN_RIGHT);
-	table_column(&table, "each", "each_ns", COLUMN_RIGHT);
-	table_column(&table, "extra", "extra_s", COLUMN_RIGHT);
-	table_column(&table, NULL, "extra_low_s", 0);
-	table_column(&table, NULL, "extra_high_s", 0);
-	table_column(&table, "priced by", NULL, 0);
-	table_column(&table, NULL, "basis", 0);
-	table_column(&table, NULL, "row", 0);
-	table_column(&table, NULL, "baseline_s", 0);
-	table_column(&table, NULL, "notice", 0);
+	table_column(table, "what", "name", 0);
+	table_column(table, "count", "count", COLUMN_RIGHT);
+	table_column(table, "each", "each_ns", COLUMN_RIGHT);
+	table_column(table, "extra", "extra_s", COLUMN_RIGHT);
+	table_column(table, NULL, "extra_low_s", 0);
+	table_column(table, NULL, "extra_high_s", 0);
+	table_column(table, "priced by", NULL, 0);
+	table_column(table, NULL, "basis", 0);
+	table_column(table, NULL, "row", 0);
+	table_column(table, NULL, "baseline_s", 0);
+	table_column(table, NULL, "notice", 0);
 	for (size_t i = 0; i < count; i++) {
 		const struct term *term = &prediction->terms[i];
 
 		if (i < shown)
-			add_row(&table, prediction, term->name, term,
+			add_row(table, prediction, term->name, term,
 				term_extra_s(prediction, term));
 		else
 			rest_s.value += term_extra_s(prediction, term).value;
 	}
 	snprintf(rest, sizeof(rest), "%zu others", count - shown);
 	if (shown < count)
-		add_row(&table, prediction, rest, NULL, rest_s);
-	add_row(&table, prediction, "total", NULL, prediction->extra_s);
-	table_print(out, &table, format);
-	table_free(&table);
+		add_row(table, prediction, rest, NULL, rest_s);
+	add_row(table, prediction, "total", NULL, prediction->extra_s);
 }
 
-static void print_answer(FILE *out, const struct prediction *prediction, const char *subject,
-			 enum format format)
+static void add_answer(struct blocks *blocks, const struct prediction *prediction)
 {
 	const double elapsed_s = prediction->activity->elapsed_s;
 	const struct figures change = change_figures(prediction->ratio);
 
-	note_print(out, format, "Program:  %s", subject);
-	note_print(out, format, "Under A:  %s (%s), making %s system calls a second",
-		   time_text(elapsed_s * 1e9).text, prediction->prices->a_label,
-		   whole_text(prediction->calls / elapsed_s).text);
-	note_print(out, format, "Under B:  %s expected (%s)",
-		   time_change_text(prediction->extra_s.value * 1e9).text,
-		   prediction->prices->b_label);
+	add_note(blocks, "Program:  %s", prediction->activity->subject);
+	add_note(blocks, "Under A:  %s (%s), making %s system calls a second",
+		 time_text(elapsed_s * 1e9).text, prediction->prices->a_label,
+		 whole_text(prediction->calls / elapsed_s).text);
+	add_note(blocks, "Under B:  %s expected (%s)",
+		 time_change_text(prediction->extra_s.value * 1e9).text,
+		 prediction->prices->b_label);
 	if (*change.interval.text)
-		note_print(out, format, "Slowdown: %s (%s)", change.value.text,
-			   change.interval.text);
+		add_note(blocks, "Slowdown: %s (%s)", change.value.text, change.interval.text);
+	else if (prediction->prices->unlike)
+		add_note(blocks, "Slowdown: %s (no interval, since %s)", change.value.text,
+			 prediction->prices->unlike);
 	else
-		note_print(out, format, "Slowdown: %s (too few rounds for an interval)",
-			   change.value.text);
+		add_note(blocks, "Slowdown: %s (too few rounds for an interval)",
+			 change.value.text);
 }
 
-static void print_remarks(FILE *out, const struct prediction *prediction, enum format format)
+static void add_remarks(struct blocks *blocks, const struct prediction *prediction)
 {
 	char *unpriced = words_join(&prediction->unpriced, ", ");
 
-	note_print(out, format,
-		   "%s of the calls had no row of their own, and were priced as a bare entry (%s).",
-		   percent_text(share_of_calls(prediction, prediction->entry_calls)).text,
-		   prediction->prices->entry->row->name);
+	add_note(blocks,
+		 "%s of the calls had no row of their own, and were priced as a bare entry (%s).",
+		 percent_text(share_of_calls(prediction, prediction->entry_calls)).text,
+		 prediction->prices->entry->row->name);
 	if (prediction->noisy_calls > 0)
-		note_print(out, format,
-			   "Another %s were priced so because their rows are too noisy.",
-			   percent_text(share_of_calls(prediction, prediction->noisy_calls)).text);
+		add_note(blocks, "Another %s were priced so because their rows are too noisy.",
+			 percent_text(share_of_calls(prediction, prediction->noisy_calls)).text);
 	if (prediction->hidden_s > NEGLIGIBLE * prediction->activity->elapsed_s)
-		note_print(out, format, "Noisy rows could hide up to %s more.",
-			   time_text(prediction->hidden_s * 1e9).text);
+		add_note(blocks, "Noisy rows could hide up to %s more.",
+			 time_text(prediction->hidden_s * 1e9).text);
 	if (*unpriced)
-		note_print(out, format, "Not priced: %s.", unpriced);
+		add_note(blocks, "Not priced: %s.", unpriced);
 	if (prediction->cpus >= 1.05)
-		note_print(out, format,
-			   "The extra work is spread over the %.1f CPUs that the program "
-			   "keeps busy.",
-			   prediction->cpus);
+		add_note(blocks,
+			 "The extra work is spread over the %.1f CPUs that the program "
+			 "keeps busy.",
+			 prediction->cpus);
 	if (!prediction->prices->paired)
-		note_print(out, format,
-			   "A and B are separate runs, so drift between them can pass for a "
-			   "change. A file from 'syscost ab' avoids that.");
-	note_print(out, format,
-		   "Cache and TLB effects come on top: the prices are from tight loops.");
+		add_note(blocks, "A and B are separate runs, so drift between them can pass for a "
+				 "change. A file from 'syscost ab' avoids that.");
+	add_note(blocks, "Cache and TLB effects come on top: the prices are from tight loops.");
 	free(unpriced);
 }
 
-void prediction_print(FILE *out, const struct prediction *prediction, const char *subject,
-		      enum format format)
+static void prediction_blocks(struct blocks *blocks, const void *subject)
 {
-	const char *gap = format == FORMAT_TABLE ? "\n" : "";
+	const struct prediction *prediction = subject;
 
-	if (format == FORMAT_JSON) {
-		print_json(out, prediction, subject);
-		return;
-	}
-	print_banners(out, is_partial(prediction), is_emulated(prediction), format);
-	print_answer(out, prediction, subject, format);
-	fputs(gap, out);
-	print_terms(out, prediction, format);
-	fputs(gap, out);
-	print_remarks(out, prediction, format);
+	add_banners(blocks, is_partial(prediction), is_emulated(prediction));
+	add_answer(blocks, prediction);
+	add_gap(blocks);
+	fill_terms(&add_block(blocks, BLOCK_TABLE, NULL, NULL)->table, prediction, TERMS_SHOWN);
+	add_gap(blocks);
+	add_remarks(blocks, prediction);
 }
+
+static void prediction_records(struct table *table, const void *subject)
+{
+	const struct prediction *prediction = subject;
+
+	fill_terms(table, prediction, prediction->nr_terms);
+}
+
+const struct report prediction_report = { prediction_blocks, prediction_records, prediction_json,
+					  false };

@@ -10,11 +10,27 @@ static struct rank best_rank(const struct comparison *comparison, size_t row)
 
 	for (size_t side = 1; side < comparison->nr_sides; side++) {
 		const struct rank rank =
-			rank_of_change(comparison, comparison_at(comparison, row, side), &cause);
+			rank_of_change(comparison_at(comparison, row, side), &cause);
 
 		best = rank_compare(rank, best) < 0 ? rank : best;
 	}
 	return best;
+}
+
+static void list_changes(struct changes *changes, const struct view *view)
+{
+	for (size_t i = 0; view->comparison && i < view->nr_rows; i++)
+		for (size_t side = 1; side < view->sides->count; side++)
+			*PUSH(changes->at, changes->count) = view_change(view, i, side);
+}
+
+static void list_shown(struct view *view)
+{
+	view->shown.count = view->others.count = 0;
+	list_changes(&view->shown, view);
+	for (size_t i = 0; i < view->shown.count; i++)
+		for (size_t j = 0; j < view->shown.at[i]->nr_others; j++)
+			*PUSH(view->others.at, view->others.count) = &view->shown.at[i]->others[j];
 }
 
 void view_init(struct view *view, const struct sides *sides, double threshold)
@@ -26,7 +42,9 @@ void view_init(struct view *view, const struct sides *sides, double threshold)
 		comparison = xcalloc(1, sizeof(*comparison));
 		comparison_of(comparison, sides, threshold);
 	}
-	*view = (struct view){ .sides = sides, .comparison = comparison };
+	*view = (struct view){ .sides = sides,
+			       .metric = result_metric(first),
+			       .comparison = comparison };
 	for (size_t i = 0; !comparison && i < first->nr_rows; i++)
 		*PUSH(view->rows, view->nr_rows) =
 			(struct view_row){ first->rows[i].name, first->rows[i].tasks, .index = i };
@@ -38,6 +56,8 @@ void view_init(struct view *view, const struct sides *sides, double threshold)
 	}
 	if (!comparison)
 		view_rank_by_cost(view);
+	list_changes(&view->all, view);
+	list_shown(view);
 }
 
 void view_free(struct view *view)
@@ -46,6 +66,10 @@ void view_free(struct view *view)
 		comparison_free(view->comparison);
 	free(view->comparison);
 	free(view->rows);
+	free(view->all.at);
+	free(view->shown.at);
+	free(view->others.at);
+	pick_free(&view->pick);
 }
 
 const struct row *view_cell(const struct view *view, const struct view_row *row, size_t side)
@@ -56,17 +80,21 @@ const struct row *view_cell(const struct view *view, const struct view_row *row,
 		    : comparison_at(view->comparison, row->index, 1)->baseline;
 }
 
-void view_pick(struct view *view, const struct pick *pick)
+const struct change *view_change(const struct view *view, size_t nth, size_t side)
+{
+	return comparison_at(view->comparison, view->rows[nth].index, side);
+}
+
+void view_pick(struct view *view, struct pick *pick)
 {
 	view->pick = *pick;
-	view->nr_rows = pick_rows(pick, view->rows, view->nr_rows);
+	*pick = (struct pick){ 0 };
+	view->nr_rows = pick_rows(&view->pick, view->rows, view->nr_rows);
+	list_shown(view);
 }
 
 void view_rank_by_cost(struct view *view)
 {
-	const struct metric *metric =
-		view->sides->at[0].result->counted ? count_metric : time_metric;
-
 	for (size_t i = 0; i < view->nr_rows; i++) {
 		struct rank *rank = &view->rows[i].rank;
 
@@ -75,7 +103,7 @@ void view_rank_by_cost(struct view *view)
 			const struct row *cell = view_cell(view, &view->rows[i], side);
 
 			if (row_has_figure(cell))
-				rank->size = fmax(rank->size, metric_of_row(metric, cell));
+				rank->size = fmax(rank->size, metric_of_row(view->metric, cell));
 		}
 	}
 }
@@ -83,4 +111,40 @@ void view_rank_by_cost(struct view *view)
 size_t view_nr_all(const struct view *view)
 {
 	return view->comparison ? view->comparison->nr_rows : view->sides->at[0].result->nr_rows;
+}
+
+struct listing whole_listing(const struct result *result)
+{
+	struct listing listing = { .result = result };
+
+	for (size_t i = 0; i < result->nr_rows; i++)
+		*PUSH(listing.rows, listing.count) = &result->rows[i];
+	return listing;
+}
+
+static int by_address(const void *a, const void *b)
+{
+	const struct row *left = *(const struct row *const *)a,
+			 *right = *(const struct row *const *)b;
+
+	return (left > right) - (left < right);
+}
+
+struct listing view_listing(const struct view *view, size_t side, bool in_own_order)
+{
+	struct listing listing = { .result = view->sides->at[side].result };
+
+	if (!pick_is_active(&view->pick))
+		return whole_listing(listing.result);
+	for (size_t i = 0; i < view->nr_rows; i++)
+		if (view_cell(view, &view->rows[i], side))
+			*PUSH(listing.rows, listing.count) = view_cell(view, &view->rows[i], side);
+	if (in_own_order && listing.count)
+		qsort(listing.rows, listing.count, sizeof(const struct row *), by_address);
+	return listing;
+}
+
+void listing_free(struct listing *listing)
+{
+	free(listing->rows);
 }

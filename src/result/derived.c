@@ -26,7 +26,7 @@ double row_tsc_ticks(const struct row *row)
 struct estimate row_per_getpid(const struct row *row)
 {
 	size_t count;
-	double *prices = metric_values(getpids_metric, row, &count);
+	double *prices = metric_values(&metrics[AT_GETPIDS], row, &count);
 	const struct estimate price = median_estimate(prices, count, ALPHA);
 
 	free(prices);
@@ -106,8 +106,8 @@ double row_efficiency(const struct result *result, const struct row *row)
 struct estimate row_fairness(const struct row *row)
 {
 	const double each_per_s = row->ops_per_s / row_tasks(row);
-	const double low = metric_of_row(slowest_metric, row) / each_per_s;
-	const double high = metric_of_row(fastest_metric, row) / each_per_s;
+	const double low = metric_of_row(&metrics[AT_SLOWEST], row) / each_per_s;
+	const double high = metric_of_row(&metrics[AT_FASTEST], row) / each_per_s;
 
 	/* Medians need not keep their order. */
 	return (struct estimate){ 1, low > 1 ? 1 : low, high < 1 ? 1 : high };

@@ -6,103 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define COUNTER(name, title)                                                \
-	{                                                                   \
-		name, title, name, .kind = METRIC_COUNTER, .compared = true \
-	}
-
-const struct metric metrics[NR_METRICS] = {
-	{ .name = "time", .kind = METRIC_TIME },
-	{ .name = "waiting", .kind = METRIC_WAITING },
-	{ "p50", "p50", "p50_ns", 0.5, METRIC_PERCENTILE, true },
-	{ "p90", "p90", "p90_ns", 0.9, METRIC_PERCENTILE, false },
-	{ "p99", "p99", "p99_ns", 0.99, METRIC_PERCENTILE, true },
-	{ "p99.9", "p99.9", "p999_ns", 0.999, METRIC_PERCENTILE, true },
-	COUNTER("cycles", "cycles"),
-	COUNTER("instructions", "instructions"),
-	COUNTER("branch_misses", "branch misses"),
-	COUNTER("dtlb_misses", "dTLB misses"),
-	COUNTER("page_faults", "page faults"),
-	COUNTER("context_switches", "context switches"),
-	{ "getpids", "getpids", "per_getpid", .kind = METRIC_GETPIDS },
-	{ "idle", "idle", "idle", .kind = METRIC_SHARING },
-	{ "slowest", "slowest", "slowest_ops_per_s", .kind = METRIC_SHARING },
-	{ "fastest", "fastest", "fastest_ops_per_s", .kind = METRIC_SHARING },
-	{ .name = "instructions", .kind = METRIC_COUNT },
-};
-
-const struct metric *const time_metric = &metrics[0], *const waiting_metric = &metrics[1];
-const struct metric *const percentiles = &metrics[2];
-const struct metric *const getpids_metric = &metrics[NR_METRICS - 5];
-const struct metric *const idle_metric = &metrics[NR_METRICS - 4];
-const struct metric *const slowest_metric = &metrics[NR_METRICS - 3];
-const struct metric *const fastest_metric = &metrics[NR_METRICS - 2];
-const struct metric *const count_metric = &metrics[NR_METRICS - 1];
-
-struct bucket latency_bucket_at(const json_t *histogram, size_t index)
-{
-	const json_t *bucket = json_array_get(histogram, index);
-
-	return (struct bucket){ json_number_at_index(bucket, 0), json_number_at_index(bucket, 1),
-				json_number_at_index(bucket, 2) };
-}
-
-/* A row's histogram, or a round's, which names buckets of the row's and has its own counts. */
-struct histogram {
-	const json_t *all, *chosen, *counts;
-	size_t length;
-	double samples;
-};
-
-static struct bucket bucket_at(const struct histogram *histogram, size_t index)
-{
-	if (!histogram->chosen)
-		return latency_bucket_at(histogram->all, index);
-
-	struct bucket bucket = latency_bucket_at(
-		histogram->all, (size_t)json_number_at_index(histogram->chosen, index));
-
-	bucket.count = json_number_at_index(histogram->counts, index);
-	return bucket;
-}
-
-static struct histogram histogram_of(const struct row *row, const struct round *round)
-{
-	struct histogram histogram = { .all = json_at(row->latency, "histogram") };
-
-	if (round) {
-		histogram.chosen = json_at(round->latency, "buckets");
-		histogram.counts = json_at(round->latency, "counts");
-	}
-	histogram.length = json_array_size(round ? histogram.chosen : histogram.all);
-	for (size_t i = 0; i < histogram.length; i++)
-		histogram.samples += bucket_at(&histogram, i).count;
-	return histogram;
-}
-
-double row_latency_samples(const struct row *row)
-{
-	return histogram_of(row, NULL).samples;
-}
-
-static double percentile_ns(const struct row *row, const struct round *round, double fraction)
-{
-	const struct histogram histogram = histogram_of(row, round);
-	double left = fraction * histogram.samples;
-
-	if (histogram.samples - left < 1 - 1e-6)
-		return NAN;
-	for (size_t i = 0; i < histogram.length; i++) {
-		const struct bucket at = bucket_at(&histogram, i);
-
-		if (at.count > 0 && left <= at.count + 1e-6)
-			return fmin(at.from_ns + (at.to_ns - at.from_ns) * left / at.count,
-				    json_number_at(row->latency, "max_ns"));
-		left -= at.count;
-	}
-	return NAN;
-}
-
 static double events_per_op(const char *key, const struct round *rounds, size_t count)
 {
 	double events = 0, ops = 0;
@@ -138,22 +41,9 @@ json_t *row_counters_per_op(const struct row *row)
 double metric_of_round(const struct metric *metric, const struct row *row,
 		       const struct round *round)
 {
-	if (metric->kind == METRIC_FUNCTION)
-		return round->nr_batches ? profile_ns(round->profile, metric->key,
-						      round_ns_per_op(row, round))
-					 : NAN;
-	if (round->merged)
+	if (round->merged && metric->kind != METRIC_FUNCTION)
 		return round->merged[metric - metrics];
-	if (metric->kind == METRIC_TIME)
-		return round->nr_batches ? round_ns_per_op(row, round) : NAN;
-	if (metric->kind == METRIC_GETPIDS)
-		return round_per_getpid(row, round);
-	if (metric->kind == METRIC_PERCENTILE)
-		return percentile_ns(row, round, metric->fraction);
-	if (metric->kind == METRIC_SHARING)
-		return json_number_at(round->sharing, metric->key);
-	return metric->kind == METRIC_COUNTER ? events_per_op(metric->key, round, 1)
-					      : round->waiting;
+	return metric->of_round ? metric->of_round(metric, row, round) : NAN;
 }
 
 double *metric_values(const struct metric *metric, const struct row *row, size_t *count)
@@ -169,8 +59,88 @@ double *metric_values(const struct metric *metric, const struct row *row, size_t
 	return values;
 }
 
-static double mean(const double *values, size_t count)
+static double median_of_rounds(const struct metric *metric, const struct row *row)
 {
+	size_t count;
+	AUTO_FREE double *values = metric_values(metric, row, &count);
+
+	return median(values, count);
+}
+
+double metric_of_row(const struct metric *metric, const struct row *row)
+{
+	return (metric->of_row ?: median_of_rounds)(metric, row);
+}
+
+double row_waiting(const struct row *row)
+{
+	return metric_of_row(&metrics[AT_WAITING], row);
+}
+
+static double round_time(const struct metric *metric, const struct row *row,
+			 const struct round *round)
+{
+	(void)metric;
+	return round->nr_batches ? round_ns_per_op(row, round) : NAN;
+}
+
+static double row_time(const struct metric *metric, const struct row *row)
+{
+	(void)metric;
+	return row->ns_per_op;
+}
+
+static double round_waiting(const struct metric *metric, const struct row *row,
+			    const struct round *round)
+{
+	(void)metric, (void)row;
+	return round->waiting;
+}
+
+static double round_percentile(const struct metric *metric, const struct row *row,
+			       const struct round *round)
+{
+	return percentile_ns(row, round, metric->fraction);
+}
+
+static double row_percentile(const struct metric *metric, const struct row *row)
+{
+	return row_is_merged(row) ? median_of_rounds(metric, row)
+				  : percentile_ns(row, NULL, metric->fraction);
+}
+
+static double round_counter(const struct metric *metric, const struct row *row,
+			    const struct round *round)
+{
+	(void)row;
+	return events_per_op(metric->key, round, 1);
+}
+
+static double row_counter(const struct metric *metric, const struct row *row)
+{
+	return row_is_merged(row) ? median_of_rounds(metric, row)
+				  : events_per_op(metric->key, row->rounds, row->nr_rounds);
+}
+
+static double round_getpids(const struct metric *metric, const struct row *row,
+			    const struct round *round)
+{
+	(void)metric;
+	return round_per_getpid(row, round);
+}
+
+static double round_sharing(const struct metric *metric, const struct row *row,
+			    const struct round *round)
+{
+	(void)row;
+	return json_number_at(round->sharing, metric->key);
+}
+
+/* The kernel tells idle time in ticks, of which a window has few. Their mean is finer. */
+static double row_idle(const struct metric *metric, const struct row *row)
+{
+	size_t count;
+	AUTO_FREE double *values = metric_values(metric, row, &count);
 	double sum = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -178,29 +148,51 @@ static double mean(const double *values, size_t count)
 	return count ? sum / (double)count : NAN;
 }
 
-double metric_of_row(const struct metric *metric, const struct row *row)
+static double row_count(const struct metric *metric, const struct row *row)
 {
-	const bool pooled = !row->nr_rounds || !row->rounds[0].merged;
-	size_t count;
-
-	if (metric->kind == METRIC_TIME)
-		return row->ns_per_op;
-	if (metric->kind == METRIC_COUNT)
-		return json_number_at(row->count, "instructions");
-	if (metric->kind == METRIC_PERCENTILE && pooled)
-		return percentile_ns(row, NULL, metric->fraction);
-	if (metric->kind == METRIC_COUNTER && pooled)
-		return events_per_op(metric->key, row->rounds, row->nr_rounds);
-
-	double *values = metric_values(metric, row, &count);
-	/* The kernel tells idle time in ticks, of which a window has few. Their mean is finer. */
-	const double middle = metric == idle_metric ? mean(values, count) : median(values, count);
-
-	free(values);
-	return middle;
+	return json_number_at(row->count, metric->name);
 }
 
-double row_waiting(const struct row *row)
+static double round_function(const struct metric *metric, const struct row *row,
+			     const struct round *round)
 {
-	return metric_of_row(waiting_metric, row);
+	return round->nr_batches
+		       ? profile_ns(round->profile, metric->key, round_ns_per_op(row, round))
+		       : NAN;
+}
+
+#define PERCENTILE(name, key, fraction, compared) \
+	name, name, key, fraction, METRIC_PERCENTILE, compared, round_percentile, row_percentile
+#define COUNTER(name, title) name, title, name, 0, METRIC_COUNTER, true, round_counter, row_counter
+#define SHARING(name, key) name, name, key, .kind = METRIC_SHARING, .of_round = round_sharing
+
+const struct metric metrics[NR_METRICS] = {
+	[AT_TIME] = { "time", .kind = METRIC_TIME, .of_round = round_time, .of_row = row_time },
+	[AT_WAITING] = { "waiting", .kind = METRIC_WAITING, .of_round = round_waiting },
+	[AT_P50] = { PERCENTILE("p50", "p50_ns", 0.5, true) },
+	[AT_P90] = { PERCENTILE("p90", "p90_ns", 0.9, false) },
+	[AT_P99] = { PERCENTILE("p99", "p99_ns", 0.99, true) },
+	[AT_P999] = { PERCENTILE("p99.9", "p999_ns", 0.999, true) },
+	[AT_CYCLES] = { COUNTER("cycles", "cycles") },
+	[AT_INSTRUCTIONS] = { COUNTER("instructions", "instructions") },
+	[AT_BRANCH_MISSES] = { COUNTER("branch_misses", "branch misses") },
+	[AT_DTLB_MISSES] = { COUNTER("dtlb_misses", "dTLB misses") },
+	[AT_PAGE_FAULTS] = { COUNTER("page_faults", "page faults") },
+	[AT_CONTEXT_SWITCHES] = { COUNTER("context_switches", "context switches") },
+	[AT_GETPIDS] = { "getpids", "getpids", "per_getpid", .kind = METRIC_GETPIDS,
+			 .of_round = round_getpids },
+	[AT_IDLE] = { SHARING("idle", "idle"), .of_row = row_idle },
+	[AT_SLOWEST] = { SHARING("slowest", "slowest_ops_per_s") },
+	[AT_FASTEST] = { SHARING("fastest", "fastest_ops_per_s") },
+	[AT_COUNT] = { "instructions", .kind = METRIC_COUNT, .of_row = row_count },
+};
+
+const struct metric *result_metric(const struct result *result)
+{
+	return &metrics[result->counted ? AT_COUNT : AT_TIME];
+}
+
+struct metric function_metric(const char *name)
+{
+	return (struct metric){ .key = name, .kind = METRIC_FUNCTION, .of_round = round_function };
 }

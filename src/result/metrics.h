@@ -12,6 +12,7 @@ enum metric_kind {
 	METRIC_SHARING,	 /* how the tasks of a window shared the machine */
 	METRIC_FUNCTION, /* the time in the one that the key names; these are not in the table */
 	METRIC_COUNT,	 /* of kernel instructions, which has a range in place of rounds */
+	NR_METRIC_KINDS,
 };
 
 struct metric {
@@ -21,14 +22,40 @@ struct metric {
 	double fraction; /* of a percentile */
 	enum metric_kind kind;
 	bool compared; /* it is among a comparison's "metrics" */
+	double (*of_round)(const struct metric *metric, const struct row *row,
+			   const struct round *round);
+	/* Without this, a row's value is the median of its rounds'. */
+	double (*of_row)(const struct metric *metric, const struct row *row);
 };
 
-#define NR_METRICS 17
-#define NR_PERCENTILES 4
+/* Places in the table. */
+enum {
+	AT_TIME,
+	AT_WAITING,
+	AT_P50,
+	AT_P90,
+	AT_P99,
+	AT_P999,
+	AT_CYCLES,
+	AT_INSTRUCTIONS,
+	AT_BRANCH_MISSES,
+	AT_DTLB_MISSES,
+	AT_PAGE_FAULTS,
+	AT_CONTEXT_SWITCHES,
+	AT_GETPIDS,
+	AT_IDLE,
+	AT_SLOWEST,
+	AT_FASTEST,
+	AT_COUNT,
+	NR_METRICS,
+};
+
 extern const struct metric metrics[NR_METRICS];
-extern const struct metric *const time_metric, *const waiting_metric, *const percentiles;
-extern const struct metric *const idle_metric, *const slowest_metric, *const fastest_metric;
-extern const struct metric *const getpids_metric, *const count_metric;
+
+/* What its rows have in the first place: a time, or a count. */
+const struct metric *result_metric(const struct result *result);
+/* The time in one kernel function, from profiles. */
+struct metric function_metric(const char *name);
 
 #define for_each_metric(at, of_kind)                                                   \
 	for (const struct metric *(at) = metrics; (at) < metrics + NR_METRICS; (at)++) \
@@ -51,5 +78,7 @@ struct bucket {
 
 struct bucket latency_bucket_at(const json_t *histogram, size_t index);
 double row_latency_samples(const struct row *row);
+/* Of one round, or for NULL of the whole row. */
+double percentile_ns(const struct row *row, const struct round *round, double fraction);
 /* {"cycles": 310.5, ...} for every counter that was read, or NULL. */
 json_t *row_counters_per_op(const struct row *row);

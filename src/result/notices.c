@@ -26,7 +26,7 @@ bool notice_is_banner(const struct notice *notice)
 static void check_latency(struct notices *notices, const struct row *row)
 {
 	const double timer_ns = fmax(json_number_at(row->latency, "timer_ns"), 0);
-	const double gap_ns = metric_of_row(&percentiles[0], row) - timer_ns - row->ns_per_op;
+	const double gap_ns = metric_of_row(&metrics[AT_P50], row) - timer_ns - row->ns_per_op;
 	const double slack_ns = fmax(LATENCY_SLACK * row->ns_per_op, timer_ns);
 
 	if (row->latency && gap_ns > slack_ns)

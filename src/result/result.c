@@ -167,7 +167,7 @@ void row_summarise(struct row *row)
 		return;
 
 	size_t count;
-	double *times_ns = metric_values(time_metric, row, &count);
+	double *times_ns = metric_values(&metrics[AT_TIME], row, &count);
 	const struct estimate time_ns = median_estimate(times_ns, count, ALPHA);
 
 	row->ns_per_op = time_ns.value;
@@ -187,6 +187,11 @@ bool row_has_figure(const struct row *row)
 	return row_has_time(row) || (row && row->count);
 }
 
+bool row_is_merged(const struct row *row)
+{
+	return row->nr_rounds && row->rounds[0].merged;
+}
+
 bool row_is_command(const struct row *row)
 {
 	return text_starts(row->name, COMMAND_ROWS);
@@ -194,7 +199,6 @@ bool row_is_command(const struct row *row)
 
 const struct row *result_find_row(const struct result *result, const char *name, struct tasks tasks)
 {
-	result = result->whole ?: result;
 	for (size_t i = 0; i < result->nr_rows; i++)
 		if (same_tasks(result->rows[i].tasks, tasks) && !strcmp(result->rows[i].name, name))
 			return &result->rows[i];

@@ -83,18 +83,13 @@ struct result {
 	json_t *pace;	  /* {"batch_ms", "deferred_ms"} */
 	double seed;
 	double budget_s;
-	bool adaptive;		   /* rows got their rounds by what the earlier ones showed */
-	bool partial;		   /* interrupted: it holds the rounds that finished */
-	bool emulated;		   /* measured under TCG: the times show direction only */
-	bool counted;		   /* it holds instruction counts, and no times */
-	const char *kernel_path;   /* as typed, while the command that measures runs; never saved */
-	const char *modules;	   /* likewise */
-	const char *local_command; /* likewise: the command with its relative paths */
+	bool adaptive;		/* rows got their rounds by what the earlier ones showed */
+	bool partial;		/* interrupted: it holds the rounds that finished */
+	bool emulated;		/* measured under TCG: the times show direction only */
+	bool counted;		/* it holds instruction counts, and no times */
 	struct notices notices; /* about this measurement; the host and the rows have their own */
 	struct row *rows;
 	size_t nr_rows;
-	/* Set in an excerpt, which borrows all it has from that, and finds the other rows there. */
-	const struct result *whole;
 };
 
 /*
@@ -135,6 +130,8 @@ double row_tasks(const struct row *row);
 bool row_has_time(const struct row *row);
 /* Likewise, but a count will do. */
 bool row_has_figure(const struct row *row);
+/* Whether each of its rounds stands for a whole run or boot. */
+bool row_is_merged(const struct row *row);
 /* Rows of --command are this and a number. Their source is the command. */
 #define COMMAND_ROWS "command/"
 bool row_is_command(const struct row *row);
@@ -147,6 +144,13 @@ bool document_has_row(const struct document *doc, enum row_status status);
 const char *row_status_name(enum row_status status);
 /* Why a row, or NULL, has no time: "skipped", "failed", "not reached" or "missing". */
 const char *row_absence(const struct row *row);
+
+/* New strings. "pipe/throughput x4" for four copies, and "pipe/throughput t4" for four threads. */
+char *row_title(const char *name, struct tasks tasks);
+/* "with close" for a syscall/NAME row that times more than NAME, else NULL. */
+char *row_partners(const struct row *row);
+/* Says in a few words that it is partial or emulated. NULL if it is neither. */
+const char *banner_tag(bool partial, bool emulated);
 
 /* A new string: the result's label, or else "side 2" for index 1. */
 char *result_side_label(const struct result *result, size_t index);

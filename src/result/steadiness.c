@@ -15,7 +15,6 @@ struct steadiness result_steadiness(const struct result *result)
 	double *times_ns = NULL, slow = 0;
 	size_t count = 0;
 
-	result = result->whole ?: result;
 	for (const struct row *row = result->rows; row < result->rows + result->nr_rows; row++) {
 		for (size_t i = 0; i < row->nr_rounds; i++) {
 			const double ns = round_getpid_ns(&row->rounds[i]);
@@ -71,7 +70,7 @@ void steadiness_check(struct notices *notices, const struct result *result)
 	if (!(getpid.high_ns > UNSTEADY * getpid.low_ns))
 		return;
 
-	char *when = when_slow(result->whole ?: result, UNSTEADY * getpid.low_ns);
+	char *when = when_slow(result, UNSTEADY * getpid.low_ns);
 
 	notices_add(notices, "unsteady",
 		    "the machine was unsteady: getpid went from %.0f to %.0f ns (%+.0f%%), and was "

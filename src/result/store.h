@@ -11,9 +11,11 @@
 #define MAX_RESULT_SIDES 100
 #define MAX_RESULT_ROWS 10000
 
-/* With "format" and "version". */
-json_t *versioned_object(void);
-json_t *result_json(const struct result *result);
+/* findings has the keys that follow from comparing its sides. It may be NULL. */
+json_t *document_json(const struct document *doc, json_t *findings);
+/* Replaces the file atomically. */
+int document_save(const struct document *doc, json_t *findings, const char *path,
+		  struct error *err);
 /*
  * Fills doc with at least one result, or leaves it empty and fails. Figures are computed anew for
  * rows that have rounds. outline is what gave the root, or NULL if that is whole.

@@ -2,6 +2,8 @@
 #include "result/metrics.h"
 #include "result/notices.h"
 #include "result/store.h"
+#include "result/unixbench_index.h"
+#include "util/file.h"
 
 #include <math.h>
 
@@ -60,12 +62,12 @@ static json_t *row_json(const struct result *result, const struct row *row)
 	return object;
 }
 
-json_t *versioned_object(void)
+static json_t *versioned_object(void)
 {
 	return json_pack("{s:s, s:i}", "format", RESULT_FORMAT, "version", RESULT_VERSION);
 }
 
-json_t *result_json(const struct result *result)
+static json_t *result_json(const struct result *result)
 {
 	json_t *object = versioned_object(), *rows = json_array();
 	struct notices all = { 0 };
@@ -78,5 +80,35 @@ json_t *result_json(const struct result *result)
 	for (size_t i = 0; i < result->nr_rows; i++)
 		json_array_append_new(rows, row_json(result, &result->rows[i]));
 	json_object_set_new(object, "results", rows);
+	json_object_set_new(object, "indexes", ub_indexes_json(result));
 	return object;
+}
+
+json_t *document_json(const struct document *doc, json_t *findings)
+{
+	if (!doc->paired)
+		return result_json(doc->results);
+
+	json_t *object = versioned_object(), *sides = json_array();
+
+	json_object_update(object, findings);
+	for (size_t i = 0; i < doc->nr_results; i++)
+		json_array_append_new(sides, result_json(&doc->results[i]));
+	json_object_set_new(object, "sides", sides);
+	return object;
+}
+
+int document_save(const struct document *doc, json_t *findings, const char *path, struct error *err)
+{
+	AUTO_JSON *root = document_json(doc, findings);
+	AUTO_FREE char *text = NULL;
+	size_t length;
+	FILE *out = xmemstream(&text, &length);
+
+	json_print_dense(out, root);
+	fclose(out);
+	if (length > (size_t)MAX_RESULT_MIB << 20)
+		say_warning("%s is larger than the %d MiB that syscost reads back", path,
+			    MAX_RESULT_MIB);
+	return replace_file(path, text, length, err);
 }

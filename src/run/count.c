@@ -1,6 +1,6 @@
 #include "run/count.h"
 
-#include "analysis/counts.h"
+#include "analysis/metrics/instructions.h"
 #include "host/landmarks.h"
 #include "result/counts.h"
 #include "util/interrupt.h"

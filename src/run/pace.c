@@ -1,6 +1,6 @@
 #include "run/pace.h"
 
-#include "analysis/counts.h"
+#include "analysis/metrics/instructions.h"
 #include "result/profiles.h"
 #include "stats/stats.h"
 

@@ -1,5 +1,6 @@
 #include "util/json.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -122,4 +123,35 @@ void json_argv_at(const json_t *root, const char *path, struct words *words)
 
 	for (size_t i = 0; i < json_array_size(array); i++)
 		words_add(words, "%s", json_string_value(json_array_get(array, i)) ?: "");
+}
+
+void json_print_dense(FILE *out, const json_t *root)
+{
+	bool in_numbers = false;
+	char *text;
+	size_t length;
+	FILE *loose = xmemstream(&text, &length);
+
+	json_print(loose, root);
+	fclose(loose);
+	/* Jansson escapes the line breaks in strings, so each one here is layout. */
+	for (size_t i = 0; i < length; i++) {
+		if (text[i] == '\n') {
+			size_t next = i + 1;
+
+			while (text[next] == ' ')
+				next++;
+
+			const bool number = isdigit((unsigned char)text[next]);
+			const bool joins = number || (in_numbers && text[next] == ']');
+
+			in_numbers = number;
+			if (joins) {
+				i = next - 1;
+				continue;
+			}
+		}
+		fputc_unlocked(text[i], out);
+	}
+	free(text);
 }

@@ -37,3 +37,5 @@ void json_set_number(json_t *object, const char *key, double value);
 
 /* Indented, with a final newline. */
 void json_print(FILE *out, const json_t *root);
+/* Likewise, but each list of numbers stays on one line. */
+void json_print_dense(FILE *out, const json_t *root);

@@ -34,6 +34,8 @@ struct notices {
 	size_t count;
 };
 
+#define AUTO_NOTICES AUTO(notices_free) struct notices
+
 /* Adds nothing if the list has that text already. */
 PRINTF(3) void notices_add(struct notices *notices, const char *code, const char *format, ...);
 /* Likewise. Where the text has another figure each time, as the load has, the first is enough. */

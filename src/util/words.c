@@ -67,6 +67,18 @@ void words_sort(struct words *words)
 		qsort(words->at, words->count, sizeof(*words->at), by_text);
 }
 
+char *words_take_some(struct words *words, size_t most)
+{
+	if (words->count <= most + 1)
+		return words_take(words, ", ");
+
+	AUTO_FREE char *first = words_join(&(struct words){ words->at, most }, ", ");
+	char *text = xasprintf("%s, and %zu more", first, words->count - most);
+
+	words_free(words);
+	return text;
+}
+
 void words_free(struct words *words)
 {
 	for (size_t i = 0; i < words->count; i++)

@@ -24,6 +24,8 @@ bool words_have(const struct words *words, const char *word);
 char *words_join(const struct words *words, const char *separator);
 /* The same, and then empties the list. */
 char *words_take(struct words *words, const char *separator);
+/* Likewise: "a, b, and 7 more", unless that would leave out only one. */
+char *words_take_some(struct words *words, size_t most);
 void words_sort(struct words *words);
 void words_free(struct words *words);
 

@@ -1,5 +1,5 @@
 #include "host/mitigations.h"
-#include "report/facts.h"
+#include "report/format.h"
 #include "report/head.h"
 #include "unit.h"
 #include "util/rng.h"
@@ -40,13 +40,15 @@ static char *head_text(json_t *host, json_t *filesystem, enum format format)
 	char *text;
 	size_t length;
 	FILE *out = xmemstream(&text, &length);
+	const struct result result = { .host = host,
+				       .filesystem = filesystem,
+				       .rows = &(struct row){ .uses_files = true },
+				       .nr_rows = 1 };
+	AUTO_LISTING listing = whole_listing(&result);
+	AUTO_BLOCKS blocks = { 0 };
 
-	head_print(out,
-		   &(struct result){ .host = host,
-				     .filesystem = filesystem,
-				     .rows = &(struct row){ .uses_files = true },
-				     .nr_rows = 1 },
-		   format);
+	add_head(&blocks, &listing);
+	formats[format].render(out, &blocks);
 	fclose(out);
 	return text;
 }
@@ -240,12 +242,14 @@ static void damaged_hosts_still_fit(void **state)
 		for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
 			damage(json_at(host, parts[i]), &rng);
 		damage(host, &rng);
-		head_print(out, &damaged, FORMAT_TABLE);
-		host_print(out, host, FORMAT_TABLE);
 
-		json_t *differences = differences_json(both, 2);
+		AUTO_JSON *differences = differences_json(both, 2), *hosts = json_pack("[O]", host);
+		AUTO_BLOCKS blocks = { 0 };
 
-		differences_print(out, differences, &labels, FORMAT_TABLE);
+		add_head(&blocks, &(struct listing){ .result = &damaged });
+		add_hosts(&blocks, hosts);
+		add_differences(&blocks, differences, &labels);
+		render_text(out, &blocks);
 		fclose(out);
 		for (size_t i = 0; i < length; i++) {
 			column = text[i] == '\n' ? 0 : column + 1;
@@ -253,7 +257,6 @@ static void damaged_hosts_still_fit(void **state)
 				    (!column || (text[i] >= ' ' && text[i] <= '~')));
 		}
 		free(text);
-		json_decref(differences);
 		json_decref(host);
 	}
 	words_free(&labels);

@@ -8,6 +8,7 @@
 
 static struct document doc;
 static struct activity activity;
+static struct comparison comparison;
 static struct prices prices;
 static struct prediction prediction;
 
@@ -56,6 +57,7 @@ static int tear_down(void **state)
 	(void)state;
 	prediction_free(&prediction);
 	prices_free(&prices);
+	comparison_free(&comparison);
 	activity_free(&activity);
 	document_free(&doc);
 	doc = (struct document){ 0 };
@@ -66,7 +68,10 @@ static double extra_ns(bool paired)
 {
 	struct error err;
 
-	assert_int_equal(prices_make(&prices, &doc.results[0], &doc.results[1], paired, &err), 0);
+	doc.paired = paired;
+	comparison_free(&comparison);
+	comparison_of_document(&comparison, &doc);
+	assert_int_equal(prices_make(&prices, &comparison, 1, &err), 0);
 	predict(&prediction, &prices, &activity);
 	return prediction.extra_s.value * 1e9;
 }

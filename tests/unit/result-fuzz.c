@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "import/load.h"
-#include "report/document.h"
-#include "report/text.h"
+#include "report/blocks/text.h"
+#include "report/report.h"
 #include "util/rng.h"
 
 #include <stdlib.h>
@@ -51,8 +51,12 @@ static char *report(const struct document *doc, enum format format)
 	char *text;
 	size_t length;
 	FILE *out = xmemstream(&text, &length);
+	AUTO_SIDES sides;
+	AUTO_VIEW view;
 
-	report_document(out, doc, format);
+	sides_of_document(&sides, doc);
+	view_init(&view, &sides, NAN);
+	report_view(out, &view, &(struct pick){ 0 }, format);
 	fclose(out);
 	return text;
 }
@@ -60,7 +64,8 @@ static char *report(const struct document *doc, enum format format)
 static void check_reports(const struct document *doc)
 {
 	for (enum format format = FORMAT_TABLE; format <= FORMAT_GBENCH; format++) {
-		char *text = report(doc, format);
+		char *text = report(doc, format == FORMAT_COMMIT && !doc->paired ? FORMAT_TABLE
+										 : format);
 
 		assert_null(strchr(text, '\033'));
 		for (const char *line = text; format == FORMAT_TABLE && *line;) {

@@ -1,8 +1,8 @@
 /* Tables, escaping and units. */
 #include "unit.h"
 
-#include "report/table.h"
-#include "report/units.h"
+#include "analysis/units.h"
+#include "report/format.h"
 #include "util/rng.h"
 
 #include <stdlib.h>
@@ -19,7 +19,8 @@ static char *printed(const struct table *table, enum format format)
 	size_t length;
 	FILE *out = xmemstream(&text, &length);
 
-	table_print(out, table, format);
+	formats[format].render(
+		out, &(struct blocks){ &(struct block){ BLOCK_TABLE, .table = *table }, 1 });
 	fclose(out);
 	return text;
 }

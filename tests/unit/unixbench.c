@@ -1,7 +1,6 @@
 #include "unit.h"
 
 #include "import/unixbench/import.h"
-#include "report/json.h"
 #include "result/store.h"
 #include "result/unixbench_index.h"
 #include "util/file.h"
@@ -326,14 +325,14 @@ static size_t mutate(struct rng *rng, char *text, size_t length, size_t room)
 /* Whatever is accepted must convert to JSON that loads again as the same. */
 static void assert_converts(const struct document *doc)
 {
-	json_t *first = document_json(doc);
+	json_t *first = document_json(doc, NULL);
 	struct document again;
 	struct error err;
 
 	if (document_from_json(&again, first, NULL, &err))
 		fail_msg("%s", err.text);
 
-	json_t *second = document_json(&again);
+	json_t *second = document_json(&again, NULL);
 
 	assert_true(json_equal(first, second));
 	json_decref(first);

@@ -1,6 +1,6 @@
 /* Steps in counts, which need no model of noise: levels differ if their ranges are apart. */
-#include "analysis/counts.h"
 #include "analysis/history/history.h"
+#include "analysis/metrics/instructions.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -169,12 +169,12 @@ static size_t work_of(const struct history *history, const struct result *head)
 int history_add(struct history *history, const char *path, const struct result *run,
 		struct error *err)
 {
-	if (history->nr_runs && run->counted != history->counted)
+	if (history->nr_runs && result_metric(run) != history->metric)
 		return error_set(err,
 				 "%s holds %s, but %s holds %s; give each kind a directory of its "
 				 "own",
-				 path, run->counted ? "counts" : "times", history->runs->path,
-				 run->counted ? "times" : "counts");
+				 path, rules_of(result_metric(run))->several, history->runs->path,
+				 rules_of(history->metric)->several);
 	if (run->partial) {
 		history_leave_out(history, "%s: it was interrupted", path);
 		return 0;
@@ -200,7 +200,7 @@ int history_add(struct history *history, const char *path, const struct result *
 					  history->nr_runs };
 
 	*PUSH(history->runs, history->nr_runs) = kept;
-	history->counted = run->counted;
+	history->metric = result_metric(run);
 	history->tracks_by_key = history->tracks_by_key ?: json_object();
 	for (size_t i = 0; i < run->nr_rows; i++)
 		add_point(history, &run->rows[i], work);

@@ -1,10 +1,11 @@
 /* The runs of a directory in order of time, each row's figures in them, and their steps. */
 #pragma once
 
+#include "analysis/metrics/rules.h"
 #include "analysis/runs.h"
 #include "stats/steps.h"
 
-#define DEFAULT_RECENT 30
+#define MAX_HISTORY_RUNS 20000
 
 struct history_run {
 	char *path;
@@ -74,7 +75,7 @@ struct history_policy {
 
 struct history {
 	char *label;
-	bool counted;
+	const struct metric *metric; /* of its runs */
 	struct history_run *runs;
 	size_t nr_runs, nr_left_out;
 	struct track *tracks;
@@ -93,6 +94,10 @@ struct history {
 	json_t *tracks_by_key;
 };
 
+#define AUTO_HISTORY AUTO(history_free) struct history
+
+/* The runs of one directory or of some files, not yet judged. Leaves nothing if it fails. */
+int history_load(struct history *history, const struct words *paths, struct error *err);
 /* Keeps what it needs of the run. Start from a zeroed history with a label. */
 int history_add(struct history *history, const char *path, const struct result *run,
 		struct error *err);

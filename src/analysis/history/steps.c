@@ -1,6 +1,6 @@
 /* From the tracks of a history to its steps, their causes, and what --fail-on makes of them. */
 #include "analysis/history/history.h"
-#include "analysis/verdict.h"
+#include "analysis/judging.h"
 #include "result/conditions.h"
 
 #include <math.h>
@@ -262,18 +262,18 @@ void history_judge(struct history *history, struct history_policy policy)
 	struct track_values *samples = xcalloc(history->nr_tracks + 1, sizeof(*samples));
 	struct series *all = xcalloc(history->nr_tracks + 1, sizeof(*all));
 	size_t *changes = count_changes(history);
+	const bool has_ranges = rules_of(history->metric)->has_ranges;
 
 	history->policy = policy;
 	for (size_t i = 0; i < history->nr_tracks; i++)
 		all[i] = take_values(&samples[i], &history->tracks[i], changes);
-	if (!history->counted)
+	if (!has_ranges)
 		steps_find(all, history->nr_tracks, log1p(policy.threshold));
 	for (size_t i = 0; i < history->nr_tracks; i++) {
 		struct track *track = &history->tracks[i];
 
-		track->judged = history->counted
-					? count_steps_find(&all[i], history, samples[i].points)
-					: all[i].count >= STEPS_LEAST_VALUES;
+		track->judged = has_ranges ? count_steps_find(&all[i], history, samples[i].points)
+					   : all[i].count >= STEPS_LEAST_VALUES;
 		track->drifts = all[i].nr_drifts > 0;
 		add_steps(history, track, &all[i], samples[i].points);
 		add_doubts(history, track, &all[i], samples[i].points);
@@ -282,9 +282,8 @@ void history_judge(struct history *history, struct history_policy policy)
 		if (!track->judged && all[i].count)
 			history_notice(
 				history, track, "few-runs",
-				history->counted
-					? "not judged: too few runs, or too few boots that agree"
-					: "not judged: that takes %d undisturbed runs",
+				has_ranges ? "not judged: too few runs, or too few boots that agree"
+					   : "not judged: that takes %d undisturbed runs",
 				STEPS_LEAST_VALUES);
 		free(all[i].steps);
 		free(all[i].drifts);

@@ -14,6 +14,7 @@ struct call_total {
 };
 
 struct activity {
+	const char *subject;	  /* names the program */
 	struct call_total *calls; /* each name once */
 	size_t nr_calls;
 	double elapsed_s;

@@ -17,11 +17,13 @@ static void check_own(struct notices *own, const struct prediction *prediction)
 
 	for (size_t i = 0; i < activity->warnings.count; i++)
 		notices_add(own, "counts", "%s", activity->warnings.at[i]);
-	for (size_t i = 0; i < prices->unlike.count; i++)
-		notices_add(own, "work",
-			    "%s gives no price, since A and B did not time the same work; 'syscost "
-			    "compare' says what differs",
-			    prices->unlike.at[i]);
+	for (size_t i = 0; i < prices->nr_withheld; i++) {
+		const struct change *change = prices->withheld[i];
+
+		notices_add(own,
+			    change->obstacle == OBSTACLE_CONTENTION ? NOTICE_CONTENTION : "work",
+			    "%s gives no price, since %s", change->name, change->reason);
+	}
 	if (prices->a->emulated || prices->b->emulated)
 		notices_add(own, "prices",
 			    "the prices were measured under emulation: they show direction only, "

@@ -11,23 +11,22 @@
 #define CALL_PREFIX "syscall/"
 
 /* With too few values for so small an alpha, their extremes are the best there is. */
-static struct estimate widest(const double *values, size_t count, double alpha)
+static struct estimate widest(struct estimate estimate, const double *values, size_t count)
 {
-	const struct estimate estimate = median_estimate(values, count, alpha);
-
 	return isnan(estimate.low) && count > 1 ? ranked_estimate(values, count, 1) : estimate;
 }
 
-static void price_paired(struct price *price, const struct row *b, double alpha)
+static void price_paired(struct price *price, bool adaptive, double alpha)
 {
+	struct estimate (*const estimate)(const double *, size_t, double) =
+		adaptive ? running_estimate : median_estimate;
 	size_t count;
-	double *changes_ns = rows_differences_ns(price->row, b, &count);
-	const struct estimate wide = widest(changes_ns, count, alpha);
+	AUTO_FREE double *changes_ns = rows_differences_ns(price->row, price->b_row, &count);
+	const struct estimate wide = widest(estimate(changes_ns, count, alpha), changes_ns, count);
 
-	price->change_ns = median_estimate(changes_ns, count, ALPHA);
+	price->change_ns = estimate(changes_ns, count, ALPHA);
 	price->least_ns = wide.low;
 	price->most_ns = wide.high;
-	free(changes_ns);
 }
 
 static struct estimate widest_time(const struct row *row, double alpha)
@@ -36,8 +35,9 @@ static struct estimate widest_time(const struct row *row, double alpha)
 		return (struct estimate){ row->ns_per_op, row->low, row->high };
 
 	size_t count;
-	double *times_ns = metric_values(time_metric, row, &count);
-	const struct estimate time_ns = widest(times_ns, count, alpha);
+	double *times_ns = metric_values(&metrics[AT_TIME], row, &count);
+	const struct estimate time_ns =
+		widest(median_estimate(times_ns, count, alpha), times_ns, count);
 
 	free(times_ns);
 	return time_ns;
@@ -61,16 +61,28 @@ const char *price_subject(const struct price *price)
 	return text_starts(name, CALL_PREFIX) ? name + strlen(CALL_PREFIX) : NULL;
 }
 
-static void add_price(struct prices *prices, const struct row *a, const struct row *b)
+/* A row gives no price, or none with an interval, where the comparison withholds its own. */
+static void add_price(struct prices *prices, const struct change *change)
 {
 	const double alpha = ALPHA / (double)prices->a->nr_rows;
-	struct price price = { .row = a, .b_row = b, .change_ns.value = NAN };
+	struct price price = { .row = change->baseline,
+			       .b_row = change->row,
+			       .change_ns.value = NAN };
 
+	if (rows_differ_in_work(change->baseline, change->row) ||
+	    change->obstacle == OBSTACLE_ROW_WORK || change->obstacle == OBSTACLE_CONTENTION) {
+		*PUSH(prices->withheld, prices->nr_withheld) = change;
+		return;
+	}
 	if (prices->paired)
-		price_paired(&price, b, alpha);
+		price_paired(&price, change->comparison->adaptive, alpha);
 	if (isnan(price.change_ns.value))
-		price_apart(&price, b, alpha);
-	calls_parse(&price.calls, a->calls ? a->calls : price_subject(&price));
+		price_apart(&price, change->row, alpha);
+	if (change->obstacle)
+		prices->unlike = change->reason;
+	if (change->obstacle || change->screened)
+		price.change_ns.low = price.change_ns.high = NAN;
+	calls_parse(&price.calls, price.row->calls ?: price_subject(&price));
 	*PUSH(prices->at, prices->count) = price;
 }
 
@@ -92,26 +104,25 @@ static const struct price *choose_entry(const struct prices *prices)
 	return invalid ? invalid : getpid;
 }
 
-int prices_make(struct prices *prices, const struct result *a, const struct result *b, bool paired,
+int prices_make(struct prices *prices, const struct comparison *comparison, size_t side,
 		struct error *err)
 {
-	*prices = (struct prices){ .a = a, .b = b, .paired = paired };
-	for (size_t i = 0; i < a->nr_rows; i++) {
-		const struct row *row = &a->rows[i];
-		const struct row *other =
-			row->tasks.count == 1 ? result_find_row(b, row->name, as_copies(1)) : NULL;
+	*prices = (struct prices){ .a = comparison->results[0],
+				   .b = comparison->results[side],
+				   .a_label = comparison->labels.at[0],
+				   .b_label = comparison->labels.at[side],
+				   .paired = comparison->sampling == SAMPLING_PAIRS };
+	for (size_t row = 0; row < comparison->nr_rows; row++) {
+		const struct change *change = comparison_at(comparison, row, side);
 
-		if (!other || !row_has_time(row) || !row_has_time(other))
-			continue;
-		if (rows_differ_in_work(row, other))
-			words_add(&prices->unlike, "%s", row->name);
-		else
-			add_price(prices, row, other);
+		if (change->tasks.count == 1 && change->obstacle != OBSTACLE_ABSENT)
+			add_price(prices, change);
 	}
 	prices->entry = choose_entry(prices);
-	if (!prices->entry && words_have(&prices->unlike, "syscall/getpid"))
-		return error_set(err, "syscall/getpid did not time the same work in both results; "
-				      "'syscost compare' says what differs");
+	for (size_t i = 0; !prices->entry && i < prices->nr_withheld; i++)
+		if (text_lists("syscall/getpid entry/invalid", prices->withheld[i]->name))
+			return error_set(err, "%s gives no price, since %s",
+					 prices->withheld[i]->name, prices->withheld[i]->reason);
 	if (!prices->entry)
 		return error_set(err,
 				 "both results must have measured entry/invalid or "
@@ -132,6 +143,6 @@ void prices_free(struct prices *prices)
 	for (size_t i = 0; i < prices->count; i++)
 		calls_free(&prices->at[i].calls);
 	free(prices->at);
-	words_free(&prices->unlike);
+	free(prices->withheld);
 	*prices = (struct prices){ 0 };
 }

@@ -1,8 +1,7 @@
 /* How much more an operation costs under B than under A. */
 #pragma once
 
-#include "result/result.h"
-#include "stats/stats.h"
+#include "analysis/comparison.h"
 #include "util/calls.h"
 
 struct price {
@@ -16,16 +15,18 @@ struct price {
 
 struct prices {
 	const struct result *a, *b;
-	const char *a_label, *b_label; /* for the caller to set */
+	const char *a_label, *b_label;
 	bool paired;
 	struct price *at; /* of the rows that both measured with one copy */
 	size_t count;
-	struct words unlike;	   /* rows that both have, but not of the same work */
+	const struct change **withheld; /* rows that both have, but that cannot be compared */
+	size_t nr_withheld;
+	const char *unlike;	   /* why A and B as a whole cannot give an interval, or NULL */
 	const struct price *entry; /* into the kernel and out, with no work between */
 };
 
-/* Fails if no row gives the price of a bare entry. The results must outlive the prices. */
-int prices_make(struct prices *prices, const struct result *a, const struct result *b, bool paired,
+/* B is that side. Fails if no row gives the price of a bare entry. They point into it. */
+int prices_make(struct prices *prices, const struct comparison *comparison, size_t side,
 		struct error *err);
 const struct price *prices_find(const struct prices *prices, const char *row_name);
 void prices_free(struct prices *prices);

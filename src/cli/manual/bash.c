@@ -30,94 +30,44 @@ static const char logic[] =
 	"}\n"
 	"complete -o default -F _syscost syscost syscost-static\n";
 
-static char *without_asides(const char *text)
+static void print_choices(FILE *out, const struct option_entry *option)
 {
-	char *plain = xstrdup(text), *to = plain;
-	int depth = 0;
+	struct words choices = { 0 };
 
-	for (const char *c = text; *c; c++) {
-		depth += *c == '(';
-		if (depth <= 0)
-			*to++ = *c;
-		depth -= *c == ')';
-	}
-	*to = '\0';
-	return plain;
-}
+	for (size_t i = 0; option->choices && option->choices[i]; i++)
+		if (*option->choices[i])
+			words_add(&choices, "%s", option->choices[i]);
 
-/* Whether the clause reads "a, b or c"; if so, the words are added. */
-static bool read_choices(struct words *choices, char *clause)
-{
-	char *last = strstr(clause, " or ");
-	struct words items = { 0 };
+	AUTO_FREE char *list = words_take(&choices, " ");
 
-	if (!last)
-		return false;
-	memset(last, ',', strlen(" or "));
-	words_split(&items, clause, ",");
-	words_split(choices, clause, ", ");
-
-	bool is_list = !clause[strspn(clause, "abcdefghijklmnopqrstuvwxyz0123456789-, ")];
-	size_t filled = 0;
-
-	for (size_t i = 0; i < items.count; i++)
-		filled += items.at[i][strspn(items.at[i], " ")] != '\0';
-	is_list = is_list && filled == choices->count;
-	if (!is_list)
-		words_free(choices);
-	words_free(&items);
-	return is_list;
-}
-
-/* An option's choices are those that its help lists. */
-static void print_choices(FILE *out, const struct cli_option *option)
-{
-	struct words clauses = { 0 }, choices = { 0 };
-	char *help = without_asides(option->help);
-
-	words_split(&clauses, help, ":;");
-	for (size_t i = 0; i < clauses.count; i++) {
-		if (!read_choices(&choices, clauses.at[i]))
-			continue;
-
-		char *list = words_join(&choices, " ");
-
+	if (*list)
 		fprintf(out, "\t\tif [[ $previous == --%s ]]; then choices='%s'; fi\n",
 			option->name, list);
-		free(list);
-		words_free(&choices);
-	}
-	words_free(&clauses);
-	free(help);
+	if (option->traits & TAKES_PATTERN)
+		fprintf(out, "\t\tif [[ $previous == --%s ]]; then choices=$patterns; fi\n",
+			option->name);
 }
 
 static void print_command(FILE *out, const struct command *command)
 {
-	const struct cli_option **options = manual_options(command);
+	const struct option_entry *option;
 
 	fprintf(out, "\t%s)\n\t\toptions='", command->name);
-	for (size_t i = 0; options[i]; i++)
-		fprintf(out, " --%s", options[i]->name);
+	for_each_option(option, command)
+		fprintf(out, " --%s", option->name);
 	fputs("'\n\t\ttakes_value='", out);
-	for (size_t i = 0; options[i]; i++) {
-		if (options[i]->value)
-			fprintf(out, " --%s", options[i]->name);
-		if (options[i]->value && options[i]->letter)
-			fprintf(out, " -%c", options[i]->letter);
+	for_each_option(option, command) {
+		if (option->value)
+			fprintf(out, " --%s", option->name);
+		if (option->value && option->letter)
+			fprintf(out, " -%c", option->letter);
 	}
 	fputs("'\n", out);
-	for (size_t i = 0; options[i]; i++) {
-		if (options[i]->value && !strcmp(options[i]->value, "PATTERN"))
-			fprintf(out, "\t\tif [[ $previous == --%s ]]; then choices=$patterns; fi\n",
-				options[i]->name);
-		else if (options[i]->value)
-			print_choices(out, options[i]);
-	}
-	if (command->operands &&
-	    (strstr(command->operands, "PATTERN") || strstr(command->operands, "NAME")))
+	for_each_option(option, command)
+		print_choices(out, option);
+	if (command->takes_patterns)
 		fputs("\t\toperands=$patterns\n", out);
 	fputs("\t\t;;\n", out);
-	free(options);
 }
 
 static void print_patterns(FILE *out)

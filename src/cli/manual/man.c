@@ -23,7 +23,7 @@ static void print_line(FILE *out, const char *before, const char *text, const ch
 	fputs(after, out);
 }
 
-static void print_option(FILE *out, const struct cli_option *option)
+static void print_option(FILE *out, const struct option_entry *option)
 {
 	fputs(".TP\n", out);
 	if (option->letter)
@@ -36,7 +36,7 @@ static void print_option(FILE *out, const struct cli_option *option)
 
 static void print_command(FILE *out, const struct command *command)
 {
-	const struct cli_option **options = manual_options(command);
+	const struct option_entry *option;
 	struct words paragraphs = { 0 };
 
 	print_line(out, ".SS \"syscost ", command->name, command->operands ? " " : "");
@@ -49,10 +49,9 @@ static void print_command(FILE *out, const struct command *command)
 		print_line(out, as_is ? ".PP\n.nf\n" : ".PP\n", paragraphs.at[i],
 			   as_is ? "\n.fi\n" : "\n");
 	}
-	for (size_t i = 0; options[i]; i++)
-		print_option(out, options[i]);
+	for_each_option(option, command)
+		print_option(out, option);
 	words_free(&paragraphs);
-	free(options);
 }
 
 void manual_print_man(FILE *out)

@@ -2,18 +2,6 @@
 
 #include <string.h>
 
-const struct cli_option **manual_options(const struct command *command)
-{
-	const struct cli_option **all = NULL;
-	size_t count = 0;
-
-	for (size_t i = 0; i < MAX_OPTION_TABLES && command->options[i]; i++)
-		for (const struct cli_option *option = command->options[i]; option->name; option++)
-			*PUSH(all, count) = option;
-	*PUSH(all, count) = NULL;
-	return all;
-}
-
 void manual_paragraphs(struct words *paragraphs, const struct command *command)
 {
 	const char *start = command->details ? command->details : "";
@@ -28,9 +16,9 @@ void manual_paragraphs(struct words *paragraphs, const struct command *command)
 	}
 }
 
-static int run(const struct args *args)
+static int run(const struct options *options)
 {
-	const char *what = args->operands.count == 1 ? args->operands.at[0] : "";
+	const char *what = options->operands.count == 1 ? options->operands.at[0] : "";
 
 	if (!strcmp(what, "man")) {
 		manual_print_man(stdout);

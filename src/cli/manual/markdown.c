@@ -1,10 +1,10 @@
 #include "cli/manual/manual.h"
 
-#include "report/text.h"
+#include "report/blocks/text.h"
 
 #include <stdlib.h>
 
-static void print_option(FILE *out, const struct cli_option *option)
+static void print_option(FILE *out, const struct option_entry *option)
 {
 	char *help = text_markdown(option->help);
 
@@ -18,9 +18,16 @@ static void print_option(FILE *out, const struct cli_option *option)
 	free(help);
 }
 
+static void print_paragraph(FILE *out, const char *text)
+{
+	AUTO_FREE char *escaped = text_markdown(text);
+
+	fprintf(out, "%s\n\n", escaped);
+}
+
 static void print_command(FILE *out, const struct command *command)
 {
-	const struct cli_option **options = manual_options(command);
+	const struct option_entry *option;
 	struct words paragraphs = { 0 };
 
 	fprintf(out, "## %s\n\n```\nsyscost %s [OPTION...]%s%s\n```\n\n", command->name,
@@ -33,13 +40,12 @@ static void print_command(FILE *out, const struct command *command)
 		if (paragraphs.at[i][0] == ' ')
 			fprintf(out, "```\n%s\n```\n\n", paragraphs.at[i]);
 		else
-			note_print(out, FORMAT_MARKDOWN, "%s", paragraphs.at[i]);
-	if (options[0])
+			print_paragraph(out, paragraphs.at[i]);
+	if (command->options[0])
 		fputs("| option | meaning |\n|---|---|\n", out);
-	for (size_t i = 0; options[i]; i++)
-		print_option(out, options[i]);
+	for_each_option(option, command)
+		print_option(out, option);
 	words_free(&paragraphs);
-	free(options);
 }
 
 void manual_print_markdown(FILE *out)

@@ -1,7 +1,7 @@
 /* Each side against the baseline, with its verdict. */
+#include "analysis/units.h"
 #include "plot/kinds.h"
 #include "plot/rows.h"
-#include "report/units.h"
 
 #include <math.h>
 #include <stdlib.h>

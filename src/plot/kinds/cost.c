@@ -1,7 +1,7 @@
 /* Times as dots, and as bars. */
+#include "analysis/units.h"
 #include "plot/kinds.h"
 #include "plot/rows.h"
-#include "report/units.h"
 
 #include <math.h>
 #include <stdlib.h>

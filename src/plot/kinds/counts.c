@@ -1,5 +1,5 @@
 /* Instruction counts, and their changes. */
-#include "report/counts.h"
+#include "analysis/metrics/instructions.h"
 
 #include "plot/kinds.h"
 #include "plot/rows.h"

@@ -1,14 +1,14 @@
 /* How long single operations took: where most lie, and beside it the tail. */
+#include "analysis/units.h"
 #include "plot/kinds.h"
 #include "plot/panel.h"
-#include "report/units.h"
 #include "result/metrics.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define NR_BINS 48
-#define BULK (&percentiles[2])
+#define BULK (&metrics[AT_P99])
 /* Up to this ratio of its ends, a histogram has a linear axis. */
 #define NARROW 5
 /* A logarithmic axis has no place for a bucket that starts at zero. */
@@ -156,7 +156,7 @@ static void add_panels(struct chart *chart, const char *name, const struct row *
 	}
 	for (size_t i = 0; i < count; i++) {
 		if (cells[i]) {
-			start_curve(&bulk, cells[i], i, &percentiles[0], "timer",
+			start_curve(&bulk, cells[i], i, &metrics[AT_P50], "timer",
 				    json_number_at(cells[i]->latency, "timer_ns"));
 			add_histogram(&bulk, cells[i], from_ns, fmax(to_ns, from_ns) * 1.1);
 		}
@@ -164,7 +164,7 @@ static void add_panels(struct chart *chart, const char *name, const struct row *
 	panel_finish(&bulk, name);
 	for (size_t i = 0; i < count; i++) {
 		if (cells[i]) {
-			start_curve(&tail, cells[i], i, &percentiles[2], "max", max_ns(cells[i]));
+			start_curve(&tail, cells[i], i, &metrics[AT_P99], "max", max_ns(cells[i]));
 			add_tail(&tail, cells[i]);
 		}
 	}

@@ -1,8 +1,8 @@
 /* What each mitigation costs, as stacked bars. */
+#include "analysis/units.h"
 #include "plot/kinds.h"
 #include "plot/rows.h"
-#include "report/attribution.h"
-#include "report/units.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <stdlib.h>

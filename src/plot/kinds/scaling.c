@@ -40,7 +40,7 @@ static char *curve_name(const struct view *view, size_t side, const struct row *
 {
 	const struct estimate fairness = row_fairness(last);
 	const double efficiency = row_efficiency(view->sides->at[side].result, last);
-	const double idle = metric_of_row(idle_metric, last);
+	const double idle = metric_of_row(&metrics[AT_IDLE], last);
 	struct words phrases = { 0 };
 
 	words_add(&phrases, "%u %s", last->tasks.count,

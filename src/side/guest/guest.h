@@ -5,6 +5,10 @@
 #include "side/image/bundle.h"
 #include "util/cpus.h"
 
+#define MAX_VCPUS 255
+/* Old enough to need KPTI and retpolines, new enough for today's distributions. */
+#define EMULATED_CPU "Haswell"
+
 /* The settings of a side whose kind is one of those below. */
 struct guest {
 	char *append;

@@ -113,8 +113,6 @@ void guest_review(const struct plan *plan, struct document *doc, size_t index)
 		notices_remove_from(result->host, NOTICE_EMULATED_CPU);
 		notices_remove_from(result->host, NOTICE_LOAD);
 	}
-	result->kernel_path = plan->sides[index].kernel;
-	result->modules = guest->modules;
 	/* Ours holds the clock rate that we measured, and --append tells the rest. */
 	json_object_set_new(json_at(result->host, "kernel"), "command_line_hash", json_null());
 	review_arguments(plan, doc, index);

@@ -1,0 +1,63 @@
+/* The report of a comparison. Sides count from 1, after the baseline. */
+#pragma once
+
+#include "report/blocks/blocks.h"
+#include "report/view.h"
+
+/* With the tally and the titles, they make ten lines. */
+#define SUMMARY_ROWS 7
+
+/* The tallies, which are of all rows, and a line for each shown row that moved, up to so many. */
+void add_summary(struct blocks *blocks, const struct view *view, size_t most);
+/* What follows that: the sides, and then the tables and notes of their layout. */
+void add_details(struct blocks *blocks, const struct view *view);
+/* The few lines for a commit message. */
+void add_commit_lines(struct blocks *blocks, const struct view *view);
+
+/* New strings: "1 slower, 0 faster, 239 same, 47 inconclusive" */
+char *tally_text(const struct comparison *comparison, size_t side);
+/* The side's label if all are short enough to head a column, else a letter. */
+char *side_title(const struct comparison *comparison, size_t side);
+
+/* A table with a line for each change, whose columns each know how to show one. */
+typedef void change_cell(struct table *table, const struct change *change);
+
+struct change_table {
+	struct table table;
+	struct cell_source {
+		change_cell *cell;
+		size_t later;
+	} * sources;
+	size_t later; /* columns that are added show the change so many sides after the line's own
+		       */
+};
+
+void change_column(struct change_table *table, const char *title, unsigned int flags,
+		   change_cell *cell);
+/* The values of the baseline for 0, and otherwise of a side, under its title. */
+void value_column(struct change_table *table, const struct comparison *comparison, size_t side,
+		  unsigned int flags);
+/* With the details that the rules give. A change without a metric is a mean, and has only a ratio.
+ */
+void change_row(struct change_table *table, const struct change *change, bool detailed);
+/* Leaves a plain table. */
+struct table *change_table_finish(struct change_table *table);
+
+change_cell cell_title, cell_baseline_range, cell_side_range, cell_change, cell_interval,
+	cell_verdict;
+
+/* For the layouts. */
+void add_time_changes(struct blocks *blocks, const struct view *view);
+void add_count_changes(struct blocks *blocks, const struct view *view);
+/* What the intervals rest on, if there are any. */
+void note_method(struct words *notes, const struct comparison *comparison,
+		 const struct changes *changes);
+/* What the verdicts of times mean, and how to get those that are lacking. */
+void time_notes(struct words *notes, const struct view *view);
+/* These add nothing where there are no other metrics, profiles, indexes or rows that moved. */
+void add_others(struct blocks *blocks, const struct view *view, size_t side);
+void others_notes(struct words *notes, const struct view *view);
+void add_profile_changes(struct blocks *blocks, const struct view *view, size_t side);
+void profile_notes(struct words *notes, const struct view *view);
+void indexes_table(struct table *table, struct words *notes, const struct view *view);
+void add_timing_command(struct blocks *blocks, const struct view *view);

@@ -1,0 +1,22 @@
+/* All that can be printed, for report_print(). history.h has one more. */
+#pragma once
+
+#include "report/export/export.h"
+#include "report/format.h"
+
+/* Of a struct prediction, of the JSON of a catalogue or its coverage, and of an array of hosts. */
+extern const struct report prediction_report, benchmarks_report, coverage_report, hosts_report;
+
+/* Picks rows of the view, as far as the format allows, and prints them. */
+void report_view(FILE *out, struct view *view, struct pick *pick, enum format format);
+
+/* What each mitigation costs, in the rows of the document that the view shows. */
+void add_attribution(struct blocks *blocks, const struct view *view, const struct document *doc);
+/* Adds a sentence for each switch that moved several mitigations, or none. */
+void attribution_caveats(struct words *notes, const struct attribution *attribution);
+
+struct history_view;
+
+/* One page with hosts, tables and the pictures, which it takes. history may be NULL. */
+void add_page(struct blocks *blocks, const struct view *view, const struct history_view *history,
+	      struct blocks *pictures);
