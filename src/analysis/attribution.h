@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "analysis/sides.h"
 #include "result/result.h"
 #include "stats/stats.h"
 
@@ -61,3 +62,11 @@ bool cost_is_resolved(const struct cost *cost);
 /* The cause whose interval lies above zero and above all others', or NULL. */
 const struct cause *largest_cause(const struct attribution *attribution,
 				  const struct attributed_row *row);
+
+/* An attribution from boots that were made by hand. */
+
+/*
+ * Each side is a directory of one kernel's boots with some mitigations off. Their roles follow from
+ * what the boots reached, and the nth boots of all make a round.
+ */
+int attribution_from_sides(struct document *doc, const struct sides *sides, struct error *err);

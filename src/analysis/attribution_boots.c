@@ -1,4 +1,4 @@
-#include "analysis/attribution_boots.h"
+#include "analysis/attribution.h"
 
 #include "analysis/comparison.h"
 #include "analysis/runs.h"

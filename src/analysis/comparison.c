@@ -1,7 +1,7 @@
 #include "analysis/comparison.h"
 
 #include "analysis/judging.h"
-#include "result/notices.h"
+#include "result/derived.h"
 
 #include <math.h>
 #include <stdlib.h>

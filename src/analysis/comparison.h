@@ -3,6 +3,7 @@
 
 #include "analysis/sides.h"
 #include "result/metrics.h"
+#include "result/result.h"
 #include "stats/stats.h"
 
 #define DEFAULT_THRESHOLD 0.01
@@ -145,3 +146,12 @@ const char *sampling_name(enum sampling sampling);
 /* A group is what comes before the first slash. */
 size_t group_length(const char *name);
 bool same_group(const char *name, const char *other);
+
+/* How much a row of a comparison that is under way has to gain from another pair. */
+
+/*
+ * A weight of 1 or more, or 0 once the row is settled and any change in it is known well enough.
+ * It only steers the measuring, and no interval depends on its being right.
+ */
+double row_urgency(const struct row *base, const struct row *row, double threshold,
+		   size_t nr_intervals);

@@ -1,9 +1,8 @@
 /* From the paths of files and directories to sides. */
 #include "analysis/runs.h"
 #include "analysis/sides.h"
-#include "import/load.h"
-#include "import/unixbench/copies.h"
-#include "import/unixbench/split.h"
+#include "import/import.h"
+#include "import/unixbench/unixbench.h"
 #include "util/file.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/comparison.h"
-#include "result/unixbench_index.h"
+#include "result/unixbench.h"
 
 /* The indexes of one side and the baseline, over the tests that both measured. */
 struct ub_contrast {

@@ -1,4 +1,4 @@
-#include "analysis/urgency.h"
+#include "analysis/comparison.h"
 
 #include "analysis/judging.h"
 #include "result/derived.h"

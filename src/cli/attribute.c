@@ -1,11 +1,10 @@
-#include "analysis/attribution_boots.h"
+#include "analysis/attribution.h"
 #include "cli/cli.h"
-#include "plot/gnuplot.h"
-#include "plot/kinds.h"
-#include "run/greeting.h"
-#include "run/survey.h"
+#include "plot/plot.h"
+#include "run/round.h"
+#include "run/scheduler.h"
 #include "util/file.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 static int prepare(struct measurement *measurement, const struct options *options,
 		   struct error *err)

@@ -1,6 +1,6 @@
 /* --bisect: exit statuses as `git bisect run` reads them. */
 #include "cli/cli.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 #include "worker/audit/audit.h"
 #include "worker/registry.h"
 #include "worker/scratch.h"

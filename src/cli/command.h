@@ -72,3 +72,12 @@ int exit_with(int status, const struct error *err);
 
 void help_print_overview(FILE *out);
 void help_print_command(FILE *out, const struct command *command);
+
+/* What is generated from the commands' own descriptions, so that it cannot go stale. */
+
+/* Adds the paragraphs of a command's details. One that starts with a space is to be kept as is. */
+void manual_paragraphs(struct words *paragraphs, const struct command *command);
+
+void manual_print_man(FILE *out);
+void manual_print_markdown(FILE *out);
+void manual_print_bash(FILE *out);

@@ -1,6 +1,6 @@
 /* --fail-on, for a history. */
 #include "cli/cli.h"
-#include "util/index.h"
+#include "util/json.h"
 
 #include <sys/param.h>
 

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "side/remote/reboots.h"
-#include "side/remote/ssh_side.h"
+#include "side/remote/remote_run.h"
 #include "util/cpus.h"
 #include "worker/scratch.h"
 

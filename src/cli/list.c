@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "report/report.h"
-#include "worker/catalogue.h"
+#include "worker/registry.h"
 
 static json_t *describe_matches(const struct words *patterns, struct error *err)
 {

@@ -1,12 +1,12 @@
 #include "cli/cli.h"
 #include "report/head.h"
 #include "result/store.h"
-#include "run/pace.h"
+#include "run/plan.h"
 #include "run/scheduler.h"
 #include "stats/stats.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <errno.h>
 #include <math.h>

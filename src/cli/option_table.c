@@ -2,7 +2,7 @@
 #include "report/history.h"
 #include "result/conditions.h"
 #include "result/store.h"
-#include "run/pace.h"
+#include "run/plan.h"
 #include "side/guest/guest.h"
 #include "worker/agent/setting.h"
 #include "worker/scratch.h"

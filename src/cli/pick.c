@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "worker/pattern.h"
 #include "worker/registry.h"
 
 #include <math.h>

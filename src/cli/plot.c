@@ -1,7 +1,5 @@
+#include "plot/plot.h"
 #include "cli/cli.h"
-#include "plot/gnuplot.h"
-#include "plot/history.h"
-#include "plot/kinds.h"
 
 #include <sys/stat.h>
 

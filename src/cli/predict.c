@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 #include "host/host.h"
-#include "plot/gnuplot.h"
-#include "plot/overhead.h"
+#include "plot/plot.h"
 #include "report/head.h"
 #include "report/report.h"
 #include "util/cpus.h"

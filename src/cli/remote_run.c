@@ -5,8 +5,8 @@
 #include "host/host.h"
 #include "result/store.h"
 #include "run/scheduler.h"
-#include "util/interrupt.h"
-#include "worker/agent/settle.h"
+#include "util/spawn.h"
+#include "worker/agent/agent.h"
 #include "worker/scratch.h"
 
 #include <fcntl.h>

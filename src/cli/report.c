@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "plot/history.h"
+#include "plot/plot.h"
 #include "result/store.h"
 #include "util/file.h"
 

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "result/unixbench_tests.h"
+#include "result/unixbench.h"
 
 static int check_format(const struct plan *plan, enum format format, struct error *err)
 {

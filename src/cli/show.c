@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "import/load.h"
+#include "import/import.h"
 #include "util/file.h"
 
 #include <math.h>

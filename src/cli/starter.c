@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "util/embedded.h"
+#include "util/file.h"
 
 static int starter(const struct options *options)
 {

@@ -1,8 +1,5 @@
-#include "count/plugin.h"
+#include "count/count.h"
 
-#include "count/samples.h"
-#include "util/anonymous.h"
-#include "util/embedded.h"
 #include "util/file.h"
 
 #include <errno.h>

@@ -1,6 +1,4 @@
-#include "count/proof.h"
-
-#include "count/samples.h"
+#include "count/count.h"
 
 #define ITS_STATE "mitigations.vulnerabilities.indirect_target_selection"
 #define ALWAYS_NEEDED (ROLE_TIMER | ROLE_SWITCH | ROLES_DEFERRING | ROLES_DISPATCHING)

@@ -1,4 +1,4 @@
-#include "count/samples.h"
+#include "count/count.h"
 
 #include "result/counts.h"
 

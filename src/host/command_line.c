@@ -1,4 +1,4 @@
-#include "host/command_line.h"
+#include "host/host.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "host/host.h"
 
-#include "host/paste.h"
 #include "host/probe.h"
 
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 
 #include "util/cpus.h"
 #include "util/json.h"
+#include "util/words.h"
 
 /*
  * CPU, kernel, platform, mitigations, the boot's hash, and notices about what would disturb a
@@ -28,3 +29,11 @@ struct host_ticks {
 
 /* CPU time since boot, in hundredths of a second: of these CPUs, or with NULL of all. */
 bool host_read_ticks(const char *sysroot, const struct cpus *cpus, struct host_ticks *ticks);
+
+/* A kernel's command line, read as the kernel reads it. */
+
+/* Adds the words with their quotes. Only double quotes group, and an open one runs to the end. */
+void command_line_split(struct words *words, const char *line);
+/* New strings: a word without its quotes and with '_' for each '-' of its name; and that name. */
+char *parameter_plain(const char *word);
+char *parameter_name(const char *word);

@@ -1,5 +1,5 @@
 /* Boot parameters. Only listed ones are kept: the rest can name disks, hosts and secrets. */
-#include "host/command_line.h"
+#include "host/host.h"
 #include "host/probe.h"
 
 #include <stdlib.h>

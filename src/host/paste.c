@@ -1,4 +1,4 @@
-#include "host/paste.h"
+#include "host/probe.h"
 
 #include "host/mitigations.h"
 #include "util/words.h"

@@ -3,6 +3,7 @@
 
 #include "host/mounts.h"
 #include "host/sysroot.h"
+#include "util/error.h"
 #include "util/json.h"
 
 #define COMMAND_LINE_LIMIT 16384
@@ -54,3 +55,13 @@ void set_owned_text(json_t *object, const char *key, char *text);
 /* Enough digits to tell texts apart, and too few to recover one. Frees the text; NULL gives NULL.
  */
 char *short_hash(char *text, int digits);
+
+/* What bug reports hold: the output of lscpu, and the vulnerability files with their names. */
+
+/* Both are objects of texts, which the caller frees even after a failure. */
+struct paste {
+	json_t *fields;		 /* by lscpu's English names */
+	json_t *vulnerabilities; /* by file name, in the kernel's wording */
+};
+
+int paste_read(struct paste *paste, const char *text, struct error *err);

@@ -1,4 +1,4 @@
-#include "import/ahead.h"
+#include "import/import.h"
 
 #include "util/cpus.h"
 

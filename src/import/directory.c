@@ -1,5 +1,5 @@
 /* The results that a directory stands for. */
-#include "import/load.h"
+#include "import/import.h"
 
 #include <dirent.h>
 #include <errno.h>

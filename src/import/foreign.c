@@ -1,4 +1,4 @@
-#include "import/foreign.h"
+#include "import/import.h"
 
 #include <string.h>
 

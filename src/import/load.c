@@ -1,9 +1,6 @@
-#include "import/load.h"
+#include "import/import.h"
 
-#include "import/foreign.h"
-#include "import/unixbench/import.h"
-#include "import/unixbench/split.h"
-#include "import/upgrade.h"
+#include "import/unixbench/unixbench.h"
 #include "util/file.h"
 #include "util/text_file.h"
 

@@ -1,6 +1,6 @@
-#include "import/upgrade.h"
+#include "import/import.h"
 
-#include "result/unixbench_tests.h"
+#include "result/unixbench.h"
 
 #include <math.h>
 

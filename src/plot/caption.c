@@ -1,7 +1,7 @@
-#include "plot/caption.h"
+#include "plot/labels.h"
 
 #include "report/head.h"
-#include "util/index.h"
+#include "util/json.h"
 
 #include <stdlib.h>
 

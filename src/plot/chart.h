@@ -1,7 +1,7 @@
 /*
  * A picture before it is drawn: a script from scripts/gnuplot, tables of data for it, and the
  * words around it. Any text is safe to pass. rows.h and panel.h fill the tables of the two
- * layouts that the scripts share, and gnuplot.h draws the result.
+ * layouts that the scripts share, and plot.h draws the result.
  */
 #pragma once
 

@@ -1,7 +1,6 @@
-#include "plot/gnuplot.h"
+#include "plot/plot.h"
 
 #include "util/capture.h"
-#include "util/embedded.h"
 #include "util/file.h"
 
 #include <errno.h>

@@ -1,8 +1,7 @@
-#include "plot/history.h"
+#include "plot/plot.h"
 
 #include "analysis/units.h"
-#include "plot/caption.h"
-#include "plot/kinds.h"
+#include "plot/labels.h"
 #include "plot/panel.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "plot/kinds.h"
+#include "plot/plot.h"
 
 #include "plot/rows.h"
 #include "result/conditions.h"

@@ -1,9 +1,10 @@
 /* What a picture says of the rows and sides of a view. */
 #pragma once
 
-#include "plot/caption.h"
+#include "plot/chart.h"
 #include "report/view.h"
-#include "util/index.h"
+#include "result/result.h"
+#include "util/json.h"
 
 /* NAN where there is none. */
 struct estimate view_time_ns(const struct row *cell);
@@ -21,3 +22,12 @@ void view_add_caption(const struct view *view, struct chart *chart);
 void view_say_intervals(const struct view *view, struct chart *chart);
 void view_say_tallies(const struct view *view, struct chart *chart);
 void view_say_verdicts(const struct view *view, struct chart *chart);
+
+/* The words that keep a picture honest once it has left its result file. */
+
+/* The conditions, once where the results agree, and the notices. labels names each result. */
+void caption_results(struct chart *chart, const struct result *const *results,
+		     const struct words *labels, const struct notices *notices);
+
+/* Takes an index of row names by sentence, and adds "PREFIXa and b: sentence". */
+void caption_rows(struct chart *chart, const char *prefix, json_t *names_by_text);

@@ -1,7 +1,7 @@
-#include "plot/overhead.h"
 #include "analysis/units.h"
-#include "plot/caption.h"
+#include "plot/labels.h"
 #include "plot/panel.h"
+#include "plot/plot.h"
 
 #include <stdlib.h>
 

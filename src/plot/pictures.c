@@ -1,7 +1,5 @@
 /* The pictures of a page. */
-#include "plot/gnuplot.h"
-#include "plot/history.h"
-#include "plot/kinds.h"
+#include "plot/plot.h"
 
 /* With more rows, all but the first start folded, or the tables would be far out of sight. */
 #define MOST_ROWS_UNFOLDED 40

@@ -2,6 +2,8 @@
 
 #include "report/export/export.h"
 
+#define TIMES_ONLY .only = &metrics[AT_TIME], "times, and these are counts"
+
 const struct format_entry formats[NR_FORMATS] = {
 	[FORMAT_TABLE] = { "table", "the default", render_text, .for_people = true },
 	[FORMAT_MARKDOWN] = { "markdown", .render = render_markdown, .for_people = true },
@@ -11,10 +13,10 @@ const struct format_entry formats[NR_FORMATS] = {
 			    .for_people = true },
 	[FORMAT_GO] = { "go", "for benchstat", .export = export_go },
 	[FORMAT_GBENCH] = { "gbench", "Google Benchmark's JSON", .export = export_gbench,
-			    .only = &metrics[AT_TIME] },
-	[FORMAT_UNIXBENCH] = { "unixbench", .export = export_unixbench, .only = &metrics[AT_TIME] },
+			    TIMES_ONLY },
+	[FORMAT_UNIXBENCH] = { "unixbench", .export = export_unixbench, TIMES_ONLY },
 	[FORMAT_CALLGRIND] = { "callgrind", "for a count", .export = export_callgrind,
-			       .only = &metrics[AT_COUNT] },
+			       .only = &metrics[AT_COUNT], "the results of 'syscost count'" },
 };
 
 void report_print(FILE *out, const struct report *report, const void *subject, enum format format)
@@ -40,9 +42,8 @@ int format_check(enum format format, const struct metric *metric, size_t nr_side
 	const struct metric *only = formats[format].only;
 
 	if (only && only != metric)
-		return error_set(err, "--format %s is for %s, and these are %s",
-				 formats[format].name, rules_of(only)->several,
-				 rules_of(metric)->several);
+		return error_set(err, "--format %s is for %s", formats[format].name,
+				 formats[format].needs);
 	if (format == FORMAT_COMMIT && nr_sides < 2)
 		return error_set(err,
 				 "--format commit says what moved, and needs two sides or more; "

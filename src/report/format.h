@@ -23,6 +23,7 @@ struct format_entry {
 	void (*render)(FILE *out, const struct blocks *blocks);
 	void (*export)(FILE *out, const struct view *view);
 	const struct metric *only; /* the one main metric that it can hold, or NULL */
+	const char *needs;	   /* what it is for, if so */
 	bool for_people;
 };
 

@@ -1,6 +1,6 @@
 #include "report/head.h"
 
-#include "result/notices.h"
+#include "result/derived.h"
 
 #include <stdlib.h>
 #include <string.h>

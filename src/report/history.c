@@ -2,7 +2,7 @@
 
 #include "analysis/units.h"
 #include "report/head.h"
-#include "util/index.h"
+#include "util/json.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* What tables, exports and pictures of a history share. */
 #include "report/history.h"
-#include "result/notices.h"
+#include "result/derived.h"
 
 #include <math.h>
 #include <stdlib.h>

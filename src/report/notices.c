@@ -1,7 +1,7 @@
-#include "result/notices.h"
 #include "report/head.h"
+#include "result/derived.h"
 
-#include "util/index.h"
+#include "util/json.h"
 
 #include <stdlib.h>
 

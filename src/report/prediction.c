@@ -1,4 +1,4 @@
-#include "analysis/predict/model.h"
+#include "analysis/predict/predict.h"
 #include "report/report.h"
 
 #include "analysis/units.h"

@@ -14,7 +14,7 @@
 #include "result/reader.h"
 #include "result/result.h"
 #include "stats/stats.h"
-#include "util/totals.h"
+#include "util/json.h"
 
 /* Raised whenever the same kernel gets other counts from syscost. Release 0.2.0 had the first. */
 #define COUNT_METHOD 2

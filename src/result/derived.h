@@ -26,3 +26,30 @@ struct estimate row_twin_difference_ns(const struct result *result, const struct
 double row_efficiency(const struct result *result, const struct row *row);
 /* The throughput of its slowest and its fastest task, as low and high, over their mean. */
 struct estimate row_fairness(const struct row *row);
+
+/* How steady the machine was during a run, by the getpid batches before those of all its rows. */
+
+/* getpid is slow when it takes this many times its low time. */
+#define UNSTEADY 1.1
+
+struct steadiness {
+	double ns; /* the median over all rounds of all rows; NAN if it was not timed */
+	double low_ns, high_ns; /* the 10th and the 90th percentile */
+	double slow_share;	/* of those rounds */
+};
+
+struct steadiness result_steadiness(const struct result *result);
+/* Adds a notice if its high time is slow. */
+void steadiness_check(struct notices *notices, const struct result *result);
+
+/* The notices of a result, from all that have some. */
+
+/* That figures are partial or emulated is said above them, and not among the warnings. */
+void notices_add_banners(struct notices *notices, bool partial, bool emulated);
+bool notice_is_banner(const struct notice *notice);
+/* Gathers those of the result, its host and its rows: of all, unless some are named. */
+void result_notices(struct notices *all, const struct result *result, const char *side,
+		    const struct words *row_names);
+
+#define COUNTS_ARE_NOT_TIME \
+	"Counts are not time: one instruction can take a fraction of a cycle, or hundreds."

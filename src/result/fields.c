@@ -3,7 +3,6 @@
 #include "result/derived.h"
 #include "result/metrics.h"
 #include "result/profiles.h"
-#include "result/steadiness.h"
 
 #include <math.h>
 #include <stdlib.h>

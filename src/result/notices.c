@@ -1,8 +1,7 @@
-#include "result/notices.h"
+#include "result/derived.h"
 
 #include "result/counts.h"
 #include "result/metrics.h"
-#include "result/steadiness.h"
 
 #include <math.h>
 

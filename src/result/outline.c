@@ -1,4 +1,4 @@
-#include "result/outline.h"
+#include "result/store.h"
 
 #include <stdlib.h>
 #include <string.h>

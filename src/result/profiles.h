@@ -3,7 +3,7 @@
 
 #include "result/reader.h"
 #include "result/result.h"
-#include "util/totals.h"
+#include "util/json.h"
 
 /* Of each row of a comparison. */
 #define MOST_COMPARED_FUNCTIONS 40

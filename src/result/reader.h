@@ -1,7 +1,7 @@
 /* Typed, bounded reads of a JSON object's fields. Absent and null fields give "not known". */
 #pragma once
 
-#include "result/outline.h"
+#include "result/store.h"
 #include "util/notices.h"
 
 /* After the first mistake, which is the one reported, reads give "not known". */

@@ -1,4 +1,4 @@
-#include "result/steadiness.h"
+#include "result/derived.h"
 
 #include "stats/stats.h"
 

@@ -1,4 +1,4 @@
-#include "result/unixbench_index.h"
+#include "result/unixbench.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "result/unixbench_tests.h"
+#include "result/unixbench.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
+#include "result/derived.h"
 #include "result/fields.h"
 #include "result/metrics.h"
-#include "result/notices.h"
 #include "result/store.h"
-#include "result/unixbench_index.h"
+#include "result/unixbench.h"
 #include "util/file.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
-#include "run/count.h"
+#include "run/round.h"
 
 #include "analysis/metrics/instructions.h"
 #include "host/landmarks.h"
 #include "result/counts.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 #include "worker/own.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "run/effort.h"
 
-#include "analysis/urgency.h"
+#include "analysis/comparison.h"
 #include "stats/stats.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "run/greeting.h"
+#include "run/round.h"
 
 #include "result/conditions.h"
 #include "util/clock.h"

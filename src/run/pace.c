@@ -1,4 +1,4 @@
-#include "run/pace.h"
+#include "run/plan.h"
 
 #include "analysis/metrics/instructions.h"
 #include "result/profiles.h"

@@ -66,3 +66,16 @@ bool plan_takes_row(const struct plan *plan, const struct planned_row *row, size
 /* How long the worker of a row on a side may take over one request. */
 int64_t plan_deadline_ns(const struct plan *plan, const struct planned_row *row, size_t side);
 void plan_free(struct plan *plan);
+
+/* How many rounds and batches a plan gets. */
+
+#define MAX_ROUNDS 10000
+
+/* From the rows and sides alone. */
+void plan_choose_pace(struct plan *plan, bool quick);
+/* After that, either of these: so many rounds for every row, or as many as fit in a time. */
+void plan_fix_rounds(struct plan *plan, size_t rounds);
+void plan_set_budget(struct plan *plan, int64_t budget_ns);
+
+/* Roughly how long the rounds of a saved row took, with all that was not timed. */
+double row_took_ns(const struct row *row);

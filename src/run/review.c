@@ -1,4 +1,4 @@
-#include "run/review.h"
+#include "run/scheduler.h"
 
 #include "result/conditions.h"
 

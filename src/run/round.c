@@ -2,7 +2,7 @@
 
 #include "result/metrics.h"
 #include "util/clock.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 #include "worker/row.h"
 
 #include <math.h>

@@ -35,3 +35,21 @@ int time_round(struct schedule *schedule, size_t index, struct error *err);
 /* Whether the row has a round that still lacks its counters; the other gives them to the first. */
 bool counters_are_due(const struct schedule *schedule, size_t index);
 int read_round_counters(struct schedule *schedule, size_t index, struct error *err);
+
+/* The start of a round: every side is started, says what it is, and is checked. */
+
+enum schedule_failure {
+	SCHEDULE_BROKEN = -1,  /* a side did not start, or did not last */
+	SCHEDULE_REFUSED = -2, /* a side works, but not as the options ask */
+};
+
+/* Returns 0 or a failure. The sides are left for the caller to stop either way. */
+int greet_sides(struct schedule *schedule, size_t round, struct error *err);
+
+/* One round of one row whose instructions are counted: a fresh worker on every side, all at once.
+ */
+
+/* Fails as time_round() does. */
+int count_row(struct schedule *schedule, size_t index, struct error *err);
+/* Marks the rows whose counts differ so far, but in too few boots to be sure. False if none do. */
+bool counts_find_doubts(struct schedule *schedule);

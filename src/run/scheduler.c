@@ -1,10 +1,10 @@
 #include "run/scheduler.h"
 
 #include "result/metrics.h"
-#include "run/count.h"
 #include "run/progress.h"
+#include "run/round.h"
 #include "util/cpus.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,8 @@
 /* The one scheduler: rounds of fresh processes, rows in shuffled order, sides taking turns. */
 #pragma once
 
-#include "run/greeting.h"
+#include "run/plan.h"
+#include "run/round.h"
 
 /*
  * Carries out the plan, and returns 0 or a schedule_failure. Whatever happens, doc holds the rounds
@@ -14,3 +15,16 @@ int schedule_finish(const struct plan *plan, bool complete, struct error *err);
 void schedule_say_failure(const struct plan *plan, const struct error *err);
 /* Starts the sides once, measures nothing, and leaves in doc what each says it is. */
 int schedule_survey(const struct plan *plan, struct document *doc, struct error *err);
+
+/* Finding out, by booting, which mitigations a side has and what switches each off. */
+
+/*
+ * Takes a plan whose one side can be derived from, and adds the sides that analysis/attribution.h
+ * describes. Says why if it fails, and returns a failure of schedule_run().
+ */
+int survey_mitigations(struct plan *plan);
+
+/* For any side that boots a kernel. */
+
+/* Adds a notice where the side's kernel or arguments seem to have had no effect. */
+void review_arguments(const struct plan *plan, struct document *doc, size_t index);

@@ -1,7 +1,7 @@
 #include "run/side.h"
 
 #include "util/clock.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,8 @@
-#include "run/survey.h"
+#include "run/scheduler.h"
 
 #include "analysis/attribution.h"
 #include "host/mitigations.h"
-#include "run/scheduler.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "util/anonymous.h"
+#include "util/file.h"
 
 #include "syscost/sys.h"
 #include "util/mem.h"

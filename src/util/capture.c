@@ -1,6 +1,5 @@
 #include "util/capture.h"
 
-#include "util/anonymous.h"
 #include "util/clock.h"
 #include "util/file.h"
 

@@ -2,7 +2,7 @@
 
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <errno.h>
 #include <poll.h>

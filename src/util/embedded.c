@@ -1,4 +1,4 @@
-#include "util/embedded.h"
+#include "util/file.h"
 
 #include <string.h>
 

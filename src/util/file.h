@@ -40,3 +40,25 @@ char *find_program(const char *name);
 #define OWN_PATH_VARIABLE "SYSCOST_STARTER"
 /* The path by which the running program can be started again. */
 char *own_path(void);
+
+/* Files without a name, which therefore go when the last process that has them open does. */
+
+/* Each returns a descriptor that is closed on exec, or -1 and errno. */
+int anonymous_file_in(const char *dir);
+int anonymous_memory(void);
+
+/* How a child that has kept the descriptor opens it. */
+#define FD_PATH "/proc/self/fd/%d"
+
+/* Files that travel inside the program, so that it works when copied alone. */
+
+struct embedded {
+	const char *name; /* "gnuplot/cost.gp", "programs/minimal" */
+	const char *start;
+	const char *end; /* points at a NUL after the contents */
+};
+
+const struct embedded *embedded_find(const char *name);
+
+/* A text that syscost and syscost-static share only if they were made from the same code. */
+extern const char syscost_build[];

@@ -1,4 +1,4 @@
-#include "util/index.h"
+#include "util/json.h"
 
 #define MOST_LISTED 5
 

@@ -1,4 +1,4 @@
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include "util/clock.h"
 

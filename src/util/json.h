@@ -39,3 +39,20 @@ void json_set_number(json_t *object, const char *key, double value);
 void json_print(FILE *out, const json_t *root);
 /* Likewise, but each list of numbers stays on one line. */
 void json_print_dense(FILE *out, const json_t *root);
+
+/* Numbers by name, in a JSON object: {"do_syscall_64": 31}. A name that it lacks has 0. */
+
+double totals_at(const json_t *totals, const char *name);
+double totals_sum(json_t *totals);
+void totals_add(json_t *totals, const char *name, double amount);
+void totals_merge(json_t *totals, json_t *more);
+/* Adds the names, the largest in size first. */
+void totals_names(struct words *names, json_t *totals);
+
+/* An index is an object that keeps, under each key, a set of members in order of arrival. */
+void index_add(json_t *index, const char *key, const char *member);
+/* "a, b, c and 7 more" */
+char *index_list(json_t *members);
+
+/* Takes the index, and adds "BEFOREa and b: key", or just the key where it has all members. */
+void index_sentences(struct words *sentences, json_t *index, size_t nr_all, const char *before);

@@ -32,3 +32,15 @@ int spawn_kill(pid_t pid);
 void children_list(struct words *pids);
 /* For a child just forked: asks for the signal when the parent dies, or exits if it has. */
 void die_with_parent(pid_t parent, int signal);
+
+/* Ctrl-C, SIGTERM and SIGHUP as a request to stop in good order. */
+
+/* Also ignores SIGPIPE, so that a reader going away is an error like any other. */
+void interrupt_catch(void);
+bool interrupted(void);
+/* Readable once interrupted, for poll(); -1 before interrupt_catch(). */
+int interrupt_fd(void);
+/* Lets waits go on, for what has to be done before leaving, until there is another interruption. */
+void interrupt_rearm(void);
+/* Interrupted, and not rearmed since. */
+bool interrupt_pending(void);

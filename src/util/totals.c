@@ -1,4 +1,4 @@
-#include "util/totals.h"
+#include "util/json.h"
 
 #include <math.h>
 #include <stdlib.h>

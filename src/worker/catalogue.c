@@ -1,4 +1,4 @@
-#include "worker/catalogue.h"
+#include "worker/registry.h"
 
 #include "util/calls.h"
 #include "util/syscalls.h"

@@ -1,9 +1,8 @@
-#include "worker/command.h"
+#include "worker/own.h"
 
 #include "util/capture.h"
 #include "util/file.h"
 #include "worker/context.h"
-#include "worker/own.h"
 
 #include <errno.h>
 #include <spawn.h>

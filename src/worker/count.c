@@ -1,4 +1,4 @@
-#include "worker/count.h"
+#include "worker/worker.h"
 
 #include "util/clock.h"
 

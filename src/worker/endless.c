@@ -1,10 +1,10 @@
-#include "worker/endless.h"
+#include "worker/own.h"
+#include "worker/window.h"
 
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/spawn.h"
 #include "worker/copy.h"
-#include "worker/own.h"
 #include "worker/sharing.h"
 
 #include <errno.h>

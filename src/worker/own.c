@@ -1,6 +1,5 @@
 #include "worker/own.h"
 
-#include "worker/command.h"
 #include "worker/registry.h"
 
 #include <stdlib.h>

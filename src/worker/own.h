@@ -2,6 +2,7 @@
 #pragma once
 
 #include "util/json.h"
+#include "worker/context.h"
 
 #include <syscost/own.h>
 
@@ -31,3 +32,11 @@ const struct bench *own_add_command(const char *name, const char *text, const st
 /* Sets "bench" and, for a command, "command". The other finds it again, or gives NULL. */
 void bench_to_message(json_t *message, const struct bench *bench);
 const struct bench *bench_from_message(const json_t *message);
+
+/* The benchmark behind --command. */
+
+/* All but its name. It must lie in a struct own_bench. */
+extern const struct bench command_bench;
+
+/* Commands run in the directory that this descriptor names, and not in the scratch directory. */
+void command_set_home(int fd);

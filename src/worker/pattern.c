@@ -1,7 +1,6 @@
-#include "worker/pattern.h"
+#include "worker/registry.h"
 
 #include "util/syscalls.h"
-#include "worker/registry.h"
 
 #include <fnmatch.h>
 #include <string.h>

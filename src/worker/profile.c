@@ -1,4 +1,4 @@
-#include "worker/profile.h"
+#include "worker/worker.h"
 
 #include "stats/stats.h"
 #include "util/clock.h"

@@ -1,5 +1,4 @@
 /* Puts an embedded program where the kernel can execute it. */
-#include "util/embedded.h"
 #include "util/file.h"
 #include "worker/context.h"
 

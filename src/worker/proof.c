@@ -1,7 +1,6 @@
-#include "worker/proof.h"
+#include "worker/worker.h"
 
 #include "util/file.h"
-#include "worker/count.h"
 
 #include <stdlib.h>
 #include <sys/prctl.h>

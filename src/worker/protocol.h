@@ -11,7 +11,7 @@
 /* A request says what to "do", and its reply "is" the same word, unless another is named here. */
 #define WIRE_READY "ready" /* unasked: protocol */
 #define WIRE_HELLO "hello" /* describe -> inherited, cpu; and host, tool, filesystem */
-#define WIRE_PROVE "prove" /* step, as in proof.h */
+#define WIRE_PROVE "prove" /* step, as in worker.h */
 #define WIRE_OPEN "open"   /* bench, command, copies, threaded, counters, window -> cpus, nr_cpus */
 /* The rest go on to the worker. Each has timeout_ns, and twin if the twin is to run. */
 #define WIRE_CALIBRATE "calibrate" /* -> a batch */

@@ -3,7 +3,6 @@
 #include "util/calls.h"
 #include "util/syscalls.h"
 #include "worker/own.h"
-#include "worker/pattern.h"
 
 #include <stdlib.h>
 #include <string.h>

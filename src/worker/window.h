@@ -22,3 +22,15 @@ struct window_request {
 /* Both give the reply, or NULL. */
 json_t *window_measure(struct window *window, const struct window_request *request);
 json_t *window_finish(struct window *window);
+
+/*
+ * Cases in the form of will-it-scale's, whose tasks loop for ever and advance a counter each. They
+ * cannot pause, so every window has tasks of its own, which are killed when it closes.
+ */
+
+/* Gives the reply, or NULL and an outcome in the context. */
+json_t *endless_measure(const struct placed_row *row, const struct window_request *request,
+			struct context *context);
+
+/* Such a case may call this to start a partner: a thread if it is one itself, else a process. */
+void new_task(void *(*function)(void *), void *argument);

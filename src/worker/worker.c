@@ -1,12 +1,9 @@
 #include "worker/worker.h"
 
 #include "util/clock.h"
-#include "worker/command.h"
-#include "worker/count.h"
 #include "worker/delay.h"
-#include "worker/endless.h"
 #include "worker/latency.h"
-#include "worker/profile.h"
+#include "worker/own.h"
 #include "worker/window.h"
 
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 
 #include "analysis/comparison.h"
 #include "run/effort.h"
-#include "run/pace.h"
+#include "run/plan.h"
 #include "run/record.h"
 #include "side/local.h"
 

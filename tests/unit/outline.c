@@ -1,4 +1,4 @@
-#include "result/outline.h"
+#include "result/store.h"
 #include "unit.h"
 
 #include <stdlib.h>

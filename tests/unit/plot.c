@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "plot/axis.h"
-#include "plot/gnuplot.h"
+#include "plot/plot.h"
 #include "util/rng.h"
 
 #include <stdlib.h>

@@ -1,9 +1,8 @@
 /* The plugin's reading of instructions, and its following of a kernel that is made up here. */
 #include "unit.h"
 
-#include "count/qemu/decode.h"
+#include "count/count.h"
 #include "count/qemu/follow.h"
-#include "count/samples.h"
 #include "result/counts.h"
 
 #include <stdlib.h>

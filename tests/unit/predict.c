@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "analysis/predict/model.h"
+#include "analysis/predict/predict.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The proof that a kernel can be counted, on kernels that are made up here to fail it. */
 #include "unit.h"
 
-#include "count/proof.h"
+#include "count/count.h"
 
 #include <stdlib.h>
 #include <string.h>

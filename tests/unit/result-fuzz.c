@@ -1,7 +1,7 @@
 /* Damages results at random. Each must be refused with a reason, or print in every format. */
 #include "unit.h"
 
-#include "import/load.h"
+#include "import/import.h"
 #include "report/blocks/text.h"
 #include "report/report.h"
 #include "util/rng.h"

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "analysis/predict/activity.h"
+#include "analysis/predict/predict.h"
 #include "util/rng.h"
 
 #include <stdlib.h>

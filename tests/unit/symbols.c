@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "host/landmarks.h"
-#include "worker/agent/names.h"
+#include "worker/agent/agent.h"
 
 #include <string.h>
 

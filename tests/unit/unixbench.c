@@ -1,8 +1,8 @@
 #include "unit.h"
 
-#include "import/unixbench/import.h"
+#include "import/unixbench/unixbench.h"
 #include "result/store.h"
-#include "result/unixbench_index.h"
+#include "result/unixbench.h"
 #include "util/file.h"
 #include "util/rng.h"
 #include "worker/registry.h"

@@ -1,5 +1,5 @@
 #include "analysis/history/history.h"
-#include "import/ahead.h"
+#include "import/import.h"
 #include "util/file.h"
 
 #include <errno.h>

@@ -1,8 +1,7 @@
 #include "analysis/metrics/instructions.h"
 
-#include "analysis/metrics/moves.h"
 #include "result/counts.h"
-#include "result/notices.h"
+#include "result/derived.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/metrics/rules.h"
+#include "util/json.h"
 
 /* How many each side must have, in a table of so many rows, for a difference to count. */
 size_t boots_needed(size_t nr_rows);
@@ -38,3 +39,12 @@ struct figures count_change(const struct change *change);
 char *count_grounds(const struct change *change);
 void count_details(struct words *lines, const struct change *change, const char *side_title);
 char *count_blame(const struct change *change, size_t room);
+
+/* Instructions that only went from one function to another, as when inlining changes. */
+
+/*
+ * From {"name": change} and the two counts, a new [{"name", "change"}] with the largest first. A
+ * function that runs on one side only is folded into its caller if they mostly cancel out. That
+ * entry then has their sum, and their own changes under "moved".
+ */
+json_t *functions_with_moves(json_t *changes, const json_t *before, const json_t *after);

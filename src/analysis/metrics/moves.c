@@ -1,4 +1,4 @@
-#include "analysis/metrics/moves.h"
+#include "analysis/metrics/instructions.h"
 
 #include "result/counts.h"
 

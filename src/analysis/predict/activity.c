@@ -1,4 +1,4 @@
-#include "analysis/predict/activity.h"
+#include "analysis/predict/predict.h"
 
 #include <stdlib.h>
 #include <string.h>

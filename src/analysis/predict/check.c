@@ -1,7 +1,7 @@
 /* Reasons to doubt a prediction. */
-#include "analysis/predict/model.h"
+#include "analysis/predict/predict.h"
 #include "result/conditions.h"
-#include "result/notices.h"
+#include "result/derived.h"
 
 #include <string.h>
 

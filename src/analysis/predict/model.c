@@ -1,4 +1,4 @@
-#include "analysis/predict/model.h"
+#include "analysis/predict/predict.h"
 
 #include "result/derived.h"
 #include "result/metrics.h"

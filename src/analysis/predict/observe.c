@@ -1,5 +1,5 @@
 /* Running the user's command: once to count its calls, once to time it. */
-#include "analysis/predict/activity.h"
+#include "analysis/predict/predict.h"
 
 #include "analysis/predict/keeper.h"
 #include "util/clock.h"

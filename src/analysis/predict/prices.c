@@ -1,4 +1,4 @@
-#include "analysis/predict/prices.h"
+#include "analysis/predict/predict.h"
 
 #include "result/conditions.h"
 #include "result/derived.h"

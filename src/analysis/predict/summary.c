@@ -3,8 +3,8 @@
  * and a blank cell means no errors. People shorten them, so nothing proves that every row was
  * read: a line that looks like a row must fit the titles.
  */
-#include "analysis/predict/activity.h"
 #include "analysis/predict/line.h"
+#include "analysis/predict/predict.h"
 #include "util/text_file.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-#include "cli/manual/manual.h"
+#include "cli/command.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "cli/manual/manual.h"
+#include "cli/command.h"
 
 #include "report/blocks/text.h"
 

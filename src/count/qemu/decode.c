@@ -1,4 +1,4 @@
-#include "count/qemu/decode.h"
+#include "count/qemu/follow.h"
 
 #include <string.h>
 

@@ -50,3 +50,11 @@ void follow_block(struct follower *follower, struct block *block);
 void follow_rep(struct follower *follower, uint64_t bytes);
 void follow_mark(struct follower *follower, enum mark mark);
 void follow_byte(struct follower *follower, char byte);
+
+/* What little of an x86_64 instruction a count has to know. QEMU has found its length. */
+
+#define LONGEST_INSTRUCTION 15
+
+enum kind decode_kind(const uint8_t *bytes, size_t length);
+/* An enum mark, NR_MARKS for ledger_send(), or -1 for any other instruction. */
+int decode_mark(const uint8_t *bytes, size_t length);

@@ -1,5 +1,4 @@
 /* The plugin that QEMU loads: -plugin FILE,ledger=DESCRIPTOR */
-#include "count/qemu/decode.h"
 #include "count/qemu/follow.h"
 #include "count/qemu/interface.h"
 

@@ -1,6 +1,6 @@
-#include "import/unixbench/copies.h"
+#include "import/unixbench/unixbench.h"
 
-#include "result/unixbench_tests.h"
+#include "result/unixbench.h"
 
 struct copies_seen {
 	unsigned int known;

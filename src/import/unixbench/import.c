@@ -1,7 +1,7 @@
-#include "import/unixbench/import.h"
+#include "import/unixbench/unixbench.h"
 
-#include "import/unixbench/plain.h"
-#include "result/unixbench_index.h"
+#include "import/unixbench/scan.h"
+#include "result/unixbench.h"
 #include "util/clock.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "import/unixbench/plain.h"
+#include "import/unixbench/scan.h"
 
 #include "util/mem.h"
 #include "util/text_file.h"

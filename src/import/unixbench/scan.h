@@ -4,7 +4,9 @@
  */
 #pragma once
 
-#include "result/unixbench_tests.h"
+#include "result/unixbench.h"
+
+#include <stddef.h>
 
 enum ub_phrase_kind {
 	UB_BANNER,    /* text: the version */
@@ -49,3 +51,11 @@ struct ub_scanner {
 struct ub_scanner ub_scanner(const char *plain);
 /* False at the end of the text. */
 bool ub_scan(struct ub_scanner *scanner, struct ub_phrase *phrase);
+
+/* Undoes what mail, blogs and terminals do to a report. */
+
+/*
+ * A new string with the same lines, whose words are separated by single spaces. Marks of quotation
+ * and of Markdown count as spaces. The text is UTF-8 or has one byte to a character.
+ */
+char *ub_plain_text(const char *text, size_t length);

@@ -1,7 +1,6 @@
-#include "import/unixbench/split.h"
+#include "import/unixbench/unixbench.h"
 
-#include "import/unixbench/import.h"
-#include "result/unixbench_index.h"
+#include "result/unixbench.h"
 
 #include <stdlib.h>
 #include <string.h>

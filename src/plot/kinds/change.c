@@ -1,6 +1,6 @@
 /* Each side against the baseline, with its verdict. */
 #include "analysis/units.h"
-#include "plot/kinds.h"
+#include "plot/plot.h"
 #include "plot/rows.h"
 
 #include <math.h>

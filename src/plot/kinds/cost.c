@@ -1,6 +1,6 @@
 /* Times as dots, and as bars. */
 #include "analysis/units.h"
-#include "plot/kinds.h"
+#include "plot/plot.h"
 #include "plot/rows.h"
 
 #include <math.h>

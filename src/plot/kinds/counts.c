@@ -1,7 +1,7 @@
 /* Instruction counts, and their changes. */
 #include "analysis/metrics/instructions.h"
 
-#include "plot/kinds.h"
+#include "plot/plot.h"
 #include "plot/rows.h"
 #include "result/counts.h"
 

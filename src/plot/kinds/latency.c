@@ -1,7 +1,7 @@
 /* How long single operations took: where most lie, and beside it the tail. */
 #include "analysis/units.h"
-#include "plot/kinds.h"
 #include "plot/panel.h"
+#include "plot/plot.h"
 #include "result/metrics.h"
 
 #include <math.h>

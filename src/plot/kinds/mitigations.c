@@ -1,6 +1,6 @@
 /* What each mitigation costs, as stacked bars. */
 #include "analysis/units.h"
-#include "plot/kinds.h"
+#include "plot/plot.h"
 #include "plot/rows.h"
 #include "report/report.h"
 

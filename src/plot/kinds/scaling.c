@@ -1,6 +1,6 @@
 /* Throughput against the number of copies and of threads. */
-#include "plot/kinds.h"
 #include "plot/panel.h"
+#include "plot/plot.h"
 #include "result/derived.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Rows whose names differ in one number, as curves over that number. */
-#include "plot/kinds.h"
 #include "plot/panel.h"
+#include "plot/plot.h"
 #include "result/derived.h"
 
 #include <math.h>

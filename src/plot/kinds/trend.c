@@ -1,7 +1,7 @@
 /* Each row across results in the order that they were given. */
 #include "analysis/units.h"
-#include "plot/kinds.h"
 #include "plot/panel.h"
+#include "plot/plot.h"
 
 #include <math.h>
 #include <stdlib.h>

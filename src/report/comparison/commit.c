@@ -2,7 +2,7 @@
 #include "report/comparison/comparison.h"
 #include "report/head.h"
 #include "report/layout.h"
-#include "util/index.h"
+#include "util/json.h"
 
 #include <math.h>
 #include <stdlib.h>

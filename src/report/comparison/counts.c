@@ -3,8 +3,7 @@
 #include "report/blame.h"
 #include "report/comparison/comparison.h"
 #include "report/result/sections.h"
-#include "util/index.h"
-#include "util/totals.h"
+#include "util/json.h"
 
 #include <math.h>
 

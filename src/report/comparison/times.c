@@ -1,6 +1,6 @@
 /* The times of a comparison, with the geometric means of their groups. */
 #include "report/comparison/comparison.h"
-#include "result/unixbench_tests.h"
+#include "result/unixbench.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "report/export/export.h"
 
 #include "report/head.h"
-#include "result/unixbench_index.h"
+#include "result/unixbench.h"
 #include "util/clock.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "analysis/units.h"
 #include "report/result/sections.h"
 #include "result/metrics.h"
-#include "util/index.h"
+#include "util/json.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "analysis/metrics/instructions.h"
 #include "report/blame.h"
 #include "report/result/sections.h"
-#include "result/notices.h"
+#include "result/derived.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "report/blocks/blocks.h"
 #include "report/view.h"
-#include "result/unixbench_index.h"
+#include "result/unixbench.h"
 
 /* Up to so many rows, a table says more about each. */
 #define FEW_ROWS 24

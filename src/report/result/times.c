@@ -3,8 +3,7 @@
 #include "result/derived.h"
 #include "result/fields.h"
 #include "result/metrics.h"
-#include "result/steadiness.h"
-#include "util/index.h"
+#include "util/json.h"
 
 #include <math.h>
 #include <stdint.h>

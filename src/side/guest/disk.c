@@ -1,6 +1,5 @@
-#include "side/guest/disk.h"
+#include "side/guest/guest.h"
 
-#include "util/anonymous.h"
 #include "util/capture.h"
 #include "util/file.h"
 

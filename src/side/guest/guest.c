@@ -1,11 +1,9 @@
 #include "side/guest/guest.h"
 
-#include "count/plugin.h"
+#include "count/count.h"
 #include "host/host.h"
 #include "result/counts.h"
 #include "side/guest/init.h"
-#include "side/guest/preparation.h"
-#include "side/guest/qemu.h"
 #include "worker/latency.h"
 
 #include <inttypes.h>

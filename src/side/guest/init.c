@@ -2,11 +2,10 @@
 
 #include "count/qemu/ledger.h"
 #include "host/symbols.h"
-#include "side/guest/preparation.h"
+#include "side/guest/guest.h"
 #include "util/file.h"
 #include "util/json.h"
 #include "worker/agent/agent.h"
-#include "worker/agent/settle.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,6 @@
-#include "side/guest/initramfs.h"
+#include "side/guest/guest.h"
 
 #include "side/guest/init.h"
-#include "util/anonymous.h"
 #include "util/file.h"
 
 #include <errno.h>

@@ -1,15 +1,8 @@
 /* One boot of a guest, from starting QEMU to killing it. */
-#include "count/plugin.h"
-#include "count/proof.h"
-#include "count/samples.h"
-#include "side/guest/disk.h"
-#include "side/guest/initramfs.h"
-#include "side/guest/qemu.h"
-#include "side/guest/review.h"
-#include "side/guest/vcpus.h"
+#include "count/count.h"
+#include "side/guest/guest.h"
 #include "util/capture.h"
 #include "util/clock.h"
-#include "util/interrupt.h"
 #include "util/spawn.h"
 #include "worker/own.h"
 

@@ -1,4 +1,4 @@
-#include "side/guest/preparation.h"
+#include "side/guest/guest.h"
 
 #include "util/capture.h"
 

@@ -1,9 +1,7 @@
-#include "side/guest/qemu.h"
+#include "side/guest/guest.h"
 
-#include "count/plugin.h"
-#include "side/guest/disk.h"
+#include "count/count.h"
 #include "side/guest/init.h"
-#include "util/anonymous.h"
 #include "util/capture.h"
 #include "util/file.h"
 

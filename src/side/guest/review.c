@@ -1,9 +1,8 @@
-#include "side/guest/review.h"
+#include "side/guest/guest.h"
 
 #include "host/host.h"
 #include "host/mitigations.h"
-#include "run/review.h"
-#include "side/guest/guest.h"
+#include "run/scheduler.h"
 
 #include <stdlib.h>
 

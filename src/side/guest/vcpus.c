@@ -1,4 +1,4 @@
-#include "side/guest/vcpus.h"
+#include "side/guest/guest.h"
 
 #include "util/file.h"
 #include "worker/placement.h"

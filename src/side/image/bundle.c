@@ -1,7 +1,6 @@
 #include "side/image/bundle.h"
 
 #include "util/capture.h"
-#include "util/embedded.h"
 #include "util/file.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "side/image/image.h"
 
 #include "side/image/elf.h"
-#include "util/anonymous.h"
 #include "util/file.h"
 #include "util/text_file.h"
 #include "util/words.h"

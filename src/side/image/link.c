@@ -1,7 +1,5 @@
 #include "side/image/link.h"
 
-#include "side/image/cache.h"
-#include "side/image/source.h"
 #include "util/capture.h"
 #include "util/file.h"
 

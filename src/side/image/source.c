@@ -1,4 +1,4 @@
-#include "side/image/source.h"
+#include "side/image/link.h"
 
 #include "util/file.h"
 #include "util/words.h"

@@ -1,6 +1,6 @@
 #include "side/remote/arguments.h"
 
-#include "host/command_line.h"
+#include "host/host.h"
 
 #include <stdlib.h>
 #include <string.h>

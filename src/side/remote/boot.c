@@ -2,7 +2,6 @@
 
 #include "side/remote/arguments.h"
 #include "util/file.h"
-#include "util/interrupt.h"
 #include "util/spawn.h"
 
 #include <poll.h>

@@ -1,7 +1,6 @@
 #include "side/remote/machine.h"
 
 #include "side/remote/arguments.h"
-#include "util/embedded.h"
 #include "util/file.h"
 #include "util/rng.h"
 

@@ -1,8 +1,8 @@
 #include "side/remote/pairs.h"
 
 #include "analysis/runs.h"
-#include "import/load.h"
-#include "run/pace.h"
+#include "import/import.h"
+#include "run/plan.h"
 #include "run/record.h"
 
 #include <stdlib.h>

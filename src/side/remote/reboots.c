@@ -1,10 +1,10 @@
 /* The beginning and the end of a reboots, and its sides. turns.c has what lies between. */
 #include "side/remote/reboots.h"
 
-#include "run/review.h"
+#include "run/scheduler.h"
 #include "side/remote/arguments.h"
 #include "side/remote/remote_run.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <stdlib.h>
 #include <string.h>

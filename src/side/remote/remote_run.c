@@ -1,6 +1,6 @@
 #include "side/remote/remote_run.h"
 
-#include "worker/agent/settle.h"
+#include "worker/agent/agent.h"
 
 #include <stdlib.h>
 #include <string.h>

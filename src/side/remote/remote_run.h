@@ -1,8 +1,8 @@
 /* Running the copy of syscost that is on the other machine. cli/remote_run.c is the far end. */
 #pragma once
 
-#include "run/greeting.h"
 #include "run/progress.h"
+#include "run/round.h"
 #include "side/remote/machine.h"
 
 /* Its output has lines that start so, and then one that is this, before some JSON. */
@@ -28,3 +28,13 @@ json_t *remote_run_check(struct machine *machine, const struct words *argv, stru
 int remote_run_await_services(struct machine *machine, struct error *err);
 /* How long a remote run with this plan's rows, on so many sides, may be silent. */
 int64_t remote_run_patience_ns(const struct plan *plan, size_t nr_sides);
+
+/* Sides on another machine that is not rebooted. The syscost there schedules them by itself. */
+
+struct ssh_settings {
+	struct machine machine;
+	struct words remote_run;
+};
+
+/* The first side's remote run makes all the results, unless the plan's sides are apart. */
+extern const struct side_kind ssh_side;

@@ -3,7 +3,6 @@
 #include "result/store.h"
 #include "util/capture.h"
 #include "util/file.h"
-#include "util/interrupt.h"
 #include "util/spawn.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
-#include "side/remote/ssh_side.h"
+#include "side/remote/remote_run.h"
 
-#include "import/load.h"
-#include "util/interrupt.h"
+#include "import/import.h"
+#include "util/spawn.h"
 
 #include <stdlib.h>
 #include <string.h>

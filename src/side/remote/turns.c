@@ -1,8 +1,8 @@
 /* The boots of a reboots, one after another. */
-#include "import/load.h"
+#include "import/import.h"
 #include "side/remote/pairs.h"
 #include "side/remote/remote_run.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

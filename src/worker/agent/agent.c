@@ -3,14 +3,12 @@
 #include "host/host.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/interrupt.h"
-#include "worker/agent/names.h"
-#include "worker/agent/reference.h"
+#include "util/spawn.h"
 #include "worker/agent/setting.h"
 #include "worker/agent/supervisor.h"
 #include "worker/agent/watch.h"
-#include "worker/proof.h"
 #include "worker/scratch.h"
+#include "worker/worker.h"
 
 #include <gnu/libc-version.h>
 #include <math.h>

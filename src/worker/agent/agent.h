@@ -4,6 +4,13 @@
  */
 #pragma once
 
+#include "host/symbols.h"
+#include "util/json.h"
+#include "util/words.h"
+#include "worker/context.h"
+
+#include <stdbool.h>
+
 struct agent_options {
 	const char *dir;	 /* where scratch space goes */
 	const char *no_disk;	 /* why a guest's scratch space is in memory, or NULL */
@@ -16,3 +23,37 @@ struct agent_options {
 
 /* Serves stdin and stdout until the stream ends. Returns an exit status. */
 int agent_serve(const struct agent_options *options);
+
+/* Waiting for a machine that has just booted. */
+
+#define MOST_SETTLING_S 120
+
+/* The kernel refines the TSC's frequency a second into the boot, and changes clocks to do so. */
+void await_final_clock(void);
+/* Until the CPUs have been all but idle for so long. False if they never were. Calls back each
+ * second. */
+bool await_quiet(double quiet_s, void (*still_waiting)(const char *line));
+
+/*
+ * getpid, timed before each batch of a row. The agent does it, on the first CPU of its workers,
+ * since a benchmark may change what calls cost in its own process.
+ */
+
+struct reference {
+	struct context context;
+	double op_ns; /* that batches are sized by; 0 before the first */
+};
+
+/* The time of one call, from a batch of about this length. NAN if the call is refused. */
+double reference_ns(struct reference *reference, int64_t length_ns);
+void reference_free(struct reference *reference);
+
+/* Kernel addresses mean nothing beyond this boot, so a profile leaves the agent with names. */
+
+/* Moves a worker's "addresses" into its "samples", or says why not. Reads the symbols if empty. */
+void name_samples(struct symbols *symbols, json_t *reply);
+
+/* Processes that have left their worker's group, and have become the agent's children. */
+
+/* Kills and reaps all children but those, and then their orphans in turn. */
+void strays_end(const struct words *spared);

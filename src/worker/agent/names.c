@@ -1,9 +1,9 @@
-#include "worker/agent/names.h"
+#include "worker/agent/agent.h"
 
 #include "host/landmarks.h"
 #include "util/file.h"
-#include "util/totals.h"
-#include "worker/profile.h"
+#include "util/json.h"
+#include "worker/worker.h"
 
 #include <errno.h>
 #include <stdlib.h>

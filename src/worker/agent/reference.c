@@ -1,4 +1,4 @@
-#include "worker/agent/reference.h"
+#include "worker/agent/agent.h"
 
 #include "worker/timing.h"
 

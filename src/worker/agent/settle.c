@@ -1,9 +1,9 @@
-#include "worker/agent/settle.h"
+#include "worker/agent/agent.h"
 
 #include "host/host.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/interrupt.h"
+#include "util/spawn.h"
 
 #include <stdlib.h>
 #include <string.h>

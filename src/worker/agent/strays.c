@@ -1,4 +1,4 @@
-#include "worker/agent/strays.h"
+#include "worker/agent/agent.h"
 
 #include "util/spawn.h"
 

@@ -3,7 +3,7 @@
 #include "util/capture.h"
 #include "util/clock.h"
 #include "util/spawn.h"
-#include "worker/agent/strays.h"
+#include "worker/agent/agent.h"
 #include "worker/scratch.h"
 
 #include <dirent.h>

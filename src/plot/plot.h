@@ -1,10 +1,15 @@
+/* From a view, a history or a prediction to a chart, and from that to a picture. */
+#pragma once
+
+#include "analysis/predict/predict.h"
+#include "plot/chart.h"
+#include "plot/labels.h"
+#include "report/history.h"
+
 /*
  * The kinds of picture that results give. Each is a file in kinds/, and is listed in kinds.c;
  * kinds/change.c is a short one to copy. Any .gp file in scripts/gnuplot is built into the program.
  */
-#pragma once
-
-#include "plot/labels.h"
 
 struct plot_kind {
 	const char *name;
@@ -49,3 +54,32 @@ void plot_nothing(struct chart *chart);
 
 /* Whether the row is a point of a sweep that has others in the view. */
 bool sweep_has(const struct view *view, const struct view_row *row);
+
+/* The rows of a history against time, with their steps. */
+
+/* As plot_chart(). */
+int history_chart(struct chart *chart, const struct history_view *view, struct error *err);
+/* For a page. One that cannot be drawn gives a note and a warning. history may be NULL. */
+void add_pictures(struct blocks *blocks, const struct view *view,
+		  const struct history_view *history);
+
+/* Overhead against calls per second. */
+void prediction_chart(struct chart *chart, const struct prediction *prediction);
+
+/* Drawing a chart with gnuplot. */
+
+/*
+ * Finds out before any long work whether chart_save() could write there: the extension is known
+ * and the path is writable. NULL stands for text on stdout.
+ */
+int chart_check_path(const char *path, struct error *err);
+/* Fails, saying what to install, if the path needs gnuplot and there is none. */
+int chart_check_gnuplot(const char *path, struct error *err);
+
+/*
+ * Writes .svg, .png, .pdf or .txt, or with NULL text to stdout. Two more need no gnuplot: .dat is
+ * the data for the chart's script, and .gp is data and script in one file.
+ */
+int chart_save(const struct chart *chart, const char *path, struct error *err);
+/* The picture as "svg", "png", "pdf" or "txt", in a new string; NULL on failure. */
+char *chart_draw(const struct chart *chart, const char *medium, size_t *length, struct error *err);
