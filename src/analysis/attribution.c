@@ -37,7 +37,7 @@ static void add_cause(struct attribution *attribution, const struct result *side
 		      const struct mitigations *list, struct words *moved_alone)
 {
 	struct cause *cause = PUSH(attribution->causes, attribution->nr_causes);
-	struct words meant = { 0 };
+	AUTO_WORDS meant = { 0 };
 
 	json_words_at(side->side, "attribute.mitigations", &meant);
 	cause->name = meant.count ? words_join(&meant, "+") : xstrdup("unnamed");
@@ -49,14 +49,13 @@ static void add_cause(struct attribution *attribution, const struct result *side
 		if (!words_have(&meant, list->at[i].name))
 			words_add_once(&cause->also_moved, list->at[i].name);
 	}
-	words_free(&meant);
 }
 
 static void check_switches(struct attribution *attribution)
 {
 	const struct result *base = attribution->doc->results;
 	const struct result *all = &base[attribution->doc->nr_results - 1];
-	struct words moved_alone = { 0 };
+	AUTO_WORDS moved_alone = { 0 };
 	struct mitigations list;
 
 	mitigations_of(&list, base->host);
@@ -73,7 +72,6 @@ static void check_switches(struct attribution *attribution)
 	}
 	attribution->all_arguments = json_text_at(all->side, "attribute.switch");
 	attribution->immovable = json_at(base->side, "attribute.immovable");
-	words_free(&moved_alone);
 	mitigations_free(&list);
 }
 
@@ -90,15 +88,12 @@ static char *why_no_costs(const struct document *doc, const struct row *like)
 		if (row_has_time(row) && row->nr_rounds)
 			continue;
 
-		char *label = result_side_label(&doc->results[side], side);
-		char *reason = xasprintf("%s%s%s: %s",
-					 row && row->reason ? row_status_name(row->status)
-							    : "not measured",
-					 side ? " with " : "", side ? label : "",
-					 row && row->reason ? row->reason : "it has no rounds");
+		AUTO_FREE char *label = result_side_label(&doc->results[side], side);
 
-		free(label);
-		return reason;
+		return xasprintf("%s%s%s: %s",
+				 row && row->reason ? row_status_name(row->status) : "not measured",
+				 side ? " with " : "", side ? label : "",
+				 row && row->reason ? row->reason : "it has no rounds");
 	}
 	return NULL;
 }
@@ -122,14 +117,14 @@ static struct estimate *estimate_all(const struct document *doc, struct attribut
 				     double (*saved)(double, double), double alpha)
 {
 	struct estimate *estimates = xcalloc(doc->nr_results, sizeof(*estimates));
-	double *remainders = xcalloc(row->row->nr_rounds, sizeof(*remainders));
+	AUTO_FREE double *remainders = xcalloc(row->row->nr_rounds, sizeof(*remainders));
 	double remainder = 0;
 
 	row->rounds = row->row->nr_rounds;
 	for (size_t side = 1; side < doc->nr_results; side++) {
 		const double sign = side + 1 < doc->nr_results ? -1 : 1;
 		size_t count;
-		double *values =
+		AUTO_FREE double *values =
 			rows_contrast(row->row, row_on(doc, side, row->row), saved, &count);
 
 		estimates[side - 1] = median_estimate(values, count, alpha);
@@ -137,7 +132,6 @@ static struct estimate *estimate_all(const struct document *doc, struct attribut
 		row->rounds = MIN(row->rounds, count);
 		for (size_t i = 0; i < count; i++)
 			remainders[i] += sign * values[i];
-		free(values);
 	}
 
 	const struct estimate by_round = median_estimate(remainders, row->rounds, alpha);
@@ -147,7 +141,6 @@ static struct estimate *estimate_all(const struct document *doc, struct attribut
 		remainder < by_round.low ? remainder : by_round.low,
 		remainder > by_round.high ? remainder : by_round.high,
 	};
-	free(remainders);
 	return estimates;
 }
 
@@ -155,16 +148,14 @@ static void estimate_costs(const struct attribution *attribution, struct attribu
 			   double alpha)
 {
 	const size_t count = attribution->nr_causes;
-	struct estimate *ns = estimate_all(attribution->doc, row, saved_ns, alpha);
-	struct estimate *shares = estimate_all(attribution->doc, row, saved_share, alpha);
+	AUTO_FREE struct estimate *ns = estimate_all(attribution->doc, row, saved_ns, alpha);
+	AUTO_FREE struct estimate *shares = estimate_all(attribution->doc, row, saved_share, alpha);
 
 	row->costs = xcalloc(count, sizeof(*row->costs));
 	for (size_t i = 0; i < count; i++)
 		row->costs[i] = (struct cost){ ns[i], shares[i] };
 	row->total = (struct cost){ ns[count], shares[count] };
 	row->remainder = (struct cost){ ns[count + 1], shares[count + 1] };
-	free(ns);
-	free(shares);
 }
 
 void attribution_of(struct attribution *attribution, const struct document *doc)

@@ -25,8 +25,8 @@ static int check_against_first(const struct sides *sides, size_t index, struct e
 {
 	const struct saved_side *side = &sides->at[index];
 	size_t count;
-	const struct result **runs = sides_runs(sides, index, &count);
-	struct facts facts;
+	AUTO_FREE const struct result **runs = sides_runs(sides, index, &count);
+	AUTO_FACTS facts;
 	int ret = 0;
 
 	facts_of(&facts, runs, NULL, count);
@@ -38,8 +38,6 @@ static int check_against_first(const struct sides *sides, size_t index, struct e
 				err,
 				"the runs in %s and %s differ in %s, and not only in mitigations",
 				sides->at[0].label, side->label, fact->name);
-	facts_free(&facts);
-	free(runs);
 	return ret;
 }
 
@@ -82,15 +80,13 @@ static double usualness(const struct saved_side *side)
 static void add_switches(struct words *switches, const struct saved_side *side,
 			 const struct saved_side *base)
 {
-	struct words own = { 0 }, usual = { 0 };
+	AUTO_WORDS own = { 0 }, usual = { 0 };
 
 	json_words_at(host_of(side), "kernel.parameters", &own);
 	json_words_at(host_of(base), "kernel.parameters", &usual);
 	for (size_t i = 0; i < own.count; i++)
 		if (!words_have(&usual, own.at[i]))
 			words_add(switches, "%s", own.at[i]);
-	words_free(&usual);
-	words_free(&own);
 }
 
 static bool is_switched(const struct mitigation *mitigation, const struct words *switches)
@@ -121,14 +117,14 @@ static int cast(struct document *doc, const struct saved_side *side, const struc
 		const char *role, size_t nr_boots, struct error *err)
 {
 	struct result *result = document_add_result(doc);
-	struct words switches = { 0 }, names = { 0 };
+	AUTO_WORDS switches = { 0 }, names = { 0 };
 
 	runs_merge_paired(result, side->runs, side->nr_runs, nr_boots);
 	result->label = xstrdup(side->label);
 	add_switches(&switches, side, base);
 	add_meant(&names, side, base, &switches);
 
-	char *arguments = words_take(&switches, " ");
+	AUTO_FREE char *arguments = words_take(&switches, " ");
 	json_t *description = json_copy(result->side) ?: json_object();
 	const bool moved = names.count;
 
@@ -137,8 +133,6 @@ static int cast(struct document *doc, const struct saved_side *side, const struc
 				      "switch", json_text(*arguments ? arguments : NULL)));
 	json_decref(result->side);
 	result->side = description;
-	free(arguments);
-	words_free(&names);
 	if (moved || side == base)
 		return 0;
 	return error_set(err, "the boots in %s reached the same mitigations as those in %s",
@@ -173,7 +167,7 @@ int attribution_from_sides(struct document *doc, const struct sides *sides, stru
 		most = MAX(most, boots);
 	}
 
-	struct words switches = { 0 };
+	AUTO_WORDS switches = { 0 };
 
 	add_switches(&switches, all, base);
 
@@ -183,7 +177,6 @@ int attribution_from_sides(struct document *doc, const struct sides *sides, stru
 			: error_set(err,
 				    "no directory holds boots with all off, as by mitigations=off");
 
-	words_free(&switches);
 	for (const struct saved_side *side = sides->at; !ret && side < end; side++)
 		if (side != base && side != all)
 			ret = cast(doc, side, base, "one", fewest, err);

@@ -96,10 +96,10 @@ static char *explain_absence(const struct row *row, const char *where)
 
 static char *explain(const struct comparison *comparison, const struct change *change)
 {
-	char *first = explain_absence(change->baseline, comparison->labels.at[0]);
-	char *second = explain_absence(change->row, comparison->labels.at[change->side]);
-	char *first_alone = explain_absence(change->baseline, "both");
-	char *second_alone = explain_absence(change->row, "both");
+	AUTO_FREE char *first = explain_absence(change->baseline, comparison->labels.at[0]);
+	AUTO_FREE char *second = explain_absence(change->row, comparison->labels.at[change->side]);
+	AUTO_FREE char *first_alone = explain_absence(change->baseline, "both");
+	AUTO_FREE char *second_alone = explain_absence(change->row, "both");
 	char *reason;
 
 	if (row_has_figure(change->baseline) || row_has_figure(change->row))
@@ -108,10 +108,6 @@ static char *explain(const struct comparison *comparison, const struct change *c
 		reason = xstrdup(first_alone);
 	else
 		reason = xasprintf("%s; %s", first, second);
-	free(first);
-	free(second);
-	free(first_alone);
-	free(second_alone);
 	return reason;
 }
 
@@ -163,7 +159,7 @@ static bool is_first_mention(const struct comparison *comparison, size_t side,
 /* Every row of any side, with each group where it first appears. */
 static void add_rows(struct comparison *comparison)
 {
-	const struct row **rows = NULL;
+	AUTO_FREE const struct row **rows = NULL;
 	size_t count = 0;
 
 	for (size_t side = 0; side < comparison->nr_sides; side++)
@@ -180,7 +176,6 @@ static void add_rows(struct comparison *comparison)
 			}
 		}
 	}
-	free(rows);
 }
 
 /* It starts with the obstacle and the verdict of the main metric. */

@@ -73,12 +73,11 @@ static bool share_a_run(const struct sides *sides, size_t side)
 {
 	struct fingerprints seen = { 0 };
 	size_t count;
-	const struct result **runs = sides_runs(sides, side, &count);
+	AUTO_FREE const struct result **runs = sides_runs(sides, side, &count);
 
 	for (size_t i = 0; i < count; i++)
 		fingerprints_add(&seen, runs[i]);
 	free(seen.at);
-	free(runs);
 	return seen.count < count;
 }
 

@@ -15,10 +15,9 @@ static char *other_work(const struct result *const *runs, const struct row *cons
 	facts_of(&facts, runs, rows, count);
 
 	const struct fact *fact = facts_difference(&facts, OTHER_WORK);
-	char *values = fact ? fact_values(&facts, fact) : NULL;
+	AUTO_FREE char *values = fact ? fact_values(&facts, fact) : NULL;
 	char *reason = fact ? xasprintf("the runs differ in %s: %s", fact->name, values) : NULL;
 
-	free(values);
 	facts_free(&facts);
 	return reason;
 }
@@ -26,9 +25,9 @@ static char *other_work(const struct result *const *runs, const struct row *cons
 void find_other_work(struct comparison *comparison, size_t side)
 {
 	size_t count;
-	const struct result **runs = sides_runs(comparison->sides, side, &count);
-	const struct row **rows = xcalloc(count, sizeof(const struct row *));
-	char *whole = other_work(runs, NULL, count);
+	AUTO_FREE const struct result **runs = sides_runs(comparison->sides, side, &count);
+	AUTO_FREE const struct row **rows = xcalloc(count, sizeof(const struct row *));
+	AUTO_FREE char *whole = other_work(runs, NULL, count);
 
 	for (struct change *change = comparison->changes;
 	     change < comparison->changes + comparison->nr_changes; change++) {
@@ -42,7 +41,4 @@ void find_other_work(struct comparison *comparison, size_t side)
 		if (change->reason)
 			change->obstacle = whole ? OBSTACLE_SIDE_WORK : OBSTACLE_ROW_WORK;
 	}
-	free(whole);
-	free(rows);
-	free(runs);
 }

@@ -38,14 +38,13 @@ const char *run_boot(const struct result *run)
 
 static void add_notices(struct result *to, const struct result *from, struct notices *host)
 {
-	struct notices own = { 0 };
+	AUTO_NOTICES own = { 0 };
 
 	to->partial |= from->partial;
 	to->emulated |= from->emulated;
 	notices_merge(&to->notices, &from->notices);
 	notices_read(&own, from->host);
 	notices_merge(host, &own);
-	notices_free(&own);
 }
 
 /* What the benchmark is, without what was measured. */
@@ -80,7 +79,7 @@ static size_t *group_runs(const struct result *const *runs, size_t count, bool b
 /* Makes a round of the runs in one group. */
 static void add_sample(struct row *row, const struct row *const *members, size_t count)
 {
-	double *values = xcalloc(count, sizeof(*values));
+	AUTO_FREE double *values = xcalloc(count, sizeof(*values));
 	struct round *round = row_add_round(row);
 
 	round->merged = xcalloc(NR_METRICS, sizeof(*round->merged));
@@ -98,7 +97,6 @@ static void add_sample(struct row *row, const struct row *const *members, size_t
 	for (size_t i = 0; i < count; i++)
 		profile_pool(&round->profile, members[i]);
 	round_add_batch(round, row_tasks(row), metric_of_round(&metrics[AT_TIME], row, round));
-	free(values);
 }
 
 void run_condense(struct result *run)
@@ -142,8 +140,8 @@ static void drop_disturbed(struct row *row)
 static void add_samples(struct row *row, const struct result *const *runs, const size_t *groups,
 			size_t count)
 {
-	const struct row **members = xcalloc(count, sizeof(const struct row *));
-	json_t *counts = json_array();
+	AUTO_FREE const struct row **members = xcalloc(count, sizeof(const struct row *));
+	AUTO_JSON *counts = json_array();
 
 	for (size_t group = 0; group < count; group++) {
 		size_t nr_members = 0;
@@ -169,9 +167,7 @@ static void add_samples(struct row *row, const struct result *const *runs, const
 		if (nr_members)
 			add_sample(row, members, nr_members);
 	}
-	free(members);
 	row->count = counts_merge(counts);
-	json_decref(counts);
 }
 
 static void finish_unpaired(struct row *row)
@@ -191,7 +187,7 @@ static void finish_unpaired(struct row *row)
 static void merge(struct result *merged, const struct result *const *runs, const size_t *groups,
 		  size_t count)
 {
-	struct notices host = { 0 };
+	AUTO_NOTICES host = { 0 };
 
 	fields_copy_kept(result_fields, merged, runs[0]);
 	for (size_t i = 0; i < count; i++) {
@@ -209,17 +205,15 @@ static void merge(struct result *merged, const struct result *const *runs, const
 		merged->host = json_copy(runs[0]->host) ?: json_object();
 		notices_write(merged->host, &host, "host");
 	}
-	notices_free(&host);
 }
 
 void runs_merge(struct result *merged, const struct result *const *runs, size_t count, bool by_boot)
 {
-	size_t *groups = group_runs(runs, count, by_boot);
+	AUTO_FREE size_t *groups = group_runs(runs, count, by_boot);
 
 	merge(merged, runs, groups, count);
 	for (size_t i = 0; i < merged->nr_rows; i++)
 		finish_unpaired(&merged->rows[i]);
-	free(groups);
 }
 
 size_t runs_count_boots(const struct result *const *runs, size_t count)
@@ -235,8 +229,9 @@ size_t runs_count_boots(const struct result *const *runs, size_t count)
 static void finish_paired(struct row *row, const struct result *first, size_t nr_boots)
 {
 	const struct row *like = result_find_row(first, row->name, row->tasks);
-	char *reason = xasprintf("it has a time in only %zu of %zu boots%s%s", row->nr_rounds,
-				 nr_boots, row->reason ? ": " : "", row->reason ?: "");
+	AUTO_FREE char *reason =
+		xasprintf("it has a time in only %zu of %zu boots%s%s", row->nr_rounds, nr_boots,
+			  row->reason ? ": " : "", row->reason ?: "");
 
 	if (row->nr_rounds == nr_boots && !row->nr_failed)
 		row_summarise(row);
@@ -247,13 +242,12 @@ static void finish_paired(struct row *row, const struct result *first, size_t nr
 		notices_remove(&row->notices, NOTICE_CONTENTION);
 	row->counters_missing = like ? json_incref(like->counters_missing) : NULL;
 	row->nr_runs = row->nr_failed = 0;
-	free(reason);
 }
 
 void runs_merge_paired(struct result *merged, const struct result *const *runs, size_t count,
 		       size_t nr_boots)
 {
-	size_t *groups = group_runs(runs, count, true);
+	AUTO_FREE size_t *groups = group_runs(runs, count, true);
 
 	for (size_t i = 0, boots = 0; i < count; i++)
 		if (groups[i] == i && ++boots > nr_boots)
@@ -266,5 +260,4 @@ void runs_merge_paired(struct result *merged, const struct result *const *runs, 
 			&merged->notices, "unsteady-kernel",
 			"the machine, the kernel's settings or the mitigations were not the same "
 			"in every boot; those of the first are shown");
-	free(groups);
 }

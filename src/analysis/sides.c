@@ -53,13 +53,12 @@ static void choose_sampling(struct sides *sides)
 
 	for (size_t i = 0; i < sides->count && !sides->by_boot; i++) {
 		size_t count;
-		const struct result **runs = sides_runs(sides, i, &count);
+		AUTO_FREE const struct result **runs = sides_runs(sides, i, &count);
 
 		sides->cause = i;
 		sides->kernels_differ = results_differ(runs, count, OTHER_KERNEL);
 		sides->by_boot = sides->kernels_differ || has_own_boot(&base[i], base) ||
 				 has_own_boot(base, &base[i]);
-		free(runs);
 	}
 }
 
@@ -67,7 +66,7 @@ static void choose_sampling(struct sides *sides)
 static void check_facts(struct sides *sides, const struct saved_side *side,
 			const struct row *const *rows)
 {
-	struct facts facts;
+	AUTO_FACTS facts;
 
 	facts_of(&facts, side->runs, rows, side->nr_runs);
 	if (facts_difference(&facts, OTHER_KERNEL))
@@ -76,22 +75,20 @@ static void check_facts(struct sides *sides, const struct saved_side *side,
 			    side->label);
 	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++) {
 		const struct condition *condition = fact->condition;
-		char *values = fact_values(&facts, fact);
+		AUTO_FREE char *values = fact_values(&facts, fact);
 
 		if (fact->differs && !(condition->meaning & (OTHER_KERNEL | OTHER_BOOT)))
 			notices_add(&sides->notices, "mixed", "%s mixes runs %s %s: %s",
 				    side->label,
 				    condition->several ? "with different" : "that differ in",
 				    condition->several ?: fact->name, values);
-		free(values);
 	}
-	facts_free(&facts);
 }
 
 /* A directory is shown under its first run's head, which must not hide what the others say. */
 static void check_mixture(struct sides *sides, const struct saved_side *side)
 {
-	const struct row **rows = xcalloc(side->nr_runs, sizeof(const struct row *));
+	AUTO_FREE const struct row **rows = xcalloc(side->nr_runs, sizeof(const struct row *));
 	const struct result *first = side->runs[0];
 
 	check_facts(sides, side, NULL);
@@ -100,7 +97,6 @@ static void check_mixture(struct sides *sides, const struct saved_side *side)
 			rows[i] = result_find_row(side->runs[i], row->name, row->tasks);
 		check_facts(sides, side, rows);
 	}
-	free(rows);
 }
 
 static void merge_directory(struct sides *sides, struct saved_side *side)
@@ -116,7 +112,7 @@ static void merge_directory(struct sides *sides, struct saved_side *side)
 
 static void tell_labels_apart(struct sides *sides)
 {
-	struct words labels = { 0 };
+	AUTO_WORDS labels = { 0 };
 
 	for (size_t i = 0; i < sides->count; i++)
 		words_add(&labels, "%s", sides->at[i].label);
@@ -125,7 +121,6 @@ static void tell_labels_apart(struct sides *sides)
 		free(sides->at[i].label);
 		sides->at[i].label = xstrdup(labels.at[i]);
 	}
-	words_free(&labels);
 }
 
 void sides_add(struct sides *sides, char *label, const struct result *result)

@@ -101,7 +101,7 @@ static void sort_runs(struct saved_side *side)
 static int add_directory(struct sides *sides, const char *path, struct error *err)
 {
 	struct saved_side *side = PUSH(sides->at, sides->count);
-	struct words files = { 0 };
+	AUTO_WORDS files = { 0 };
 	struct fingerprints seen = { 0 };
 
 	side->label = directory_label(path);
@@ -114,7 +114,6 @@ static int add_directory(struct sides *sides, const char *path, struct error *er
 	if (!ret && !side->nr_runs)
 		ret = error_set(err, "%s: the directory holds no result", path);
 	sort_runs(side);
-	words_free(&files);
 	free(seen.at);
 	return ret;
 }
@@ -132,7 +131,7 @@ static int check_alike(const struct sides *sides, const char *path, struct error
 /* A directory in which `ab -o DIR/` has saved once, and nothing else has, stands for that file. */
 static bool add_lone_comparison(struct sides *sides, const char *dir)
 {
-	struct words files = { 0 };
+	AUTO_WORDS files = { 0 };
 	struct error ignored;
 	const bool found = !directory_results(dir, MAX_DIRECTORY_RUNS, &files, &ignored) &&
 			   files.count == 1 && !add_file(sides, files.at[0], &ignored) &&
@@ -140,7 +139,6 @@ static bool add_lone_comparison(struct sides *sides, const char *dir)
 
 	if (!found)
 		sides_free(sides);
-	words_free(&files);
 	return found;
 }
 

@@ -51,7 +51,7 @@ struct ub_contrast *ub_contrasts(const struct change *const *changes, size_t nr_
 json_t *ub_contrasts_json(const struct change *const *changes, size_t nr_changes)
 {
 	size_t count = 0;
-	struct ub_contrast *all = ub_contrasts(changes, nr_changes, &count);
+	AUTO_FREE struct ub_contrast *all = ub_contrasts(changes, nr_changes, &count);
 	json_t *indexes = json_array();
 
 	for (const struct ub_contrast *contrast = all; count--; contrast++) {
@@ -64,6 +64,5 @@ json_t *ub_contrasts_json(const struct change *const *changes, size_t nr_changes
 		json_set_number(index, "overall_tests", contrast->nr_overall);
 		json_array_append_new(indexes, index);
 	}
-	free(all);
 	return indexes;
 }

@@ -42,11 +42,10 @@ double row_urgency(const struct row *base, const struct row *row, double thresho
 		       (row->status == ROW_MEASURED && row->nr_rounds < screen);
 
 	size_t count;
-	double *shifts = rows_contrast(base, row, log_ratio, &count);
+	AUTO_FREE double *shifts = rows_contrast(base, row, log_ratio, &count);
 	const double urgency = urgency_of(
 		as_ratio(running_estimate(shifts, count, ALPHA / (double)nr_intervals)),
 		sign_evidence(shifts, count), isnan(threshold) ? DEFAULT_THRESHOLD : threshold);
 
-	free(shifts);
 	return count < screen ? FIRST : urgency;
 }

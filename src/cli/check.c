@@ -24,7 +24,7 @@ static int check_all(const struct selection *selection)
 
 static int check(const struct options *options)
 {
-	struct selection selection = { 0 };
+	AUTO_SELECTION selection = { 0 };
 	struct scratch scratch = { .lock_fd = -1 };
 	struct error err;
 	int ret = selection_choose(&selection, &options->operands, "all", &err)
@@ -36,7 +36,6 @@ static int check(const struct options *options)
 	const int status = ret ? exit_with(EXIT_USAGE, &err) : check_all(&selection);
 
 	scratch_destroy(&scratch);
-	selection_free(&selection);
 	return status;
 }
 

@@ -35,7 +35,7 @@ static bool say_if_broken(const struct change *change, const struct comparison *
 	    failed_share(change->row) <= failed_share(change->baseline))
 		return false;
 
-	char *title = row_title(change->name, change->tasks);
+	AUTO_FREE char *title = row_title(change->name, change->tasks);
 
 	if (row_has_figure(change->row))
 		say("--fail-on %s: %s failed in %zu of the %zu runs of %s, and in %zu of the "
@@ -45,7 +45,6 @@ static bool say_if_broken(const struct change *change, const struct comparison *
 	else
 		say("--fail-on %s: %s has a %s in the baseline, but %s", word, title,
 		    rules_of(change->metric)->one, change->reason);
-	free(title);
 	return true;
 }
 

@@ -19,7 +19,7 @@ void help_print_overview(FILE *out)
 
 static void print_option(FILE *out, const struct option_entry *option)
 {
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 	int column = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "  ");
 
 	column += fprintf(out, "--%s %s", option->name, option->value ? option->value : "");
@@ -33,7 +33,6 @@ static void print_option(FILE *out, const struct option_entry *option)
 				  words.at[i]);
 	}
 	fputc('\n', out);
-	words_free(&words);
 }
 
 void help_print_command(FILE *out, const struct command *command)

@@ -6,10 +6,9 @@
 
 static void add_culprit(json_t *culprits, const char *kind, const struct track *track)
 {
-	char *title = row_title(track->name, track->tasks);
+	AUTO_FREE char *title = row_title(track->name, track->tasks);
 
 	index_add(culprits, kind, title);
-	free(title);
 }
 
 int history_gate_status(const struct options *options, const struct history *history)
@@ -37,15 +36,14 @@ int history_gate_status(const struct options *options, const struct history *his
 		}
 	}
 	json_object_foreach(culprits, kind, names) {
-		char *list = index_list(names);
+		AUTO_FREE char *list = index_list(names);
 
 		say("--fail-on %s: %s %s %s", word, list,
 		    json_object_size(names) > 1 ? "have" : "has", kind);
-		free(list);
 	}
 
 	const bool failed = json_object_size(culprits);
-	char *file = text_for_shell(run_file_name(&history->runs[latest]));
+	AUTO_FREE char *file = text_for_shell(run_file_name(&history->runs[latest]));
 
 	for (size_t i = 0; i < history->nr_tracks; i++)
 		unjudged += !history->tracks[i].judged;
@@ -54,7 +52,6 @@ int history_gate_status(const struct options *options, const struct history *his
 	else if (unjudged)
 		say_warning("--fail-on %s could not judge %zu of %zu rows: they have too few runs",
 			    word, unjudged, history->nr_tracks);
-	free(file);
 	json_decref(culprits);
 	return failed ? EXIT_FAILED : EXIT_DONE;
 }

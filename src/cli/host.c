@@ -14,11 +14,9 @@
 
 static bool has_directory(const char *parent, const char *name)
 {
-	char *path = xasprintf("%s/%s", parent, name);
-	const bool found = is_directory(path);
+	AUTO_FREE char *path = xasprintf("%s/%s", parent, name);
 
-	free(path);
-	return found;
+	return is_directory(path);
 }
 
 static json_t *describe_file(const char *path, struct error *err)

@@ -45,12 +45,10 @@ static int carry_commands(struct machine *machine, const struct options *options
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < option_given(options, OPT_COMMAND); i++) {
-		char *path = own_local_program(options, i),
-		     *name = xasprintf(CARRIED_COMMAND, i + 1);
+		AUTO_FREE char *path = own_local_program(options, i),
+			       *name = xasprintf(CARRIED_COMMAND, i + 1);
 
 		ret = path ? bundle_add_file(&machine->extras, path, name, err) : 0;
-		free(name);
-		free(path);
 	}
 	return ret;
 }
@@ -139,17 +137,15 @@ int hosts_check_consent(const struct plan *plan, const struct options *options, 
 	for (size_t i = 0; plan->nr_sides > 1 && i < plan->nr_sides; i++)
 		words_add(&labels, "'%s'", plan->sides[i].label);
 
-	char *list = words_take(&labels, " and ");
-	char *often = plan->pace.budget_ns
-			      ? xasprintf("for up to %s s", option_text(options, OPT_BUDGET))
-			      : xasprintf("%zu times", reboots_length(plan) + 1);
+	AUTO_FREE char *list = words_take(&labels, " and ");
+	AUTO_FREE char *often =
+		plan->pace.budget_ns ? xasprintf("for up to %s s", option_text(options, OPT_BUDGET))
+				     : xasprintf("%zu times", reboots_length(plan) + 1);
 
 	error_format(err,
 		     "this would reboot %s %s: %s%s, and then back; add --reboot to allow that",
 		     option_text(options, OPT_HOST), often,
 		     *list ? "by turns into " : "once to measure", list);
-	free(often);
-	free(list);
 	return -1;
 }
 
@@ -245,7 +241,7 @@ int hosts_connect(struct measurement *measurement, const struct options *options
 json_t *hosts_describe(const struct options *options, size_t nth, struct error *err)
 {
 	struct machine machine = { 0 };
-	json_t *answer = NULL;
+	AUTO_JSON *answer = NULL;
 
 	if (!init_machine(&machine, options, nth, err) && !reach(&machine, err)) {
 		answer = remote_run_check(&machine, &(struct words){ 0 }, err);
@@ -255,7 +251,6 @@ json_t *hosts_describe(const struct options *options, size_t nth, struct error *
 
 	json_t *host = json_incref(json_at(answer, "host"));
 
-	json_decref(answer);
 	machine_free(&machine);
 	return host;
 }

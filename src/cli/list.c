@@ -4,12 +4,10 @@
 
 static json_t *describe_matches(const struct words *patterns, struct error *err)
 {
-	struct selection selection = { 0 };
+	AUTO_SELECTION selection = { 0 };
 	const int ret = selection_choose(&selection, patterns, "all", err);
-	json_t *catalogue = ret ? NULL : catalogue_benchmarks(&selection);
 
-	selection_free(&selection);
-	return catalogue;
+	return ret ? NULL : catalogue_benchmarks(&selection);
 }
 
 static int run(const struct options *options)

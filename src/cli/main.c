@@ -11,7 +11,7 @@
 
 static const struct command *find_command(const char *name)
 {
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 	const struct command *const *at;
 
 	for (at = commands_all(); *at && strcmp((*at)->name, name); at++)
@@ -24,7 +24,6 @@ static const struct command *find_command(const char *name)
 		say("there is no command '%s'; did you mean '%s'?", name, nearest);
 	else if (!*at)
 		say("there is no command '%s'; see 'syscost --help'", name);
-	words_free(&names);
 	return *at;
 }
 

@@ -28,11 +28,9 @@ char *name_by_time(void)
 
 static char *new_file_in(const char *dir)
 {
-	char *name = name_by_time();
-	char *path = xasprintf("%s%s%s.json", dir, dir[strlen(dir) - 1] == '/' ? "" : "/", name);
+	AUTO_FREE char *name = name_by_time();
 
-	free(name);
-	return path;
+	return xasprintf("%s%s%s.json", dir, dir[strlen(dir) - 1] == '/' ? "" : "/", name);
 }
 
 int measurement_choose_output(struct measurement *measurement, const char *path, struct error *err)

@@ -44,11 +44,10 @@ static int start_linked(const struct options *options, int argc, char *const *ar
 
 static int split_command(struct words *words, const char *text, struct error *err)
 {
-	json_t *as_json = json_string(text);
+	AUTO_JSON *as_json = json_string(text);
 	const bool is_utf8 = as_json;
 	char special;
 
-	json_decref(as_json);
 	if (!is_utf8)
 		return error_set(err, "--command has to be in UTF-8");
 	if (words_split_command(words, text, &special, err))
@@ -79,10 +78,10 @@ static char *describe_command(const char *text, const char *program)
 static int add_command(const struct options *options, size_t nth, struct error *err)
 {
 	const char *text = option_nth(options, OPT_COMMAND, nth);
-	char *name = xasprintf(COMMAND_ROWS "%zu", nth + 1);
-	char *copy =
+	AUTO_FREE char *name = xasprintf(COMMAND_ROWS "%zu", nth + 1);
+	AUTO_FREE char *copy =
 		xasprintf("%s/" CARRIED_COMMAND, option_text(options, OPT_CARRIED) ?: "", nth + 1);
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 	const int ret = split_command(&words, text, err);
 
 	if (!ret && option_given(options, OPT_CARRIED) && !access(copy, X_OK)) {
@@ -90,14 +89,10 @@ static int add_command(const struct options *options, size_t nth, struct error *
 		words.at[0] = xstrdup(copy);
 	}
 	if (!ret) {
-		char *source = describe_command(text, words.at[0]);
+		AUTO_FREE char *source = describe_command(text, words.at[0]);
 
 		own_add_command(name, source, &words);
-		free(source);
 	}
-	words_free(&words);
-	free(copy);
-	free(name);
 	return ret;
 }
 
@@ -124,13 +119,12 @@ const char *own_unlinked_program(void)
 
 char *own_local_program(const struct options *options, size_t nth)
 {
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 	struct error ignored;
 	char *path = NULL;
 
 	if (!split_command(&words, option_nth(options, OPT_COMMAND, nth), &ignored) &&
 	    *words.at[0] != '/' && strchr(words.at[0], '/') && !access(words.at[0], X_OK))
 		path = xstrdup(words.at[0]);
-	words_free(&words);
 	return path;
 }

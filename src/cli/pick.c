@@ -37,28 +37,23 @@ int pick_from_options(struct pick *pick, const struct options *options, const st
 int pick_from_sides(struct pick *pick, const struct options *options, const struct sides *sides,
 		    struct error *err)
 {
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 
 	for (size_t side = 0; option_given(options, OPT_ONLY) && side < sides->count; side++)
 		for (size_t i = 0; i < sides->at[side].result->nr_rows; i++)
 			words_add(&names, "%s", sides->at[side].result->rows[i].name);
 
-	const int ret = pick_from_options(pick, options, &names, sides->count > 1, err);
-
-	words_free(&names);
-	return ret;
+	return pick_from_options(pick, options, &names, sides->count > 1, err);
 }
 
 int pick_from_operands(struct pick *pick, const struct options *options, bool compared,
 		       struct error *err)
 {
-	struct selection selection = { 0 };
-	struct words names = { 0 };
+	AUTO_SELECTION selection = { 0 };
+	AUTO_WORDS names = { 0 };
 	int ret = selection_choose(&selection, &options->operands, "core", err);
 
 	selection_names(&names, &selection);
 	ret = ret ?: pick_from_options(pick, options, &names, compared, err);
-	words_free(&names);
-	selection_free(&selection);
 	return ret;
 }

@@ -26,32 +26,29 @@ static char *stand_in(struct words *known, const char *secret, const char *word,
 static char *public_path(struct secrets *secrets, const char *path, bool of_directory)
 {
 	const char *file = of_directory ? "" : strrchr(path, '/') ?: path;
-	char *directory = of_directory ? xstrdup(path) : xstrndup(path, (size_t)(file - path));
+	AUTO_FREE char *directory =
+		of_directory ? xstrdup(path) : xstrndup(path, (size_t)(file - path));
 	const bool below = *directory != '/' && !strstr(directory, "..");
-	char *shown = !*directory || text_lists(PUBLIC_DIRECTORIES, directory) ||
-				      (below && secrets->keep_relative)
-			      ? xstrdup(path)
-			      : stand_in(&secrets->directories, directory, "PATH", file);
 
-	free(directory);
-	return shown;
+	return !*directory || text_lists(PUBLIC_DIRECTORIES, directory) ||
+			       (below && secrets->keep_relative)
+		       ? xstrdup(path)
+		       : stand_in(&secrets->directories, directory, "PATH", file);
 }
 
 static char *public_modules(struct secrets *secrets, const char *list)
 {
-	struct words words = { 0 }, shown = { 0 };
+	AUTO_WORDS words = { 0 }, shown = { 0 };
 	struct error ignored;
 
 	words_split_shell(&words, list, &ignored);
 	for (size_t i = 0; i < words.count; i++) {
-		char *word = strstr(basename(words.at[i]), ".ko")
-				     ? public_path(secrets, words.at[i], false)
-				     : xstrdup(words.at[i]);
+		AUTO_FREE char *word = strstr(basename(words.at[i]), ".ko")
+					       ? public_path(secrets, words.at[i], false)
+					       : xstrdup(words.at[i]);
 
 		words_give(&shown, text_for_shell(word));
-		free(word);
 	}
-	words_free(&words);
 	return words_take(&shown, " ");
 }
 
@@ -106,10 +103,9 @@ char *record_command(const struct options *options, bool keep_relative)
 		if (!at->text)
 			continue;
 
-		char *value = public_value(&secrets, options, at);
+		AUTO_FREE char *value = public_value(&secrets, options, at);
 
 		words_give(&words, text_for_shell(value));
-		free(value);
 	}
 	for (size_t i = 0; i < options->operands.count; i++)
 		words_give(&words, text_for_shell(options->operands.at[i]));

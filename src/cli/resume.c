@@ -18,14 +18,13 @@ static int pin_option(struct journal *journal, const struct options *options, en
 static int pin_arguments(struct journal *journal, const struct options *options, struct error *err)
 {
 	const struct command *command = options->command;
-	char *patterns = words_join(&options->operands, " ");
+	AUTO_FREE char *patterns = words_join(&options->operands, " ");
 	int ret = journal_pin(journal, "the command", text_hash(0, command->name), err)
 			  ?: journal_pin(journal, "the choice of benchmarks",
 					 text_hash(0, patterns), err);
 
 	for (const enum option_id *id = command->options; !ret && *id; id++)
 		ret = pin_option(journal, options, *id, err);
-	free(patterns);
 	return ret;
 }
 
@@ -33,13 +32,11 @@ static int pin_arguments(struct journal *journal, const struct options *options,
 static void start(struct journal *journal, const struct measurement *measurement,
 		  const char *prefix)
 {
-	char *name = name_by_time(), *dir = xasprintf("%s%s.boots", prefix, name);
+	AUTO_FREE char *name = name_by_time(), *dir = xasprintf("%s%s.boots", prefix, name);
 
 	journal_start(journal, dir);
 	json_set_text(journal->state, "result", basename(measurement->output));
 	json_set_number(journal->state, "seed", (double)measurement->plan.seed);
-	free(dir);
-	free(name);
 }
 
 static int try_journal(struct journal *journal, const char *dir, const struct options *options,
@@ -65,14 +62,13 @@ static int resume(struct journal *journal, const struct words *dirs, const struc
 
 static void take_over(struct measurement *measurement, const json_t *state, bool in_directory)
 {
-	char *output = measurement->output;
+	AUTO_FREE char *output = measurement->output;
 
 	measurement->plan.seed = (uint64_t)json_number_at(state, "seed");
 	if (!in_directory)
 		return;
 	measurement->output = xasprintf("%.*s%s", (int)(basename(output) - output), output,
 					basename(json_text_at(state, "result")));
-	free(output);
 }
 
 int open_journal(struct journal *journal, struct measurement *measurement,
@@ -80,9 +76,10 @@ int open_journal(struct journal *journal, struct measurement *measurement,
 {
 	const char *output = measurement->output;
 	const bool in_directory = is_directory(hosts_output(options));
-	char *prefix = in_directory ? xstrndup(output, (size_t)(basename(output) - output))
-				    : xasprintf("%s.", output);
-	struct words earlier = { 0 };
+	AUTO_FREE char *prefix = in_directory
+					 ? xstrndup(output, (size_t)(basename(output) - output))
+					 : xasprintf("%s.", output);
+	AUTO_WORDS earlier = { 0 };
 	int ret;
 
 	journal_find(&earlier, prefix);
@@ -98,7 +95,5 @@ int open_journal(struct journal *journal, struct measurement *measurement,
 		start(journal, measurement, prefix);
 		ret = pin_arguments(journal, options, err);
 	}
-	words_free(&earlier);
-	free(prefix);
 	return ret;
 }

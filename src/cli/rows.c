@@ -22,13 +22,12 @@ static int add_rows(struct plan *plan, const struct bench *bench, const char *li
 		    struct error *err)
 {
 	const unsigned int nr_cpus = plan->sides[0].nr_cpus;
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 	unsigned int copies = 0;
 
 	words_split(&words, list, ", ");
 	for (size_t i = 0; i < words.count && (copies = parse_copies(words.at[i], nr_cpus)); i++)
 		plan_add_row(plan, bench, threads ? as_threads(copies) : as_copies(copies));
-	words_free(&words);
 	if (!copies)
 		return error_set(err,
 				 "--%s takes numbers from 1 to %d or 'all', as in 1,4,all; "
@@ -42,7 +41,7 @@ int rows_from_options(struct plan *plan, const struct options *options, const ch
 {
 	const char *copies = option_text(options, OPT_COPIES),
 		   *threads = option_text(options, OPT_THREADS);
-	struct selection selection = { 0 };
+	AUTO_SELECTION selection = { 0 };
 	int ret = selection_choose(&selection, &options->operands, fallback, err);
 
 	if ((plan->loop_ns || plan->counting) && !copies && !threads)
@@ -55,6 +54,5 @@ int rows_from_options(struct plan *plan, const struct options *options, const ch
 		if (threads && !ret)
 			ret = add_rows(plan, bench, threads, true, err);
 	}
-	selection_free(&selection);
 	return ret;
 }

@@ -38,14 +38,11 @@ static int count_sides(const struct options *options, bool comparison, size_t *c
 /* The nth part of a path, counted from its end, as a new string; empty beyond its start. */
 static char *part_from_end(const char *path, size_t nth)
 {
-	struct words parts = { 0 };
+	AUTO_WORDS parts = { 0 };
 
 	words_split(&parts, path, "/");
 
-	char *part = xstrdup(nth < parts.count ? parts.at[parts.count - 1 - nth] : "");
-
-	words_free(&parts);
-	return part;
+	return xstrdup(nth < parts.count ? parts.at[parts.count - 1 - nth] : "");
 }
 
 /* "old" for old/arch/x86/boot/bzImage beside new/arch/x86/boot/bzImage. */
@@ -62,10 +59,9 @@ static char *path_label(const struct options *options, enum option_id id, size_t
 			return part_from_end(path, 0);
 		}
 		for (size_t i = 0; i < option_given(options, id); i++) {
-			char *other = part_from_end(option_nth(options, id, i), nth);
+			AUTO_FREE char *other = part_from_end(option_nth(options, id, i), nth);
 
 			differs |= strcmp(own, other) != 0;
-			free(other);
 		}
 		if (differs)
 			return own;
@@ -137,10 +133,9 @@ static int count_cpus(struct side *side, struct error *err)
 
 static int check_wrapper(const char *wrap, struct error *err)
 {
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 	const int ret = words_split_shell(&words, wrap, err);
 
-	words_free(&words);
 	return ret ? error_set(err, "--wrap: %s", err->text) : 0;
 }
 

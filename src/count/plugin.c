@@ -102,7 +102,7 @@ void plugin_explain(const struct plugin *plugin, struct error *err)
 
 static int receive_symbols(struct plugin *plugin, struct error *err)
 {
-	char *text = xstrndup(plugin->ledger->bytes, plugin->ledger->used);
+	AUTO_FREE char *text = xstrndup(plugin->ledger->bytes, plugin->ledger->used);
 	int ret = 0;
 
 	if (!*text)
@@ -112,7 +112,6 @@ static int receive_symbols(struct plugin *plugin, struct error *err)
 				"the guest's " KALLSYMS " gives no names for functions: %s. Give "
 				"its System.map or vmlinux with --symbols",
 				err->text);
-	free(text);
 	return ret;
 }
 

@@ -87,15 +87,14 @@ int proof_demand(struct plugin *plugin, struct side *side, const json_t *host, i
 	int ret = proof_check_symbols(plugin, host, err);
 
 	for (enum proof_step step = 0; !ret && step < NR_PROOF_STEPS; step++) {
-		json_t *reply = side_ask(side, REQUEST(WIRE_PROVE, "si", "step", step), WIRE_PROVE,
-					 timeout_ns, err);
+		AUTO_JSON *reply = side_ask(side, REQUEST(WIRE_PROVE, "si", "step", step),
+					    WIRE_PROVE, timeout_ns, err);
 
 		if (!reply)
 			return -1;
 		ret = json_text_at(reply, "reason")
 			      ? error_set(err, "%s", json_text_at(reply, "reason"))
 			      : proof_check_step(plugin, step, err) ?: plugin_ready(plugin, err);
-		json_decref(reply);
 	}
 	if (!ret)
 		return 0;

@@ -43,11 +43,9 @@ static char *read_compressed(const char *root, const char *path)
 static char *read_installed(const char *root, const char *before, const char *release,
 			    const char *after)
 {
-	char *path = xasprintf("%s%s%s", before, release, after);
-	char *text = sysroot_text(root, path, CONFIG_LIMIT);
+	AUTO_FREE char *path = xasprintf("%s%s%s", before, release, after);
 
-	free(path);
-	return text;
+	return sysroot_text(root, path, CONFIG_LIMIT);
 }
 
 /* The kernel's own copy comes first: an installed one may be from a later build. */
@@ -64,13 +62,12 @@ char *config_read(const char *root, const char *release)
 
 static const char *config_value(const char *config, const char *option)
 {
-	char *key = xasprintf("CONFIG_%s=", option);
+	AUTO_FREE char *key = xasprintf("CONFIG_%s=", option);
 	const size_t length = strlen(key);
 	const char *at = config ? strstr(config, key) : NULL;
 
 	while (at && at > config && at[-1] != '\n' && at[-1] != '\r')
 		at = strstr(at + 1, key);
-	free(key);
 	return at ? at + length : NULL;
 }
 

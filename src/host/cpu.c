@@ -27,10 +27,9 @@ static void set_name(json_t *cpu, const char *name)
 
 static void identify_from_cpuinfo(json_t *cpu, const char *cpuinfo)
 {
-	char *name = field_text(cpuinfo, "model name");
+	AUTO_FREE char *name = field_text(cpuinfo, "model name");
 
 	set_name(cpu, name);
-	free(name);
 	set_owned_text(cpu, "vendor", field_text(cpuinfo, "vendor_id"));
 	json_set_number(cpu, "family", field_number(cpuinfo, "cpu family"));
 	json_set_number(cpu, "model", field_number(cpuinfo, "model"));
@@ -74,14 +73,11 @@ static json_t *smt_active(const struct probe *probe)
 
 static double count_online(const char *root)
 {
-	char *list = sysroot_read(root, SYS_CPU "/online");
+	AUTO_FREE char *list = sysroot_read(root, SYS_CPU "/online");
 	struct cpus cpus;
 	struct error err;
-	const double count =
-		list && !cpus_parse(&cpus, list, &err) ? (double)cpus_count(&cpus) : NAN;
 
-	free(list);
-	return count;
+	return list && !cpus_parse(&cpus, list, &err) ? (double)cpus_count(&cpus) : NAN;
 }
 
 json_t *describe_cpu(const struct probe *probe)

@@ -22,17 +22,16 @@ static const char plain_characters[] = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 
 static void add_option(struct words *kept, const char *option)
 {
-	char *name = xstrndup(option, strspn(option, plain_characters));
+	AUTO_FREE char *name = xstrndup(option, strspn(option, plain_characters));
 	const char after = option[strlen(name)];
 
 	if (*name && (!after || (after == '=' && text_lists(options_with_safe_values, name))))
 		words_add_once(kept, option);
-	free(name);
 }
 
 static void add_options(struct words *kept, const char *list)
 {
-	struct words all = { 0 };
+	AUTO_WORDS all = { 0 };
 	bool quoted = false;
 
 	words_split(&all, list, ",");
@@ -43,7 +42,6 @@ static void add_options(struct words *kept, const char *list)
 		for (const char *c = all.at[i]; *c; c++)
 			quoted ^= *c == '"';
 	}
-	words_free(&all);
 }
 
 static char *safe_options(const struct mount *mount)
@@ -64,14 +62,12 @@ static const struct mount *mount_by_id(const struct mounts *mounts, const char *
 	if (fd < 0)
 		return NULL;
 
-	char *info = sysroot_read(NULL, "/proc/self/fdinfo/%d", fd);
-	char *id = field_text(info, "mnt_id");
+	AUTO_FREE char *info = sysroot_read(NULL, "/proc/self/fdinfo/%d", fd);
+	AUTO_FREE char *id = field_text(info, "mnt_id");
 
 	for (size_t i = 0; i < mounts->count; i++)
 		if (text_is(id, mounts->at[i].id))
 			found = &mounts->at[i];
-	free(id);
-	free(info);
 	close(fd);
 	return found;
 }
@@ -104,12 +100,11 @@ static const struct mount *find_mount(const struct mounts *mounts, const char *r
 	if (root)
 		return mount_by_path(mounts, dir);
 
-	char *real = realpath(dir, NULL);
+	AUTO_FREE char *real = realpath(dir, NULL);
 	const struct mount *found = mount_by_id(mounts, dir);
 
 	if (!found)
 		found = mount_by_path(mounts, real);
-	free(real);
 	return found ? found : mount_by_magic(dir);
 }
 
@@ -121,11 +116,9 @@ static char *block_directory(const char *root, const struct mount *mount)
 	if (!text_starts(mount->source, "/dev/"))
 		return NULL;
 
-	char *real = root ? NULL : realpath(mount->source, NULL);
-	char *dir = xasprintf("/sys/class/block%s", strrchr(real ? real : mount->source, '/'));
+	AUTO_FREE char *real = root ? NULL : realpath(mount->source, NULL);
 
-	free(real);
-	return dir;
+	return xasprintf("/sys/class/block%s", strrchr(real ? real : mount->source, '/'));
 }
 
 /* A partition has no queue of its own. */
@@ -149,14 +142,12 @@ static bool fsync_is_free(const struct mount *mount)
 static void add_journal(json_t *filesystem, const char *root, const struct mount *mount,
 			const char *block)
 {
-	char *real = root ? NULL : realpath(block, NULL);
-	char *task = sysroot_read(root, "/sys/fs/ext4/%s/journal_task",
-				  basename(real ? real : mount->source));
+	AUTO_FREE char *real = root ? NULL : realpath(block, NULL);
+	AUTO_FREE char *task = sysroot_read(root, "/sys/fs/ext4/%s/journal_task",
+					    basename(real ? real : mount->source));
 
 	if (task)
 		json_object_set_new(filesystem, "journal", json_boolean(!text_is(task, "<none>")));
-	free(task);
-	free(real);
 }
 
 json_t *host_filesystem(const char *sysroot, const char *dir)
@@ -167,8 +158,8 @@ json_t *host_filesystem(const char *sysroot, const char *dir)
 	mounts_read(&mounts, sysroot);
 
 	const struct mount *mount = find_mount(&mounts, sysroot, dir);
-	char *block = mount ? block_directory(sysroot, mount) : NULL;
-	char *rotational = read_queue(sysroot, block, "rotational");
+	AUTO_FREE char *block = mount ? block_directory(sysroot, mount) : NULL;
+	AUTO_FREE char *rotational = read_queue(sysroot, block, "rotational");
 	const bool is_free = mount && fsync_is_free(mount);
 
 	json_set_text(filesystem, "type", mount ? mount->type : NULL);
@@ -180,8 +171,6 @@ json_t *host_filesystem(const char *sysroot, const char *dir)
 	json_object_set_new(filesystem, "fsync_free", boolean_if(is_free || block, is_free));
 	if (block)
 		add_journal(filesystem, sysroot, mount, block);
-	free(rotational);
-	free(block);
 	mounts_free(&mounts);
 	return filesystem;
 }

@@ -141,7 +141,7 @@ static bool add_ticks(struct host_ticks *ticks, char *at)
 
 bool host_read_ticks(const char *sysroot, const struct cpus *cpus, struct host_ticks *ticks)
 {
-	char *stat = sysroot_text(sysroot, "/proc/stat", STAT_LIMIT);
+	AUTO_FREE char *stat = sysroot_text(sysroot, "/proc/stat", STAT_LIMIT);
 	const char *forks = stat ? strstr(stat, FORKS) : NULL;
 	unsigned int found = 0;
 
@@ -155,6 +155,5 @@ bool host_read_ticks(const char *sysroot, const struct cpus *cpus, struct host_t
 			found += add_ticks(ticks, at);
 	}
 	ticks->forks = forks ? strtoull(forks + strlen(FORKS), NULL, 10) : 0;
-	free(stat);
 	return found == (cpus ? cpus_count(cpus) : 1);
 }

@@ -52,7 +52,7 @@ static char *banner_compiler(const char *banner)
 
 static void set_identity(json_t *kernel, const char *root)
 {
-	char *banner = sysroot_read(root, "/proc/version");
+	AUTO_FREE char *banner = sysroot_read(root, "/proc/version");
 	struct utsname live;
 	const bool is_live = !root && !uname(&live);
 	char *release = sysroot_read(root, "/proc/sys/kernel/osrelease");
@@ -65,7 +65,6 @@ static void set_identity(json_t *kernel, const char *root)
 	set_owned_text(kernel, "release", release);
 	set_owned_text(kernel, "build", build);
 	set_owned_text(kernel, "compiler", banner_compiler(banner));
-	free(banner);
 }
 
 static size_t note_padded(size_t size)
@@ -106,11 +105,10 @@ static char *read_build_id(const char *root)
 	if (fd < 0)
 		return NULL;
 
-	char *notes = read_all(fd, NOTES_LIMIT, &length);
+	AUTO_FREE char *notes = read_all(fd, NOTES_LIMIT, &length);
 	char *id = notes ? find_build_id((unsigned char *)notes, length) : NULL;
 
 	close(fd);
-	free(notes);
 	return id;
 }
 
@@ -128,12 +126,10 @@ static double tick_rate_hz(const struct probe *probe)
 /* debugfs lists the models as "none (voluntary) full". */
 static char *switched_preemption(const char *root)
 {
-	char *list = sysroot_read(root, "/sys/kernel/debug/sched/preempt");
+	AUTO_FREE char *list = sysroot_read(root, "/sys/kernel/debug/sched/preempt");
 	const char *open = list ? strchr(list, '(') : NULL;
-	char *model = open ? xstrndup(open + 1, strcspn(open + 1, ")")) : NULL;
 
-	free(list);
-	return model;
+	return open ? xstrndup(open + 1, strcspn(open + 1, ")")) : NULL;
 }
 
 /* Mainline gained lazy in 6.13 and lost none and voluntary in 7.0; other trees differ. */

@@ -142,22 +142,17 @@ static bool is_active_state(const char *state)
 
 bool mitigation_is_active(const struct mitigation *mitigation, const json_t *host)
 {
-	char *state = state_of(mitigation, host);
-	const bool active = is_active_state(state);
+	AUTO_FREE char *state = state_of(mitigation, host);
 
-	free(state);
-	return active;
+	return is_active_state(state);
 }
 
 bool mitigation_moved(const struct mitigation *mitigation, const json_t *before,
 		      const json_t *after)
 {
-	char *old = state_of(mitigation, before), *new = state_of(mitigation, after);
-	const bool moved = (is_active_state(old) || is_active_state(new)) && strcmp(old, new);
+	AUTO_FREE char *old = state_of(mitigation, before), *new = state_of(mitigation, after);
 
-	free(old);
-	free(new);
-	return moved;
+	return (is_active_state(old) || is_active_state(new)) && strcmp(old, new);
 }
 
 static void add_state(struct words *names, const char *name, const char *state)
@@ -177,12 +172,11 @@ void mitigations_paid(struct words *names, const json_t *host)
 		if (text_starts(json_text_at(host, "mitigations.spectre_v2_mode"), modes[i][0]))
 			words_add_once(names, modes[i][1]);
 	for (const struct mitigation *at = known; at < known + ARRAY_SIZE(known); at++) {
-		char *state = state_of(at, host);
+		AUTO_FREE char *state = state_of(at, host);
 
 		for (size_t i = 0; i < ARRAY_SIZE(at->paid); i++)
 			if (text_is(at->paid[i].state, state))
 				words_add_once(names, at->paid[i].name);
-		free(state);
 	}
 	/* What a new mitigation costs is not known, so it is named. */
 	json_object_foreach(json_at(host, "mitigations.vulnerabilities"), file, line)
@@ -194,11 +188,11 @@ void mitigations_paid(struct words *names, const json_t *host)
 void mitigations_of_host_only(struct words *names, const char *arguments)
 {
 	for (const struct mitigation *at = known; at < known + ARRAY_SIZE(known); at++) {
-		char *option = xstrndup(at->switches[0], strcspn(at->switches[0], "=") + 1);
+		AUTO_FREE char *option =
+			xstrndup(at->switches[0], strcspn(at->switches[0], "=") + 1);
 
 		if (at->host_only && (!arguments || strstr(arguments, option)))
 			words_add(names, "%s", at->name);
-		free(option);
 	}
 }
 

@@ -29,23 +29,20 @@ static const char kept[] =
 
 json_t *parameters_read(const char *root)
 {
-	char *line = sysroot_text(root, "/proc/cmdline", COMMAND_LINE_LIMIT);
+	AUTO_FREE char *line = sysroot_text(root, "/proc/cmdline", COMMAND_LINE_LIMIT);
 	json_t *parameters = line ? json_array() : json_null();
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 
 	command_line_split(&words, line ?: "");
 	for (size_t i = 0; i < words.count && !text_is(words.at[i], "--"); i++) {
-		char *name = parameter_name(words.at[i]), *spelled = parameter_plain(words.at[i]);
+		AUTO_FREE char *name = parameter_name(words.at[i]),
+			       *spelled = parameter_plain(words.at[i]);
 
 		/* No listed value has a blank, so a stray quote has swallowed other parameters. */
 		spelled[strcspn(spelled, " \t\r\n")] = '\0';
 		if (text_lists(kept, name))
 			json_array_append_new(parameters, json_text(spelled));
-		free(spelled);
-		free(name);
 	}
-	words_free(&words);
-	free(line);
 	return parameters;
 }
 

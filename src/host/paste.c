@@ -154,11 +154,9 @@ static char *named_above(const char *line)
 
 static bool names_a_file(const struct page *page, const char *line)
 {
-	char *name = named_before_colon(page, line);
-	const bool found = name;
+	AUTO_FREE char *name = named_before_colon(page, line);
 
-	free(name);
-	return found;
+	return name;
 }
 
 static bool breaks_off(const char *line, const char *next)

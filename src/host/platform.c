@@ -103,12 +103,12 @@ static const char *hypervisor_from_cpuid(void)
 
 static const char *hypervisor_from_files(const struct probe *probe, const struct firmware *firmware)
 {
-	char *clocks = sysroot_read(probe->root, SYS_CLOCKSOURCE "/available_clocksource");
+	AUTO_FREE char *clocks =
+		sysroot_read(probe->root, SYS_CLOCKSOURCE "/available_clocksource");
 	const bool kvm_clock =
 		text_lists(clocks, "kvm-clock") ||
 		text_is(json_text_at(probe->host, "kernel.clocksource"), "kvm-clock");
 
-	free(clocks);
 	if (text_is(firmware->vendor, "Xen") || firmware->xen_uuid)
 		return "xen";
 	if (text_is(firmware->vendor, "innotek GmbH"))

@@ -23,11 +23,10 @@ static char *resolve(const char *root, const char *path)
 	if (!root)
 		return xstrdup(path);
 
-	char *joined = xasprintf("%s%s", root, path);
+	AUTO_FREE char *joined = xasprintf("%s%s", root, path);
 	char *top = realpath(root, NULL), *real = realpath(joined, NULL);
 	const bool inside = top && text_starts(real, top) && (!top[1] || real[strlen(top)] == '/');
 
-	free(joined);
 	free(top);
 	if (inside)
 		return real;
@@ -37,14 +36,13 @@ static char *resolve(const char *root, const char *path)
 
 int sysroot_open(const char *root, const char *path)
 {
-	char *real = resolve(root, path);
+	AUTO_FREE char *real = resolve(root, path);
 	struct stat st;
 	int fd = -1;
 
 	/* Checked first, since merely opening a device can act on it. */
 	if (real && !stat(real, &st) && S_ISREG(st.st_mode))
 		fd = open(real, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	free(real);
 	return fd;
 }
 
@@ -92,11 +90,10 @@ char *sysroot_text(const char *root, const char *path, size_t limit)
 	if (fd < 0)
 		return NULL;
 
-	char *data = read_all(fd, limit, &length);
+	AUTO_FREE char *data = read_all(fd, limit, &length);
 	char *text = as_text(data, length);
 
 	close(fd);
-	free(data);
 	return text;
 }
 
@@ -109,7 +106,7 @@ char *sysroot_head(const char *root, const char *path, size_t limit)
 	if (fd < 0)
 		return NULL;
 
-	char *data = xcalloc(limit + 1, 1);
+	AUTO_FREE char *data = xcalloc(limit + 1, 1);
 
 	while (used < limit && (got = TEMP_FAILURE_RETRY(read(fd, data + used, limit - used))) > 0)
 		used += (size_t)got;
@@ -118,18 +115,14 @@ char *sysroot_head(const char *root, const char *path, size_t limit)
 		while (used && data[used - 1] != '\n')
 			data[--used] = '\0';
 
-	char *text = got < 0 ? NULL : with_plain_spaces(root, as_text(data, used));
-
-	free(data);
-	return text;
+	return got < 0 ? NULL : with_plain_spaces(root, as_text(data, used));
 }
 
 VPRINTF(2) static char *read_small(const char *root, const char *format, va_list args)
 {
-	char *path = xvasprintf(format, args);
+	AUTO_FREE char *path = xvasprintf(format, args);
 	char *text = with_plain_spaces(root, sysroot_text(root, path, ATTRIBUTE_LIMIT));
 
-	free(path);
 	if (text && *text)
 		return text;
 	free(text);
@@ -169,19 +162,16 @@ double sysroot_number(const char *root, const char *format, ...)
 
 bool sysroot_has(const char *root, const char *path)
 {
-	char *real = resolve(root, path);
-	const bool exists = real && !access(real, F_OK);
+	AUTO_FREE char *real = resolve(root, path);
 
-	free(real);
-	return exists;
+	return real && !access(real, F_OK);
 }
 
 void sysroot_list(const char *root, const char *path, struct words *names)
 {
-	char *real = resolve(root, path);
+	AUTO_FREE char *real = resolve(root, path);
 	DIR *dir = real ? opendir(real) : NULL;
 
-	free(real);
 	if (!dir)
 		return;
 	for (const struct dirent *entry; names->count < LIST_LIMIT && (entry = readdir(dir));)

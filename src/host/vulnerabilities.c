@@ -56,17 +56,15 @@ static const struct spectre_v2 heads[] = {
 static json_t *read_vulnerabilities(const char *root)
 {
 	json_t *lines = json_object();
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 
 	sysroot_list(root, VULNERABILITIES, &names);
 	for (size_t i = 0; i < names.count; i++) {
-		json_t *key = json_text(names.at[i]);
+		AUTO_JSON *key = json_text(names.at[i]);
 
 		set_owned_text(lines, json_string_value(key),
 			       sysroot_read(root, VULNERABILITIES "/%s", names.at[i]));
-		json_decref(key);
 	}
-	words_free(&names);
 	return lines;
 }
 

@@ -15,7 +15,7 @@
 
 static void check_governor(const char *root, struct notices *notices)
 {
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 	bool found = false;
 
 	sysroot_list(root, SYS_CPU, &names);
@@ -25,7 +25,8 @@ static void check_governor(const char *root, struct notices *notices)
 		if (!text_starts(name, "cpu") || !isdigit((unsigned char)name[3]))
 			continue;
 
-		char *governor = sysroot_read(root, SYS_CPU "/%s/cpufreq/scaling_governor", name);
+		AUTO_FREE char *governor =
+			sysroot_read(root, SYS_CPU "/%s/cpufreq/scaling_governor", name);
 
 		found = governor && !text_is(governor, "performance");
 		if (found)
@@ -33,9 +34,7 @@ static void check_governor(const char *root, struct notices *notices)
 				    "the CPU frequency governor is %.32s, so speed follows load; "
 				    "'cpupower frequency-set -g performance' steadies it",
 				    governor);
-		free(governor);
 	}
-	words_free(&names);
 }
 
 static void check_cpu_speed(const char *root, struct notices *notices)
@@ -99,7 +98,7 @@ static void check_clock(const struct probe *probe, struct notices *notices)
 
 static void check_own_process(const char *root, struct notices *notices)
 {
-	char *status = sysroot_head(root, "/proc/self/status", STATUS_HEAD);
+	AUTO_FREE char *status = sysroot_head(root, "/proc/self/status", STATUS_HEAD);
 
 	if (field_number(status, "Seccomp") > 0)
 		notices_add(notices, "seccomp",
@@ -109,7 +108,6 @@ static void check_own_process(const char *root, struct notices *notices)
 		notices_add(notices, "tracer",
 			    "a tracer such as strace or gdb is attached: it may stop every "
 			    "system call");
-	free(status);
 }
 
 static void check_audit(const struct probe *probe, struct notices *notices)
@@ -141,8 +139,8 @@ static const char *tracing_directory(const char *root, const struct mounts *moun
 static void check_tracing(const char *root, const struct mounts *mounts, struct notices *notices)
 {
 	const char *dir = tracing_directory(root, mounts);
-	char *tracer = sysroot_read(root, "%s/current_tracer", dir);
-	char *events = sysroot_read(root, "%s/events/enable", dir);
+	AUTO_FREE char *tracer = sysroot_read(root, "%s/current_tracer", dir);
+	AUTO_FREE char *events = sysroot_read(root, "%s/events/enable", dir);
 
 	if (tracer && !text_is(tracer, "nop"))
 		notices_add(notices, "tracing",
@@ -151,8 +149,6 @@ static void check_tracing(const char *root, const struct mounts *mounts, struct 
 		notices_add(
 			notices, "tracing",
 			"tracing is active: enabled trace events slow the paths that they are on");
-	free(tracer);
-	free(events);
 }
 
 static void check_debug_kernel(const struct probe *probe, struct notices *notices)
@@ -170,7 +166,7 @@ static void check_debug_kernel(const struct probe *probe, struct notices *notice
 		"DEBUG_PAGEALLOC_ENABLE_DEFAULT",
 		"SLUB_DEBUG_ON",
 	};
-	struct words found = { 0 };
+	AUTO_WORDS found = { 0 };
 
 	if (config_enabled(probe->config, "LOCKDEP") ||
 	    config_enabled(probe->config, "PROVE_LOCKING") ||
@@ -181,20 +177,18 @@ static void check_debug_kernel(const struct probe *probe, struct notices *notice
 		if (config_enabled(probe->config, costly[i]))
 			words_add(&found, "%s", costly[i]);
 
-	char *list = words_join(&found, ", ");
+	AUTO_FREE char *list = words_join(&found, ", ");
 
 	if (found.count)
 		notices_add(notices, "debug-kernel",
 			    "this is a debug kernel (%s): its costs are not those of a production "
 			    "build",
 			    list);
-	free(list);
-	words_free(&found);
 }
 
 void describe_notices(const struct probe *probe)
 {
-	struct notices notices = { 0 };
+	AUTO_NOTICES notices = { 0 };
 	struct mounts mounts;
 
 	mounts_read(&mounts, probe->root);
@@ -206,6 +200,5 @@ void describe_notices(const struct probe *probe)
 	check_audit(probe, &notices);
 	check_tracing(probe->root, &mounts, &notices);
 	notices_write(probe->host, &notices, "host");
-	notices_free(&notices);
 	mounts_free(&mounts);
 }

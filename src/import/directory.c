@@ -23,12 +23,11 @@ int directory_results(const char *dir, size_t limit, struct words *paths, struct
 		return error_set(err, "cannot read %s: %s", dir, strerror(errno));
 	for (int i = 0; i < count; i++) {
 		const char *name = entries[i]->d_name;
-		char *path = xasprintf("%s/%s", dir, name);
+		AUTO_FREE char *path = xasprintf("%s/%s", dir, name);
 		struct stat st;
 
 		if (name[0] != '.' && (stat(path, &st) || S_ISREG(st.st_mode)))
 			words_add(is_json_name(name) ? paths : &others, "%s", path);
-		free(path);
 		free(entries[i]);
 	}
 	free(entries);

@@ -100,10 +100,9 @@ void axis_tick_tail(struct axis *axis, double at, const char *label)
 	while ((*tail & 0xc0) == 0x80)
 		tail++;
 
-	char *text = xasprintf("%s%s", tail == label ? "" : "...", tail);
+	AUTO_FREE char *text = xasprintf("%s%s", tail == label ? "" : "...", tail);
 
 	axis_tick(axis, at, text);
-	free(text);
 }
 
 /* The nth of ..., 0.5, 1, 2, 5, 10, ..., where 1 is the 0th. */
@@ -246,7 +245,7 @@ size_t axis_finish(struct axis *axis, struct chart *chart)
 	const double zero_at = settle(axis);
 	const bool is_log = axis->scale == AXIS_LOG || axis->scale == AXIS_SIGNED_LOG;
 	const size_t first_tick = chart_count(chart, "ticks") + 1;
-	char *title = xasprintf("%s%s", axis->title, is_log ? " (log scale)" : "");
+	AUTO_FREE char *title = xasprintf("%s%s", axis->title, is_log ? " (log scale)" : "");
 
 	for (size_t i = 0; i < axis->nr_ticks; i++) {
 		CHART_ADD(chart, "ticks", FIELD_NUMBER("at", axis->ticks[i].at),
@@ -255,13 +254,9 @@ size_t axis_finish(struct axis *axis, struct chart *chart)
 	}
 	free(axis->ticks);
 
-	const size_t number =
-		CHART_ADD(chart, "axes", FIELD_TEXT("title", title), FIELD_NUMBER("min", axis->min),
-			  FIELD_NUMBER("max", axis->max),
-			  FIELD_NUMBER("log", axis->scale == AXIS_SIGNED_LOG ? 2 : is_log),
-			  FIELD_NUMBER("zero_at", zero_at), FIELD_NUMBER("first_tick", first_tick),
-			  FIELD_NUMBER("last_tick", first_tick + axis->nr_ticks - 1));
-
-	free(title);
-	return number;
+	return CHART_ADD(chart, "axes", FIELD_TEXT("title", title), FIELD_NUMBER("min", axis->min),
+			 FIELD_NUMBER("max", axis->max),
+			 FIELD_NUMBER("log", axis->scale == AXIS_SIGNED_LOG ? 2 : is_log),
+			 FIELD_NUMBER("zero_at", zero_at), FIELD_NUMBER("first_tick", first_tick),
+			 FIELD_NUMBER("last_tick", first_tick + axis->nr_ticks - 1));
 }

@@ -14,13 +14,12 @@ void caption_rows(struct chart *chart, const char *prefix, json_t *names_by_text
 	json_t *names;
 
 	json_object_foreach(names_by_text, text, names) {
-		char *list = index_list(names);
+		AUTO_FREE char *list = index_list(names);
 
 		if (count++ < MAX_SENTENCES)
 			chart_say(chart, CHART_CAPTION, "%s%s: %.300s", prefix, list, text);
 		else
 			unsaid += json_object_size(names);
-		free(list);
 	}
 	if (unsaid)
 		chart_say(chart, CHART_CAPTION, "%s%zu more; see 'syscost show'", prefix, unsaid);
@@ -50,11 +49,10 @@ void caption_results(struct chart *chart, const struct result *const *results,
 		json_t *labels_by_text = json_object();
 
 		for (size_t i = 0; i < labels->count; i++) {
-			char *text = head_caption(results[i], line);
+			AUTO_FREE char *text = head_caption(results[i], line);
 
 			if (*text)
 				index_add(labels_by_text, text, labels->at[i]);
-			free(text);
 		}
 		index_sentences(&sentences, labels_by_text, labels->count, "");
 		say_all(chart, CHART_CAPTION, "", &sentences);

@@ -13,10 +13,9 @@
 
 void chart_say(struct chart *chart, enum chart_role role, const char *format, ...)
 {
-	char *text = FORMAT_ARGUMENTS(format);
+	AUTO_FREE char *text = FORMAT_ARGUMENTS(format);
 
 	words_add_once(&chart->texts[role], text);
-	free(text);
 }
 
 size_t chart_series(struct chart *chart, const char *name)
@@ -90,7 +89,7 @@ static char *printable(const char *text, bool for_terminal)
 
 static void print_text(FILE *out, const char *text, bool for_terminal)
 {
-	char *shown = printable(text, for_terminal);
+	AUTO_FREE char *shown = printable(text, for_terminal);
 
 	if (strlen(shown) > MAX_FIELD_BYTES) {
 		size_t length = MAX_FIELD_BYTES - strlen("...");
@@ -100,25 +99,22 @@ static void print_text(FILE *out, const char *text, bool for_terminal)
 		memcpy(shown + length, "...", sizeof("..."));
 	}
 	print_quoted(out, shown, for_terminal);
-	free(shown);
 }
 
 /* Labels are often paths, which differ at their ends. */
 static void print_series(FILE *out, const char *name, bool for_terminal)
 {
 	const size_t room = for_terminal ? MAX_LEGEND_COLUMNS : MAX_FIELD_BYTES;
-	char *shown = printable(name, for_terminal);
+	AUTO_FREE char *shown = printable(name, for_terminal);
 	const size_t length = strlen(shown);
 	const char *tail = length > room ? shown + length - (room - strlen("...")) : shown;
 
 	while ((*tail & 0xc0) == 0x80)
 		tail++;
 
-	char *fitted = xasprintf("%s%s", length > room ? "..." : "", tail);
+	AUTO_FREE char *fitted = xasprintf("%s%s", length > room ? "..." : "", tail);
 
 	print_quoted(out, fitted, for_terminal);
-	free(fitted);
-	free(shown);
 }
 
 static void print_field(FILE *out, const struct chart_field *field, bool for_terminal)
@@ -161,20 +157,18 @@ static size_t print_texts(FILE *out, const struct chart *chart, bool for_termina
 	print_heading(out, "texts");
 	for (size_t role = 0; role < NR_CHART_ROLES; role++) {
 		const size_t width = role == CHART_TITLE ? PICTURE_WIDTH * 3 / 4 : PICTURE_WIDTH;
-		struct words lines = { 0 };
+		AUTO_WORDS lines = { 0 };
 
 		for (size_t i = 0; i < chart->texts[role].count; i++) {
-			char *shown = printable(chart->texts[role].at[i], for_terminal);
+			AUTO_FREE char *shown = printable(chart->texts[role].at[i], for_terminal);
 
 			text_wrap(&lines, shown, for_terminal ? TEXT_WIDTH - 1 : width);
-			free(shown);
 		}
 		for (size_t i = 0; i < lines.count; i++, count++) {
 			fprintf(out, "%s\t", roles[role]);
 			print_quoted(out, lines.at[i], for_terminal);
 			fputc('\n', out);
 		}
-		words_free(&lines);
 	}
 	return count;
 }

@@ -57,11 +57,9 @@ int chart_check_gnuplot(const char *path, struct error *err)
 	if (medium && is_export(medium))
 		return 0;
 
-	char *program = find_gnuplot(err);
-	const int ret = program ? 0 : -1;
+	AUTO_FREE char *program = find_gnuplot(err);
 
-	free(program);
-	return ret;
+	return program ? 0 : -1;
 }
 
 /* The script, with each one that it calls put in place of the call. */
@@ -71,17 +69,16 @@ static char *whole_script(const char *name, struct error *err)
 
 	for (const char *call; text && (call = strstr(text, CALL));) {
 		const char *callee = call + strlen(CALL);
-		char *path = xasprintf("gnuplot/%.*s", (int)strcspn(callee, "\""), callee);
+		AUTO_FREE char *path =
+			xasprintf("gnuplot/%.*s", (int)strcspn(callee, "\""), callee);
 		const struct embedded *file = embedded_find(path);
-		char *old = text;
+		AUTO_FREE char *old = text;
 
 		text = file ? xasprintf("%.*s\n%s%s", (int)(call - old), old, file->start,
 					strchrnul(callee, '\n'))
 			    : NULL;
 		if (!file)
 			error_format(err, "this program was built without scripts/%s", path);
-		free(path);
-		free(old);
 	}
 	return text;
 }
@@ -90,7 +87,7 @@ static char *whole_script(const char *name, struct error *err)
 static int print_program(FILE *out, const struct chart *chart, const char *medium,
 			 struct error *err)
 {
-	char *script = whole_script(chart->script, err);
+	AUTO_FREE char *script = whole_script(chart->script, err);
 
 	if (!script)
 		return -1;
@@ -99,7 +96,6 @@ static int print_program(FILE *out, const struct chart *chart, const char *mediu
 	fputs("set encoding utf8\ndata = \"$data\"\n$data << END\n", out);
 	chart_print_data(out, chart, !strcmp(medium, "txt"));
 	fprintf(out, "END\n%s", script);
-	free(script);
 	return 0;
 }
 
@@ -214,13 +210,13 @@ int chart_save(const struct chart *chart, const char *path, struct error *err)
 
 	const char *medium = medium_of(path);
 	size_t length;
-	char *made = (is_export(medium) ? export : chart_draw)(chart, medium, &length, err);
+	AUTO_FREE char *made =
+		(is_export(medium) ? export : chart_draw)(chart, medium, &length, err);
 	int ret = made ? 0 : -1;
 
 	if (made && path)
 		ret = replace_file(path, made, length, err);
 	else if (made)
 		fwrite(made, 1, length, stdout);
-	free(made);
 	return ret;
 }

@@ -102,7 +102,7 @@ static size_t runs_per_point(const struct history *history)
 static void draw_runs(const struct canvas *canvas, struct panel *panel, const struct track *track)
 {
 	const size_t stride = runs_per_point(canvas->history);
-	double *values = xcalloc(stride, sizeof(*values));
+	AUTO_FREE double *values = xcalloc(stride, sizeof(*values));
 
 	panel_curve(panel, SERIES_RUNS, NULL);
 	for (size_t i = 0; i < track->nr_points; i += stride) {
@@ -120,7 +120,6 @@ static void draw_runs(const struct canvas *canvas, struct panel *panel, const st
 			    (struct estimate){ value, NAN, NAN });
 		axis_cover_around(&panel->y, value);
 	}
-	free(values);
 }
 
 static void draw_level(const struct canvas *canvas, struct panel *panel, size_t from, size_t to,
@@ -174,8 +173,8 @@ static void add_panel(const struct canvas *canvas, const struct history_view *al
 {
 	const struct history *history = canvas->history;
 	size_t count;
-	const struct step **steps = history_view_steps(alone, &count);
-	char *title = panel_title(canvas, *alone->tracks, steps, count);
+	AUTO_FREE const struct step **steps = history_view_steps(alone, &count);
+	AUTO_FREE char *title = panel_title(canvas, *alone->tracks, steps, count);
 	struct panel panel = {
 		.chart = canvas->chart,
 		.x = { .title = canvas->by_release ? "kernel release"
@@ -194,17 +193,15 @@ static void add_panel(const struct canvas *canvas, const struct history_view *al
 	draw_runs(canvas, &panel, *alone->tracks);
 	draw_steps(canvas, &panel, steps, count);
 	panel_finish(&panel, title);
-	free(title);
-	free(steps);
 }
 
 static void add_words(struct chart *chart, const struct history_view *view, size_t nr_panels)
 {
 	const struct history *history = view->history;
 	const struct history_run *last = &history->runs[history->nr_runs - 1];
-	char *label = xstrdup("the last run");
-	struct notices notices = { 0 };
-	struct words tally = { 0 };
+	AUTO_FREE char *label = xstrdup("the last run");
+	AUTO_NOTICES notices = { 0 };
+	AUTO_WORDS tally = { 0 };
 
 	chart_say(chart, CHART_TITLE, "Trend");
 	history_tally(&tally, history);
@@ -229,9 +226,6 @@ static void add_words(struct chart *chart, const struct history_view *view, size
 	history_notices(&notices, view);
 	chart_say(chart, CHART_CAPTION, "The last run, %.200s:", run_file_name(last));
 	caption_results(chart, &last->head, &(struct words){ &label, 1 }, &notices);
-	notices_free(&notices);
-	free(label);
-	words_free(&tally);
 }
 
 int history_chart(struct chart *chart, const struct history_view *view, struct error *err)

@@ -27,10 +27,9 @@ const struct plot_kind *plot_kind_named(const char *name, struct error *err)
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
 		words_add(&names, "%s", kinds[i]->name);
 
-	char *list = words_take(&names, ", ");
+	AUTO_FREE char *list = words_take(&names, ", ");
 
 	error_format(err, "there is no plot of kind '%s'; the kinds are %s", name, list);
-	free(list);
 	return NULL;
 }
 

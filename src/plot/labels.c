@@ -20,17 +20,13 @@ char *view_row_name(const struct view *view, const struct view_row *row)
 	for (size_t i = 0; i < view->sides->count && !(cell && cell->calls); i++)
 		cell = view_cell(view, row, i);
 
-	char *title = row_title(row->name, row->tasks);
-	char *partners = cell ? row_partners(cell) : NULL;
-	char *name =
-		!partners ? xstrdup(title)
-			  : xasprintf("%s (%s)", title,
-				      strlen(partners) <= MAX_PARTNERS_BYTES ? partners
-									     : "with other calls");
+	AUTO_FREE char *title = row_title(row->name, row->tasks);
+	AUTO_FREE char *partners = cell ? row_partners(cell) : NULL;
 
-	free(partners);
-	free(title);
-	return name;
+	return !partners ? xstrdup(title)
+			 : xasprintf("%s (%s)", title,
+				     strlen(partners) <= MAX_PARTNERS_BYTES ? partners
+									    : "with other calls");
 }
 
 char *view_absence(const struct row *cell)
@@ -43,16 +39,13 @@ char *view_absence(const struct row *cell)
 void view_omit(json_t *omitted, const struct view *view, const struct view_row *row, size_t side,
 	       const char *why)
 {
-	char *name = row_title(row->name, row->tasks);
-	char *absence = why ? xstrdup(why) : view_absence(view_cell(view, row, side));
-	char *text = view->comparison
-			     ? xasprintf("%s (in %s)", absence, view->sides->at[side].label)
-			     : xstrdup(absence);
+	AUTO_FREE char *name = row_title(row->name, row->tasks);
+	AUTO_FREE char *absence = why ? xstrdup(why) : view_absence(view_cell(view, row, side));
+	AUTO_FREE char *text =
+		view->comparison ? xasprintf("%s (in %s)", absence, view->sides->at[side].label)
+				 : xstrdup(absence);
 
 	index_add(omitted, text, name);
-	free(text);
-	free(absence);
-	free(name);
 }
 
 void view_add_legend(const struct view *view, struct chart *chart)
@@ -63,7 +56,7 @@ void view_add_legend(const struct view *view, struct chart *chart)
 
 static void caption_files(const struct view *view, struct chart *chart)
 {
-	struct words types = { 0 };
+	AUTO_WORDS types = { 0 };
 
 	for (size_t i = 0; i < view->nr_rows; i++) {
 		for (size_t side = 0; side < view->sides->count; side++) {
@@ -76,20 +69,18 @@ static void caption_files(const struct view *view, struct chart *chart)
 		}
 	}
 
-	char *list = words_join(&types, " and ");
+	AUTO_FREE char *list = words_join(&types, " and ");
 
 	if (types.count)
 		chart_say(chart, CHART_CAPTION, "Files on %s", list);
-	free(list);
-	words_free(&types);
 }
 
 void view_add_caption(const struct view *view, struct chart *chart)
 {
 	const struct comparison *comparison = view->comparison;
 	struct saved_side *first = view->sides->at;
-	struct words names = { 0 };
-	struct notices notices = { 0 };
+	AUTO_WORDS names = { 0 };
+	AUTO_NOTICES notices = { 0 };
 
 	for (size_t i = 0; i < view->nr_rows; i++)
 		words_add(&names, "%s", view->rows[i].name);
@@ -98,8 +89,6 @@ void view_add_caption(const struct view *view, struct chart *chart)
 			comparison ? &comparison->labels : &(struct words){ &first->label, 1 },
 			&notices);
 	caption_files(view, chart);
-	notices_free(&notices);
-	words_free(&names);
 }
 
 void view_say_intervals(const struct view *view, struct chart *chart)
@@ -125,12 +114,11 @@ void view_say_tallies(const struct view *view, struct chart *chart)
 	const struct comparison *comparison = view->comparison;
 
 	for (size_t side = 1; side < comparison->nr_sides; side++) {
-		char *tally = tally_text(comparison, side);
+		AUTO_FREE char *tally = tally_text(comparison, side);
 
 		if (comparison_tally(comparison, side).is_judged)
 			chart_say(chart, CHART_SUBTITLE, "%.200s: %s.", comparison->labels.at[side],
 				  tally);
-		free(tally);
 	}
 }
 

@@ -24,12 +24,11 @@ static void add_caption(struct chart *chart, const struct prediction *prediction
 {
 	const struct prices *prices = prediction->prices;
 	const struct result *const results[] = { prices->a, prices->b };
-	struct words labels = { 0 };
+	AUTO_WORDS labels = { 0 };
 
 	words_add(&labels, "%s", prices->a_label);
 	words_add(&labels, "%s", prices->b_label);
 	caption_results(chart, results, &labels, &prediction->notices);
-	words_free(&labels);
 }
 
 void prediction_chart(struct chart *chart, const struct prediction *prediction)
@@ -61,13 +60,12 @@ void prediction_chart(struct chart *chart, const struct prediction *prediction)
 	add_entry_line(&panel, prices->entry, fmin(1e3, per_s),
 		       fmax(1e9 / prices->entry->row->ns_per_op, per_s));
 
-	char *name = xasprintf("%s: %.50s", change_text(prediction->ratio.value).text,
-			       prediction->activity->subject);
+	AUTO_FREE char *name = xasprintf("%s: %.50s", change_text(prediction->ratio.value).text,
+					 prediction->activity->subject);
 
 	panel.no_dots = false;
 	panel_curve(&panel, chart_series(chart, name), NULL);
 	panel_point(&panel, per_s, overhead);
 	panel_finish(&panel, "Overhead against call rate");
 	add_caption(chart, prediction);
-	free(name);
 }

@@ -13,24 +13,22 @@
 static void add_with_list(struct words *notes, const char *before, const struct words *list,
 			  const char *after)
 {
-	char *names = words_join(list, ", ");
+	AUTO_FREE char *names = words_join(list, ", ");
 
 	if (list->count)
 		words_add(notes, "%s%s%s", before, names, after);
-	free(names);
 }
 
 void attribution_caveats(struct words *notes, const struct attribution *attribution)
 {
 	for (size_t i = 0; i < attribution->nr_causes; i++) {
 		const struct cause *cause = &attribution->causes[i];
-		char *opening = xasprintf("The switch for %s also moves ", cause->name);
+		AUTO_FREE char *opening = xasprintf("The switch for %s also moves ", cause->name);
 
 		if (strchr(cause->name, '+'))
 			words_add(notes, "%s share a switch, and so a cost.", cause->name);
 		add_with_list(notes, opening, &cause->also_moved,
 			      ", so its cost includes that change.");
-		free(opening);
 	}
 	for (size_t i = 0; i < json_array_size(attribution->immovable); i++) {
 		const json_t *entry = json_array_get(attribution->immovable, i);
@@ -81,8 +79,8 @@ static void add_row(struct blocks *blocks, const struct attribution *attribution
 		    const struct attributed_row *row)
 {
 	const struct cause *largest = largest_cause(attribution, row);
-	char *title = row_title(row->row->name, row->row->tasks);
-	char *partners = row_partners(row->row);
+	AUTO_FREE char *title = row_title(row->row->name, row->row->tasks);
+	AUTO_FREE char *partners = row_partners(row->row);
 
 	if (row->reason) {
 		add_note(blocks, "%s: %s", title, row->reason);
@@ -93,8 +91,6 @@ static void add_row(struct blocks *blocks, const struct attribution *attribution
 		add_costs(blocks, attribution, row);
 	}
 	add_gap(blocks);
-	free(partners);
-	free(title);
 }
 
 static void add_switches(struct blocks *blocks, const struct attribution *attribution)
@@ -120,13 +116,12 @@ static void note_guest(struct words *notes)
 
 	mitigations_of_host_only(&names, NULL);
 
-	char *list = words_take(&names, ", ");
+	AUTO_FREE char *list = words_take(&names, ", ");
 
 	words_add(notes,
 		  "A guest cannot switch these, so their costs are missing: %s. With --host and "
 		  "--reboot, attribute measures a real machine.",
 		  list);
-	free(list);
 }
 
 static void write_notes(struct words *notes, const struct attribution *attribution,

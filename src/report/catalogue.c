@@ -46,7 +46,7 @@ static void benchmarks_blocks(struct blocks *blocks, const void *catalogue)
 	table_column(&table, "one operation", "summary", COLUMN_PROSE | COLUMN_WIDE);
 	table_column(&table, "system calls", "calls", COLUMN_PROSE | COLUMN_WIDE);
 	json_array_foreach(json_at(catalogue, "benchmarks"), i, entry) {
-		char *calls = calls_text(entry);
+		AUTO_FREE char *calls = calls_text(entry);
 
 		table_row(&table);
 		table_text(&table, json_text_at(entry, "name"));
@@ -54,7 +54,6 @@ static void benchmarks_blocks(struct blocks *blocks, const void *catalogue)
 		table_text(&table, json_text_at(entry, "summary"));
 		table_text(&table, calls);
 		has_notation |= strpbrk(calls, "*?.") != NULL;
-		free(calls);
 	}
 	add_table(blocks, &table);
 	if (has_notation)
@@ -70,7 +69,7 @@ static void add_coverage_row(struct table *table, const json_t *entry)
 
 	json_words_at(entry, "partners", &partners);
 
-	char *with = words_take(&partners, " ");
+	AUTO_FREE char *with = words_take(&partners, " ");
 
 	table_row(table);
 	table_cell(table, "%.0f", json_number_at(entry, "number"));
@@ -83,7 +82,6 @@ static void add_coverage_row(struct table *table, const json_t *entry)
 	table_text(table, benchmark);
 	table_text(table, with);
 	table_text(table, reason);
-	free(with);
 }
 
 static void coverage_blocks(struct blocks *blocks, const void *catalogue)

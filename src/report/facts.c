@@ -68,9 +68,9 @@ static void add_facts(struct blocks *blocks, const struct facts *facts, const js
 void add_hosts(struct blocks *blocks, const json_t *hosts)
 {
 	const size_t count = json_array_size(hosts);
-	struct result *results = xcalloc(count, sizeof(*results));
-	const struct result **each = xcalloc(count, sizeof(const struct result *));
-	struct facts facts;
+	AUTO_FREE struct result *results = xcalloc(count, sizeof(*results));
+	AUTO_FREE const struct result **each = xcalloc(count, sizeof(const struct result *));
+	AUTO_FACTS facts;
 
 	for (size_t i = 0; i < count; i++) {
 		results[i].host = json_array_get(hosts, i);
@@ -78,9 +78,6 @@ void add_hosts(struct blocks *blocks, const json_t *hosts)
 	}
 	facts_of(&facts, each, NULL, count);
 	add_facts(blocks, &facts, results[0].host);
-	facts_free(&facts);
-	free(each);
-	free(results);
 }
 
 static void hosts_blocks(struct blocks *blocks, const void *hosts)
@@ -98,7 +95,7 @@ const struct report hosts_report = { .blocks = hosts_blocks, .json = hosts_json 
 json_t *differences_json(const struct result *const *results, size_t count)
 {
 	json_t *list = json_array();
-	struct facts facts;
+	AUTO_FACTS facts;
 
 	facts_of(&facts, results, NULL, count);
 	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++) {
@@ -112,7 +109,6 @@ json_t *differences_json(const struct result *const *results, size_t count)
 		json_array_append_new(list, json_pack("{so so}", "name", json_text(fact->name),
 						      "values", values));
 	}
-	facts_free(&facts);
 	return list;
 }
 

@@ -56,7 +56,7 @@ void add_left_out(struct blocks *blocks, size_t nr_shown, size_t nr_all)
 
 static void add_machine(struct words *items, const struct result *result)
 {
-	struct words kernel = { 0 };
+	AUTO_WORDS kernel = { 0 };
 
 	conditions_say(items, result, TOPIC_CPU, true);
 	if (!items->count)
@@ -64,7 +64,6 @@ static void add_machine(struct words *items, const struct result *result)
 	conditions_say(&kernel, result, TOPIC_KERNEL, true);
 	words_add(items, kernel.count ? "Linux %s" : "kernel %s",
 		  kernel.count ? *kernel.at : "unknown");
-	words_free(&kernel);
 }
 
 char *head_caption(const struct result *result, enum caption_line line)

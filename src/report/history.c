@@ -31,7 +31,7 @@ static char *span_text(const struct history_run *first, const struct history_run
 
 void history_tally(struct words *lines, const struct history *history)
 {
-	char *span = span_text(history->runs, &history->runs[history->nr_runs - 1]);
+	AUTO_FREE char *span = span_text(history->runs, &history->runs[history->nr_runs - 1]);
 	size_t up = 0, open = 0, judged = 0;
 
 	for (size_t i = 0; i < history->nr_steps; i++) {
@@ -50,12 +50,11 @@ void history_tally(struct words *lines, const struct history *history)
 			  history->nr_steps - up, verdict_name(rules_of(history->metric)->better));
 	else
 		words_add(lines, judged ? "No steps." : "There are too few runs to find steps.");
-	free(span);
 }
 
 static void add_causes(struct blocks *blocks, const struct group *group, bool uncut)
 {
-	struct words causes = { 0 };
+	AUTO_WORDS causes = { 0 };
 	bool by_machine = true;
 
 	for (size_t i = 0; i < group->count; i++) {
@@ -64,13 +63,12 @@ static void add_causes(struct blocks *blocks, const struct group *group, bool un
 
 		by_machine &= group->steps[i]->by_machine;
 		json_array_foreach(group->steps[i]->conditions, index, condition) {
-			char *cause =
+			AUTO_FREE char *cause =
 				xasprintf("%s: %.200s -> %.200s", json_text_at(condition, "name"),
 					  json_text_at(condition, "before"),
 					  json_text_at(condition, "after"));
 
 			words_add_once(&causes, cause);
-			free(cause);
 		}
 	}
 
@@ -86,14 +84,13 @@ static void add_causes(struct blocks *blocks, const struct group *group, bool un
 		add_note(blocks, "%s", causes.at[i]);
 	if (shown < causes.count)
 		add_note(blocks, "and %zu more conditions", causes.count - shown);
-	words_free(&causes);
 }
 
 static void add_step(struct table *table, const struct history *history, const struct step *step)
 {
 	const struct rules *rules = rules_of(history->metric);
 	const struct figures change = change_figures(step->ratio);
-	char *title = row_title(step->track->name, step->track->tasks);
+	AUTO_FREE char *title = row_title(step->track->name, step->track->tasks);
 
 	table_row(table);
 	table_text(table, title);
@@ -105,12 +102,11 @@ static void add_step(struct table *table, const struct history *history, const s
 	table_text(table, step_status_name(step->status));
 	if (step->earliest != step->latest)
 		table_cell(table, "%zu-%zu", step->earliest + 1, step->latest + 1);
-	free(title);
 }
 
 static void add_rest(struct blocks *blocks, const struct group *group, const bool *listed)
 {
-	double *ratios = xcalloc(group->count, sizeof(*ratios));
+	AUTO_FREE double *ratios = xcalloc(group->count, sizeof(*ratios));
 	size_t count = 0;
 
 	for (size_t i = 0; i < group->count; i++)
@@ -123,7 +119,6 @@ static void add_rest(struct blocks *blocks, const struct group *group, const boo
 		add_note(blocks, "and %zu more rows, from %s to %s (median %s; --top all)", count,
 			 change_text(range.low).text, change_text(range.high).text,
 			 change_text(range.value).text);
-	free(ratios);
 }
 
 /* Open steps are listed before any other. */
@@ -131,7 +126,7 @@ static void add_steps(struct blocks *blocks, const struct history *history,
 		      const struct group *group, size_t most)
 {
 	const bool has_ranges = rules_of(history->metric)->has_ranges;
-	bool *listed = xcalloc(group->count, sizeof(*listed));
+	AUTO_FREE bool *listed = xcalloc(group->count, sizeof(*listed));
 	struct table table = { 0 };
 
 	table_column(&table, "benchmark", NULL, 0);
@@ -153,7 +148,6 @@ static void add_steps(struct blocks *blocks, const struct history *history,
 	}
 	add_table(blocks, &table);
 	add_rest(blocks, group, listed);
-	free(listed);
 }
 
 static void add_group(struct blocks *blocks, const struct history_view *view,
@@ -161,14 +155,13 @@ static void add_group(struct blocks *blocks, const struct history_view *view,
 {
 	const size_t number = group->steps[0]->run;
 	const struct history_run *run = &view->history->runs[number];
-	char *start =
+	AUTO_FREE char *start =
 		isnan(run->started_s) ? xstrdup("") : xasprintf(", %.10s", run->head->started);
 
 	add_gap(blocks);
 	add_note(blocks, "Run %zu%s: %s", number + 1, start, run_file_name(run));
 	add_causes(blocks, group, view->uncut);
 	add_steps(blocks, view->history, group, most);
-	free(start);
 }
 
 static struct group *group_steps(const struct step *const *steps, size_t count, size_t *nr_groups)
@@ -208,16 +201,14 @@ static void note_failures(struct words *notes, const struct history *history)
 
 	for (size_t i = 0; i < history->nr_failures; i++) {
 		const struct failure *failure = &history->failures[i];
-		char *title = row_title(failure->track->name, failure->track->tasks);
+		AUTO_FREE char *title = row_title(failure->track->name, failure->track->tasks);
 
 		index_add(names_by_run, run_file_name(&history->runs[failure->run]), title);
-		free(title);
 	}
 	json_object_foreach(names_by_run, run, names) {
-		char *list = index_list(names);
+		AUTO_FREE char *list = index_list(names);
 
 		words_add(notes, "Failing since %s: %s.", run, list);
-		free(list);
 	}
 	json_decref(names_by_run);
 }
@@ -226,8 +217,8 @@ void add_history(struct blocks *blocks, const struct history_view *view, const c
 {
 	const struct history *history = view->history;
 	size_t nr_steps, nr_groups, unseen = 0;
-	const struct step **steps = history_view_steps(view, &nr_steps);
-	struct group *groups = group_steps(steps, nr_steps, &nr_groups);
+	AUTO_FREE const struct step **steps = history_view_steps(view, &nr_steps);
+	AUTO_FREE struct group *groups = group_steps(steps, nr_steps, &nr_groups);
 	const size_t chosen = choose_groups(groups, nr_groups, view->uncut ? SIZE_MAX : MOST_RUNS);
 	const size_t most = view->uncut || nr_steps <= MOST_STEPS ? nr_steps : MOST_STEPS / chosen;
 	struct words notes = { 0 };
@@ -253,8 +244,6 @@ void add_history(struct blocks *blocks, const struct history_view *view, const c
 	if (caveat)
 		words_add(&notes, "%s", caveat);
 	add_notes(blocks, &notes);
-	free(groups);
-	free(steps);
 }
 
 static void history_blocks(struct blocks *blocks, const void *subject)

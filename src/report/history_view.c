@@ -27,7 +27,7 @@ const struct step **history_view_steps(const struct history_view *view, size_t *
 {
 	const struct history *history = view->history;
 	const struct step **steps = xcalloc(history->nr_steps + 1, sizeof(const struct step *));
-	bool *shown = xcalloc(history->nr_tracks + 1, sizeof(*shown));
+	AUTO_FREE bool *shown = xcalloc(history->nr_tracks + 1, sizeof(*shown));
 
 	*count = 0;
 	for (size_t i = 0; i < view->nr_tracks; i++)
@@ -35,7 +35,6 @@ const struct step **history_view_steps(const struct history_view *view, size_t *
 	for (size_t i = 0; i < history->nr_steps; i++)
 		if (shown[history->steps[i].track - history->tracks])
 			steps[(*count)++] = &history->steps[i];
-	free(shown);
 	return steps;
 }
 
@@ -62,7 +61,7 @@ void history_pick(struct history_view *view, const struct pick *pick)
 {
 	const struct history *history = view->history;
 	const struct track *tracks = history->tracks;
-	struct view_row *rows = xcalloc(history->nr_tracks + 1, sizeof(*rows));
+	AUTO_FREE struct view_row *rows = xcalloc(history->nr_tracks + 1, sizeof(*rows));
 	struct pick sorted = *pick;
 
 	for (size_t i = 0; i < history->nr_tracks; i++) {
@@ -84,7 +83,6 @@ void history_pick(struct history_view *view, const struct pick *pick)
 	view->uncut = pick->top > 0;
 	for (size_t i = 0, count = pick_rows(&sorted, rows, history->nr_tracks); i < count; i++)
 		*PUSH(view->tracks, view->nr_tracks) = &tracks[rows[i].index];
-	free(rows);
 }
 
 void history_view_free(struct history_view *view)

@@ -19,11 +19,10 @@ static void add_side(json_t *sides_by_text, const struct notices *all, size_t *a
 				  notice->of_row ? notice->scope : side);
 	}
 	json_object_foreach(names_by_text, text, names) {
-		char *list = index_list(names), *sentence = xasprintf("%s: %s", list, text);
+		AUTO_FREE char *list = index_list(names),
+			       *sentence = xasprintf("%s: %s", list, text);
 
 		index_add(sides_by_text, sentence, side);
-		free(sentence);
-		free(list);
 	}
 	json_decref(names_by_text);
 }
@@ -40,14 +39,13 @@ void notices_sentences(struct words *sentences, const struct notices *all, size_
 
 void notices_say(const struct notices *all, size_t nr_sides)
 {
-	struct words sentences = { 0 };
+	AUTO_WORDS sentences = { 0 };
 
 	notices_sentences(&sentences, all, nr_sides, false);
 	/* Where both streams go to one file, a warning must not land inside a table. */
 	fflush(stdout);
 	for (size_t i = 0; i < sentences.count; i++)
 		say_warning("%s", sentences.at[i]);
-	words_free(&sentences);
 }
 
 json_t *warnings_json(const struct notices *all, size_t nr_sides)

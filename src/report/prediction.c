@@ -163,7 +163,7 @@ static void add_answer(struct blocks *blocks, const struct prediction *predictio
 
 static void add_remarks(struct blocks *blocks, const struct prediction *prediction)
 {
-	char *unpriced = words_join(&prediction->unpriced, ", ");
+	AUTO_FREE char *unpriced = words_join(&prediction->unpriced, ", ");
 
 	add_note(blocks,
 		 "%s of the calls had no row of their own, and were priced as a bare entry (%s).",
@@ -186,7 +186,6 @@ static void add_remarks(struct blocks *blocks, const struct prediction *predicti
 		add_note(blocks, "A and B are separate runs, so drift between them can pass for a "
 				 "change. A file from 'syscost ab' avoids that.");
 	add_note(blocks, "Cache and TLB effects come on top: the prices are from tight loops.");
-	free(unpriced);
 }
 
 static void prediction_blocks(struct blocks *blocks, const void *subject)

@@ -85,11 +85,10 @@ static void say_filesystem(struct words *items, const struct result *result)
 	/* With spaces, so that a long list can be wrapped between its options. */
 	words_split(&each, json_text_at(result->filesystem, "options") ?: "", ",");
 
-	char *list = words_take(&each, ", ");
+	AUTO_FREE char *list = words_take(&each, ", ");
 
 	if (type)
 		words_add(items, *list ? "%s (%s)" : "%s", type, list);
-	free(list);
 }
 
 #define IS(subject, at, title, difference) \

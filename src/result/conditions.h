@@ -64,6 +64,8 @@ struct facts {
 	size_t nr_results;
 };
 
+#define AUTO_FACTS AUTO(facts_free) struct facts
+
 /* The conditions of the results or, unless rows is NULL, of one row of each, which may be NULL. */
 void facts_of(struct facts *facts, const struct result *const *results,
 	      const struct row *const *rows, size_t count);

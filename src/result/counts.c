@@ -166,12 +166,11 @@ json_t *counts_merge(const json_t *counts)
 
 	json_t *merged = json_object(), *ranges = json_object();
 	json_t *functions = json_at(middle, COUNT_FUNCTIONS), *sorted = json_object();
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 
 	totals_names(&names, functions);
 	for (size_t i = 0; i < names.count; i++)
 		json_object_set(sorted, names.at[i], json_object_get(functions, names.at[i]));
-	words_free(&names);
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		json_object_set_new(ranges, groups[i], ranges_of(counts, groups[i]));
 	json_set_number(merged, "instructions", count_total(middle).value);

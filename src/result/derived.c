@@ -26,10 +26,9 @@ double row_tsc_ticks(const struct row *row)
 struct estimate row_per_getpid(const struct row *row)
 {
 	size_t count;
-	double *prices = metric_values(&metrics[AT_GETPIDS], row, &count);
+	AUTO_FREE double *prices = metric_values(&metrics[AT_GETPIDS], row, &count);
 	const struct estimate price = median_estimate(prices, count, ALPHA);
 
-	free(prices);
 	return price;
 }
 
@@ -43,16 +42,13 @@ static double pair_contrast(const struct row *base, const struct row *other, siz
 		return contrast(batch_ns_per_op(base, round_total(first)),
 				batch_ns_per_op(other, round_total(second)));
 
-	double *values = xcalloc(turns, sizeof(*values));
+	AUTO_FREE double *values = xcalloc(turns, sizeof(*values));
 
 	for (size_t i = 0; i < turns; i++)
 		values[i] = contrast(batch_ns_per_op(base, first->batches[i]),
 				     batch_ns_per_op(other, second->batches[i]));
 
-	const double middle = median(values, turns);
-
-	free(values);
-	return middle;
+	return median(values, turns);
 }
 
 double *rows_contrast(const struct row *base, const struct row *other,
@@ -86,10 +82,9 @@ struct estimate row_twin_difference_ns(const struct result *result, const struct
 	if (!twin || !row_has_time(twin) || !row_has_time(row))
 		return (struct estimate){ NAN, NAN, NAN };
 
-	double *differences_ns = rows_differences_ns(twin, row, &count);
+	AUTO_FREE double *differences_ns = rows_differences_ns(twin, row, &count);
 	const struct estimate estimate = median_estimate(differences_ns, count, ALPHA);
 
-	free(differences_ns);
 	return estimate;
 }
 

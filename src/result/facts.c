@@ -10,7 +10,7 @@
 
 char *value_text(const json_t *value)
 {
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 
 	if (json_is_boolean(value))
 		return xstrdup(json_is_true(value) ? "yes" : "no");
@@ -22,10 +22,7 @@ char *value_text(const json_t *value)
 		if (json_is_string(json_array_get(value, i)))
 			words_add(&words, "%s", json_string_value(json_array_get(value, i)));
 
-	char *text = words.count ? words_join(&words, " ") : xstrdup("none");
-
-	words_free(&words);
-	return text;
+	return words.count ? words_join(&words, " ") : xstrdup("none");
 }
 
 /* is_ours tells that syscost itself measured it, and so would have stored what there was. */
@@ -90,7 +87,7 @@ void facts_of(struct facts *facts, const struct result *const *results,
 		if ((at->topic == TOPIC_ROW) != (rows != NULL))
 			continue;
 
-		json_t *members = json_object();
+		AUTO_JSON *members = json_object();
 
 		for (size_t i = 0; i < count; i++) {
 			stored[i] = !rows     ? fields_at(result_fields, results[i], at->path)
@@ -107,7 +104,6 @@ void facts_of(struct facts *facts, const struct result *const *results,
 				add_fact(facts, at, results, rows, stored, member);
 		for (size_t i = 0; i < count; i++)
 			json_decref(stored[i]);
-		json_decref(members);
 	}
 	free(stored);
 }
@@ -145,14 +141,11 @@ char *fact_values(const struct facts *facts, const struct fact *fact)
 static bool differ(const struct result *const *results, const struct row *const *rows, size_t count,
 		   unsigned int meanings)
 {
-	struct facts facts;
+	AUTO_FACTS facts;
 
 	facts_of(&facts, results, rows, count);
 
-	const bool found = facts_difference(&facts, meanings);
-
-	facts_free(&facts);
-	return found;
+	return facts_difference(&facts, meanings);
 }
 
 bool results_differ(const struct result *const *results, size_t count, unsigned int meanings)
@@ -168,7 +161,7 @@ bool rows_differ_in_work(const struct row *a, const struct row *b)
 void conditions_warn(struct notices *notices, const struct result *const *results,
 		     const struct row *const *rows, const char *first, const char *second)
 {
-	struct facts facts;
+	AUTO_FACTS facts;
 
 	facts_of(&facts, results, rows, 2);
 
@@ -192,7 +185,6 @@ void conditions_warn(struct notices *notices, const struct result *const *result
 					    ? "their counts cannot be compared; count both anew"
 					    : "they did not time the same work");
 	}
-	facts_free(&facts);
 }
 
 /* What is as it would be by default goes without saying. */
@@ -200,7 +192,7 @@ static void say_pattern(struct words *items, const char *pattern, const json_t *
 {
 	const int length = (int)strcspn(pattern, "%|");
 	const char *rest = pattern + length + 1;
-	char *text = value_text(value);
+	AUTO_FREE char *text = value_text(value);
 
 	if (pattern[length] == '%' && text && *text && strcmp(text, "none"))
 		words_add(items, "%.*s%s%s", length, pattern, text, rest);
@@ -208,7 +200,6 @@ static void say_pattern(struct words *items, const char *pattern, const json_t *
 		words_add(items, "%.*s", length, pattern);
 	else if (pattern[length] == '|' && json_is_false(value) && *rest)
 		words_add(items, "%s", rest);
-	free(text);
 }
 
 void conditions_say(struct words *items, const struct result *result, enum topic topic, bool brief)
@@ -217,12 +208,11 @@ void conditions_say(struct words *items, const struct result *result, enum topic
 		if (at->topic != topic || (brief && !at->brief))
 			continue;
 
-		json_t *value = fields_at(result_fields, result, at->path);
+		AUTO_JSON *value = fields_at(result_fields, result, at->path);
 
 		if (at->say)
 			at->say(items, result);
 		else if (at->head)
 			say_pattern(items, at->head, value);
-		json_decref(value);
 	}
 }

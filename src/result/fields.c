@@ -195,10 +195,9 @@ void fields_copy_kept(const struct field *fields, void *to, const void *from)
 		if (!(field->use & USE_KEPT))
 			continue;
 
-		json_t *object = json_pack("{so}", field->key, field_json(field, NULL, from));
+		AUTO_JSON *object = json_pack("{so}", field->key, field_json(field, NULL, from));
 
 		field_read(&(struct reader){ .err = &ignored }, field, object, to);
-		json_decref(object);
 	}
 }
 
@@ -226,9 +225,7 @@ json_t *fields_at(const struct field *fields, const void *record, const char *pa
 {
 	const struct field *field = field_named(fields, path);
 	const char *dot = strchr(path, '.');
-	json_t *whole = field ? field_json(field, NULL, record) : NULL;
-	json_t *part = json_incref(dot ? json_at(whole, dot + 1) : whole);
+	AUTO_JSON *whole = field ? field_json(field, NULL, record) : NULL;
 
-	json_decref(whole);
-	return part;
+	return json_incref(dot ? json_at(whole, dot + 1) : whole);
 }

@@ -55,7 +55,7 @@ static void check_series(struct notices *notices, const struct result *result,
 void result_notices(struct notices *all, const struct result *result, const char *side,
 		    const struct words *row_names)
 {
-	struct notices banners = { 0 }, host = { 0 }, whole = { 0 };
+	AUTO_NOTICES banners = { 0 }, host = { 0 }, whole = { 0 };
 
 	notices_add_banners(&banners, result->partial, result->emulated);
 	if (result->counted)
@@ -74,7 +74,7 @@ void result_notices(struct notices *all, const struct result *result, const char
 
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		const struct row *row = &result->rows[i];
-		struct notices derived = { 0 };
+		AUTO_NOTICES derived = { 0 };
 
 		if (row_names && !words_have(row_names, row->name))
 			continue;
@@ -82,11 +82,7 @@ void result_notices(struct notices *all, const struct result *result, const char
 		check_series(&derived, result, row);
 		notices_gather(all, &row->notices, row->name, side);
 		notices_gather(all, &derived, row->name, side);
-		notices_free(&derived);
 	}
 	while (at < all->count)
 		all->at[at++].of_row = true;
-	notices_free(&banners);
-	notices_free(&host);
-	notices_free(&whole);
 }

@@ -23,10 +23,9 @@ void reader_locate(struct reader *reader, const char *format, ...)
 {
 	if (!reader->failed)
 		return;
-	char *place = FORMAT_ARGUMENTS(format);
+	AUTO_FREE char *place = FORMAT_ARGUMENTS(format);
 
 	error_format(reader->err, "%.200s: %s", place, reader->err->text);
-	free(place);
 }
 
 static const char *type_name(json_type type)

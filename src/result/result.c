@@ -118,7 +118,7 @@ double batch_ns_per_op(const struct row *row, struct batch batch)
 static double batches_median(const struct row *row, const struct round *round,
 			     double (*value)(const struct row *row, struct batch batch))
 {
-	double *values = xcalloc(round->nr_batches, sizeof(*values));
+	AUTO_FREE double *values = xcalloc(round->nr_batches, sizeof(*values));
 	size_t count = 0;
 
 	for (size_t i = 0; i < round->nr_batches; i++) {
@@ -127,10 +127,7 @@ static double batches_median(const struct row *row, const struct round *round,
 			count++;
 	}
 
-	const double middle = median(values, count);
-
-	free(values);
-	return middle;
+	return median(values, count);
 }
 
 double round_ns_per_op(const struct row *row, const struct round *round)
@@ -167,14 +164,13 @@ void row_summarise(struct row *row)
 		return;
 
 	size_t count;
-	double *times_ns = metric_values(&metrics[AT_TIME], row, &count);
+	AUTO_FREE double *times_ns = metric_values(&metrics[AT_TIME], row, &count);
 	const struct estimate time_ns = median_estimate(times_ns, count, ALPHA);
 
 	row->ns_per_op = time_ns.value;
 	row->low = time_ns.low;
 	row->high = time_ns.high;
 	row->ops_per_s = row_tasks(row) * 1e9 / time_ns.value;
-	free(times_ns);
 }
 
 bool row_has_time(const struct row *row)

@@ -53,14 +53,11 @@ static char *when_slow(const struct result *result, double slow_ns)
 	}
 
 	const size_t count = numbers.count;
-	char *list = words_take(&numbers, ", ");
-	char *when = !count || count > MOST_ROUNDS_NAMED
-			     ? xstrdup("")
-			     : xasprintf(", above all in round%s %s of %zu", count > 1 ? "s" : "",
-					 list, rounds);
+	AUTO_FREE char *list = words_take(&numbers, ", ");
 
-	free(list);
-	return when;
+	return !count || count > MOST_ROUNDS_NAMED ? xstrdup("")
+						   : xasprintf(", above all in round%s %s of %zu",
+							       count > 1 ? "s" : "", list, rounds);
 }
 
 void steadiness_check(struct notices *notices, const struct result *result)
@@ -70,12 +67,11 @@ void steadiness_check(struct notices *notices, const struct result *result)
 	if (!(getpid.high_ns > UNSTEADY * getpid.low_ns))
 		return;
 
-	char *when = when_slow(result, UNSTEADY * getpid.low_ns);
+	AUTO_FREE char *when = when_slow(result, UNSTEADY * getpid.low_ns);
 
 	notices_add(notices, "unsteady",
 		    "the machine was unsteady: getpid went from %.0f to %.0f ns (%+.0f%%), and was "
 		    "slow in %.0f%% of the run%s. Prices in getpids depend on that less than times",
 		    getpid.low_ns, getpid.high_ns, 100 * (getpid.high_ns / getpid.low_ns - 1),
 		    100 * getpid.slow_share, when);
-	free(when);
 }

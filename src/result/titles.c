@@ -21,7 +21,7 @@ char *row_title(const char *name, struct tasks tasks)
 char *row_partners(const struct row *row)
 {
 	static const char group[] = "syscall/";
-	struct words others = { 0 }, phrases = { 0 };
+	AUTO_WORDS others = { 0 }, phrases = { 0 };
 	struct calls calls;
 
 	if (!text_starts(row->name, group))
@@ -46,16 +46,13 @@ char *row_partners(const struct row *row)
 	if (calls.open_ended)
 		words_add(&others, "another program's calls");
 
-	char *list = words_join(&others, ", ");
+	AUTO_FREE char *list = words_join(&others, ", ");
 
 	if (others.count)
 		words_add(&phrases, "with %s", list);
 
 	char *text = phrases.count ? words_join(&phrases, ", ") : NULL;
 
-	free(list);
-	words_free(&others);
-	words_free(&phrases);
 	calls_free(&calls);
 	return text;
 }

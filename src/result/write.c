@@ -70,13 +70,12 @@ static json_t *versioned_object(void)
 static json_t *result_json(const struct result *result)
 {
 	json_t *object = versioned_object(), *rows = json_array();
-	struct notices all = { 0 };
+	AUTO_NOTICES all = { 0 };
 
 	fields_write(object, result_fields, result, result);
 	notices_write(object, &result->notices, "result");
 	result_notices(&all, result, NULL, NULL);
 	json_object_set_new(object, "notices", notices_json(&all, NULL));
-	notices_free(&all);
 	for (size_t i = 0; i < result->nr_rows; i++)
 		json_array_append_new(rows, row_json(result, &result->rows[i]));
 	json_object_set_new(object, "results", rows);

@@ -63,7 +63,7 @@ static int take_count(struct counting *counting, size_t index, const json_t *rep
 {
 	struct side *side = &counting->plan->sides[index];
 	const int64_t ops = message_count(reply, "ops", INT32_MAX);
-	json_t *count = side->kind->counting->take(side, (double)(ops ?: 1), counting->err);
+	AUTO_JSON *count = side->kind->counting->take(side, (double)(ops ?: 1), counting->err);
 	json_t **whole = &counting->counts[index];
 
 	if (!count)
@@ -75,7 +75,6 @@ static int take_count(struct counting *counting, size_t index, const json_t *rep
 	if (json_true_at(reply, "involves_others") ||
 	    (counting->step == STEP_CROWDED && undeferred(count) != undeferred(*whole)))
 		tie_to_program(counting, index);
-	json_decref(count);
 	return 0;
 }
 
@@ -83,7 +82,7 @@ static int hear(struct counting *counting, size_t side, const char *kind)
 {
 	const struct plan *plan = counting->plan;
 	const int64_t timeout_ns = plan_deadline_ns(plan, &plan->rows[counting->index], side);
-	json_t *reply = side_ask(&plan->sides[side], NULL, kind, 2 * timeout_ns, counting->err);
+	AUTO_JSON *reply = side_ask(&plan->sides[side], NULL, kind, 2 * timeout_ns, counting->err);
 	struct row *row = row_on(counting, side);
 	int ret = reply && !interrupted() ? 0 : -1;
 
@@ -95,7 +94,6 @@ static int hear(struct counting *counting, size_t side, const char *kind)
 		ret = take_count(counting, side, reply);
 	else if (!ret && reply_is(reply, WIRE_CLOSED))
 		record_closing(row, NULL, reply);
-	json_decref(reply);
 	return ret;
 }
 

@@ -36,7 +36,7 @@ static void record_description(struct result *result, const json_t *reply)
 
 static int check_baseline(const struct plan *plan, const json_t *reply, struct error *err)
 {
-	struct words inherited = { 0 };
+	AUTO_WORDS inherited = { 0 };
 	int ret = 0;
 
 	json_words_at(reply, "inherited", &inherited);
@@ -48,7 +48,6 @@ static int check_baseline(const struct plan *plan, const json_t *reply, struct e
 			ret = error_set(err, "--with %s: the baseline has %s in force already",
 					with, effect);
 	}
-	words_free(&inherited);
 	return ret;
 }
 
@@ -105,7 +104,7 @@ static int greet(struct schedule *schedule, size_t index, size_t round, struct e
 int greet_sides(struct schedule *schedule, size_t round, struct error *err)
 {
 	const struct plan *plan = schedule->plan;
-	size_t *order = xcalloc(plan->nr_sides, sizeof(*order));
+	AUTO_FREE size_t *order = xcalloc(plan->nr_sides, sizeof(*order));
 	int ret = 0;
 
 	/* Even the order of starting is shuffled, so that no side is always the newer process. */
@@ -114,6 +113,5 @@ int greet_sides(struct schedule *schedule, size_t round, struct error *err)
 		ret = side_start(&plan->sides[order[i]], plan, err);
 	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
 		ret = greet(schedule, order[i], round, err);
-	free(order);
 	return ret;
 }

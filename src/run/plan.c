@@ -58,7 +58,7 @@ int plan_keep_rows(struct plan *plan, const char *wanted, struct error *err)
 	if (!fits)
 		return error_set(err, "the rows that were asked for are not those of this plan");
 
-	size_t *places = xcalloc(plan->nr_rows, sizeof(*places));
+	AUTO_FREE size_t *places = xcalloc(plan->nr_rows, sizeof(*places));
 
 	for (size_t i = 0; i < plan->nr_rows; i++) {
 		places[i] = kept;
@@ -68,7 +68,6 @@ int plan_keep_rows(struct plan *plan, const char *wanted, struct error *err)
 	plan->nr_rows = kept;
 	for (size_t i = 0; i < kept; i++)
 		plan->rows[i].twin = places[plan->rows[i].twin];
-	free(places);
 	return 0;
 }
 

@@ -56,7 +56,7 @@ void progress_show(struct progress *progress, const char *format, ...)
 	if (now - (progress->shown_ns ?: progress->start_ns) < interval_ns(progress))
 		return;
 
-	char *line = FORMAT_ARGUMENTS(format);
+	AUTO_FREE char *line = FORMAT_ARGUMENTS(format);
 
 	if (redirected)
 		redirected(line);
@@ -65,7 +65,6 @@ void progress_show(struct progress *progress, const char *format, ...)
 	else if (!progress->terminal_only)
 		say("%s", line);
 	progress->shown_ns = now;
-	free(line);
 }
 
 void progress_step(struct progress *progress, const char *name)

@@ -21,14 +21,13 @@ static bool asked_to_differ(const struct side *a, const struct side *b)
 /* In what they found themselves to be, as against what they were told. */
 static bool came_up_alike(const struct result *a, const struct result *b)
 {
-	struct facts facts;
+	AUTO_FACTS facts;
 	bool alike = true;
 
 	facts_of(&facts, (const struct result *[]){ a, b }, NULL, 2);
 	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++)
 		alike &= !fact->differs || fact->condition->topic == TOPIC_BOOT ||
 			 !text_starts(fact->key, "host.");
-	facts_free(&facts);
 	return alike;
 }
 

@@ -426,8 +426,8 @@ static int round_with(struct schedule *schedule, size_t index, int (*passes)(str
 	const struct plan *plan = schedule->plan;
 	const size_t twin = plan->rows[index].twin;
 	const size_t nr_rows = plan->nr_sides * (twin == index ? 1 : 2);
-	struct live_row *rows = xcalloc(nr_rows, sizeof(*rows));
-	size_t *order = xcalloc(nr_rows, sizeof(*order));
+	AUTO_FREE struct live_row *rows = xcalloc(nr_rows, sizeof(*rows));
+	AUTO_FREE size_t *order = xcalloc(nr_rows, sizeof(*order));
 	struct live_round live = {
 		.schedule = schedule,
 		.plan = plan,
@@ -453,8 +453,6 @@ static int round_with(struct schedule *schedule, size_t index, int (*passes)(str
 
 	for (size_t i = 0; i < nr_rows; i++)
 		round_free(&rows[i].round);
-	free(order);
-	free(rows);
 	return ret;
 }
 

@@ -27,7 +27,7 @@ static int measure_rows(struct schedule *schedule, size_t round, struct progress
 			struct error *err)
 {
 	const struct plan *plan = schedule->plan;
-	size_t *order = xcalloc(plan->nr_rows, sizeof(*order));
+	AUTO_FREE size_t *order = xcalloc(plan->nr_rows, sizeof(*order));
 	int ret = 0;
 
 	rng_order(&schedule->row_rng, order, plan->nr_rows);
@@ -46,7 +46,6 @@ static int measure_rows(struct schedule *schedule, size_t round, struct progress
 			ret = count_row(schedule, order[i], err);
 		effort->spent_ns += (double)(now_ns() - start_ns);
 	}
-	free(order);
 	return ret;
 }
 

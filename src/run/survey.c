@@ -121,7 +121,7 @@ static int add_single(struct survey *survey, const struct candidate *candidate, 
 			words_add(&names, "%s", survey->candidates[i].mitigation->name);
 
 	const int ret = add_side(plan, plan->sides[0], candidate->arguments);
-	char *name = words_join(&names, "+");
+	AUTO_FREE char *name = words_join(&names, "+");
 
 	cast(&plan->sides[plan->nr_sides - 1],
 	     json_pack("{ss so so}", "role", "one", "mitigations", json_words(&names), "switch",
@@ -129,20 +129,18 @@ static int add_single(struct survey *survey, const struct candidate *candidate, 
 	     xasprintf("%s off", name));
 	words_add(all, "%s", candidate->arguments);
 	words_free(&names);
-	free(name);
 	return ret;
 }
 
 /* Old kernels lack mitigations=off, and in some a forced mitigation outranks it. */
 static int add_all_off(struct plan *plan, const struct words *all)
 {
-	char *arguments = words_join(all, " ");
+	AUTO_FREE char *arguments = words_join(all, " ");
 	const int ret = add_side(plan, plan->sides[0], arguments);
 
 	cast(&plan->sides[plan->nr_sides - 1],
 	     json_pack("{ss so}", "role", "all", "switch", json_text(arguments)),
 	     xstrdup("all off"));
-	free(arguments);
 	return ret;
 }
 
@@ -150,7 +148,7 @@ static int add_sides(struct survey *survey)
 {
 	struct plan *plan = survey->plan;
 	json_t *immovable = json_array();
-	struct words all = { 0 };
+	AUTO_WORDS all = { 0 };
 	int ret = 0;
 
 	words_add(&all, "mitigations=off");
@@ -176,7 +174,6 @@ static int add_sides(struct survey *survey)
 		ret = SCHEDULE_BROKEN;
 	}
 	ret = ret ?: add_all_off(plan, &all);
-	words_free(&all);
 	return ret;
 }
 

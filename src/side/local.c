@@ -21,7 +21,7 @@ static int agent_command(const struct side *side, struct words *argv, struct err
 	if (side->wrap && words_split_shell(argv, side->wrap, err))
 		return -1;
 
-	char *program = own_path();
+	AUTO_FREE char *program = own_path();
 
 	if (!program)
 		return error_set(err, "cannot find the syscost program itself");
@@ -32,14 +32,13 @@ static int agent_command(const struct side *side, struct words *argv, struct err
 		words_add(argv, "--cpu=%s", side->cpus);
 	if (side->with)
 		words_add(argv, "--with=%s", side->with);
-	free(program);
 	return 0;
 }
 
 static int start(struct side *side, const struct plan *plan, struct error *err)
 {
 	int requests[2] = { -1, -1 }, replies[2] = { -1, -1 };
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 	int ret = agent_command(side, &argv, err);
 
 	(void)plan;
@@ -60,7 +59,6 @@ static int start(struct side *side, const struct plan *plan, struct error *err)
 	side->channel = (struct channel){ .in = replies[0], .out = requests[1] };
 	close(requests[0]);
 	close(replies[1]);
-	words_free(&argv);
 	return ret;
 }
 

@@ -16,12 +16,11 @@ int anonymous_file_in(const char *dir)
 	if (fd >= 0)
 		return fd;
 
-	char *path = xasprintf("%s/syscost.XXXXXX", dir);
+	AUTO_FREE char *path = xasprintf("%s/syscost.XXXXXX", dir);
 
 	fd = mkostemp(path, O_CLOEXEC);
 	if (fd >= 0)
 		unlink(path);
-	free(path);
 	return fd;
 }
 

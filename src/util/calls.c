@@ -33,7 +33,7 @@ static void add_call(struct calls *calls, const char *word)
 
 void calls_parse(struct calls *calls, const char *text)
 {
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 
 	*calls = (struct calls){ 0 };
 	words_split(&words, text ? text : "", " ");
@@ -43,7 +43,6 @@ void calls_parse(struct calls *calls, const char *text)
 		else
 			add_call(calls, words.at[i]);
 	}
-	words_free(&words);
 }
 
 void calls_free(struct calls *calls)

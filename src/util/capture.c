@@ -42,20 +42,18 @@ char *capture_text(int fd)
 
 static void add_last_lines(const char *text, size_t most, struct words *lines)
 {
-	struct words all = { 0 };
+	AUTO_WORDS all = { 0 };
 
 	words_split(&all, text, "\r\n");
 	for (size_t i = all.count - MIN(all.count, most); i < all.count; i++)
 		words_add(lines, "%.*s", LONGEST_LINE, all.at[i]);
-	words_free(&all);
 }
 
 void capture_tail(int fd, size_t most, struct words *lines)
 {
-	char *text = capture_text(fd);
+	AUTO_FREE char *text = capture_text(fd);
 
 	add_last_lines(text, most, lines);
-	free(text);
 }
 
 char *last_words(const char *text, size_t most, const char *separator)

@@ -14,7 +14,7 @@
 
 int channel_send(struct channel *channel, json_t *message)
 {
-	char *line = json_dumps(message, JSON_COMPACT);
+	AUTO_FREE char *line = json_dumps(message, JSON_COMPACT);
 
 	json_decref(message);
 	if (!line)
@@ -26,7 +26,6 @@ int channel_send(struct channel *channel, json_t *message)
 
 	const int ret = write_all(channel->out, line, length + 1);
 
-	free(line);
 	return ret ? CHANNEL_CLOSED : 0;
 }
 

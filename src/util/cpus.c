@@ -140,11 +140,10 @@ int cpus_choose(struct cpus *cpus, const char *list, struct error *err)
 		if (cpus_have(&reachable, cpu))
 			continue;
 
-		char *usable = cpus_format(&reachable);
+		AUTO_FREE char *usable = cpus_format(&reachable);
 
 		error_format(err, "--cpu: CPU %d is not among those that may be used (%s)", cpu,
 			     usable);
-		free(usable);
 		return -1;
 	}
 	return 0;

@@ -25,10 +25,9 @@ char *defuse(char *text)
 
 VPRINTF(2) static void say_line(const char *prefix, const char *format, va_list args)
 {
-	char *text = defuse(xvasprintf(format, args));
+	AUTO_FREE char *text = defuse(xvasprintf(format, args));
 
 	fprintf(stderr, "syscost: %s%s\n", prefix, text);
-	free(text);
 }
 
 void say(const char *format, ...)

@@ -64,13 +64,12 @@ char *read_attribute(const char *format, ...)
 {
 	size_t length = 0;
 
-	char *path = FORMAT_ARGUMENTS(format);
+	AUTO_FREE char *path = FORMAT_ARGUMENTS(format);
 
 	char *text = read_file(path, ATTRIBUTE_LIMIT, &length);
 
 	while (text && length && isspace((unsigned char)text[length - 1]))
 		text[--length] = '\0';
-	free(path);
 	return text;
 }
 
@@ -230,7 +229,7 @@ char *find_program(const char *name)
 		return is_program(name) ? xstrdup(name) : NULL;
 
 	const char *search = getenv("PATH");
-	char *list = xasprintf("%s:/usr/sbin:/sbin", search ? search : "/usr/bin:/bin");
+	AUTO_FREE char *list = xasprintf("%s:/usr/sbin:/sbin", search ? search : "/usr/bin:/bin");
 	char *rest = list, *path = NULL;
 
 	for (const char *dir; !path && (dir = strsep(&rest, ":"));) {
@@ -240,7 +239,6 @@ char *find_program(const char *name)
 			path = NULL;
 		}
 	}
-	free(list);
 	return path;
 }
 

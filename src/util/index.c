@@ -36,13 +36,12 @@ void index_sentences(struct words *sentences, json_t *index, size_t nr_all, cons
 	json_t *members;
 
 	json_object_foreach(index, text, members) {
-		char *list = index_list(members);
+		AUTO_FREE char *list = index_list(members);
 
 		if (json_object_size(members) == nr_all || !*list)
 			words_add(sentences, "%s", text);
 		else
 			words_add(sentences, "%s%s: %s", before, list, text);
-		free(list);
 	}
 	json_decref(index);
 }

@@ -10,10 +10,9 @@ json_t *json_at(const json_t *root, const char *path)
 	const char *dot = strchr(path, '.');
 
 	for (; dot; dot = strchr(path, '.')) {
-		char *key = xstrndup(path, (size_t)(dot - path));
+		AUTO_FREE char *key = xstrndup(path, (size_t)(dot - path));
 
 		root = json_object_get(root, key);
-		free(key);
 		path = dot + 1;
 	}
 
@@ -68,13 +67,12 @@ json_t *json_text(const char *text)
 	if (value)
 		return value;
 
-	char *plain = xstrndup(text, strlen(text));
+	AUTO_FREE char *plain = xstrndup(text, strlen(text));
 
 	for (char *c = plain; *c; c++)
 		if (*c & 0x80)
 			*c = '?';
 	value = json_string(plain);
-	free(plain);
 	return value;
 }
 

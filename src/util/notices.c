@@ -113,10 +113,9 @@ void notices_read(struct notices *notices, const json_t *object)
 
 void notices_remove_from(json_t *host, const char *code)
 {
-	struct notices notices = { 0 };
+	AUTO_NOTICES notices = { 0 };
 
 	notices_read(&notices, host);
 	notices_remove(&notices, code);
 	notices_write(host, &notices, "host");
-	notices_free(&notices);
 }

@@ -14,10 +14,9 @@
 
 void children_list(struct words *pids)
 {
-	char *text = read_attribute("/proc/self/task/%d/children", getpid());
+	AUTO_FREE char *text = read_attribute("/proc/self/task/%d/children", getpid());
 
 	words_split(pids, text ?: "", " ");
-	free(text);
 }
 
 void die_with_parent(pid_t parent, int signal)

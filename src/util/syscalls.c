@@ -151,13 +151,12 @@ const char *syscall_name(size_t number)
 const struct omission *syscall_omission(const char *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(omissions); i++) {
-		struct words calls = { 0 };
+		AUTO_WORDS calls = { 0 };
 
 		words_split(&calls, omissions[i].calls, " ");
 
 		const bool found = words_have(&calls, name);
 
-		words_free(&calls);
 		if (found)
 			return &omissions[i];
 	}

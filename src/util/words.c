@@ -121,7 +121,7 @@ static const char *unquote(const char *at, char *word, char *special)
 
 int words_split_command(struct words *words, const char *text, char *special, struct error *err)
 {
-	char *word = xcalloc(strlen(text) + 1, 1);
+	AUTO_FREE char *word = xcalloc(strlen(text) + 1, 1);
 	const char *at = text;
 
 	*special = 0;
@@ -131,7 +131,6 @@ int words_split_command(struct words *words, const char *text, char *special, st
 		else if ((at = unquote(at, word, special)))
 			words_add(words, "%s", word);
 	}
-	free(word);
 	return at ? 0 : error_set(err, "a quote is not closed in: %s", text);
 }
 
@@ -149,7 +148,7 @@ static size_t smaller(size_t a, size_t b)
 static size_t edit_distance(const char *a, const char *b)
 {
 	const size_t rows = strlen(a) + 1, width = strlen(b) + 1;
-	size_t *costs = xcalloc(3 * width, sizeof(*costs));
+	AUTO_FREE size_t *costs = xcalloc(3 * width, sizeof(*costs));
 
 	for (size_t i = 0; i < rows; i++) {
 		size_t *now = costs + i % 3 * width;
@@ -168,10 +167,7 @@ static size_t edit_distance(const char *a, const char *b)
 		}
 	}
 
-	const size_t distance = costs[(rows - 1) % 3 * width + width - 1];
-
-	free(costs);
-	return distance;
+	return costs[(rows - 1) % 3 * width + width - 1];
 }
 
 const char *words_nearest(const struct words *candidates, const char *word)

@@ -13,6 +13,8 @@ struct selection {
 	size_t count;
 };
 
+#define AUTO_SELECTION AUTO(selection_free) struct selection
+
 /* Sorted by name, with numbers in their natural order. A user's own replaces its namesake. */
 const struct selection *registry_all(void);
 const struct bench *registry_find(const char *name);

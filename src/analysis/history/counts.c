@@ -99,7 +99,7 @@ static void add_step(struct series *series, const struct estimate *counts,
 bool count_steps_find(struct series *series, const struct history *history,
 		      const struct point *const *points)
 {
-	struct estimate *counts = net_counts(history, points, series->count);
+	AUTO_FREE struct estimate *counts = net_counts(history, points, series->count);
 	const double needed = (double)boots_needed(history->nr_tracks);
 	struct plateau last = { 0 };
 
@@ -114,6 +114,5 @@ bool count_steps_find(struct series *series, const struct history *history,
 	if (last.to && last.to < series->count)
 		series->last_stray = log(points[series->count - 1]->figure.value /
 					 points[last.to - 1]->figure.value);
-	free(counts);
 	return last.to && series->count > 1;
 }

@@ -25,11 +25,10 @@ void history_notice(struct history *history, const struct track *track, const ch
 
 void history_leave_out(struct history *history, const char *format, ...)
 {
-	char *why = FORMAT_ARGUMENTS(format);
+	AUTO_FREE char *why = FORMAT_ARGUMENTS(format);
 
 	history_notice(history, NULL, "left-out", "left out: %s", why);
 	history->nr_left_out++;
-	free(why);
 }
 
 const struct row *history_form(const struct history *history, size_t form)
@@ -91,13 +90,12 @@ static bool join_track(struct history *history, struct track *track, const struc
 
 static struct track *track_for(struct history *history, const struct row *row, size_t work)
 {
-	char *key =
+	AUTO_FREE char *key =
 		xasprintf("%zu %u %d %s", work, row->tasks.count, row->tasks.threaded, row->name);
 	json_t *places = json_object_get(history->tracks_by_key, key);
 
 	if (!places)
 		json_object_set_new_nocheck(history->tracks_by_key, key, places = json_array());
-	free(key);
 	for (size_t i = json_array_size(places); i--;) {
 		struct track *track = &history->tracks[(size_t)json_number_at_index(places, i)];
 
@@ -236,13 +234,12 @@ static void drop_undated(struct history *history)
 		return;
 	}
 	while (isnan(history->runs[history->nr_runs - 1].started_s)) {
-		char *path = history->runs[--history->nr_runs].path;
+		AUTO_FREE char *path = history->runs[--history->nr_runs].path;
 
 		history_leave_out(history,
 				  "%s: it has no \"started\" like 2018-01-04T09:00:00Z, to "
 				  "place it among the others",
 				  path);
-		free(path);
 	}
 }
 

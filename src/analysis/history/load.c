@@ -51,7 +51,7 @@ static int list_runs(struct history *history, const struct words *paths, struct 
 
 int history_load(struct history *history, const struct words *paths, struct error *err)
 {
-	struct words files = { 0 };
+	AUTO_WORDS files = { 0 };
 	struct ahead ahead = { .paths = &files };
 
 	*history = (struct history){ 0 };
@@ -69,6 +69,5 @@ int history_load(struct history *history, const struct words *paths, struct erro
 		history_free(history);
 	else
 		history_order(history);
-	words_free(&files);
 	return ret;
 }

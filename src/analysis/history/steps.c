@@ -219,7 +219,7 @@ static void say_other_work(struct history *history, const struct track *track,
 					 &history->heads.results[track->work] };
 	const struct row *forms[] = { history_form(history, other->form),
 				      history_form(history, track->form) };
-	struct facts facts;
+	AUTO_FACTS facts;
 
 	facts_of(&facts, heads, track->work == other->work ? forms : NULL, 2);
 
@@ -231,7 +231,6 @@ static void say_other_work(struct history *history, const struct track *track,
 			"runs that differ in %s (%s against %s) did other work, and are judged "
 			"apart",
 			fact->name, fact->values[0], fact->values[1]);
-	facts_free(&facts);
 }
 
 static void check_work(struct history *history, const struct track *track)
@@ -259,9 +258,9 @@ static int by_run_and_size(const void *a, const void *b)
 
 void history_judge(struct history *history, struct history_policy policy)
 {
-	struct track_values *samples = xcalloc(history->nr_tracks + 1, sizeof(*samples));
-	struct series *all = xcalloc(history->nr_tracks + 1, sizeof(*all));
-	size_t *changes = count_changes(history);
+	AUTO_FREE struct track_values *samples = xcalloc(history->nr_tracks + 1, sizeof(*samples));
+	AUTO_FREE struct series *all = xcalloc(history->nr_tracks + 1, sizeof(*all));
+	AUTO_FREE size_t *changes = count_changes(history);
 	const bool has_ranges = rules_of(history->metric)->has_ranges;
 
 	history->policy = policy;
@@ -293,7 +292,4 @@ void history_judge(struct history *history, struct history_policy policy)
 	}
 	if (history->nr_steps)
 		qsort(history->steps, history->nr_steps, sizeof(*history->steps), by_run_and_size);
-	free(changes);
-	free(all);
-	free(samples);
 }

@@ -111,7 +111,7 @@ static enum verdict verdict_with_events(const struct change *change)
 static void judge(struct change *change, const struct comparison *comparison)
 {
 	const json_t *base = change->baseline->count, *count = change->row->count;
-	json_t *functions = group_changes(change, COUNT_FUNCTIONS);
+	AUTO_JSON *functions = group_changes(change, COUNT_FUNCTIONS);
 	struct estimate after = count_total(count);
 
 	change->events = group_changes(change, COUNT_EVENTS);
@@ -131,7 +131,6 @@ static void judge(struct change *change, const struct comparison *comparison)
 		change->of_instructions = VERDICT_INCONCLUSIVE;
 	change->verdict = verdict_with_events(change);
 	change->functions = functions_with_moves(functions, base, count);
-	json_decref(functions);
 }
 
 static void withhold(struct change *change)

@@ -11,13 +11,12 @@
 
 static char *moves_text(const json_t *entry)
 {
-	struct words names = { 0 }, others = { 0 };
+	AUTO_WORDS names = { 0 }, others = { 0 };
 
 	totals_names(&names, json_at(entry, "moved"));
 	for (size_t i = 0; i < names.count; i++)
 		if (!text_is(json_text_at(entry, "name"), names.at[i]))
 			words_add(&others, "%s", names.at[i]);
-	words_free(&names);
 	return words_take(&others, ", ");
 }
 
@@ -27,12 +26,11 @@ char *functions_text(const json_t *changes, size_t most)
 
 	for (size_t i = 0; i < json_array_size(changes); i++) {
 		const json_t *entry = json_array_get(changes, i);
-		char *moves = moves_text(entry);
+		AUTO_FREE char *moves = moves_text(entry);
 
 		words_add(&phrases, *moves ? "%s %s (code moved between it and %s)" : "%s %s",
 			  json_text_at(entry, "name"),
 			  signed_text(json_number_at(entry, "change")).text, moves);
-		free(moves);
 	}
 	return words_take_some(&phrases, most);
 }
@@ -54,8 +52,8 @@ void leading_functions(struct words *phrases, const struct change *change, size_
 
 void count_details(struct words *lines, const struct change *change, const char *title)
 {
-	char *functions = functions_text(change->functions, FUNCTIONS_OF_A_ROW);
-	char *events = events_text(change->events, true);
+	AUTO_FREE char *functions = functions_text(change->functions, FUNCTIONS_OF_A_ROW);
+	AUTO_FREE char *events = events_text(change->events, true);
 	const bool by_events = change->verdict != change->of_instructions;
 
 	if (change->obstacle || change->samples_to_settle)
@@ -70,18 +68,16 @@ void count_details(struct words *lines, const struct change *change, const char 
 		words_add(lines, "%s is %s with %s from the placement of code", title,
 			  count_figures(change->row->count).value.text,
 			  signed_text(change->placement).text);
-	free(events);
-	free(functions);
 }
 
 /* What gave the verdict, and as many other functions and costly events as fit. */
 char *count_blame(const struct change *change, size_t room)
 {
-	char *events = events_text(change->events, true);
+	AUTO_FREE char *events = events_text(change->events, true);
 	const bool by_events = change->verdict != change->of_instructions ||
 			       (*events && change->verdict == VERDICT_SAME);
 	const bool with_events = by_events || count_stalls_more(change);
-	struct words functions = { 0 }, phrases = { 0 };
+	AUTO_WORDS functions = { 0 }, phrases = { 0 };
 	size_t used = with_events ? strlen(events) + strlen(", ") : 0;
 
 	leading_functions(&functions, change, by_events ? 0 : MOST_FUNCTIONS);
@@ -93,8 +89,6 @@ char *count_blame(const struct change *change, size_t room)
 	if (*events &&
 	    (with_events || !phrases.count || used + strlen(", ") + strlen(events) <= room))
 		words_add(&phrases, "%s", events);
-	words_free(&functions);
-	free(events);
 	return words_take(&phrases, ", ");
 }
 

@@ -88,13 +88,12 @@ struct figures count_change(const struct change *change)
 char *count_grounds(const struct change *change)
 {
 	struct words phrases = { 0 };
-	char *events = events_text(change->events, true);
+	AUTO_FREE char *events = events_text(change->events, true);
 
 	if (count_total_is_settled(change) && change->difference.value != 0)
 		words_add(&phrases, "%s instruction%s", signed_text(change->difference.value).text,
 			  fabs(change->difference.value) == 1 ? "" : "s");
 	if (*events)
 		words_add(&phrases, "%s", events);
-	free(events);
 	return words_take(&phrases, ", ");
 }

@@ -60,7 +60,7 @@ json_t *functions_with_moves(json_t *changes, const json_t *before, const json_t
 {
 	json_t *families = families_of(changes, before, after), *family, *value;
 	json_t *net = json_object(), *list = json_array();
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 	const char *anchor, *name;
 
 	json_object_foreach(families, anchor, family) {
@@ -81,7 +81,6 @@ json_t *functions_with_moves(json_t *changes, const json_t *before, const json_t
 			json_object_set(entry, "moved", family);
 		json_array_append_new(list, entry);
 	}
-	words_free(&names);
 	json_decref(net);
 	json_decref(families);
 	return list;

@@ -11,8 +11,8 @@
 /* By their size on both sides together, since a choice by change would void the intervals. */
 static void choose_functions(struct words *chosen, const struct change *change)
 {
-	json_t *before = NULL, *after = NULL, *both = json_object();
-	struct words names = { 0 };
+	AUTO_JSON *before = NULL, *after = NULL, *both = json_object();
+	AUTO_WORDS names = { 0 };
 
 	if (!change->obstacle) {
 		profile_pool(&before, change->baseline);
@@ -30,10 +30,6 @@ static void choose_functions(struct words *chosen, const struct change *change)
 	for (size_t i = 0; i < names.count && i < MOST_COMPARED_FUNCTIONS; i++)
 		if (totals_at(both, names.at[i]) >= least)
 			words_add(chosen, "%s", names.at[i]);
-	words_free(&names);
-	json_decref(both);
-	json_decref(after);
-	json_decref(before);
 }
 
 static json_t *function_json(const struct comparison *comparison, const struct change *time,
@@ -61,7 +57,7 @@ static json_t *functions_json(const struct comparison *comparison, const struct 
 			      const struct words *chosen, size_t nr_intervals)
 {
 	json_t *entries = json_object(), *sizes = json_object(), *list = json_array();
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 
 	for (size_t i = 0; i < chosen->count; i++) {
 		json_t *entry = function_json(comparison, change, chosen->at[i], nr_intervals);
@@ -72,7 +68,6 @@ static json_t *functions_json(const struct comparison *comparison, const struct 
 	totals_names(&names, sizes);
 	for (size_t i = 0; i < names.count; i++)
 		json_array_append(list, json_object_get(entries, names.at[i]));
-	words_free(&names);
 	json_decref(sizes);
 	json_decref(entries);
 	return list;
@@ -80,7 +75,7 @@ static json_t *functions_json(const struct comparison *comparison, const struct 
 
 void profiles_blame(struct comparison *comparison)
 {
-	struct words *chosen = xcalloc(comparison->nr_changes + 1, sizeof(*chosen));
+	AUTO_FREE struct words *chosen = xcalloc(comparison->nr_changes + 1, sizeof(*chosen));
 	size_t nr_intervals = 0;
 
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
@@ -93,5 +88,4 @@ void profiles_blame(struct comparison *comparison)
 				comparison, &comparison->changes[i], &chosen[i], nr_intervals);
 		words_free(&chosen[i]);
 	}
-	free(chosen);
 }

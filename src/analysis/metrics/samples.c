@@ -41,7 +41,7 @@ static struct estimate paired_shift(const struct change *change, const struct me
 {
 	const struct row *base = change->baseline, *row = change->row;
 	/* Times pair turn by turn, and the rest round by round. */
-	double *shifts =
+	AUTO_FREE double *shifts =
 		metric == &metrics[AT_TIME] ? rows_contrast(base, row, log_ratio, count) : NULL;
 
 	for (size_t i = 0; metric != &metrics[AT_TIME] && i < MIN(base->nr_rounds, row->nr_rounds);
@@ -56,7 +56,6 @@ static struct estimate paired_shift(const struct change *change, const struct me
 	const struct estimate estimate =
 		(running ? running_estimate : median_estimate)(shifts, *count, alpha);
 
-	free(shifts);
 	return estimate;
 }
 
@@ -65,8 +64,8 @@ static struct estimate unpaired_shift(struct change *change, double (*scale)(dou
 {
 	struct estimate estimate = { NAN, NAN, NAN };
 	size_t nr_before, nr_after;
-	double *before = metric_values(change->metric, change->baseline, &nr_before);
-	double *after = metric_values(change->metric, change->row, &nr_after);
+	AUTO_FREE double *before = metric_values(change->metric, change->baseline, &nr_before);
+	AUTO_FREE double *after = metric_values(change->metric, change->row, &nr_after);
 
 	for (size_t i = 0; i < nr_before; i++)
 		before[i] = scale(before[i]);
@@ -76,8 +75,6 @@ static struct estimate unpaired_shift(struct change *change, double (*scale)(dou
 	if (change->samples >= pairs_needed(nr_intervals))
 		estimate = shift_estimate(before, nr_before, after, nr_after,
 					  ALPHA / (double)nr_intervals);
-	free(before);
-	free(after);
 	return estimate;
 }
 

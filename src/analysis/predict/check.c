@@ -45,7 +45,7 @@ void prediction_check(struct prediction *prediction)
 {
 	const struct prices *prices = prediction->prices;
 	struct words *rows = &prediction->rows_used;
-	struct notices own = { 0 };
+	AUTO_NOTICES own = { 0 };
 
 	words_add_once(rows, prices->entry->row->name);
 	for (size_t i = 0; i < prediction->nr_terms; i++)
@@ -54,5 +54,4 @@ void prediction_check(struct prediction *prediction)
 	result_notices(&prediction->notices, prices->b, prices->b_label, rows);
 	check_own(&own, prediction);
 	notices_gather(&prediction->notices, &own, "comparison", NULL);
-	notices_free(&own);
 }

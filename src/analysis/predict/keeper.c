@@ -30,14 +30,14 @@ struct keeper_report {
 static void end_children(void)
 {
 	const int64_t start_ns = now_ns();
-	struct words asked = { 0 };
+	AUTO_WORDS asked = { 0 };
 
 	for (pid_t ended;
 	     (ended = waitpid(-1, NULL, WNOHANG)) >= 0 && now_ns() - start_ns < GIVE_UP_NS;) {
 		if (ended)
 			continue;
 
-		struct words children = { 0 };
+		AUTO_WORDS children = { 0 };
 
 		children_list(&children);
 		for (size_t i = 0; i < children.count; i++) {
@@ -49,10 +49,8 @@ static void end_children(void)
 				kill(child, SIGTERM);
 			words_add_once(&asked, children.at[i]);
 		}
-		words_free(&children);
 		sleep_ns(10 * NS_PER_MS);
 	}
-	words_free(&asked);
 }
 
 /* Waits for a signal, and does not return if the parent has gone. */
@@ -130,7 +128,8 @@ int keeper_run(struct kept_run *run, const struct spawn *how, struct error *err)
 		keep(how, parent, ends[1]);
 	close(ends[1]);
 
-	struct keeper_report *report = (void *)read_all(ends[0], 2 * sizeof(*report), &length);
+	AUTO_FREE struct keeper_report *report =
+		(void *)read_all(ends[0], 2 * sizeof(*report), &length);
 
 	close(ends[0]);
 	spawn_kill(keeper);
@@ -142,6 +141,5 @@ int keeper_run(struct kept_run *run, const struct spawn *how, struct error *err)
 		ret = error_set(err, "%s", report->err.text);
 	else
 		*run = report->run;
-	free(report);
 	return ret;
 }

@@ -89,11 +89,10 @@ static void add_term(struct bill *bill, struct term term, const char *name, doub
 /* Where a row was measured with --counters, its own faults and switches are in its price. */
 static void cover_events(struct bill *bill, const struct price *price, double ops)
 {
-	json_t *per_op = row_counters_per_op(price->row);
+	AUTO_JSON *per_op = row_counters_per_op(price->row);
 
 	bill->unpaid.faults -= ops * fmax(json_number_at(per_op, "page_faults"), 0);
 	bill->unpaid.switches -= ops * fmax(json_number_at(per_op, "context_switches"), 0);
-	json_decref(per_op);
 }
 
 static double whole_operations(const struct bill *bill, const struct price *price)
@@ -133,12 +132,11 @@ static void charge_operations(struct bill *bill, const struct price *price)
 	}
 
 	const struct term term = priced(bill, price, 0, 1);
-	char *name = words_take(&names, "+");
+	AUTO_FREE char *name = words_take(&names, "+");
 
 	if (term.basis == BASIS_ROW)
 		cover_events(bill, price, ops);
 	add_term(bill, term, name, ops, calls);
-	free(name);
 }
 
 /* Not if the row includes another program's calls, or an unknown number of its own. */
@@ -180,7 +178,7 @@ static int by_claim(const void *left, const void *right)
 
 static void charge_rows(struct bill *bill)
 {
-	const struct price **order = NULL;
+	AUTO_FREE const struct price **order = NULL;
 	size_t count = 0;
 
 	for (size_t i = 0; i < bill->prices->count; i++)
@@ -190,7 +188,6 @@ static void charge_rows(struct bill *bill)
 		qsort(order, count, sizeof(const struct price *), by_claim);
 	for (size_t i = 0; i < count; i++)
 		charge_operations(bill, order[i]);
-	free(order);
 }
 
 /* If fork's row has wait4 and wait4's has fork, nothing says which of them the change is due to. */

@@ -23,11 +23,9 @@ struct runner {
 
 static bool exists(const char *program)
 {
-	char *path = find_program(program);
-	const bool found = path;
+	AUTO_FREE char *path = find_program(program);
 
-	free(path);
-	return found;
+	return path;
 }
 
 int activity_check_command(char *const *argv, struct error *err)
@@ -68,14 +66,13 @@ static int read_counts(const struct runner *runner, struct activity *activity, i
 		       struct error *err)
 {
 	size_t length;
-	char *text = read_all(fd, MAX_SUMMARY_MIB << 20, &length);
+	AUTO_FREE char *text = read_all(fd, MAX_SUMMARY_MIB << 20, &length);
 
 	if (!text)
 		return error_set(err, "cannot read strace's counts: %s", strerror(errno));
 
 	const int ret = activity_read_summary(activity, text, length, err);
 
-	free(text);
 	if (!length)
 		return error_set(err,
 				 "strace %s and counted nothing; where ptrace is forbidden, "
@@ -90,7 +87,7 @@ static int count_calls(const struct runner *runner, struct activity *activity, s
 {
 	/* Nameless, so that no way of ending leaves it behind. */
 	FILE *summary = tmpfile();
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 
 	if (!summary)
 		return error_set(err, "cannot create a temporary file: %s", strerror(errno));
@@ -106,7 +103,6 @@ static int count_calls(const struct runner *runner, struct activity *activity, s
 		run(runner, argv.at, &traced, err)
 			?: read_counts(runner, activity, fileno(summary), traced.status, err);
 
-	words_free(&argv);
 	fclose(summary);
 	return ret;
 }

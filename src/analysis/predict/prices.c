@@ -35,11 +35,10 @@ static struct estimate widest_time(const struct row *row, double alpha)
 		return (struct estimate){ row->ns_per_op, row->low, row->high };
 
 	size_t count;
-	double *times_ns = metric_values(&metrics[AT_TIME], row, &count);
+	AUTO_FREE double *times_ns = metric_values(&metrics[AT_TIME], row, &count);
 	const struct estimate time_ns =
 		widest(median_estimate(times_ns, count, alpha), times_ns, count);
 
-	free(times_ns);
 	return time_ns;
 }
 

@@ -72,17 +72,15 @@ static void print_command(FILE *out, const struct command *command)
 
 static void print_patterns(FILE *out)
 {
-	struct words all = { 0 }, distinct = { 0 };
+	AUTO_WORDS all = { 0 }, distinct = { 0 };
 
 	registry_patterns(&all);
 	for (size_t i = 0; i < all.count; i++)
 		words_add_once(&distinct, all.at[i]);
 
-	char *list = words_take(&distinct, "\n\t\t");
+	AUTO_FREE char *list = words_take(&distinct, "\n\t\t");
 
 	fprintf(out, "\tlocal patterns='%s'\n", list);
-	free(list);
-	words_free(&all);
 }
 
 void manual_print_bash(FILE *out)

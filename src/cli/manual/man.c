@@ -37,7 +37,7 @@ static void print_option(FILE *out, const struct option_entry *option)
 static void print_command(FILE *out, const struct command *command)
 {
 	const struct option_entry *option;
-	struct words paragraphs = { 0 };
+	AUTO_WORDS paragraphs = { 0 };
 
 	print_line(out, ".SS \"syscost ", command->name, command->operands ? " " : "");
 	print_line(out, "", command->operands, "\"\n");
@@ -51,7 +51,6 @@ static void print_command(FILE *out, const struct command *command)
 	}
 	for_each_option(option, command)
 		print_option(out, option);
-	words_free(&paragraphs);
 }
 
 void manual_print_man(FILE *out)

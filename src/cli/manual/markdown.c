@@ -6,7 +6,7 @@
 
 static void print_option(FILE *out, const struct option_entry *option)
 {
-	char *help = text_markdown(option->help);
+	AUTO_FREE char *help = text_markdown(option->help);
 
 	fputs("| `", out);
 	if (option->letter)
@@ -15,7 +15,6 @@ static void print_option(FILE *out, const struct option_entry *option)
 	for (const char *c = option->value; c && *c; c++)
 		fprintf(out, "%s%c", *c == '|' ? "\\" : "", *c);
 	fprintf(out, "` | %s |\n", help);
-	free(help);
 }
 
 static void print_paragraph(FILE *out, const char *text)
@@ -28,7 +27,7 @@ static void print_paragraph(FILE *out, const char *text)
 static void print_command(FILE *out, const struct command *command)
 {
 	const struct option_entry *option;
-	struct words paragraphs = { 0 };
+	AUTO_WORDS paragraphs = { 0 };
 
 	fprintf(out, "## %s\n\n```\nsyscost %s [OPTION...]%s%s\n```\n\n", command->name,
 		command->name, command->operands ? " " : "",
@@ -45,18 +44,16 @@ static void print_command(FILE *out, const struct command *command)
 		fputs("| option | meaning |\n|---|---|\n", out);
 	for_each_option(option, command)
 		print_option(out, option);
-	words_free(&paragraphs);
 }
 
 void manual_print_markdown(FILE *out)
 {
 	fputs("| command | what it does |\n|---|---|\n", out);
 	for (const struct command *const *at = commands_all(); *at; at++) {
-		char *summary = (*at)->summary ? text_markdown((*at)->summary) : NULL;
+		AUTO_FREE char *summary = (*at)->summary ? text_markdown((*at)->summary) : NULL;
 
 		if (summary)
 			fprintf(out, "| [`%s`](#%s) | %s |\n", (*at)->name, (*at)->name, summary);
-		free(summary);
 	}
 	for (const struct command *const *at = commands_all(); *at; at++) {
 		if ((*at)->summary) {

@@ -36,11 +36,11 @@ static void add_row(struct result *result, const struct ub_run *run, unsigned in
 
 static void set_phrase(json_t *object, const char *key, const struct ub_phrase *phrase)
 {
-	char *text = phrase->line && phrase->length ? xstrndup(phrase->text, (size_t)phrase->length)
-						    : NULL;
+	AUTO_FREE char *text = phrase->line && phrase->length
+				       ? xstrndup(phrase->text, (size_t)phrase->length)
+				       : NULL;
 
 	json_set_text(object, key, text);
-	free(text);
 }
 
 static json_t *run_notes(const struct ub_run *run, unsigned int number)
@@ -103,7 +103,7 @@ static double rounding_slack(const struct ub_pass *pass)
 static void check_runs(struct result *result, const struct ub_report *report)
 {
 	size_t count = 0;
-	struct ub_pass *passes = ub_passes(result, &count);
+	AUTO_FREE struct ub_pass *passes = ub_passes(result, &count);
 
 	for (const struct ub_pass *pass = passes; count--; pass++) {
 		const struct ub_run *run = &report->runs[pass->run - 1];
@@ -120,7 +120,6 @@ static void check_runs(struct result *result, const struct ub_report *report)
 				    "printed, "
 				    "and times assume one copy");
 	}
-	free(passes);
 }
 
 static void add_result(struct document *doc, const struct ub_report *report)
@@ -164,7 +163,7 @@ int ub_import(struct document *doc, const char *text, size_t length, struct erro
 		return error_set(err, "it is over %zu MiB, the limit for a UnixBench report",
 				 UB_MAX_BYTES >> 20);
 
-	char *plain = ub_plain_text(text, length);
+	AUTO_FREE char *plain = ub_plain_text(text, length);
 	int ret = ub_parse(&report, plain, err);
 
 	if (!ret)
@@ -176,6 +175,5 @@ int ub_import(struct document *doc, const char *text, size_t length, struct erro
 			"without the extension",
 			sibling_kind(plain));
 	ub_report_free(&report);
-	free(plain);
 	return ret;
 }

@@ -44,10 +44,9 @@ PRINTF(3) static void warn(struct parser *parser, size_t line, const char *forma
 		words_add_once(warnings, "there are more faults in this report than are listed");
 		return;
 	}
-	char *text = FORMAT_ARGUMENTS(format);
+	AUTO_FREE char *text = FORMAT_ARGUMENTS(format);
 
 	words_add(warnings, "line %zu: %s", line, text);
-	free(text);
 }
 
 static struct ub_run *last_run(const struct parser *parser)

@@ -18,7 +18,7 @@ static bool repeats(const struct ub_pass *a, const struct ub_pass *b)
 /* Returns the number of sides. */
 static size_t assign(const struct ub_pass *passes, size_t count, size_t *sides)
 {
-	bool *taken = xcalloc(count + 1, sizeof(*taken));
+	AUTO_FREE bool *taken = xcalloc(count + 1, sizeof(*taken));
 	size_t nr_sides = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -29,7 +29,6 @@ static size_t assign(const struct ub_pass *passes, size_t count, size_t *sides)
 			sides[i]++;
 		nr_sides += sides[i] == nr_sides;
 	}
-	free(taken);
 	return nr_sides;
 }
 
@@ -61,8 +60,8 @@ static void move_pass(struct result *side, struct result *whole, const struct ub
 void ub_split(struct document *into, struct result *result)
 {
 	size_t count = 0;
-	struct ub_pass *passes = ub_passes(result, &count);
-	size_t *sides = xcalloc(count + 1, sizeof(*sides));
+	AUTO_FREE struct ub_pass *passes = ub_passes(result, &count);
+	AUTO_FREE size_t *sides = xcalloc(count + 1, sizeof(*sides));
 	const size_t nr_sides = assign(passes, count, sides);
 
 	for (size_t at = 0; nr_sides > 1 && at < nr_sides; at++) {
@@ -74,13 +73,11 @@ void ub_split(struct document *into, struct result *result)
 				move_pass(side, result, &passes[i]);
 		side->host = ub_host(json_at(side->imported, "runs"));
 	}
-	free(sides);
-	free(passes);
 }
 
 char *ub_side_name(const struct result *side)
 {
-	struct words runs = { 0 };
+	AUTO_WORDS runs = { 0 };
 
 	for (size_t i = 0; i < side->nr_rows; i++) {
 		const unsigned int run = side->rows[i].run;
@@ -96,10 +93,7 @@ char *ub_side_name(const struct result *side)
 			words_add(&runs, "%u", run);
 	}
 
-	char *list = words_join(&runs, ", ");
-	char *name = xasprintf("run%s %s", runs.count == 1 ? "" : "s", list);
+	AUTO_FREE char *list = words_join(&runs, ", ");
 
-	free(list);
-	words_free(&runs);
-	return name;
+	return xasprintf("run%s %s", runs.count == 1 ? "" : "s", list);
 }

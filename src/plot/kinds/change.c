@@ -17,12 +17,10 @@ static void add_change(struct rows *rows, const struct view *view, const struct 
 	const struct comparison *comparison = view->comparison;
 	const struct change *change = comparison_at(comparison, row->index, side);
 	const struct figures figures = change_figures(change->ratio);
-	char *name = view_row_name(view, row);
-	char *with_side = xasprintf("%s, %s", name, comparison->labels.at[side]);
+	AUTO_FREE char *name = view_row_name(view, row);
+	AUTO_FREE char *with_side = xasprintf("%s, %s", name, comparison->labels.at[side]);
 
 	rows_add(rows, comparison->nr_sides > 2 ? with_side : name);
-	free(with_side);
-	free(name);
 	if (isnan(change->ratio.value)) {
 		rows_remark(rows, change->reason);
 		return;

@@ -9,13 +9,12 @@
 static void add_absence(struct rows *rows, const struct view *view, const struct row *cell,
 			size_t side)
 {
-	char *why = view_absence(cell);
-	char *text = view->comparison ? xasprintf("%.30s: %s", view->sides->at[side].label, why)
-				      : xstrdup(why);
+	AUTO_FREE char *why = view_absence(cell);
+	AUTO_FREE char *text = view->comparison
+				       ? xasprintf("%.30s: %s", view->sides->at[side].label, why)
+				       : xstrdup(why);
 
 	rows_remark(rows, text);
-	free(text);
-	free(why);
 }
 
 static void add_time(struct rows *rows, const struct view *view, const struct view_row *row,
@@ -54,10 +53,9 @@ static void add_rows(struct rows *rows, const struct view *view,
 {
 	view_add_legend(view, rows->chart);
 	for (size_t i = 0; i < view->nr_rows; i++) {
-		char *name = view_row_name(view, &view->rows[i]);
+		AUTO_FREE char *name = view_row_name(view, &view->rows[i]);
 
 		rows_add(rows, name);
-		free(name);
 		for (size_t side = 0; side < view->sides->count; side++) {
 			const struct row *cell = view_cell(view, &view->rows[i], side);
 

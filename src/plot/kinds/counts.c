@@ -11,10 +11,9 @@
 static void add_count(struct rows *rows, const struct row *cell, size_t side)
 {
 	if (!cell || !cell->count) {
-		char *absence = view_absence(cell);
+		AUTO_FREE char *absence = view_absence(cell);
 
 		rows_remark(rows, absence);
-		free(absence);
 		return;
 	}
 	rows_line(rows, count_figures(cell->count).value.text);
@@ -32,10 +31,9 @@ static void draw_counts(struct chart *chart, const struct view *view, enum axis_
 	chart_say(chart, CHART_SUBTITLE, "Medians, with the range over all boots.");
 	view_add_legend(view, chart);
 	for (size_t i = 0; i < view->nr_rows; i++) {
-		char *name = view_row_name(view, &view->rows[i]);
+		AUTO_FREE char *name = view_row_name(view, &view->rows[i]);
 
 		rows_add(&rows, name);
-		free(name);
 		for (size_t side = 0; side < view->sides->count; side++)
 			add_count(&rows, view_cell(view, &view->rows[i], side), side);
 	}
@@ -83,19 +81,16 @@ static void add_marked_change(struct rows *rows, const struct change *change, co
 static void add_change(struct rows *rows, const struct comparison *comparison,
 		       const struct change *change)
 {
-	char *name = xasprintf(comparison->nr_sides > 2 ? "%s, %s" : "%s", change->name,
-			       comparison->labels.at[change->side]);
-	char *cause = cause_text(change),
-	     *remark = xasprintf("%s: %s", change->reason ?: "", cause);
+	AUTO_FREE char *name = xasprintf(comparison->nr_sides > 2 ? "%s, %s" : "%s", change->name,
+					 comparison->labels.at[change->side]);
+	AUTO_FREE char *cause = cause_text(change),
+		       *remark = xasprintf("%s: %s", change->reason ?: "", cause);
 
 	rows_add(rows, name);
 	if (count_total_is_settled(change))
 		add_marked_change(rows, change, cause);
 	else
 		rows_remark(rows, change_is_settled(change) ? remark : change->reason);
-	free(remark);
-	free(cause);
-	free(name);
 }
 
 static void draw_changes(struct chart *chart, const struct view *view)

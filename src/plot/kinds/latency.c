@@ -124,10 +124,9 @@ static void start_curve(struct panel *panel, const struct row *cell, size_t side
 	if (!isnan(ns))
 		words_add(&parts, "%s %s", name, time_text(ns).text);
 
-	char *key = words_take(&parts, ", ");
+	AUTO_FREE char *key = words_take(&parts, ", ");
 
 	panel_curve(panel, side + 1, key);
-	free(key);
 }
 
 static struct panel new_panel(struct chart *chart, const char *y_title, enum axis_scale y_scale)
@@ -169,23 +168,22 @@ static void add_panels(struct chart *chart, const char *name, const struct row *
 		}
 	}
 
-	char *title = xasprintf("%s: the tail", name);
+	AUTO_FREE char *title = xasprintf("%s: the tail", name);
 
 	panel_finish(&tail, title);
-	free(title);
 }
 
 static void draw(struct chart *chart, const struct view *view)
 {
 	const size_t count = view->sides->count;
-	const struct row **cells = xcalloc(count, sizeof(const struct row *));
+	AUTO_FREE const struct row **cells = xcalloc(count, sizeof(const struct row *));
 	json_t *omitted = json_object();
 
 	view_add_legend(view, chart);
 	chart_say(chart, CHART_SUBTITLE,
 		  "Each time includes the timer's own. Histograms end soon after p99.");
 	for (size_t i = 0; i < view->nr_rows; i++) {
-		char *name = view_row_name(view, &view->rows[i]);
+		AUTO_FREE char *name = view_row_name(view, &view->rows[i]);
 		bool any = false;
 
 		for (size_t side = 0; side < count; side++) {
@@ -200,10 +198,8 @@ static void draw(struct chart *chart, const struct view *view)
 		}
 		if (any)
 			add_panels(chart, name, cells, count);
-		free(name);
 	}
 	caption_rows(chart, "Not drawn: ", omitted);
-	free(cells);
 }
 
 const struct plot_kind plot_latency = {

@@ -58,18 +58,17 @@ static void add_row(struct rows *rows, const struct attribution *attribution,
 		return;
 	}
 
-	char *whole = xasprintf("of %s", time_text(row->row->ns_per_op).text);
+	AUTO_FREE char *whole = xasprintf("of %s", time_text(row->row->ns_per_op).text);
 
 	rows_line(rows, time_change_text(row->total.ns.value).text);
 	rows_detail(rows, whole);
 	rows_mark(rows, 0, row->total.share);
 	add_segments(rows, attribution, row);
-	free(whole);
 }
 
 static void add_words(struct chart *chart, const struct attribution *attribution)
 {
-	struct words caveats = { 0 };
+	AUTO_WORDS caveats = { 0 };
 
 	chart_say(chart, CHART_SUBTITLE,
 		  "The time that goes away when each alone is switched off. Pale parts (dots in "
@@ -82,7 +81,6 @@ static void add_words(struct chart *chart, const struct attribution *attribution
 	for (size_t i = 0; i < attribution->nr_causes; i++)
 		chart_series(chart, attribution->causes[i].name);
 	chart_series(chart, UNEXPLAINED);
-	words_free(&caveats);
 }
 
 static void draw(struct chart *chart, const struct view *view)
@@ -99,7 +97,7 @@ static void draw(struct chart *chart, const struct view *view)
 	add_words(chart, &attribution);
 	for (size_t i = 0; i < view->nr_rows; i++) {
 		const struct row *cell = view_cell(view, &view->rows[i], 0);
-		char *name = row_title(view->rows[i].name, view->rows[i].tasks);
+		AUTO_FREE char *name = row_title(view->rows[i].name, view->rows[i].tasks);
 
 		rows_add(&rows, name);
 		if (cell)
@@ -107,7 +105,6 @@ static void draw(struct chart *chart, const struct view *view)
 				&attribution.rows[cell - attribution.doc->results[0].rows]);
 		else
 			rows_remark(&rows, "missing from the default");
-		free(name);
 	}
 	axis_finish(&rows.axis, chart);
 	attribution_free(&attribution);

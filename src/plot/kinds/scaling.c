@@ -59,11 +59,9 @@ static size_t series_of(struct chart *chart, const struct view *view, size_t sid
 	if (view->sides->count == 1 || !threaded)
 		return side + 1 + threaded;
 
-	char *name = xasprintf("%s, threads", view->sides->at[side].label);
-	const size_t series = chart_series(chart, name);
+	AUTO_FREE char *name = xasprintf("%s, threads", view->sides->at[side].label);
 
-	free(name);
-	return series;
+	return chart_series(chart, name);
 }
 
 /* One task is the start of both curves. */
@@ -83,7 +81,7 @@ static void add_curve(struct panel *panel, const struct view *view, const struct
 	if (!last && (threaded || has_threads))
 		return;
 
-	char *name = last ? curve_name(view, side, last) : NULL;
+	AUTO_FREE char *name = last ? curve_name(view, side, last) : NULL;
 
 	panel_curve(panel, series_of(panel->chart, view, side, threaded), name);
 	for (size_t i = 0; i < count; i++) {
@@ -93,7 +91,6 @@ static void add_curve(struct panel *panel, const struct view *view, const struct
 		if (cell && (cell->tasks.count == 1 || cell->tasks.threaded == threaded))
 			panel_point(panel, cell->tasks.count, rate_per_s(cell));
 	}
-	free(name);
 }
 
 /* The rows are those of one benchmark. */
@@ -124,18 +121,17 @@ static void add_panel(struct chart *chart, const struct view *view, struct view_
 	if (count > 1 && !isnan(first_per_s))
 		panel_guide(&panel, fewest, first_per_s, most, first_per_s * most / fewest, NULL);
 
-	char *name = view_row_name(
+	AUTO_FREE char *name = view_row_name(
 		view, &(struct view_row){ rows[0].name, as_copies(1), .index = rows[0].index });
 
 	panel_finish(&panel, name);
-	free(name);
 }
 
 static void draw(struct chart *chart, const struct view *view)
 {
-	struct view_row *rows = xcalloc(view->nr_rows, sizeof(*rows));
+	AUTO_FREE struct view_row *rows = xcalloc(view->nr_rows, sizeof(*rows));
 	json_t *omitted = json_object();
-	struct words done = { 0 };
+	AUTO_WORDS done = { 0 };
 
 	view_add_legend(view, chart);
 	view_say_intervals(view, chart);
@@ -158,8 +154,6 @@ static void draw(struct chart *chart, const struct view *view)
 		add_panel(chart, view, rows, count, omitted);
 	}
 	caption_rows(chart, "Not drawn: ", omitted);
-	words_free(&done);
-	free(rows);
 }
 
 const struct plot_kind plot_scaling = {

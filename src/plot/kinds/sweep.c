@@ -106,7 +106,7 @@ static struct sweep_point make_point(const struct view *view, const struct view_
 {
 	const char *name = row->name;
 	const size_t key_at = component_start(name, span.start - 1);
-	char *pattern = xasprintf("%.*sN%s", (int)span.start, name, name + span.end);
+	AUTO_FREE char *pattern = xasprintf("%.*sN%s", (int)span.start, name, name + span.end);
 	struct sweep_point point = {
 		.row = row,
 		.x = strtod(name + span.start, NULL),
@@ -117,7 +117,6 @@ static struct sweep_point make_point(const struct view *view, const struct view_
 	point.panel = view->comparison || !stem_length(name)
 			      ? xstrdup(point.curve)
 			      : xstrndup(name, (size_t)stem_length(name));
-	free(pattern);
 	return point;
 }
 
@@ -167,9 +166,10 @@ static void add_panel(struct chart *chart, const struct view *view,
 
 	const bool several = strcmp(points[0].curve, points[count - 1].curve) != 0;
 	const char *name = several ? points[0].panel : points[0].curve;
-	char *x_title = words_take(&keys, " or ");
-	char *title = twin ? xasprintf("%s minus %.*s", name, stem_length(twin) ?: 100, twin)
-			   : xstrdup(name);
+	AUTO_FREE char *x_title = words_take(&keys, " or ");
+	AUTO_FREE char *title =
+		twin ? xasprintf("%s minus %.*s", name, stem_length(twin) ?: 100, twin)
+		     : xstrdup(name);
 	struct panel panel = {
 		.chart = chart,
 		.x = { .title = x_title,
@@ -183,8 +183,6 @@ static void add_panel(struct chart *chart, const struct view *view,
 	for (size_t side = 0; side < view->sides->count; side++)
 		add_curves(&panel, view, side, points, count, twin != NULL);
 	panel_finish(&panel, title);
-	free(title);
-	free(x_title);
 }
 
 static void add_panels(struct chart *chart, const struct view *view,
@@ -235,7 +233,7 @@ static void draw(struct chart *chart, const struct view *view)
 {
 	json_t *omitted = json_object();
 	size_t count;
-	struct sweep_point *points = find_points(view, &count, omitted);
+	AUTO_FREE struct sweep_point *points = find_points(view, &count, omitted);
 
 	view_add_legend(view, chart);
 	view_say_intervals(view, chart);
@@ -250,7 +248,6 @@ static void draw(struct chart *chart, const struct view *view)
 		free(points[i].curve);
 		free(points[i].panel);
 	}
-	free(points);
 }
 
 const struct plot_kind plot_sweep = {

@@ -34,21 +34,18 @@ static void add_panel(struct chart *chart, const struct view *view, const struct
 			view_omit(omitted, view, row, side, NULL);
 	}
 
-	char *name = view_row_name(view, row);
-	char *title = xasprintf("%s: %s overall", name, change_text(ratio).text);
+	AUTO_FREE char *name = view_row_name(view, row);
+	AUTO_FREE char *title = xasprintf("%s: %s overall", name, change_text(ratio).text);
 
 	panel_finish(&panel, isnan(ratio) ? name : title);
-	free(title);
-	free(name);
 }
 
 static void draw(struct chart *chart, const struct view *view)
 {
 	json_t *omitted = json_object();
-	char *labels = words_join(&view->comparison->labels, ", ");
+	AUTO_FREE char *labels = words_join(&view->comparison->labels, ", ");
 
 	chart_say(chart, CHART_SUBTITLE, "From left to right: %s.", labels);
-	free(labels);
 	view_say_intervals(view, chart);
 	chart_say(chart, CHART_SUBTITLE,
 		  "Overall changes, first to last, are descriptive. The axes need not start at "

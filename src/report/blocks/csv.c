@@ -7,10 +7,9 @@ static void print_cell(FILE *out, struct table_cell cell)
 	if (cell.is_number && isfinite(cell.number)) {
 		fprintf(out, "%.12g", cell.number);
 	} else if (!cell.is_number && cell.text) {
-		char *field = text_csv(cell.text);
+		AUTO_FREE char *field = text_csv(cell.text);
 
 		fputs(field, out);
-		free(field);
 	}
 }
 

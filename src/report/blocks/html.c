@@ -31,10 +31,9 @@ static const char head[] =
 /* before and after are markup; the text is escaped. */
 static void html_print(FILE *out, const char *before, const char *text, const char *after)
 {
-	char *escaped = text_html(text);
+	AUTO_FREE char *escaped = text_html(text);
 
 	fprintf(out, "%s%s%s", before, escaped, after);
-	free(escaped);
 }
 
 static void print_cell(FILE *out, const char *tag, unsigned int flags, const char *text)
@@ -49,7 +48,7 @@ static void print_cell(FILE *out, const char *tag, unsigned int flags, const cha
 
 static void print_table(FILE *out, const struct table *table)
 {
-	bool *shown = xcalloc(table->nr_columns, sizeof(*shown));
+	AUTO_FREE bool *shown = xcalloc(table->nr_columns, sizeof(*shown));
 	bool details = false;
 
 	for (size_t row = 0; row < table->nr_rows; row++)
@@ -63,7 +62,7 @@ static void print_table(FILE *out, const struct table *table)
 	fputs(details ? "<th>notes</th></tr></thead>\n" : "</tr></thead>\n", out);
 
 	for (size_t row = 0; row < table->nr_rows; row++) {
-		char *notes = words_join(&table->rows[row].details, "; ");
+		AUTO_FREE char *notes = words_join(&table->rows[row].details, "; ");
 
 		fputs(table->rows[row].gap_before ? "<tr class=\"gap\">" : "<tr>", out);
 		for (size_t i = 0; i < table->nr_columns; i++)
@@ -73,10 +72,8 @@ static void print_table(FILE *out, const struct table *table)
 		if (details)
 			print_cell(out, "td", COLUMN_PROSE, notes);
 		fputs("</tr>\n", out);
-		free(notes);
 	}
 	fputs("</table></div>\n", out);
-	free(shown);
 }
 
 /* As an image, a picture can neither run a script nor clash with the ids of another. */

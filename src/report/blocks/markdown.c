@@ -2,10 +2,9 @@
 
 static void print_cell(FILE *out, const char *text)
 {
-	char *escaped = text_markdown(text);
+	AUTO_FREE char *escaped = text_markdown(text);
 
 	fprintf(out, "| %s ", escaped);
-	free(escaped);
 }
 
 static void print_table(FILE *out, const struct table *table)
@@ -27,14 +26,13 @@ static void print_table(FILE *out, const struct table *table)
 	fputs(details ? "|---|\n" : "|\n", out);
 
 	for (size_t row = 0; row < table->nr_rows; row++) {
-		char *notes = words_join(&table->rows[row].details, "; ");
+		AUTO_FREE char *notes = words_join(&table->rows[row].details, "; ");
 
 		for (size_t i = 0; i < count; i++)
 			print_cell(out, table_text_at(table, row, shown[i]));
 		if (details)
 			print_cell(out, notes);
 		fputs("|\n", out);
-		free(notes);
 	}
 	fputc('\n', out);
 	free(shown);

@@ -160,12 +160,10 @@ void text_wrap_list(struct words *lines, const char *text, size_t width)
 void text_print_hanging(FILE *out, const char *prefix, const char *text)
 {
 	const size_t indent = strnlen(prefix, TEXT_WIDTH / 2);
-	char *plain = text_ascii(text);
-	struct words lines = { 0 };
+	AUTO_FREE char *plain = text_ascii(text);
+	AUTO_WORDS lines = { 0 };
 
 	text_wrap(&lines, plain, TEXT_WIDTH - indent);
 	for (size_t i = 0; i < lines.count; i++)
 		fprintf(out, "%-*.*s%s\n", (int)indent, (int)indent, i ? "" : prefix, lines.at[i]);
-	words_free(&lines);
-	free(plain);
 }

@@ -13,12 +13,9 @@
 /* A new string, in quotes even if it needs none, so that no line starts with the user's text. */
 static char *quote_piece(const char *text, size_t length)
 {
-	char *piece = xstrndup(text, length), *word = text_for_pasting(piece);
-	char *quoted = xasprintf(*word == '\'' ? "%s" : "'%s'", word);
+	AUTO_FREE char *piece = xstrndup(text, length), *word = text_for_pasting(piece);
 
-	free(word);
-	free(piece);
-	return quoted;
+	return xasprintf(*word == '\'' ? "%s" : "'%s'", word);
 }
 
 /* How much of the text fits on a line once it is quoted, up to a space if there is one. */
@@ -27,10 +24,9 @@ static size_t piece_length(const char *text)
 	size_t length = strnlen(text, LONGEST_WORD) + 1, width;
 
 	do {
-		char *quoted = quote_piece(text, --length);
+		AUTO_FREE char *quoted = quote_piece(text, --length);
 
 		width = strlen(quoted);
-		free(quoted);
 	} while (width > LONGEST_WORD);
 
 	const char *space = text[length] ? memrchr(text, ' ', length) : NULL;
@@ -43,11 +39,10 @@ static void print_long_word(FILE *out, const char *text)
 {
 	while (*text) {
 		const size_t length = piece_length(text);
-		char *quoted = quote_piece(text, length);
+		AUTO_FREE char *quoted = quote_piece(text, length);
 
 		text += length;
 		fprintf(out, "%s%s", quoted, *text ? "\\\n" : "");
-		free(quoted);
 	}
 }
 

@@ -22,8 +22,8 @@ static void print_note(FILE *out, const struct block *note)
 static void pack_items(struct words *lines, const struct words *items, size_t width)
 {
 	for (size_t i = 0; i < items->count && i <= MOST_ITEMS; i++) {
-		char *plain = text_ascii(i < MOST_ITEMS ? items->at[i] : "...");
-		char *item =
+		AUTO_FREE char *plain = text_ascii(i < MOST_ITEMS ? items->at[i] : "...");
+		AUTO_FREE char *item =
 			xasprintf("%s%s", plain, i + 1 < items->count && i < MOST_ITEMS ? "," : "");
 		char **last = lines->count ? &lines->at[lines->count - 1] : NULL;
 
@@ -35,8 +35,6 @@ static void pack_items(struct words *lines, const struct words *items, size_t wi
 		} else {
 			text_wrap(lines, item, width);
 		}
-		free(item);
-		free(plain);
 	}
 }
 
@@ -56,15 +54,13 @@ static void print_list(FILE *out, const struct table *list)
 /* A name that is too long for its column gets a line of its own. */
 static void print_pair(FILE *out, const char *name, const char *value)
 {
-	char *plain = text_ascii(name);
+	AUTO_FREE char *plain = text_ascii(name);
 	const bool fits = strlen(plain) < NAME_WIDTH;
-	char *prefix = xasprintf("  %-*s", NAME_WIDTH, fits ? plain : "");
+	AUTO_FREE char *prefix = xasprintf("  %-*s", NAME_WIDTH, fits ? plain : "");
 
 	if (!fits)
 		text_print_hanging(out, "  ", name);
 	text_print_hanging(out, prefix, *value ? value : "unknown");
-	free(prefix);
-	free(plain);
 }
 
 static void print_outline(FILE *out, const struct table *table)

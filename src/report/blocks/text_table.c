@@ -32,22 +32,19 @@ struct strip {
 
 static size_t ascii_width(const char *text)
 {
-	char *plain = text_ascii(text);
-	const size_t width = strlen(plain);
+	AUTO_FREE char *plain = text_ascii(text);
 
-	free(plain);
-	return width;
+	return strlen(plain);
 }
 
 static size_t longest_word(const char *text)
 {
-	struct words words = { 0 };
+	AUTO_WORDS words = { 0 };
 	size_t longest = 1;
 
 	words_split(&words, text, " ");
 	for (size_t i = 0; i < words.count; i++)
 		longest = MAX(longest, ascii_width(words.at[i]));
-	words_free(&words);
 	return longest;
 }
 
@@ -161,7 +158,7 @@ static char *ascii_at(const struct table *table, size_t row, size_t column)
 
 static void print_row(FILE *out, const struct table *table, const struct strip *strip, size_t row)
 {
-	struct words *cells = xcalloc(strip->count, sizeof(*cells));
+	AUTO_FREE struct words *cells = xcalloc(strip->count, sizeof(*cells));
 	size_t nr_lines = 0;
 
 	for (size_t i = 0; i < strip->count; i++) {
@@ -187,7 +184,6 @@ static void print_row(FILE *out, const struct table *table, const struct strip *
 		print_line(out, strip, cells, line);
 	for (size_t i = 0; i < strip->count; i++)
 		words_free(&cells[i]);
-	free(cells);
 }
 
 static void print_strip(FILE *out, const struct table *table, struct strip *strip, bool details)

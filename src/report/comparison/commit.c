@@ -27,11 +27,10 @@ static void add_machine(struct blocks *blocks, const struct result *baseline)
 	struct words parts = { 0 };
 
 	for (enum caption_line line = CAPTION_MACHINE; line < CAPTION_SETTING; line++) {
-		char *text = head_caption(baseline, line);
+		AUTO_FREE char *text = head_caption(baseline, line);
 
 		if (*text)
 			words_add(&parts, "%s", text);
-		free(text);
 	}
 	add_block(blocks, BLOCK_ENTRY, "Machine: ", NULL)->tail = words_take(&parts, "; ");
 }
@@ -42,14 +41,12 @@ static json_t *index_parameters(const json_t *lines)
 	json_t *index = json_object();
 
 	for (size_t side = 0; side < json_array_size(lines); side++) {
-		char *number = xasprintf("%zu", side);
-		struct words words = { 0 };
+		AUTO_FREE char *number = xasprintf("%zu", side);
+		AUTO_WORDS words = { 0 };
 
 		words_split(&words, json_string_value(json_array_get(lines, side)), " ");
 		for (size_t i = 0; i < words.count; i++)
 			index_add(index, words.at[i], number);
-		words_free(&words);
-		free(number);
 	}
 	return index;
 }
@@ -57,13 +54,12 @@ static json_t *index_parameters(const json_t *lines)
 /* A new string without the parameters that all sides have; all of them if index is NULL. */
 static char *own_parameters(const char *line, const json_t *index, size_t nr_sides)
 {
-	struct words all = { 0 }, own = { 0 };
+	AUTO_WORDS all = { 0 }, own = { 0 };
 
 	words_split(&all, line, " ");
 	for (size_t i = 0; i < all.count; i++)
 		if (json_object_size(json_object_get(index, all.at[i])) < nr_sides)
 			words_add(&own, "%s", all.at[i]);
-	words_free(&all);
 	return words_take(&own, " ");
 }
 
@@ -72,25 +68,22 @@ static char *difference_text(const json_t *difference)
 {
 	const char *name = json_text_at(difference, "name");
 	const json_t *values = json_at(difference, "values");
-	json_t *index = text_is(name, "boot parameters") || text_is(name, "--append")
-				? index_parameters(values)
-				: NULL;
+	AUTO_JSON *index = text_is(name, "boot parameters") || text_is(name, "--append")
+				   ? index_parameters(values)
+				   : NULL;
 	struct words shown = { 0 };
 
 	for (size_t side = 0; side < json_array_size(values); side++) {
-		char *own = own_parameters(json_string_value(json_array_get(values, side)), index,
-					   json_array_size(values));
+		AUTO_FREE char *own =
+			own_parameters(json_string_value(json_array_get(values, side)), index,
+				       json_array_size(values));
 
 		words_add(&shown, "%s", *own ? own : "none");
-		free(own);
 	}
 
-	char *list = words_take(&shown, shown.count > 2 ? " | " : " -> ");
-	char *text = xasprintf("%s: %s", name, list);
+	AUTO_FREE char *list = words_take(&shown, shown.count > 2 ? " | " : " -> ");
 
-	json_decref(index);
-	free(list);
-	return text;
+	return xasprintf("%s: %s", name, list);
 }
 
 static void add_what_differs(struct blocks *blocks, const struct comparison *comparison)

@@ -17,19 +17,17 @@ static char *short_label(const char *label)
 
 char *side_title(const struct comparison *comparison, size_t side)
 {
-	struct words titles = { 0 };
+	AUTO_WORDS titles = { 0 };
 	bool usable = true;
 
 	for (size_t i = 0; i < comparison->nr_sides; i++) {
-		char *title = short_label(comparison->labels.at[i]), *shown = text_ascii(title);
+		AUTO_FREE char *title = short_label(comparison->labels.at[i]),
+			       *shown = text_ascii(title);
 
 		usable &= strlen(shown) <= LONGEST_TITLE && shown[strspn(shown, " ")] &&
 			  !words_have(&titles, title);
 		words_add(&titles, "%s", title);
-		free(title);
-		free(shown);
 	}
-	words_free(&titles);
 	if (usable)
 		return short_label(comparison->labels.at[side]);
 	return side < 26 ? xasprintf("%c", 'A' + (int)side) : xasprintf("#%zu", side + 1);

@@ -93,7 +93,7 @@ static bool add_functions(struct blocks *blocks, const struct view *view, size_t
 
 static void note_unlisted(struct words *notes, const struct view *view, size_t side)
 {
-	json_t *index = json_object();
+	AUTO_JSON *index = json_object();
 	size_t unlisted = 0;
 
 	for (size_t row = 0; row < view->nr_rows; row++) {
@@ -106,8 +106,8 @@ static void note_unlisted(struct words *notes, const struct view *view, size_t s
 			index_add(index, "placed", change->name);
 	}
 
-	char *open = index_list(json_object_get(index, "open"));
-	char *placed = index_list(json_object_get(index, "placed"));
+	AUTO_FREE char *open = index_list(json_object_get(index, "open"));
+	AUTO_FREE char *placed = index_list(json_object_get(index, "placed"));
 
 	if (unlisted)
 		words_add(notes, "Not listed for %s: %zu row%s not known to have changed.",
@@ -119,9 +119,6 @@ static void note_unlisted(struct words *notes, const struct view *view, size_t s
 		words_add(notes,
 			  "Only the placement of code (return thunks, padding) differs in %s.",
 			  placed);
-	free(placed);
-	free(open);
-	json_decref(index);
 }
 
 void add_count_changes(struct blocks *blocks, const struct view *view)

@@ -8,7 +8,7 @@
 static void add_contrast(struct table *table, const char *name, const struct ub_contrast *contrast,
 			 const char *side, double before, double after)
 {
-	char *title = row_title(name, as_copies(contrast->other.copies));
+	AUTO_FREE char *title = row_title(name, as_copies(contrast->other.copies));
 
 	table_row(table);
 	table_text(table, title);
@@ -16,14 +16,13 @@ static void add_contrast(struct table *table, const char *name, const struct ub_
 	table_index(table, before);
 	table_index(table, after);
 	table_text(table, percent_text(isnan(before) ? contrast->overall : after / before).text);
-	free(title);
 }
 
 static void add_contrasts(struct table *table, const struct ub_contrast *contrast, const char *side)
 {
 	const struct ub_pass *before = &contrast->baseline, *after = &contrast->other;
-	char *score = score_name(after);
-	char *overall =
+	AUTO_FREE char *score = score_name(after);
+	AUTO_FREE char *overall =
 		contrast->nr_overall == UB_NR_OVERALL
 			? xasprintf("overall, all %d tests", UB_NR_OVERALL)
 			: xasprintf("overall, %u of %d tests", contrast->nr_overall, UB_NR_OVERALL);
@@ -34,8 +33,6 @@ static void add_contrasts(struct table *table, const struct ub_contrast *contras
 		add_contrast(table, score, contrast, side, before->score, after->score);
 	if (contrast->nr_overall == UB_NR_OVERALL || contrast->nr_overall > after->nr_scored)
 		add_contrast(table, overall, contrast, side, NAN, NAN);
-	free(score);
-	free(overall);
 }
 
 void indexes_table(struct table *table, struct words *notes, const struct view *view)

@@ -73,11 +73,11 @@ static void note_unsettled(struct words *notes, const struct comparison *compari
 		if (change->obstacle != OBSTACLE_SIDE_WORK)
 			continue;
 
-		char *note = xasprintf("%s has no verdicts, since %s.",
-				       comparison->labels.at[change->side], change->reason);
+		AUTO_FREE char *note =
+			xasprintf("%s has no verdicts, since %s.",
+				  comparison->labels.at[change->side], change->reason);
 
 		words_add_once(notes, note);
-		free(note);
 	}
 	if (open)
 		words_add(notes,

@@ -10,16 +10,15 @@
 
 static void print_line(FILE *out, const char *before, const char *text)
 {
-	char *plain = text_ascii(text);
+	AUTO_FREE char *plain = text_ascii(text);
 
 	/* A name that starts with "(1)" would refer to another. */
 	fprintf(out, "%s%s%s\n", before, *plain == '(' ? "_" : "", plain);
-	free(plain);
 }
 
 static void print_head(FILE *out, const struct document *doc)
 {
-	struct words labels = { 0 };
+	AUTO_WORDS labels = { 0 };
 
 	document_labels(&labels, doc);
 	fputs("# callgrind format\nversion: 1\ncreator: syscost\n"
@@ -31,11 +30,10 @@ static void print_head(FILE *out, const struct document *doc)
 			print_line(out, ": ", labels.at[i]);
 		}
 		for (enum caption_line line = CAPTION_MACHINE; line < NR_CAPTION_LINES; line++) {
-			char *text = head_caption(&doc->results[i], line);
+			AUTO_FREE char *text = head_caption(&doc->results[i], line);
 
 			if (*text)
 				print_line(out, "desc: Guest: ", text);
-			free(text);
 		}
 	}
 	if (doc->results[0].partial)
@@ -44,7 +42,6 @@ static void print_head(FILE *out, const struct document *doc)
 	for (size_t i = 0; i < doc->nr_results; i++)
 		fprintf(out, doc->paired ? " Ir%zu" : " Ir", i + 1);
 	fputc('\n', out);
-	words_free(&labels);
 }
 
 static const json_t *count_on(const struct result *result, const char *name)

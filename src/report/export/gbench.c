@@ -57,7 +57,7 @@ static json_t *add_entry(json_t *entries, const struct family *family, const cha
 
 static void add_family(json_t *entries, struct family *family)
 {
-	struct export_sample *samples = export_samples(family->row, &family->repetitions);
+	AUTO_FREE struct export_sample *samples = export_samples(family->row, &family->repetitions);
 
 	for (size_t i = 0; i < family->repetitions; i++)
 		json_set_number(add_entry(entries, family, "iteration", samples[i]),
@@ -66,14 +66,12 @@ static void add_family(json_t *entries, struct family *family)
 		const struct export_sample middle = { (double)family->repetitions,
 						      family->row->ns_per_op };
 		json_t *entry = add_entry(entries, family, "aggregate", middle);
-		char *name = xasprintf("%s_median", family->name);
+		AUTO_FREE char *name = xasprintf("%s_median", family->name);
 
 		json_set_text(entry, "name", name);
 		json_set_text(entry, "aggregate_name", "median");
 		json_set_text(entry, "aggregate_unit", "time");
-		free(name);
 	}
-	free(samples);
 }
 
 static json_t *context_json(const struct document *doc)
@@ -82,7 +80,7 @@ static json_t *context_json(const struct document *doc)
 	json_t *context =
 		json_pack("{s:s, s:s, s:[], s:i}", "executable", "syscost", "library_build_type",
 			  "release", "caches", "json_schema_version", 1);
-	char *tool = head_caption(first, CAPTION_TOOL);
+	AUTO_FREE char *tool = head_caption(first, CAPTION_TOOL);
 	const char *const texts[][2] = {
 		{ "date", first->started },
 		{ "label", doc->paired ? NULL : first->label },
@@ -95,7 +93,6 @@ static json_t *context_json(const struct document *doc)
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
 		if (texts[i][1])
 			json_set_text(context, texts[i][0], texts[i][1]);
-	free(tool);
 	return context;
 }
 

@@ -29,10 +29,9 @@ struct export_sample *export_samples(const struct row *row, size_t *count)
 static void print_go_line(FILE *out, const char *prefix, const char *text)
 {
 	if (text) {
-		char *plain = text_ascii(text);
+		AUTO_FREE char *plain = text_ascii(text);
 
 		fprintf(out, "%s%s\n", prefix, plain);
-		free(plain);
 	}
 }
 
@@ -66,8 +65,8 @@ static char *go_name(const struct row *row)
 static void print_go_row(FILE *out, const struct row *row)
 {
 	size_t count;
-	struct export_sample *samples = export_samples(row, &count);
-	char *name = go_name(row);
+	AUTO_FREE struct export_sample *samples = export_samples(row, &count);
+	AUTO_FREE char *name = go_name(row);
 
 	if (row->count) {
 		fprintf(out, "%s\t1\t%.15g instructions/op\n", name, count_total(row->count).value);
@@ -82,8 +81,6 @@ static void print_go_row(FILE *out, const struct row *row)
 				row->work * row_tasks(row) * 1e9 / samples[i].ns_per_op);
 		fputc('\n', out);
 	}
-	free(name);
-	free(samples);
 }
 
 static void print_go_result(FILE *out, const struct listing *listing)
@@ -95,10 +92,9 @@ static void print_go_result(FILE *out, const struct listing *listing)
 	print_go_line(out, "# label ", result->label);
 	print_go_line(out, "# kernel ", json_text_at(result->host, "kernel.release"));
 	for (enum caption_line line = CAPTION_MITIGATIONS; line < NR_CAPTION_LINES; line++) {
-		char *text = head_caption(result, line);
+		AUTO_FREE char *text = head_caption(result, line);
 
 		print_go_line(out, "# ", *text ? text : NULL);
-		free(text);
 	}
 	print_go_line(out, "# ", banner_tag(result->partial, result->emulated));
 	for (size_t i = 0; i < listing->count; i++) {

@@ -14,10 +14,9 @@ static void print_field(FILE *out, const char *before, const char *text, const c
 	if (!text)
 		return;
 
-	char *plain = text_ascii(text);
+	AUTO_FREE char *plain = text_ascii(text);
 
 	fprintf(out, "%s%s%s\n", before, plain, after);
-	free(plain);
 }
 
 static void print_caveats(FILE *out, bool emulated, bool partial)
@@ -31,7 +30,7 @@ static void print_caveats(FILE *out, bool emulated, bool partial)
 static void print_own_header(FILE *out, const struct result *result)
 {
 	const char *version = json_text_at(result->tool, "version");
-	char *setting = head_caption(result, CAPTION_SETTING);
+	AUTO_FREE char *setting = head_caption(result, CAPTION_SETTING);
 
 	print_field(out, "   UnixBench's system tests (Measured by syscost ",
 		    version ? version : "?", ")\n");
@@ -43,7 +42,6 @@ static void print_own_header(FILE *out, const struct result *result)
 	print_field(out, "   Run with: ", *setting ? setting : NULL, "");
 	print_caveats(out, result->emulated, result->partial);
 	fputc('\n', out);
-	free(setting);
 }
 
 static void print_imported_header(FILE *out, const json_t *notes)
@@ -201,7 +199,7 @@ static bool continues(const struct result *result, const struct ub_pass *last,
 static void print_result(FILE *out, const struct result *result)
 {
 	size_t count = 0;
-	struct ub_pass *passes = ub_passes(result, &count);
+	AUTO_FREE struct ub_pass *passes = ub_passes(result, &count);
 
 	if (count)
 		qsort(passes, count, sizeof(*passes), by_run_then_copies);
@@ -216,7 +214,6 @@ static void print_result(FILE *out, const struct result *result)
 		print_pass(out, result, &passes[i]);
 	}
 	print_omissions(out, result);
-	free(passes);
 }
 
 bool unixbench_applies(const struct document *doc)
@@ -232,10 +229,10 @@ void export_unixbench(FILE *out, const struct view *view)
 	const struct document *doc = view->sides->doc;
 	for (size_t i = 0; i < doc->nr_results; i++) {
 		const struct result *result = &doc->results[i];
-		char *label = doc->paired ? result_side_label(result, i) : xstrdup(result->label);
+		AUTO_FREE char *label =
+			doc->paired ? result_side_label(result, i) : xstrdup(result->label);
 
 		print_field(out, "", label, ":");
 		print_result(out, result);
-		free(label);
 	}
 }

@@ -10,10 +10,9 @@
 /* Cycles alone are shown beneath the row's time. */
 static bool applies(const struct row *row)
 {
-	json_t *per_op = row_counters_per_op(row);
+	AUTO_JSON *per_op = row_counters_per_op(row);
 	const size_t others = json_object_size(per_op) - !!json_object_get(per_op, "cycles");
 
-	json_decref(per_op);
 	return others > 0;
 }
 
@@ -41,10 +40,9 @@ static void add_missing(struct words *sentences, json_t *counters_by_reason)
 	json_t *titles;
 
 	json_object_foreach(counters_by_reason, reason, titles) {
-		char *list = index_list(titles);
+		AUTO_FREE char *list = index_list(titles);
 
 		words_add(sentences, "Counts of %s are unavailable: %s.", list, reason);
-		free(list);
 	}
 	json_decref(counters_by_reason);
 }
@@ -63,10 +61,9 @@ static void add_cells(struct table *table, const struct listing *listing, const 
 	index_missing(counters_by_reason, row);
 	add_missing(&missing, counters_by_reason);
 
-	char *joined = words_take(&missing, " ");
+	AUTO_FREE char *joined = words_take(&missing, " ");
 
 	table_text(table, joined);
-	free(joined);
 	json_decref(per_op);
 }
 

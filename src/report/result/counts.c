@@ -29,9 +29,9 @@ static void add_columns(struct table *table)
 static void add_details(struct table *table, const struct listing *listing, const struct row *row)
 {
 	json_t *functions = json_at(row->count, COUNT_FUNCTIONS);
-	char *partners = row_partners(row);
-	char *events = events_text(json_at(row->count, COUNT_EVENTS), false);
-	struct words names = { 0 }, phrases = { 0 };
+	AUTO_FREE char *partners = row_partners(row);
+	AUTO_FREE char *events = events_text(json_at(row->count, COUNT_EVENTS), false);
+	AUTO_WORDS names = { 0 }, phrases = { 0 };
 
 	if (partners || *events)
 		table_detail(table, "%s%s%s", partners ?: "", partners && *events ? "; " : "",
@@ -42,14 +42,10 @@ static void add_details(struct table *table, const struct listing *listing, cons
 		words_add(&phrases, "%s %s", names.at[i],
 			  amount_text(totals_at(functions, names.at[i])).text);
 
-	char *most = words_take(&phrases, ", ");
+	AUTO_FREE char *most = words_take(&phrases, ", ");
 
 	if (*most)
 		table_detail(table, "most in %s", most);
-	free(most);
-	free(events);
-	free(partners);
-	words_free(&names);
 }
 
 static void add_cells(struct table *table, const struct listing *listing, const struct row *row)

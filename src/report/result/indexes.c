@@ -38,7 +38,7 @@ static void add_line(struct table *table, const char *name, const struct ub_pass
 static void indexes_table(struct table *table, const struct listing *listing)
 {
 	size_t count = 0;
-	struct ub_pass *passes = ub_passes(listing->result, &count);
+	AUTO_FREE struct ub_pass *passes = ub_passes(listing->result, &count);
 	const bool runs = count && passes[0].run != passes[count - 1].run;
 
 	table_column(table, "index", NULL, 0);
@@ -49,7 +49,7 @@ static void indexes_table(struct table *table, const struct listing *listing)
 	table_column(table, "under", NULL, COLUMN_PROSE | COLUMN_OPTIONAL);
 	for (const struct ub_pass *pass = passes; count--; pass++) {
 		const json_t *notes = ub_run_notes(listing->result, pass->run);
-		char *name = score_name(pass);
+		AUTO_FREE char *name = score_name(pass);
 
 		if (!isnan(pass->system))
 			add_line(table, "system index", pass, pass->system);
@@ -59,15 +59,13 @@ static void indexes_table(struct table *table, const struct listing *listing)
 			table_index(table, json_number_at(notes, "printed_score"));
 			table_text(table, runs ? json_text_at(notes, "caption") : NULL);
 		}
-		free(name);
 	}
-	free(passes);
 }
 
 static void indexes_notes(struct words *notes, const struct listing *listing)
 {
 	size_t count = 0;
-	struct ub_pass *passes = ub_passes(listing->result, &count);
+	AUTO_FREE struct ub_pass *passes = ub_passes(listing->result, &count);
 	bool system = false, partial = false;
 
 	for (size_t i = 0; i < count; i++) {
@@ -78,7 +76,6 @@ static void indexes_notes(struct words *notes, const struct listing *listing)
 		words_add(notes, SYSTEM_NOTE ". Higher is faster.");
 	if (partial)
 		words_add(notes, "A partial score compares only with one of the same tests.");
-	free(passes);
 }
 
 const struct section indexes_section = { .notes = indexes_notes, .table = indexes_table };

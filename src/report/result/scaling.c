@@ -24,7 +24,7 @@ static void add_row(struct table *table, const struct listing *listing, const st
 {
 	const double efficiency = row_efficiency(listing->result, row);
 	const struct estimate fairness = row_fairness(row);
-	char *title = row_title(row->name, row->tasks);
+	AUTO_FREE char *title = row_title(row->name, row->tasks);
 
 	table_row(table);
 	table_text(table, title);
@@ -34,7 +34,6 @@ static void add_row(struct table *table, const struct listing *listing, const st
 	add_percent(table, metric_of_row(&metrics[AT_IDLE], row));
 	if (!isnan(fairness.low + fairness.high))
 		table_cell(table, "%.0f..%.0f%%", 100 * fairness.low, 100 * fairness.high);
-	free(title);
 }
 
 static void fill(struct table *table, const struct listing *listing)

@@ -34,7 +34,7 @@ static char *facts_text(json_t *facts)
 
 	json_object_foreach(facts, key, value) {
 		const size_t flags = JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(4);
-		char *dump = json_dumps(value, flags), *name = xstrdup(key);
+		AUTO_FREE char *dump = json_dumps(value, flags), *name = xstrdup(key);
 		const char *text = json_is_string(value) ? json_string_value(value) : dump;
 
 		for (char *c = name; (c = strchr(c, '_'));)
@@ -44,8 +44,6 @@ static char *facts_text(json_t *facts)
 				  number_text(json_real_value(value)).text);
 		else if (text && !json_is_null(value))
 			words_add(&phrases, "%s: %s", name, text);
-		free(dump);
-		free(name);
 	}
 	words_sort(&phrases);
 	return words_take(&phrases, "; ");
@@ -53,7 +51,7 @@ static char *facts_text(json_t *facts)
 
 static void add_cycles(struct words *phrases, const struct row *row)
 {
-	json_t *counters = row_counters_per_op(row);
+	AUTO_JSON *counters = row_counters_per_op(row);
 	const double cycles = json_number_at(counters, "cycles");
 
 	/* Beside other counters, cycles are in the counters' table. */
@@ -61,13 +59,12 @@ static void add_cycles(struct words *phrases, const struct row *row)
 		words_add(phrases, "%s cycles", number_text(cycles).text);
 	else if (!isnan(row_tsc_ticks(row)))
 		words_add(phrases, "%s TSC ticks", number_text(row_tsc_ticks(row)).text);
-	json_decref(counters);
 }
 
 static void add_details(struct table *table, const struct row *row, struct estimate twin_ns)
 {
 	const struct figures twin = time_change_figures(twin_ns);
-	char *partners = row_partners(row), *facts = facts_text(row->facts);
+	AUTO_FREE char *partners = row_partners(row), *facts = facts_text(row->facts);
 	struct words phrases = { 0 };
 
 	if (partners)
@@ -87,7 +84,7 @@ static void add_details(struct table *table, const struct row *row, struct estim
 	if (*facts)
 		words_add(&phrases, "%s", facts);
 
-	char *line = words_take(&phrases, "; ");
+	AUTO_FREE char *line = words_take(&phrases, "; ");
 
 	if (*line)
 		table_detail(table, "%s", line);
@@ -96,20 +93,16 @@ static void add_details(struct table *table, const struct row *row, struct estim
 			     row->twin);
 	else if (*twin.value.text)
 		table_detail(table, "%s over %s", twin.value.text, row->twin);
-	free(line);
-	free(partners);
-	free(facts);
 }
 
 static void add_csv_cells(struct table *table, const struct listing *listing, const struct row *row)
 {
-	char *facts = facts_text(row->facts);
+	AUTO_FREE char *facts = facts_text(row->facts);
 
 	for (const struct field *field = row_fields; field->key; field++)
 		if (field->use & USE_CSV)
 			table_value(table, field_json(field, listing->result, row));
 	table_text(table, facts);
-	free(facts);
 }
 
 /* There is no room for both bounds, so the further one stands for them, rounded outwards. */
@@ -199,11 +192,10 @@ static void note_cpus(struct words *notes, const struct listing *listing)
 
 	for (size_t i = 0; i < listing->count; i++) {
 		const struct row *row = listing->rows[i];
-		char *title = row_title(row->name, row->tasks);
+		AUTO_FREE char *title = row_title(row->name, row->tasks);
 
 		if (row->cpus && row_has_time(row))
 			index_add(rows_by_cpus, row->cpus, title);
-		free(title);
 	}
 	json_object_foreach(rows_by_cpus, cpus, rows)
 		if (!usual ||
@@ -212,18 +204,16 @@ static void note_cpus(struct words *notes, const struct listing *listing)
 	if (usual)
 		words_add(&phrases, "%s", usual);
 	json_object_foreach(rows_by_cpus, cpus, rows) {
-		char *list = index_list(rows);
+		AUTO_FREE char *list = index_list(rows);
 
 		if (cpus != usual)
 			words_add(&phrases, "%s for %s", cpus, list);
-		free(list);
 	}
 
-	char *line = words_take(&phrases, "; ");
+	AUTO_FREE char *line = words_take(&phrases, "; ");
 
 	if (usual)
 		words_add(notes, "CPUs used: %s.", line);
-	free(line);
 	json_decref(rows_by_cpus);
 }
 

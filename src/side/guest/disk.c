@@ -21,7 +21,7 @@
 
 static int format(const char *program, int fd, struct error *err)
 {
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 
 	words_add(&argv, "%s", program);
 	words_split(&argv, LAYOUT, " ");
@@ -34,15 +34,12 @@ static int format(const char *program, int fd, struct error *err)
 		.own_group = true,
 		.death_signal = SIGKILL,
 	};
-	const int ret = child_run(&(struct child){ .how = how, .name = "mke2fs" }, err) ? -1 : 0;
-
-	words_free(&argv);
-	return ret;
+	return child_run(&(struct child){ .how = how, .name = "mke2fs" }, err) ? -1 : 0;
 }
 
 int disk_create(const char *dir, struct error *err)
 {
-	char *program = find_program("mke2fs");
+	AUTO_FREE char *program = find_program("mke2fs");
 
 	if (!program)
 		return error_set(err, "a guest's scratch disk needs mke2fs; install e2fsprogs");
@@ -51,7 +48,6 @@ int disk_create(const char *dir, struct error *err)
 	const int ret = fd < 0 || ftruncate(fd, DISK_BYTES) ? error_set(err, "%s", strerror(errno))
 							    : format(program, fd, err);
 
-	free(program);
 	if (!ret)
 		return fd;
 	if (fd >= 0)

@@ -101,7 +101,7 @@ static void send_symbols(void)
 
 static int serve(void)
 {
-	json_t *orders = json_load_file(GUEST_ORDERS, 0, NULL);
+	AUTO_JSON *orders = json_load_file(GUEST_ORDERS, 0, NULL);
 	struct agent_options options = {
 		.dir = GUEST_SCRATCH,
 		.no_disk = json_text_at(orders, "no_disk"),
@@ -128,10 +128,7 @@ static int serve(void)
 	/* The serial console is slow, and is written with interrupts off. */
 	klogctl(SYSLOG_ACTION_CONSOLE_LEVEL, NULL, ERRORS_ONLY);
 
-	const int status = agent_serve(&options);
-
-	json_decref(orders);
-	return status;
+	return agent_serve(&options);
 }
 
 /* In a child, since init is immune to signals and inherits every orphan. */

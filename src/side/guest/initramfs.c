@@ -52,10 +52,9 @@ static void add(FILE *out, struct cpio_entry entry, const void *data, size_t siz
 static void add_file(FILE *out, const char *path, const void *data, size_t size)
 {
 	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
-		char *parent = xstrndup(path, (size_t)(slash - path));
+		AUTO_FREE char *parent = xstrndup(path, (size_t)(slash - path));
 
 		add(out, (struct cpio_entry){ parent, S_IFDIR | 0755, 0, 0 }, "", 0);
-		free(parent);
 	}
 	add(out, (struct cpio_entry){ path, S_IFREG | 0755, 0, 0 }, data, size);
 }
@@ -74,10 +73,9 @@ static int write_archive(int fd, const struct bundle *programs, const json_t *or
 	for (size_t i = 0; i < ARRAY_SIZE(skeleton); i++)
 		add(out, skeleton[i], "", 0);
 	for (const struct carried *at = programs->at; at < programs->at + programs->count; at++) {
-		char *bytes = image_bytes(&at->image);
+		AUTO_FREE char *bytes = image_bytes(&at->image);
 
 		add_file(out, at->path ?: GUEST_INIT, bytes, at->image.size);
-		free(bytes);
 	}
 	add_text(out, GUEST_ORDERS, text ?: "");
 	/* A server that starts as root looks up whom it might become. */

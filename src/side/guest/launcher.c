@@ -21,16 +21,13 @@
 static int make_initramfs(const struct side *side, const char *no_disk, struct error *err)
 {
 	const struct guest *guest = side->settings;
-	json_t *orders = json_pack("{so so sb}", "with", json_text(side->with), "no_disk",
-				   json_text(no_disk), "send_symbols",
-				   guest->plugin && !guest->plugin->symbols.count);
+	AUTO_JSON *orders = json_pack("{so so sb}", "with", json_text(side->with), "no_disk",
+				      json_text(no_disk), "send_symbols",
+				      guest->plugin && !guest->plugin->symbols.count);
 
 	json_object_update(orders, guest->preparation);
 
-	const int fd = initramfs_create(&guest->programs, orders, err);
-
-	json_decref(orders);
-	return fd;
+	return initramfs_create(&guest->programs, orders, err);
 }
 
 /* Each vCPU then finds the features of the core that it will stay on, and memory near that. */
@@ -48,7 +45,7 @@ static int start_qemu(struct side *side, int initramfs, int disk, struct error *
 	const struct guest *guest = side->settings;
 	int files[5] = { guest->image.fd, initramfs, disk };
 	size_t nr_files = disk < 0 ? 2 : 3;
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 	struct cpus home;
 	int port[2];
 
@@ -80,19 +77,17 @@ static int start_qemu(struct side *side, int initramfs, int disk, struct error *
 	if (side->pid > 0 && !side->emulated)
 		pin_for_boot(side);
 	close(port[1]);
-	words_free(&argv);
 	return side->pid > 0 ? 0 : -1;
 }
 
 static void carry_programs(struct guest *guest, const struct bench *bench)
 {
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 
 	words_split(&names, bench->programs ?: "", " ");
 	if (own_of(bench))
 		words_append(&names, &own_of(bench)->command);
 	bundle_add_command(&guest->programs, &names);
-	words_free(&names);
 }
 
 static int start(struct side *side, const struct plan *plan, struct error *err)
@@ -161,7 +156,7 @@ static void explain_kernel(const struct side *side, struct error *err)
 {
 	const struct guest *guest = side->settings;
 	const char *when = side->answered ? "while measuring" : "while booting";
-	char *log = capture_text(guest->console);
+	AUTO_FREE char *log = capture_text(guest->console);
 	const char *panic = strstr(log, PANIC);
 
 	if (panic)
@@ -176,7 +171,6 @@ static void explain_kernel(const struct side *side, struct error *err)
 			     "%s, and its console is empty: does the kernel have "
 			     "CONFIG_SERIAL_8250_CONSOLE, and is --memory enough?",
 			     err->text);
-	free(log);
 }
 
 static void explain(struct side *side, struct error *err)

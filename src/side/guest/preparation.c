@@ -28,7 +28,7 @@ static int plan_modules(const struct words *words, struct bundle *bundle, json_t
 
 	for (size_t i = 0; !ret && i < words->count; i++) {
 		const char *word = words->at[i];
-		char *path = xasprintf("/modules/%zu/%s", i, basename(word));
+		AUTO_FREE char *path = xasprintf("/modules/%zu/%s", i, basename(word));
 
 		if (is_module(word)) {
 			json_array_append_new(list, module = json_array());
@@ -38,38 +38,34 @@ static int plan_modules(const struct words *words, struct bundle *bundle, json_t
 		}
 		json_array_append_new(module, json_text(is_module(word) ? path : word));
 		words_add(shown, "%s", is_module(word) ? basename(word) : word);
-		free(path);
 	}
 	return ret;
 }
 
 static int plan_setup(const char *text, struct bundle *bundle, json_t *orders, struct error *err)
 {
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 	const int ret = words_split_shell(&argv, text, err);
 
 	if (!ret && argv.count) {
 		bundle_add_command(bundle, &argv);
 		json_object_set_new(orders, "setup", json_words(&argv));
 	}
-	words_free(&argv);
 	return ret ? error_set(err, "--setup: %s", err->text) : 0;
 }
 
 int preparation_plan(const char *modules, const char *setup, struct bundle *bundle, json_t *orders,
 		     json_t *description, struct error *err)
 {
-	struct words words = { 0 }, shown = { 0 };
+	AUTO_WORDS words = { 0 }, shown = { 0 };
 	json_t *list = json_array();
 	const int ret = words_split_shell(&words, modules ?: "", err)
 				?: plan_modules(&words, bundle, list, &shown, err);
-	char *names = words_take(&shown, " ");
+	AUTO_FREE char *names = words_take(&shown, " ");
 
 	json_object_set_new(orders, "modules", list);
 	json_set_text(description, "modules", *names ? names : NULL);
 	json_set_text(description, "setup", setup && *setup ? setup : NULL);
-	free(names);
-	words_free(&words);
 	return ret ? error_set(err, "--modules: %s", err->text)
 		   : plan_setup(setup ?: "", bundle, orders, err);
 }
@@ -95,11 +91,10 @@ static int load_module(const json_t *module, struct error *err)
 	for (size_t i = 1; i < json_array_size(module); i++)
 		words_add(&words, "%s", json_string_value(json_array_get(module, i)));
 
-	char *parameters = words_take(&words, " ");
+	AUTO_FREE char *parameters = words_take(&words, " ");
 	const long ret = sys3(SYS_finit_module, fd, parameters,
 			      compressed ? MODULE_INIT_COMPRESSED_FILE : 0);
 
-	free(parameters);
 	close(fd);
 	return ret ? error_set(err, "the guest cannot load %s: %s", basename(path),
 			       hint(ret, compressed))
@@ -122,7 +117,7 @@ static int run_setup(const struct words *argv, struct error *err)
 int preparation_carry_out(const json_t *orders, struct error *err)
 {
 	const json_t *modules = json_at(orders, "modules");
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < json_array_size(modules); i++)
@@ -130,6 +125,5 @@ int preparation_carry_out(const json_t *orders, struct error *err)
 	json_argv_at(orders, "setup", &argv);
 	if (!ret && argv.count)
 		ret = run_setup(&argv, err);
-	words_free(&argv);
 	return ret;
 }

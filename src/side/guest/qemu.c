@@ -88,8 +88,8 @@ static int add_users_arguments(struct words *argv, const struct guest *guest, st
 
 int qemu_check(const struct side *side, struct error *err)
 {
-	struct words argv = { 0 };
-	char *program = find_qemu();
+	AUTO_WORDS argv = { 0 };
+	AUTO_FREE char *program = find_qemu();
 	int ret = add_users_arguments(&argv, side->settings, err) ?: check_length(side, err);
 
 	if (!ret && !program)
@@ -97,8 +97,6 @@ int qemu_check(const struct side *side, struct error *err)
 				     "qemu-system-x86 or " RED_HATS_QEMU);
 	if (!ret && !side->emulated)
 		ret = check_kvm(err);
-	words_free(&argv);
-	free(program);
 	return ret;
 }
 
@@ -169,7 +167,7 @@ static void add_plugin(struct words *argv, const struct plugin *plugin)
 void qemu_load_plugin(const struct plugin *plugin, struct error *said)
 {
 	const int files[] = { plugin->code_fd, plugin->ledger_fd };
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 
 	words_give(&argv, find_qemu() ?: xstrdup(QEMU));
 	words_split(&argv, "-nodefaults -no-user-config -display none -machine none -accel tcg",
@@ -185,7 +183,6 @@ void qemu_load_plugin(const struct plugin *plugin, struct error *said)
 
 	if (!child_run(&(struct child){ .how = how, .name = "it" }, said))
 		error_format(said, "it ignores -plugin");
-	words_free(&argv);
 }
 
 json_t *qemu_version(void)
@@ -214,7 +211,7 @@ int qemu_command(struct words *argv, const struct side *side, int initramfs, int
 		 struct error *err)
 {
 	const struct guest *guest = side->settings;
-	char *program = find_qemu(), *line = kernel_command_line(side);
+	AUTO_FREE char *program = find_qemu(), *line = kernel_command_line(side);
 
 	words_add(argv, "%s", program ? program : QEMU);
 	add_machine(argv, side);
@@ -231,7 +228,5 @@ int qemu_command(struct words *argv, const struct side *side, int initramfs, int
 	words_add(argv, FD_PATH, initramfs);
 	words_add(argv, "-append");
 	words_add(argv, "%s", line);
-	free(line);
-	free(program);
 	return add_users_arguments(argv, guest, err);
 }

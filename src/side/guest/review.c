@@ -11,14 +11,13 @@
 /* What is attached to a process of the host does not reach a guest's system calls. */
 static void check_beneath(const struct guest *guest, struct result *result)
 {
-	struct notices notices = { 0 };
+	AUTO_NOTICES notices = { 0 };
 
 	notices_read(&notices, guest->beneath);
 	for (const struct notice *at = notices.at; at < notices.at + notices.count; at++)
 		if (!text_lists("seccomp audit", at->code))
 			notices_add(&result->notices, at->code,
 				    "on the machine under the guest, %s", at->text);
-	notices_free(&notices);
 }
 
 static void check_mitigations(const struct guest *guest, struct result *result)
@@ -35,12 +34,11 @@ static void check_mitigations(const struct guest *guest, struct result *result)
 				  hosts);
 	}
 
-	char *list = words_take(&lines, "; ");
+	AUTO_FREE char *list = words_take(&lines, "; ");
 
 	if (*list)
 		notices_add(&result->notices, "guest-mitigations",
 			    "the guest's mitigations are not its host's: %s", list);
-	free(list);
 }
 
 static void check_switches(const struct guest *guest, struct result *result)
@@ -49,14 +47,13 @@ static void check_switches(const struct guest *guest, struct result *result)
 
 	mitigations_of_host_only(&names, guest->append);
 
-	char *list = words_take(&names, ", ");
+	AUTO_FREE char *list = words_take(&names, ", ");
 
 	if (*list)
 		notices_add(&result->notices, "no-effect",
 			    "a guest cannot switch %s; --host with --reboot does that on a real "
 			    "machine",
 			    list);
-	free(list);
 }
 
 static void check_memory_disk(struct result *result)
@@ -89,14 +86,13 @@ static void check_vcpus(const struct guest *guest, struct result *result)
 
 static void check_disk(const struct side *side, struct result *result)
 {
-	json_t *beneath =
+	AUTO_JSON *beneath =
 		json_at(result->filesystem, "driver") ? host_filesystem(NULL, side->dir) : NULL;
 
 	if (json_true_at(beneath, "fsync_free"))
 		notices_add(&result->notices, "fsync-free",
 			    "the guest's disk lies where the host's fsync reaches no device; "
 			    "choose another place with --dir");
-	json_decref(beneath);
 }
 
 void guest_review(const struct plan *plan, struct document *doc, size_t index)

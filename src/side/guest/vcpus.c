@@ -69,11 +69,10 @@ static unsigned int pin_threads(pid_t qemu, DIR *threads, const struct guest *gu
 
 bool vcpus_pin(pid_t qemu, const struct guest *guest)
 {
-	char *path = xasprintf("/proc/%d/task", qemu);
+	AUTO_FREE char *path = xasprintf("/proc/%d/task", qemu);
 	DIR *threads = opendir(path);
 	struct topology host;
 
-	free(path);
 	if (!threads)
 		return false;
 	topology_read(&host, "", &guest->host_cpus);

@@ -31,11 +31,9 @@ static int carry(struct bundle *bundle, const char *from, const char *to, char *
 
 static int carry_library(struct bundle *bundle, const char *from, const char *to, struct error *err)
 {
-	char *loader = NULL;
-	const int ret = has(bundle, to) ? 0 : carry(bundle, from, to, &loader, err);
+	AUTO_FREE char *loader = NULL;
 
-	free(loader);
-	return ret;
+	return has(bundle, to) ? 0 : carry(bundle, from, to, &loader, err);
 }
 
 /* The loader prints "NAME => PATH (ADDRESS)" for each library. */
@@ -71,7 +69,7 @@ static int list_libraries(struct words *paths, const char *loader, const char *p
 static int add_libraries(struct bundle *bundle, const char *loader, const char *program,
 			 struct error *err)
 {
-	struct words paths = { 0 };
+	AUTO_WORDS paths = { 0 };
 	const char *libc = loader;
 	int ret = carry_library(bundle, loader, loader, err)
 			  ?: list_libraries(&paths, loader, program, err);
@@ -80,13 +78,11 @@ static int add_libraries(struct bundle *bundle, const char *loader, const char *
 		if (text_starts(basename(paths.at[i]), "libc.so"))
 			libc = paths.at[i];
 	for (size_t i = 0; !ret && i < paths.count; i++) {
-		char *to = xasprintf("%.*s%s", (int)(basename(libc) - libc), libc,
-				     basename(paths.at[i]));
+		AUTO_FREE char *to = xasprintf("%.*s%s", (int)(basename(libc) - libc), libc,
+					       basename(paths.at[i]));
 
 		ret = carry_library(bundle, paths.at[i], to, err);
-		free(to);
 	}
-	words_free(&paths);
 	return ret;
 }
 
@@ -150,29 +146,28 @@ int bundle_add_file(struct bundle *bundle, const char *from, const char *to, str
 /* Adds the words of a script to the names. */
 static void add_program(struct bundle *bundle, const char *name, struct words *names)
 {
-	char *to = xasprintf(*name == '/' ? "%s" : strchr(name, '/') ? "/%s" : "/bin/%s", name);
-	char *from = has(bundle, to) ? NULL : find_program(name), *script = NULL;
+	AUTO_FREE char *to = xasprintf(*name == '/'	   ? "%s"
+				       : strchr(name, '/') ? "/%s"
+							   : "/bin/%s",
+				       name);
+	AUTO_FREE char *from = has(bundle, to) ? NULL : find_program(name), *script = NULL;
 	struct error ignored;
 
 	if (from && add(bundle, from, to, &ignored))
 		script = read_file(from, MOST_SCRIPT_BYTES, NULL);
 	if (text_starts(script, "#!") && !bundle_add_file(bundle, from, to, &ignored))
 		words_split(names, script, BETWEEN_WORDS);
-	free(script);
-	free(to);
-	free(from);
 }
 
 void bundle_add_command(struct bundle *bundle, const struct words *argv)
 {
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 
 	words_append(&names, argv);
 	for (size_t i = 0; i < argv->count; i++)
 		words_split(&names, argv->at[i], BETWEEN_WORDS);
 	for (size_t i = 0; i < names.count; i++)
 		add_program(bundle, names.at[i], &names);
-	words_free(&names);
 }
 
 uint64_t bundle_hash(const struct bundle *bundle)

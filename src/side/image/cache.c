@@ -20,13 +20,12 @@
 /* What lies there is executed, so nobody else may be able to write there. */
 static bool is_usable(const char *path)
 {
-	char *parent = xstrndup(path, (size_t)(basename(path) - path));
+	AUTO_FREE char *parent = xstrndup(path, (size_t)(basename(path) - path));
 	struct statvfs system;
 	struct stat st;
 
 	mkdir(parent, 0700);
 	mkdir(path, 0755);
-	free(parent);
 	return *path == '/' && !lstat(path, &st) && S_ISDIR(st.st_mode) && st.st_uid == geteuid() &&
 	       !(st.st_mode & 022) && !statvfs(path, &system) &&
 	       !(system.f_flag & (ST_NOEXEC | ST_RDONLY));
@@ -43,7 +42,7 @@ static bool is_own(const char *path)
 static char *find_root(struct error *err)
 {
 	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-	struct words places = { 0 };
+	AUTO_WORDS places = { 0 };
 	char *root = NULL;
 
 	if (text_starts(cache, "/"))
@@ -56,7 +55,6 @@ static char *find_root(struct error *err)
 	if (!root)
 		error_format(err, "--bench cannot keep a program in %s; set XDG_CACHE_HOME",
 			     places.at[0]);
-	words_free(&places);
 	return root;
 }
 
@@ -66,12 +64,11 @@ static void prune(const char *root)
 	struct stat st;
 
 	for (const struct dirent *entry; dir && (entry = readdir(dir));) {
-		char *path = xasprintf("%s/%s", root, entry->d_name);
+		AUTO_FREE char *path = xasprintf("%s/%s", root, entry->d_name);
 
 		if (text_starts(entry->d_name, PREFIX) && !lstat(path, &st) &&
 		    st.st_mtime < time(NULL) - KEPT_S)
 			remove_tree(path);
-		free(path);
 	}
 	if (dir)
 		closedir(dir);
@@ -81,7 +78,7 @@ static void prune(const char *root)
 static int fill(const char *path, int (*make)(const char *, void *, struct error *), void *context,
 		struct error *err)
 {
-	char *draft = xasprintf("%s.XXXXXX", path);
+	AUTO_FREE char *draft = xasprintf("%s.XXXXXX", path);
 	int ret = mkdtemp(draft) && !chmod(draft, 0755)
 			  ? make(draft, context, err)
 			  : error_set(err, "cannot make %s: %s", path, strerror(errno));
@@ -89,14 +86,13 @@ static int fill(const char *path, int (*make)(const char *, void *, struct error
 	if (!ret && rename(draft, path) && !is_directory(path))
 		ret = error_set(err, "cannot make %s: %s", path, strerror(errno));
 	remove_tree(draft);
-	free(draft);
 	return ret;
 }
 
 char *cache_get(uint64_t key, int (*make)(const char *dir, void *context, struct error *err),
 		void *context, struct error *err)
 {
-	char *root = find_root(err);
+	AUTO_FREE char *root = find_root(err);
 	char *path = root ? xasprintf("%s/" PREFIX "%016" PRIx64, root, key) : NULL;
 
 	if (path && utimensat(AT_FDCWD, path, NULL, 0)) {
@@ -106,6 +102,5 @@ char *cache_get(uint64_t key, int (*make)(const char *dir, void *context, struct
 			path = NULL;
 		}
 	}
-	free(root);
 	return path;
 }

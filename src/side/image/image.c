@@ -249,10 +249,9 @@ char *image_bytes(const struct image *image)
 
 uint64_t image_hash(const struct image *image)
 {
-	char *bytes = image_bytes(image);
+	AUTO_FREE char *bytes = image_bytes(image);
 	const uint64_t hash = bytes_hash(0, bytes, image->size);
 
-	free(bytes);
 	return hash;
 }
 

@@ -32,12 +32,11 @@ static char *find_kit(struct error *err)
 	char *own = own_path(), *kit = NULL;
 
 	for (size_t i = 0; own && !kit && i < ARRAY_SIZE(places); i++) {
-		char *object =
+		AUTO_FREE char *object =
 			xasprintf("%.*s%s/syscost.o", (int)(basename(own) - own), own, places[i]);
 
 		if (!access(object, R_OK))
 			kit = xstrndup(object, (size_t)(basename(object) - object) - 1);
-		free(object);
 	}
 	free(own);
 	if (!kit)
@@ -74,12 +73,11 @@ static int prepare(struct build *build, struct error *err)
 		return -1;
 	words_split(&build->compile_flags, NEEDED_FLAGS, " ");
 
-	char *facts = xasprintf("%s %ld %ld.%ld %s %s %s", build->kit, (long)st.st_size,
-				st.st_ctim.tv_sec, st.st_ctim.tv_nsec, getenv("CC") ?: "",
-				getenv("CFLAGS") ?: "", getenv("LDLIBS") ?: "");
+	AUTO_FREE char *facts = xasprintf("%s %ld %ld.%ld %s %s %s", build->kit, (long)st.st_size,
+					  st.st_ctim.tv_sec, st.st_ctim.tv_nsec, getenv("CC") ?: "",
+					  getenv("CFLAGS") ?: "", getenv("LDLIBS") ?: "");
 
 	build->key = text_hash(0, facts);
-	free(facts);
 	return 0;
 }
 
@@ -175,8 +173,8 @@ static int write_list(const struct build *build, const char *path, struct error 
 static int make_program(const char *dir, void *context, struct error *err)
 {
 	const struct build *build = context;
-	char *list = xasprintf("%s/list.c", dir);
-	struct words argv = { 0 };
+	AUTO_FREE char *list = xasprintf("%s/list.c", dir);
+	AUTO_WORDS argv = { 0 };
 	int ret = write_list(build, list, err);
 
 	words_append(&argv, &build->compiler);
@@ -193,8 +191,6 @@ static int make_program(const char *dir, void *context, struct error *err)
 	ret = ret
 		      ?: run(&argv, NULL, "do not link; $LDLIBS names further libraries",
 			     "the files", err);
-	words_free(&argv);
-	free(list);
 	return ret;
 }
 
@@ -206,10 +202,9 @@ char *link_own_program(const struct words *files, struct error *err)
 	for (size_t i = 0; !ret && i < files->count; i++)
 		ret = add_file(&build, files->at[i], err);
 
-	char *dir = ret ? NULL : cache_get(build.key, make_program, &build, err);
+	AUTO_FREE char *dir = ret ? NULL : cache_get(build.key, make_program, &build, err);
 	char *program = dir ? xasprintf("%s/syscost", dir) : NULL;
 
-	free(dir);
 	free(build.kit);
 	free(build.headers);
 	words_free(&build.compiler);

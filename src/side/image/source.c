@@ -32,31 +32,27 @@ static char *marked_file(const char *line)
 /* Line ends make no difference. */
 static uint64_t hash_lines(uint64_t hash, const char *path)
 {
-	char *text = read_file(path, MOST_SOURCE_BYTES, NULL);
-	struct words lines = { 0 };
+	AUTO_FREE char *text = read_file(path, MOST_SOURCE_BYTES, NULL);
+	AUTO_WORDS lines = { 0 };
 
 	words_split(&lines, text ?: "", "\r\n");
 	for (size_t i = 0; i < lines.count; i++)
 		hash = text_hash(hash + 1, lines.at[i]);
-	words_free(&lines);
-	free(text);
 	return hash;
 }
 
 uint64_t source_hash(char *preprocessed, const char *headers)
 {
 	uint64_t hash = text_hash(0, getenv("CFLAGS"));
-	struct words seen = { 0 };
+	AUTO_WORDS seen = { 0 };
 
 	for (const char *line; (line = strsep(&preprocessed, "\n"));) {
-		char *name = marked_file(line);
+		AUTO_FREE char *name = marked_file(line);
 
 		if (name && !text_starts(name, headers) && !words_have(&seen, name)) {
 			words_add(&seen, "%s", name);
 			hash = hash_lines(hash, name);
 		}
-		free(name);
 	}
-	words_free(&seen);
 	return hash;
 }

@@ -22,10 +22,9 @@
 int boot_check_machine(struct rebooter *rebooter, struct error *err)
 {
 	struct machine *machine = rebooter->machine;
-	char *own = read_attribute("/proc/sys/kernel/random/boot_id");
+	AUTO_FREE char *own = read_attribute("/proc/sys/kernel/random/boot_id");
 	const bool may_be_ours = !own || text_is(machine->now.boot, own);
 
-	free(own);
 	if (may_be_ours)
 		return error_set(err, "it is the machine that syscost is running on, and will not "
 				      "be rebooted; run syscost on another");
@@ -38,12 +37,11 @@ static bool needs_initrd(const char *line)
 {
 	static const char *const roots[] = { "root=UUID=", "root=LABEL=", "root=ZFS=",
 					     "root=/dev/mapper/", "root=/dev/disk/" };
-	char *root = arguments_find(line, "root");
+	AUTO_FREE char *root = arguments_find(line, "root");
 	bool needs = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(roots); i++)
 		needs |= text_starts(root, roots[i]);
-	free(root);
 	return needs;
 }
 
@@ -125,7 +123,7 @@ static enum sighting look(struct rebooter *rebooter, const char *old, int64_t wa
 
 static int await_machine(struct rebooter *rebooter, struct error *err)
 {
-	char *old = xstrdup(rebooter->under_way ? rebooter->machine->now.boot : NULL);
+	AUTO_FREE char *old = xstrdup(rebooter->under_way ? rebooter->machine->now.boot : NULL);
 	const double timeout_s = (double)rebooter->timeout_ns / NS_PER_S;
 	const int64_t start_ns = now_ns();
 	enum sighting seen = SEEN_NOTHING;
@@ -137,7 +135,6 @@ static int await_machine(struct rebooter *rebooter, struct error *err)
 		if (seen < SEEN_STAYING)
 			pause_for(waited_ns < EAGER_NS ? RETRY_NS : LATE_RETRY_NS);
 	}
-	free(old);
 	if (seen < SEEN_STAYING && interrupt_pending())
 		return error_set(err, "interrupted");
 	if (seen == SEEN_WANTED && rebooter->under_way)
@@ -226,7 +223,7 @@ static int start_by_kexec(struct rebooter *rebooter, const struct boot_order *or
 static int run_command(const struct rebooter *rebooter, const struct boot_order *order,
 		       const char *line, struct error *err)
 {
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 
 	words_add(&argv, "env");
 	words_add(&argv, "SYSCOST_HOST=%s", rebooter->machine->destination);
@@ -242,7 +239,6 @@ static int run_command(const struct rebooter *rebooter, const struct boot_order 
 	const pid_t pid = spawn_start(
 		&(struct spawn){ .argv = argv.at, .out = STDERR_FILENO, .own_group = true }, err);
 
-	words_free(&argv);
 	if (pid < 0)
 		return -1;
 
@@ -283,12 +279,12 @@ static int check_arrival(const struct rebooter *rebooter, const struct boot_orde
 			 struct error *err)
 {
 	const struct identity *now = &rebooter->machine->now;
-	struct words names = { 0 };
+	AUTO_WORDS names = { 0 };
 
 	if (!kernel_is_running(order->kernel, now))
 		return error_set(err, "with another kernel, %s %s", now->release, now->build);
 
-	char *line = command_line(rebooter, order);
+	AUTO_FREE char *line = command_line(rebooter, order);
 
 	words_append(&names, &rebooter->varied);
 	if (!rebooter->command || !order->label) {
@@ -296,11 +292,7 @@ static int check_arrival(const struct rebooter *rebooter, const struct boot_orde
 		arguments_names(&names, "panic " TRIAL_MARK);
 	}
 
-	const int ret = arguments_check(line, now->command_line, &names, err);
-
-	words_free(&names);
-	free(line);
-	return ret;
+	return arguments_check(line, now->command_line, &names, err);
 }
 
 static struct boot_order way_back(const struct rebooter *rebooter)
@@ -318,11 +310,10 @@ bool boot_is_first(const struct rebooter *rebooter)
 
 int boot_into(struct rebooter *rebooter, const struct boot_order *order, struct error *err)
 {
-	char *line = command_line(rebooter, order);
+	AUTO_FREE char *line = command_line(rebooter, order);
 	const int ret = rebooter->command ? start_by_command(rebooter, order, line, err)
 					  : start_by_kexec(rebooter, order, line, err);
 
-	free(line);
 	if (ret)
 		return BOOT_NOT_TRIED;
 	if (boot_reach(rebooter, err))

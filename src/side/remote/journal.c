@@ -19,8 +19,8 @@
 void journal_find(struct words *dirs, const char *prefix)
 {
 	const char *stem = basename(prefix);
-	char *parent = xasprintf("%.*s.", (int)(stem - prefix), prefix);
-	struct dirent **entries = NULL;
+	AUTO_FREE char *parent = xasprintf("%.*s.", (int)(stem - prefix), prefix);
+	AUTO_FREE struct dirent **entries = NULL;
 
 	for (int i = scandir(parent, &entries, NULL, alphasort); i-- > 0; free(entries[i])) {
 		const char *name = entries[i]->d_name;
@@ -29,14 +29,11 @@ void journal_find(struct words *dirs, const char *prefix)
 		    !text_is(strrchr(name, '.'), ".boots"))
 			continue;
 
-		char *state = xasprintf("%s%s/" STATE, prefix, name + strlen(stem));
+		AUTO_FREE char *state = xasprintf("%s%s/" STATE, prefix, name + strlen(stem));
 
 		if (!access(state, F_OK))
 			words_give(dirs, xstrndup(state, strlen(state) - strlen("/" STATE)));
-		free(state);
 	}
-	free(entries);
-	free(parent);
 }
 
 void journal_start(struct journal *journal, const char *dir)
@@ -71,7 +68,7 @@ static bool is_whole(const json_t *state)
 
 int journal_resume(struct journal *journal, const char *dir, struct error *err)
 {
-	char *path = xasprintf("%s/" STATE, dir);
+	AUTO_FREE char *path = xasprintf("%s/" STATE, dir);
 
 	*journal = (struct journal){ xstrdup(dir), NULL, -1, true };
 
@@ -83,7 +80,6 @@ int journal_resume(struct journal *journal, const char *dir, struct error *err)
 				"%s is damaged; 'syscost compare' still reads the directories "
 				"beside it",
 				path);
-	free(path);
 	return ret;
 }
 
@@ -95,14 +91,12 @@ int journal_save(struct journal *journal, struct error *err)
 	if (journal->lock < 0 && lock(journal, err))
 		return -1;
 
-	char *path = xasprintf("%s/" STATE, journal->dir);
-	char *text = json_dumps(journal->state, JSON_INDENT(1));
+	AUTO_FREE char *path = xasprintf("%s/" STATE, journal->dir);
+	AUTO_FREE char *text = json_dumps(journal->state, JSON_INDENT(1));
 	const mode_t mask = umask(077);
 	const int ret = replace_file(path, text, strlen(text), err);
 
 	umask(mask);
-	free(text);
-	free(path);
 	return ret;
 }
 
@@ -124,12 +118,11 @@ void journal_free(struct journal *journal)
 int journal_pin(struct journal *journal, const char *what, uint64_t hash, struct error *err)
 {
 	json_t *pinned = json_at(journal->state, "pinned");
-	char *text = xasprintf("%016" PRIx64, hash);
+	AUTO_FREE char *text = xasprintf("%016" PRIx64, hash);
 	const bool same = text_is(json_string_value(json_object_get(pinned, what)), text);
 
 	if (!journal->resumed)
 		json_set_text(pinned, what, text);
-	free(text);
 	if (same || !journal->resumed)
 		return 0;
 	return error_set(err, "cannot resume %s: %s has changed since", journal->dir, what);
@@ -156,24 +149,20 @@ void journal_get_first(const struct journal *journal, struct identity *first)
 
 char *journal_boot_path(const struct journal *journal, size_t side, const char *label, size_t pair)
 {
-	char *name = xstrndup(label, LONGEST_LABEL);
+	AUTO_FREE char *name = xstrndup(label, LONGEST_LABEL);
 
 	for (char *c = name; *c; c++)
 		if (!isalnum((unsigned char)*c) && !strchr("=.,+-", *c))
 			*c = '_';
 
-	char *path = xasprintf("%s/%zu-%s/%02zu.json", journal->dir, side + 1, name, pair + 1);
-
-	free(name);
-	return path;
+	return xasprintf("%s/%zu-%s/%02zu.json", journal->dir, side + 1, name, pair + 1);
 }
 
 int journal_save_boot(const char *path, const char *text, struct error *err)
 {
-	char *parent = xstrndup(path, (size_t)(basename(path) - path));
+	AUTO_FREE char *parent = xstrndup(path, (size_t)(basename(path) - path));
 
 	/* If this fails, writing the file says why. */
 	mkdir(parent, 0777);
-	free(parent);
 	return replace_file(path, text, strlen(text), err);
 }

@@ -21,7 +21,7 @@ bool kernel_is_running(const struct kernel *kernel, const struct identity *boot)
 static int find_first(char **found, struct machine *machine, struct words *paths, struct error *err)
 {
 	struct exchange exchange = { 0 };
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 
 	words_add(&argv, "first_of");
 	words_append(&argv, paths);
@@ -30,7 +30,6 @@ static int find_first(char **found, struct machine *machine, struct words *paths
 
 	*found = status ? NULL : xstrdup(exchange.output);
 	free(exchange.output);
-	words_free(&argv);
 	words_free(paths);
 	return status < 0 ? -1 : !status;
 }
@@ -39,7 +38,7 @@ static int find_first(char **found, struct machine *machine, struct words *paths
 static int find_image(struct kernel *kernel, struct machine *machine, struct words *paths,
 		      const struct identity *boot, struct error *err)
 {
-	char *bytes = xasprintf("%d", BZIMAGE_HEAD_BYTES);
+	AUTO_FREE char *bytes = xasprintf("%d", BZIMAGE_HEAD_BYTES);
 	int status = 0;
 
 	for (size_t i = 0; status >= 0 && !kernel->image.path && i < paths->count; i++) {
@@ -54,7 +53,6 @@ static int find_image(struct kernel *kernel, struct machine *machine, struct wor
 		free(exchange.output);
 	}
 	words_free(paths);
-	free(bytes);
 	return status < 0 ? -1 : kernel->image.path != NULL;
 }
 
@@ -67,14 +65,13 @@ static char *release_of(const struct kernel *kernel)
 static void add_efi_places(struct words *paths, const char *line)
 {
 	static const char *const partitions[] = { "/boot", "/efi", "/boot/efi" };
-	char *argument = arguments_find(line, "initrd");
+	AUTO_FREE char *argument = arguments_find(line, "initrd");
 
 	for (char *slash = argument; slash && (slash = strchr(slash, '\\'));)
 		*slash = '/';
 	for (size_t i = 0; argument && i < ARRAY_SIZE(partitions); i++)
 		if (text_starts(argument, "initrd=/"))
 			words_add(paths, "%s%s", partitions[i], strchr(argument, '/'));
-	free(argument);
 }
 
 /* As Debian, Red Hat, SUSE, Alpine and Arch name them. */
@@ -82,7 +79,8 @@ static int find_initrd(struct kernel *kernel, struct machine *machine, const cha
 		       struct error *err)
 {
 	const char *file = basename(kernel->image.path);
-	char *name = text_starts(file, STEM) ? xstrdup(file + strlen(STEM)) : release_of(kernel);
+	AUTO_FREE char *name =
+		text_starts(file, STEM) ? xstrdup(file + strlen(STEM)) : release_of(kernel);
 	struct words paths = { 0 };
 
 	add_efi_places(&paths, line);
@@ -90,7 +88,6 @@ static int find_initrd(struct kernel *kernel, struct machine *machine, const cha
 	words_add(&paths, "/boot/initramfs-%s.img", name);
 	words_add(&paths, "/boot/initrd-%s", name);
 	words_add(&paths, "/boot/initramfs-%s", name);
-	free(name);
 	return find_first(&kernel->initrd.path, machine, &paths, err) < 0 ? -1 : 0;
 }
 
@@ -103,7 +100,7 @@ static void add_usual_places(struct words *paths, const char *release)
 int kernel_of_boot(struct kernel *kernel, struct machine *machine, const struct identity *boot,
 		   struct error *err)
 {
-	char *argument = arguments_find(boot->command_line, "BOOT_IMAGE");
+	AUTO_FREE char *argument = arguments_find(boot->command_line, "BOOT_IMAGE");
 	/* GRUB may put a device first, and counts from the partition. */
 	const char *loaded = argument ? strchr(argument, '/') : NULL;
 	struct words paths = { 0 };
@@ -114,7 +111,6 @@ int kernel_of_boot(struct kernel *kernel, struct machine *machine, const struct 
 	}
 	add_usual_places(&paths, boot->release);
 	words_add(&paths, "/boot/vmlinuz");
-	free(argument);
 
 	const int found = find_image(kernel, machine, &paths, boot, err);
 
@@ -138,7 +134,7 @@ static int check_modules(const struct kernel *kernel, struct machine *machine,
 			 const struct kernel *first, struct error *err)
 {
 	char *release = release_of(kernel), *usual = release_of(first), *found;
-	char *own = xasprintf("/lib/modules/%s/kernel", release);
+	AUTO_FREE char *own = xasprintf("/lib/modules/%s/kernel", release);
 	struct words paths = { 0 };
 
 	words_add(&paths, "%s", own);
@@ -151,7 +147,6 @@ static int check_modules(const struct kernel *kernel, struct machine *machine,
 			    "network built in",
 			    machine->destination, release, kernel->image.source);
 	free(found);
-	free(own);
 	free(usual);
 	free(release);
 	return ret < 0 ? -1 : 0;
@@ -166,10 +161,9 @@ static int take_local_image(struct kernel *kernel, struct machine *machine, cons
 		return -1;
 	bring(&kernel->image, machine, path, "kernel");
 
-	char *bytes = image_bytes(image);
+	AUTO_FREE char *bytes = image_bytes(image);
 
 	kernel->version = bzimage_version(bytes, image->size);
-	free(bytes);
 	return check_modules(kernel, machine, first, err);
 }
 

@@ -82,14 +82,12 @@ int machine_connect(struct machine *machine, int64_t patience_ns, struct error *
 {
 	const struct embedded *functions = embedded_find("far.sh");
 	const int64_t start_ns = now_ns();
-	char *dir = text_for_shell(machine->dir);
-	char *script = xasprintf("dir=%s\n%.*s", dir, (int)(functions->end - functions->start),
-				 functions->start);
+	AUTO_FREE char *dir = text_for_shell(machine->dir);
+	AUTO_FREE char *script = xasprintf(
+		"dir=%s\n%.*s", dir, (int)(functions->end - functions->start), functions->start);
 	const int ret = shell_open(&machine->shell, &machine->ssh, script, patience_ns, err)
 				?: identify(machine, patience_ns, err);
 
-	free(script);
-	free(dir);
 	if (ret)
 		shell_close(&machine->shell, 0);
 	else if (!machine->login_ns)
@@ -114,10 +112,10 @@ static bool send_if_asked(struct exchange *exchange, const char *line)
 	if (!text_is(line, PROMPT))
 		return false;
 
-	char *bytes = parcel->image ? image_bytes(parcel->image) : xasprintf("%s", STARTER);
+	AUTO_FREE char *bytes =
+		parcel->image ? image_bytes(parcel->image) : xasprintf("%s", STARTER);
 
 	shell_feed(parcel->shell, bytes, size_of(parcel));
-	free(bytes);
 	return true;
 }
 
@@ -126,12 +124,11 @@ int machine_put(struct machine *machine, const char *name, const struct image *i
 {
 	struct parcel *parcel = &(struct parcel){ &machine->shell, image };
 	struct exchange exchange = { .hear = send_if_asked, .context = parcel };
-	char *size = xasprintf("%zu", size_of(parcel));
+	AUTO_FREE char *size = xasprintf("%zu", size_of(parcel));
 	const int ret =
 		shell_run(parcel->shell, &exchange, WORDS("receive", name, size, PROMPT), err);
 
 	free(exchange.output);
-	free(size);
 	return ret ? error_set(err, "cannot copy %s there: %s", name, err->text) : 0;
 }
 

@@ -29,11 +29,9 @@ char *pairs_path(const struct plan *plan, size_t side, size_t pair)
 
 bool pairs_have(const struct plan *plan, size_t side, size_t pair)
 {
-	char *path = pairs_path(plan, side, pair);
-	const bool saved = !access(path, F_OK);
+	AUTO_FREE char *path = pairs_path(plan, side, pair);
 
-	free(path);
-	return saved;
+	return !access(path, F_OK);
 }
 
 size_t pairs_count(const struct plan *plan)
@@ -50,13 +48,12 @@ size_t pairs_count(const struct plan *plan)
 static int load_boot(struct document *boots, const struct plan *plan, size_t side, size_t pair,
 		     struct error *err)
 {
-	char *path = pairs_path(plan, side, pair);
+	AUTO_FREE char *path = pairs_path(plan, side, pair);
 	struct document one;
 	const int ret = document_load(&one, path, err);
 
 	if (!ret)
 		document_take_results(boots, &one);
-	free(path);
 	return ret;
 }
 
@@ -87,7 +84,7 @@ static int load_pairs(struct pairs *pairs, size_t count, struct error *err)
 
 static void merge_side(struct result *result, const struct pairs *pairs, size_t side, size_t count)
 {
-	const struct result **runs = xcalloc(count, sizeof(const struct result *));
+	AUTO_FREE const struct result **runs = xcalloc(count, sizeof(const struct result *));
 
 	for (size_t pair = 0; pair < count; pair++)
 		runs[pair] = &pairs->boots[side].results[pair];
@@ -95,7 +92,6 @@ static void merge_side(struct result *result, const struct pairs *pairs, size_t 
 	runs_merge_paired(result, runs, count, count);
 	result->label = xstrdup(pairs->plan->sides[side].label);
 	result->seed = (double)pairs->plan->seed;
-	free(runs);
 }
 
 int pairs_merge(struct document *doc, struct pairs *pairs, size_t count, struct error *err)

@@ -12,7 +12,7 @@
 struct reboot_settings *reboots_join(struct reboots *reboots, struct side *side, const char *append)
 {
 	struct reboot_settings *settings = xcalloc(1, sizeof(*settings));
-	char *shown = arguments_public(append);
+	AUTO_FREE char *shown = arguments_public(append);
 
 	settings->reboots = reboots;
 	settings->append = xstrdup(append);
@@ -22,7 +22,6 @@ struct reboot_settings *reboots_join(struct reboots *reboots, struct side *side,
 	json_set_text(side->description, "append", shown);
 	json_set_text(side->description, "rebooted",
 		      reboots->rebooter.command ? "--boot-with" : "kexec");
-	free(shown);
 	return settings;
 }
 
@@ -102,22 +101,19 @@ int reboots_choose_kernel(struct side *side, const char *initrd, struct error *e
 		    origin(&kernel->initrd) ?: "no initrd");
 	}
 
-	char *what = xasprintf("the kernel or initrd of side %zu", reboots->nr_kernels);
-	const int ret = journal_pin(&reboots->journal, what, kernel_hash(kernel), err);
+	AUTO_FREE char *what = xasprintf("the kernel or initrd of side %zu", reboots->nr_kernels);
 
-	free(what);
-	return ret;
+	return journal_pin(&reboots->journal, what, kernel_hash(kernel), err);
 }
 
 static int derive(struct side *copy, const char *append, struct error *err)
 {
 	const struct reboot_settings *original = copy->settings;
-	char *all = arguments_merge(original->append, append);
+	AUTO_FREE char *all = arguments_merge(original->append, append);
 	struct reboot_settings *settings = reboots_join(original->reboots, copy, all);
 
 	settings->kernel = original->kernel;
 	words_append(&settings->remote_run, &original->remote_run);
-	free(all);
 	return check_order(copy, err);
 }
 

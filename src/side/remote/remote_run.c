@@ -37,7 +37,7 @@ static bool show_progress(struct exchange *exchange, const char *line)
 /* Passes on all that it said, but keeps the last line for the error if there is to be one. */
 static void relay(const struct machine *machine, const char *said, struct error *err)
 {
-	struct words lines = { 0 };
+	AUTO_WORDS lines = { 0 };
 
 	words_split(&lines, said, "\r\n");
 	for (size_t i = 0; i < lines.count; i++) {
@@ -49,14 +49,13 @@ static void relay(const struct machine *machine, const char *said, struct error 
 		else
 			say("%s: %s", machine->destination, line);
 	}
-	words_free(&lines);
 }
 
 int remote_run_run(struct machine *machine, struct remote_run *remote_run, struct error *err)
 {
 	struct exchange exchange = { remote_run->patience_ns, show_progress, remote_run,
 				     .winds_up = true };
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 
 	words_add(&argv, "%s/syscost", machine->dir);
 	words_add(&argv, "remote-run");
@@ -79,7 +78,6 @@ int remote_run_run(struct machine *machine, struct remote_run *remote_run, struc
 	else if (!status && !answer)
 		error_format(err, "the syscost there gave no answer");
 	free(exchange.output);
-	words_free(&argv);
 	return remote_run->answer ? 0 : status == BAD_OPTIONS ? SCHEDULE_REFUSED : SCHEDULE_BROKEN;
 }
 
@@ -103,11 +101,10 @@ json_t *remote_run_check(struct machine *machine, const struct words *argv, stru
 int remote_run_await_services(struct machine *machine, struct error *err)
 {
 	struct exchange exchange = { .hear = show_progress };
-	char *seconds = xasprintf("%d", MOST_SETTLING_S);
+	AUTO_FREE char *seconds = xasprintf("%d", MOST_SETTLING_S);
 	const int ret = shell_run(&machine->shell, &exchange,
 				  WORDS("await_services", seconds, REMOTE_RUN_PROGRESS), err);
 
 	free(exchange.output);
-	free(seconds);
 	return ret ? -1 : 0;
 }

@@ -48,8 +48,8 @@ static void explain(struct shell *shell, int status, const struct exchange *exch
 	if (status == CHANNEL_CLOSED)
 		spawn_ended(shell->pid, NS_PER_S);
 
-	char *log = status < 0 ? capture_text(shell->log) : NULL;
-	char *said = last_words(log && *log ? log : exchange->output, LAST_WORDS, "; ");
+	AUTO_FREE char *log = status < 0 ? capture_text(shell->log) : NULL;
+	AUTO_FREE char *said = last_words(log && *log ? log : exchange->output, LAST_WORDS, "; ");
 	const char *colon = *said ? ": " : "";
 
 	if (status == CHANNEL_INTERRUPTED)
@@ -65,8 +65,6 @@ static void explain(struct shell *shell, int status, const struct exchange *exch
 		error_format(err, "%s", said);
 	else
 		error_format(err, "a command exited with status %d", status);
-	free(said);
-	free(log);
 }
 
 static int collect(struct shell *shell, struct exchange *exchange, FILE *output)
@@ -106,7 +104,7 @@ static int collect(struct shell *shell, struct exchange *exchange, FILE *output)
 static int run_script(struct shell *shell, struct exchange *exchange, const char *script,
 		      struct error *err)
 {
-	char *text = xasprintf("{ %s\n} 2>&1; printf '\\n" DONE "%%d\\n' $?\n", script);
+	AUTO_FREE char *text = xasprintf("{ %s\n} 2>&1; printf '\\n" DONE "%%d\\n' $?\n", script);
 	FILE *output = xmemstream(&exchange->output, &exchange->length);
 	const bool winds_up = exchange->winds_up;
 
@@ -126,7 +124,6 @@ static int run_script(struct shell *shell, struct exchange *exchange, const char
 		shell_close(shell, 0);
 	else if (winds_up && !exchange->winds_up)
 		shell_close(shell, WINDING_UP_NS);
-	free(text);
 	return status;
 }
 
@@ -141,11 +138,10 @@ int shell_run(struct shell *shell, struct exchange *exchange, const char *const 
 	for (; *argv; argv++)
 		words_give(&quoted, text_for_shell(*argv));
 
-	char *script = words_take(&quoted, " ");
+	AUTO_FREE char *script = words_take(&quoted, " ");
 	const int status = run_script(shell, exchange ?: &plain, script, err);
 
 	free(plain.output);
-	free(script);
 	return status;
 }
 
@@ -153,7 +149,7 @@ int shell_run(struct shell *shell, struct exchange *exchange, const char *const 
 static int start_ssh(struct shell *shell, const struct words *ssh, struct error *err)
 {
 	const struct timeval patience = { SHELL_PATIENCE_NS / NS_PER_S, 0 };
-	struct words argv = { 0 };
+	AUTO_WORDS argv = { 0 };
 	int ends[2];
 
 	shell->log = capture_create();
@@ -176,7 +172,6 @@ static int start_ssh(struct shell *shell, const struct words *ssh, struct error 
 	const pid_t pid = spawn_start(&how, err);
 
 	close(ends[1]);
-	words_free(&argv);
 	shell->pid = MAX(pid, 0);
 	if (shell->pid)
 		return 0;

@@ -11,7 +11,7 @@ static int measure_there(const struct plan *plan, size_t index, struct document 
 {
 	struct ssh_settings *settings = plan->sides[index].settings;
 	const size_t nr_sides = plan->apart ? 1 : plan->nr_sides;
-	char *prefix = plan->apart ? xasprintf("%s: ", plan->sides[index].label) : NULL;
+	AUTO_FREE char *prefix = plan->apart ? xasprintf("%s: ", plan->sides[index].label) : NULL;
 	struct progress progress;
 	struct remote_run remote_run = { settings->remote_run,
 					 remote_run_patience_ns(plan, nr_sides), &progress, prefix,
@@ -32,7 +32,6 @@ static int measure_there(const struct plan *plan, size_t index, struct document 
 		machine_blame(&settings->machine, err);
 	document_free(&got);
 	free(remote_run.answer);
-	free(prefix);
 	return ret;
 }
 

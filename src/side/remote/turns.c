@@ -67,7 +67,7 @@ static int boot(const struct turn *turn, struct error *err)
 static void write_remote_run(struct words *argv, const struct turn *turn)
 {
 	const struct reboot_settings *settings = turn->side->settings;
-	char *description = json_dumps(turn->side->description, JSON_COMPACT);
+	AUTO_FREE char *description = json_dumps(turn->side->description, JSON_COMPACT);
 
 	words_add(argv, "--side=%s", description);
 	if (turn->side->label)
@@ -78,7 +78,6 @@ static void write_remote_run(struct words *argv, const struct turn *turn)
 	if (turn->rows)
 		words_add(argv, "--rows=%s", turn->rows);
 	words_append(argv, &settings->remote_run);
-	free(description);
 }
 
 static int check_whole(const char *text, struct error *err)
@@ -95,7 +94,7 @@ static int check_whole(const char *text, struct error *err)
 static int measure(const struct turn *turn, const char *path, struct error *err)
 {
 	struct machine *machine = &turn->reboots->machine;
-	char *prefix = xasprintf("%s: ", turn->title);
+	AUTO_FREE char *prefix = xasprintf("%s: ", turn->title);
 	struct progress progress;
 	struct remote_run remote_run = { .patience_ns = remote_run_patience_ns(turn->plan, 1),
 					 .progress = &progress,
@@ -110,7 +109,6 @@ static int measure(const struct turn *turn, const char *path, struct error *err)
 	ret = ret ?: journal_save_boot(path, remote_run.answer, err);
 	words_free(&remote_run.argv);
 	free(remote_run.answer);
-	free(prefix);
 	return ret;
 }
 
@@ -118,7 +116,7 @@ static int measure(const struct turn *turn, const char *path, struct error *err)
 static bool is_still_up(const struct turn *turn, bool measuring, struct error *err)
 {
 	struct reboots *reboots = turn->reboots;
-	char *before = xstrdup(reboots->machine.now.boot);
+	AUTO_FREE char *before = xstrdup(reboots->machine.now.boot);
 	struct error silence;
 
 	say("%s: %s; waiting for it", reboots->machine.destination, err->text);
@@ -126,7 +124,6 @@ static bool is_still_up(const struct turn *turn, bool measuring, struct error *e
 	const bool reached = !boot_reach(&reboots->rebooter, &silence);
 	const bool same = reached && text_is(reboots->machine.now.boot, before);
 
-	free(before);
 	if (!measuring)
 		return reached;
 	turn->side->kernel_failed = reached ? !same : reboots->rebooter.lost;
@@ -216,10 +213,10 @@ static int make_boot(struct course *course, size_t side, size_t pair, const char
 	const struct plan *plan = course->plan;
 	struct reboots *reboots = reboots_of(plan);
 	const size_t number = course->saved + course->made + 1;
-	char *title = rows ? xasprintf("boot %zu", number)
-			   : xasprintf("boot %zu of %zu", number, reboots_length(plan));
+	AUTO_FREE char *title = rows ? xasprintf("boot %zu", number)
+				     : xasprintf("boot %zu of %zu", number, reboots_length(plan));
 	const struct turn turn = { plan, reboots, &plan->sides[side], pair, title, rows };
-	char *path = pairs_path(plan, side, pair);
+	AUTO_FREE char *path = pairs_path(plan, side, pair);
 
 	say_turn(course, &turn);
 
@@ -230,16 +227,14 @@ static int make_boot(struct course *course, size_t side, size_t pair, const char
 		json_set_number(reboots->journal.state, "spent_ns", (double)spent_ns(course));
 		ret = journal_save(&reboots->journal, err);
 	}
-	free(path);
-	free(title);
 	return ret;
 }
 
 static int make_pair(struct course *course, size_t pair, struct error *err)
 {
 	const struct plan *plan = course->plan;
-	size_t *order = xcalloc(plan->nr_sides, sizeof(*order));
-	char *rows = NULL;
+	AUTO_FREE size_t *order = xcalloc(plan->nr_sides, sizeof(*order));
+	AUTO_FREE char *rows = NULL;
 	int ret = 0;
 
 	rng_order(&course->rng, order, plan->nr_sides);
@@ -250,8 +245,6 @@ static int make_pair(struct course *course, size_t pair, struct error *err)
 	     i++)
 		if (!pairs_have(plan, order[i], pair))
 			ret = make_boot(course, order[i], pair, rows, err);
-	free(rows);
-	free(order);
 	return ret;
 }
 
@@ -304,7 +297,7 @@ static json_t *describe_boot(const struct turn *turn, struct error *err)
 	const struct reboot_settings *settings = turn->side->settings;
 	struct journal *journal = &turn->reboots->journal;
 	json_t *surveys = json_at(journal->state, "surveys");
-	char *key = xasprintf("%016" PRIx64, text_hash(0, settings->append));
+	AUTO_FREE char *key = xasprintf("%016" PRIx64, text_hash(0, settings->append));
 	json_t *host = json_object_get(surveys, key), *answer = NULL;
 
 	if (!host) {
@@ -317,7 +310,6 @@ static json_t *describe_boot(const struct turn *turn, struct error *err)
 			host = NULL;
 	}
 	json_decref(answer);
-	free(key);
 	return json_incref(host);
 }
 
