@@ -139,6 +139,8 @@ static void add_row(struct comparison *comparison, const struct row *like)
 		};
 		if (row_has_figure(baseline) && row_has_figure(row)) {
 			comparison->nr_compared++;
+			comparison->pairs_of_boots |=
+				comparison->sampling == SAMPLING_PAIRS && row_is_merged(row);
 		} else {
 			change->obstacle = OBSTACLE_ABSENT;
 			change->reason = explain(comparison, change);

@@ -99,8 +99,9 @@ struct comparison {
 	size_t samples_needed; /* for a change to get an interval */
 	double threshold;
 	bool partial, emulated; /* some side is */
-	bool adaptive;	/* the pairs were chosen by looking, so the intervals are running ones */
-	bool in_blocks; /* verdicts rest on runs that did not alternate */
+	bool adaptive; /* the pairs were chosen by looking, so the intervals are running ones */
+	bool pairs_of_boots;	/* which follow each other, and so share no moment */
+	bool in_blocks;		/* verdicts rest on runs that did not alternate */
 	struct notices notices; /* its own */
 };
 

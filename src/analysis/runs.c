@@ -2,6 +2,7 @@
 
 #include "result/conditions.h"
 #include "result/counts.h"
+#include "result/derived.h"
 #include "result/fields.h"
 #include "result/metrics.h"
 #include "result/profiles.h"
@@ -205,6 +206,7 @@ static void merge(struct result *merged, const struct result *const *runs, const
 		merged->host = json_copy(runs[0]->host) ?: json_object();
 		notices_write(merged->host, &host, "host");
 	}
+	result_summarise(merged);
 }
 
 void runs_merge(struct result *merged, const struct result *const *runs, size_t count, bool by_boot)

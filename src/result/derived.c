@@ -23,15 +23,6 @@ double row_tsc_ticks(const struct row *row)
 	return row->tsc_ghz > 0 ? row->ns_per_op * row->tsc_ghz : NAN;
 }
 
-struct estimate row_per_getpid(const struct row *row)
-{
-	size_t count;
-	AUTO_FREE double *prices = metric_values(&metrics[AT_GETPIDS], row, &count);
-	const struct estimate price = median_estimate(prices, count, ALPHA);
-
-	return price;
-}
-
 static double pair_contrast(const struct row *base, const struct row *other, size_t round,
 			    double (*contrast)(double base_ns, double other_ns))
 {

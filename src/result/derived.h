@@ -9,8 +9,6 @@ double row_rate(const struct row *row);
 /* Not where the benchmark doubted its parts. */
 double row_ns_per_part(const struct row *row);
 double row_tsc_ticks(const struct row *row);
-/* Its time in calls of the getpid that took turns with it. It enters no time and no verdict. */
-struct estimate row_per_getpid(const struct row *row);
 
 /*
  * Gives one value for each pair of rounds, and their number in *count: the median of
@@ -32,13 +30,8 @@ struct estimate row_fairness(const struct row *row);
 /* getpid is slow when it takes this many times its low time. */
 #define UNSTEADY 1.1
 
-struct steadiness {
-	double ns; /* the median over all rounds of all rows; NAN if it was not timed */
-	double low_ns, high_ns; /* the 10th and the 90th percentile */
-	double slow_share;	/* of those rounds */
-};
-
-struct steadiness result_steadiness(const struct result *result);
+/* Once its rows are complete: sets its steadiness. */
+void result_summarise(struct result *result);
 /* Adds a notice if its high time is slow. */
 void steadiness_check(struct notices *notices, const struct result *result);
 

@@ -33,7 +33,7 @@ static json_t *twin_difference_json(const struct result *result, const struct ro
 
 static json_t *getpid_json(const struct result *result, const struct row *row)
 {
-	const struct steadiness getpid = result_steadiness(result);
+	const struct steadiness getpid = result->steadiness;
 
 	(void)row;
 	if (isnan(getpid.ns))
@@ -59,9 +59,9 @@ DERIVE(efficiency, json_number(row_efficiency(result, row)))
 DERIVE(idle, json_number(metric_of_row(&metrics[AT_IDLE], row)))
 DERIVE(slowest, json_number(metric_of_row(&metrics[AT_SLOWEST], row)))
 DERIVE(fastest, json_number(metric_of_row(&metrics[AT_FASTEST], row)))
-DERIVE(per_getpid, json_number(row_per_getpid(row).value))
-DERIVE(per_getpid_low, json_number(row_per_getpid(row).low))
-DERIVE(per_getpid_high, json_number(row_per_getpid(row).high))
+DERIVE(per_getpid, json_number(row->per_getpid.value))
+DERIVE(per_getpid_low, json_number(row->per_getpid.low))
+DERIVE(per_getpid_high, json_number(row->per_getpid.high))
 DERIVE(filesystem, json_text(row->uses_files ? json_text_at(result->filesystem, "type") : NULL))
 
 #define ROW(member, kind) \

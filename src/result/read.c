@@ -1,5 +1,6 @@
 /* From JSON to the model, refusing what no measurement could have produced. */
 #include "result/counts.h"
+#include "result/derived.h"
 #include "result/fields.h"
 #include "result/metrics.h"
 #include "result/profiles.h"
@@ -247,6 +248,7 @@ static void read_result(struct reader *reader, const json_t *object, struct resu
 	read_notices(reader, object, &result->notices);
 	for (size_t i = 0; i < json_array_size(rows) && !reader->failed; i++)
 		read_row(reader, json_array_get(rows, i), result);
+	result_summarise(result);
 }
 
 static void read_sides(struct reader *reader, const json_t *root, struct document *doc)

@@ -13,6 +13,7 @@ struct result *document_add_result(struct document *doc)
 	struct result *result = PUSH(doc->results, doc->nr_results);
 
 	result->seed = result->budget_s = NAN;
+	result->steadiness = (struct steadiness){ NAN, NAN, NAN, NAN };
 	return result;
 }
 
@@ -27,6 +28,7 @@ void document_take_results(struct document *doc, struct document *from)
 static void forget_figures(struct row *row)
 {
 	row->ns_per_op = row->low = row->high = row->ops_per_s = NAN;
+	row->per_getpid = (struct estimate){ NAN, NAN, NAN };
 }
 
 void result_note_emulation(struct result *result)
@@ -158,15 +160,22 @@ double round_per_getpid(const struct row *row, const struct round *round)
 			     : batches_median(row, round, batch_per_getpid);
 }
 
+static struct estimate middle_of_rounds(const struct metric *metric, const struct row *row)
+{
+	size_t count;
+	AUTO_FREE double *values = metric_values(metric, row, &count);
+
+	return median_estimate(values, count, ALPHA);
+}
+
 void row_summarise(struct row *row)
 {
 	if (!row->nr_rounds)
 		return;
 
-	size_t count;
-	AUTO_FREE double *times_ns = metric_values(&metrics[AT_TIME], row, &count);
-	const struct estimate time_ns = median_estimate(times_ns, count, ALPHA);
+	const struct estimate time_ns = middle_of_rounds(&metrics[AT_TIME], row);
 
+	row->per_getpid = middle_of_rounds(&metrics[AT_GETPIDS], row);
 	row->ns_per_op = time_ns.value;
 	row->low = time_ns.low;
 	row->high = time_ns.high;

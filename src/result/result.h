@@ -1,6 +1,7 @@
 /* The result model. Numbers that are not known are NAN, strings and JSON values NULL. */
 #pragma once
 
+#include "stats/stats.h"
 #include "util/notices.h"
 #include "util/tasks.h"
 
@@ -39,9 +40,10 @@ struct row {
 	char *reason;
 
 	/* Set by row_summarise(); a row without rounds keeps what it was given. */
-	double ns_per_op; /* as one copy sees it */
-	double low, high; /* 95% interval of ns_per_op; NAN below 6 rounds */
-	double ops_per_s; /* summed over copies */
+	double ns_per_op;	    /* as one copy sees it */
+	double low, high;	    /* 95% interval of ns_per_op; NAN below 6 rounds */
+	double ops_per_s;	    /* summed over copies */
+	struct estimate per_getpid; /* its price in calls of getpid */
 
 	struct round *rounds;
 	size_t nr_rounds;
@@ -71,6 +73,12 @@ struct row {
 	struct notices notices;
 };
 
+struct steadiness {
+	double ns; /* the median over all rounds of all rows; NAN if it was not timed */
+	double low_ns, high_ns; /* the 10th and the 90th percentile */
+	double slow_share;	/* of those rounds */
+};
+
 struct result {
 	char *label;
 	char *started;	    /* "2018-01-04T09:00:00Z" */
@@ -83,10 +91,11 @@ struct result {
 	json_t *pace;	  /* {"batch_ms", "deferred_ms"} */
 	double seed;
 	double budget_s;
-	bool adaptive;		/* rows got their rounds by what the earlier ones showed */
-	bool partial;		/* interrupted: it holds the rounds that finished */
-	bool emulated;		/* measured under TCG: the times show direction only */
-	bool counted;		/* it holds instruction counts, and no times */
+	bool adaptive;		      /* rows got their rounds by what the earlier ones showed */
+	bool partial;		      /* interrupted: it holds the rounds that finished */
+	bool emulated;		      /* measured under TCG: the times show direction only */
+	bool counted;		      /* it holds instruction counts, and no times */
+	struct steadiness steadiness; /* set by result_summarise() */
 	struct notices notices; /* about this measurement; the host and the rows have their own */
 	struct row *rows;
 	size_t nr_rows;

@@ -10,7 +10,7 @@
 #define FEWEST_ROUNDS 11
 #define MOST_ROUNDS_NAMED 6
 
-struct steadiness result_steadiness(const struct result *result)
+void result_summarise(struct result *result)
 {
 	double *times_ns = NULL, slow = 0;
 	size_t count = 0;
@@ -30,7 +30,8 @@ struct steadiness result_steadiness(const struct result *result)
 	for (size_t i = 0; i < count; i++)
 		slow += times_ns[i] > UNSTEADY * ns.low;
 	free(times_ns);
-	return (struct steadiness){ ns.value, ns.low, ns.high, count ? slow / (double)count : NAN };
+	result->steadiness = (struct steadiness){ ns.value, ns.low, ns.high,
+						  count ? slow / (double)count : NAN };
 }
 
 /* Slow rows sit out some rounds, so only the others tell which round of the run one was. */
@@ -62,7 +63,7 @@ static char *when_slow(const struct result *result, double slow_ns)
 
 void steadiness_check(struct notices *notices, const struct result *result)
 {
-	const struct steadiness getpid = result_steadiness(result);
+	const struct steadiness getpid = result->steadiness;
 
 	if (!(getpid.high_ns > UNSTEADY * getpid.low_ns))
 		return;

@@ -87,9 +87,7 @@ static int hear(struct counting *counting, size_t side, const char *kind)
 	int ret = reply && !interrupted() ? 0 : -1;
 
 	if (!ret && json_text_at(reply, "reason"))
-		row_abandon(row,
-			    reply_is(reply, WIRE_SKIPPED) && !row->count ? ROW_SKIPPED : ROW_FAILED,
-			    json_text_at(reply, "reason"));
+		record_refusal(row, reply, row->count);
 	else if (!ret && reply_is(reply, WIRE_COUNT))
 		ret = take_count(counting, side, reply);
 	else if (!ret && reply_is(reply, WIRE_CLOSED))

@@ -67,6 +67,16 @@ void progress_show(struct progress *progress, const char *format, ...)
 	progress->shown_ns = now;
 }
 
+/* A new string: "4:09", or "1:04:09". */
+static char *clock_text(double seconds)
+{
+	const long left_s = (long)seconds + 1;
+
+	return left_s < 3600
+		       ? xasprintf("%ld:%02ld", left_s / 60, left_s % 60)
+		       : xasprintf("%ld:%02ld:%02ld", left_s / 3600, left_s / 60 % 60, left_s % 60);
+}
+
 void progress_step(struct progress *progress, const char *name)
 {
 	const size_t done = progress->steps_done++;
@@ -76,22 +86,21 @@ void progress_step(struct progress *progress, const char *name)
 		return;
 
 	const double step_s = (double)(now_ns() - progress->start_ns) / NS_PER_S / (double)done;
-	const long left_s = (long)(step_s * (double)(steps - done)) + 1;
+	AUTO_FREE char *left = clock_text(step_s * (double)(steps - done));
 
-	progress_show(progress, "%s %zu of %zu, %ld:%02ld left: %s", progress->noun,
-		      done / progress->steps_per_round + 1, progress->rounds, left_s / 60,
-		      left_s % 60, name);
+	progress_show(progress, "%s %zu of %zu, %s left: %s", progress->noun,
+		      done / progress->steps_per_round + 1, progress->rounds, left, name);
 }
 
 void progress_doubt(struct progress *progress, size_t round, size_t nr_open, int64_t left_ns,
 		    const char *name)
 {
-	const long left_s = (long)(left_ns / NS_PER_S) + 1;
+	AUTO_FREE char *left = clock_text((double)left_ns / NS_PER_S);
 
 	if (left_ns > 0)
-		progress_show(progress, "%s %zu, %zu row%s in doubt, at most %ld:%02ld left: %s",
-			      progress->noun, round + 1, nr_open, nr_open == 1 ? "" : "s",
-			      left_s / 60, left_s % 60, name);
+		progress_show(progress, "%s %zu, %zu row%s in doubt, at most %s left: %s",
+			      progress->noun, round + 1, nr_open, nr_open == 1 ? "" : "s", left,
+			      name);
 	else
 		progress_show(progress, "%s %zu: %s", progress->noun, round + 1, name);
 }

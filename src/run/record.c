@@ -258,3 +258,9 @@ void record_closing(struct row *row, struct round *round, const json_t *reply)
 	if (plausible(tsc_ghz))
 		row->tsc_ghz = tsc_ghz;
 }
+
+void record_refusal(struct row *row, const json_t *reply, bool worked)
+{
+	row_abandon(row, reply_is(reply, WIRE_SKIPPED) && !worked ? ROW_SKIPPED : ROW_FAILED,
+		    json_text_at(reply, "reason"));
+}

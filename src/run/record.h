@@ -22,3 +22,5 @@ void record_opening(struct row *row, const json_t *reply);
 void record_closing(struct row *row, struct round *round, const json_t *reply);
 /* After the last round: makes the row's histogram from the rounds', and points theirs into it. */
 void record_histogram(struct row *row);
+/* A benchmark that has worked before was not missing from the machine, and so has failed. */
+void record_refusal(struct row *row, const json_t *reply, bool worked);

@@ -38,7 +38,7 @@ struct live_row {
 enum pass {
 	PASS_TIMES,
 	PASS_LATENCY, /* only where the times come from a window that one copy would not need */
-	PASS_COUNTS,
+	PASS_COUNTERS,
 	PASS_PROFILE,
 };
 
@@ -60,21 +60,20 @@ static bool alive(const struct live_row *row)
 	return row->saved->status == ROW_MEASURED && !row->uncountable;
 }
 
-static void abandon(struct live_round *live, size_t side, bool skipped, const char *reason)
+static void abandon(struct live_round *live, size_t side, const json_t *reply)
 {
 	for (size_t i = side; i < live->nr_rows; i += live->plan->nr_sides) {
 		struct row *saved = live->rows[i].saved;
-		/* What has worked before was not missing from this machine. */
-		const bool worked = saved->nr_rounds || live->rows[i].round.nr_batches;
 
 		/* A seccomp filter may forbid counters, and that takes nothing from the times. */
-		if (skipped && live->pass == PASS_COUNTS) {
+		if (reply_is(reply, WIRE_SKIPPED) && live->pass == PASS_COUNTERS) {
 			live->rows[i].uncountable = true;
 			saved->counters_missing = saved->counters_missing ?: json_object();
-			json_set_text(saved->counters_missing, "cycles", reason);
+			json_set_text(saved->counters_missing, "cycles",
+				      json_text_at(reply, "reason"));
 			continue;
 		}
-		row_abandon(saved, skipped && !worked ? ROW_SKIPPED : ROW_FAILED, reason);
+		record_refusal(saved, reply, saved->nr_rounds || live->rows[i].round.nr_batches);
 	}
 }
 
@@ -95,8 +94,7 @@ static int ask(struct live_round *live, const struct live_row *row, json_t *requ
 	if (!json_text_at(*reply, "reason"))
 		return 0;
 	if (!interrupted())
-		abandon(live, row->side, reply_is(*reply, WIRE_SKIPPED),
-			json_text_at(*reply, "reason"));
+		abandon(live, row->side, *reply);
 	json_decref(*reply);
 	*reply = NULL;
 	return interrupted() ? -1 : 0;
@@ -111,11 +109,13 @@ static int nonsense(struct live_round *live, const struct live_row *row)
 static int open_worker(struct live_round *live, struct live_row *row)
 {
 	const struct planned_row *planned = live->planned;
-	const int counters = live->pass != PASS_COUNTS ? 0 : live->plan->counters ? NR_COUNTERS : 1;
-	json_t *request =
-		REQUEST(WIRE_OPEN, "si sb si sb", "copies", (int)planned->tasks.count, "threaded",
-			planned->tasks.threaded, "counters", counters, "window",
-			planned->window && (live->pass == PASS_TIMES || live->pass == PASS_COUNTS));
+	const int counters = live->pass != PASS_COUNTERS ? 0
+			     : live->plan->counters	 ? NR_COUNTERS
+							 : 1;
+	json_t *request = REQUEST(
+		WIRE_OPEN, "si sb si sb", "copies", (int)planned->tasks.count, "threaded",
+		planned->tasks.threaded, "counters", counters, "window",
+		planned->window && (live->pass == PASS_TIMES || live->pass == PASS_COUNTERS));
 	json_t *reply;
 
 	bench_to_message(request, planned->bench);
@@ -409,7 +409,7 @@ static int make_counters_pass(struct live_round *live)
 	size_t *counted = &live->schedule->states[live->rows[0].index].counter_rounds;
 	bool any = live->plan->counters;
 
-	TRY(extra_pass(live, PASS_COUNTS, take_turn));
+	TRY(extra_pass(live, PASS_COUNTERS, take_turn));
 	for (struct live_row *row = live->rows; row < live->rows + live->nr_rows; row++) {
 		any |= row->round.counters != NULL;
 		if (*counted < row->saved->nr_rounds)

@@ -1,5 +1,6 @@
 #include "run/scheduler.h"
 
+#include "result/derived.h"
 #include "result/metrics.h"
 #include "run/progress.h"
 #include "run/round.h"
@@ -159,6 +160,7 @@ static void finish(struct schedule *schedule, bool partial)
 		schedule->doc->results[side].partial = partial;
 		for (size_t index = 0; index < plan->nr_rows; index++)
 			finish_row(schedule, side, index);
+		result_summarise(&schedule->doc->results[side]);
 		if (plan->sides[side].kind->review)
 			plan->sides[side].kind->review(plan, schedule->doc, side);
 	}

@@ -8,7 +8,6 @@ slow='env PLANTED_PERCENT=900'
 expect 1 syscost-test ab --pairs 12 --wrap env --wrap "$slow" --label old --label new \
 	--fail-on slower -o ab.json test/planted/getpid
 fits out
-has out slower
 holds ab.json '[.sides[].label] == ["old", "new"] and (.sides | all(.host.cpu.family > 0))'
 holds ab.json '.comparisons[0] | .side == "new" and .verdict == "slower" and .low > 1'
 holds ab.json '[.sides[].results[0].rounds | map(.ops)] | .[0] == .[1] and (.[0] | length) == 12'

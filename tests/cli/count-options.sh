@@ -20,7 +20,7 @@ done <<-'EOF'
 	--kernel bzImage --top -1|--top takes a whole number
 	--kernel bzImage --changed|--changed needs two sides
 	--kernel bzImage --format commit|needs two sides or more
-	--kernel bzImage --format gbench|these are counts
+	--kernel bzImage --format gbench|one of table, markdown, csv, json, commit, go, callgrind, not
 	--kernel bzImage --symbols absent|--symbols 'absent': No such file
 	--kernel bzImage --symbols bzImage|a bzImage has none
 	--kernel bzImage --symbols stub.map|no kernel function

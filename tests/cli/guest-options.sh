@@ -137,3 +137,8 @@ mv bin/qemu-system-x86_64 red-hat/qemu-kvm
 for program in bash grep; do ln -s "$(command -v $program)" red-hat; done
 expect 0 env PATH="$WORK/red-hat" bin/syscost "${run[@]:1}" fs/create-fsync --accel tcg
 [[ $(after -device) == virtio-blk-pci,* ]] || fail "its disks are $(after -device)"
+
+# A static program from another build is not booted.
+truncate -s -2 bin/syscost-static
+expect 0 syscost run --accel tcg --quick --kernel bzImage syscall/getpid
+has err 'syscost-static is from another build of syscost, and is not used'

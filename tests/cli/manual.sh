@@ -41,6 +41,17 @@ offer "syscost host --format=j"
 has out "[json]"
 offer "syscost plot a.json --kind sw"
 has out "[sweep]"
+# Whatever is offered is taken.
+for typed in 'count --format' 'run --format' 'ab --with' 'run --accel' 'plot --kind' 'plot --against'; do
+	COMP_LINE="syscost $typed " COMP_POINT=99 _syscost
+	((${#COMPREPLY[@]} > 1)) || fail "there are no choices for $typed"
+	for choice in "${COMPREPLY[@]}"; do
+		# shellcheck disable=SC2086 # a command and an option
+		expect 2 syscost $typed "$choice" no/such/thing
+		lacks err "$choice'"
+		lacks err "$choice is for"
+	done
+done
 offer "syscost run --quick syscall/getpi"
 has out "[syscall/getpid]"
 # bash replaces only what follows the last '='.

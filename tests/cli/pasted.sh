@@ -128,6 +128,18 @@ printf 'SYSCALL COUNT\nread 300\nopenat 40\nclose 2\n' | grep --color=always -E 
 expect 0 syscost predict prices.json prices.json --strace coloured --seconds 1 --format json
 holds out '.calls == 342'
 
+# Every reader undoes what a mailer did.
+mailed() {
+	printf 'Content-Transfer-Encoding: quoted-printable\r\n\r\n'
+	sed 's/ /=C2=A0/; s/^/> /; s/e/e=\r\n/; s/$/\r/'
+}
+printf 'SYSCALL COUNT\nread 300\nopenat 40\nclose 2\n' | mailed >mail
+expect 0 syscost predict prices.json prices.json --strace mail --seconds 1 --format json
+holds out '.calls == 342'
+printf 'Model name: Example CPU\nVulnerability Meltdown: Mitigation; PTI\n' | mailed >mail
+expect 0 syscost host --sysroot mail --format json
+holds out '.cpu.name == "Example CPU" and .mitigations.kpti == "on"'
+
 pasted=$SHARED_DATA/pasted
 if [[ ! -f $pasted/index.tsv ]]; then
 	leave_out "there is no ../shared/data/pasted"

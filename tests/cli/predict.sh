@@ -197,3 +197,27 @@ for form in -c -C '-c -w' '-c -S name' '-c -U name,errors,calls' '-c -U calls,ma
 	expect 0 syscost predict ab.json --strace real --seconds 1 --format json
 	holds out '.terms[0] | .name == "read" and .count > 500 and .count < 600'
 done
+
+# What compare withholds, predict does not promise.
+jq '.sides[].adaptive = true | .sides[].results[].rounds |= .[:6]' ab.json >unscreened.json
+expect 0 syscost compare unscreened.json --format json
+holds out 'all(.comparisons[]; .screened and .low == null)'
+expect 0 syscost predict unscreened.json "${saved[@]}" --format json
+holds out '(.extra_s - 0.11 | fabs) < 1e-9 and .low == null and .extra_high_s == null'
+jq '.sides[].results[].rounds[].waiting = 0 | .sides[1].results[1].rounds[].waiting = 0.5' ab.json >disturbed.json
+expect 0 syscost compare disturbed.json --format json
+holds out '.comparisons[1] | .name == "syscall/read" and .ratio == null'
+expect 0 syscost predict disturbed.json "${saved[@]}" --format json
+holds out '.terms[] | select(.name == "read") | .basis == "entry"'
+has err 'syscall/read gives no price, since other work had 50%'
+jq '.sides[1].results[0].rounds[].waiting = 0.5' disturbed.json >no-entry.json
+expect 2 syscost predict no-entry.json "${saved[@]}"
+has err 'syscall/getpid gives no price, since other work had 50%'
+jq '.tool.compiler = "gcc 12"' a.json >gcc.json
+jq '.tool.compiler = "clang 19"' b.json >clang.json
+expect 0 syscost predict gcc.json clang.json "${saved[@]}"
+has out "no interval, since the runs differ in"
+
+# --bisect is ours only where it is an option.
+expect 2 syscost predict absent.json -- git --bisect
+expect 2 syscost predict absent.json --strace --bisect --seconds 1

@@ -32,7 +32,7 @@ holds out '[.sides[].label] == ["env", "mock-wrapper"]'
 
 for command in run ab; do
 	expect 0 syscost $command "${HOST[@]}" --host elsewhere --quick syscall/getpid -o two.json
-	has out descriptive
+	holds two.json '[.comparisons[].verdict] == ["descriptive"]'
 	lacks two.json elsewhere
 	expect 0 syscost compare two.json --format json
 	holds out '.comparisons[0] | .side == "host 2" and .verdict == "descriptive" and .low == null'

@@ -47,7 +47,7 @@ static void the_last_of_a_name_decides(void **state)
 	words_free(&names);
 }
 
-int main(void)
+UNIT("arguments")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(ours_replace_their_namesakes),

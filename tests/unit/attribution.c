@@ -140,7 +140,7 @@ static void lines_show_what_is_active(void **state)
 	assert_active("unheard_of", "Mitigation: Something", "unheard_of");
 }
 
-int main(void)
+UNIT("attribution")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(intervals_hold_for_the_whole_table),

@@ -235,7 +235,7 @@ static void boots_go_to_the_suspect(void **state)
 	trial_free(&trial);
 }
 
-int main(void)
+UNIT("effort")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(running_intervals_bear_looking),

@@ -5,6 +5,7 @@
 #include "worker/context.h"
 #include "worker/registry.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
@@ -14,11 +15,17 @@
 #include <time.h>
 #include <unistd.h>
 
-static bool clock_enters_kernel;
+static bool clock_is_ours, clock_enters_kernel;
 
 /* In place of libc's: a vDSO that works, or one whose clock source forces the real call. */
 int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
+	static int (*usual)(clockid_t, struct timespec *);
+
+	if (!usual)
+		*(void **)&usual = dlsym(RTLD_NEXT, "clock_gettime");
+	if (!clock_is_ours)
+		return usual(clock_id, tp);
 	*tp = (struct timespec){ 0 };
 	return clock_enters_kernel && sys2(SYS_clock_gettime, clock_id, tp) ? -1 : 0;
 }
@@ -148,7 +155,7 @@ static void exits_are_found_with_their_partners(void **state)
 	assert_found_as("exit_group", "syscall/fork");
 }
 
-int main(void)
+UNIT("entry")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(int80_that_kills_is_skipped),
@@ -158,5 +165,6 @@ int main(void)
 		cmocka_unit_test(exits_are_found_with_their_partners),
 	};
 
+	clock_is_ours = true;
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -164,7 +164,7 @@ static void new_cpus_get_their_own_name_or_none(void **state)
 	assert_null(microarchitecture_name(NULL, 6, 85, 4));
 }
 
-int main(void)
+UNIT("host")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(file_systems_and_their_devices),

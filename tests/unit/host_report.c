@@ -263,7 +263,7 @@ static void damaged_hosts_still_fit(void **state)
 	json_decref(whole);
 }
 
-int main(void)
+UNIT("host_report")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(head_and_caption_name_what_costs),

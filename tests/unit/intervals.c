@@ -202,7 +202,7 @@ static void reboots(void **state)
 	assert_true(by_run > 3 * ALPHA);
 }
 
-int main(void)
+UNIT("intervals")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_paired_row),

@@ -47,7 +47,7 @@ static void the_pieces_say_what_the_whole_says(void **state)
 	check_with_each_deletion("{\"sides\": [{" ROWS "," OTHER "}]}", "sides");
 }
 
-int main(void)
+UNIT("outline")
 {
 	const struct CMUnitTest tests[] = { cmocka_unit_test(the_pieces_say_what_the_whole_says) };
 

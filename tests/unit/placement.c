@@ -150,7 +150,7 @@ static void each_kind_of_core_has_its_own_counters(void **state)
 	assert_int_equal(pmu_of_cpu("/nonexistent", 6), 0);
 }
 
-int main(void)
+UNIT("placement")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(tasks_fill_cores_then_siblings_then_sockets),

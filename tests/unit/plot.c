@@ -124,7 +124,7 @@ static void a_missing_script_is_named(void **state)
 	assert_contains(err.text, "scripts/gnuplot/none.gp");
 }
 
-int main(void)
+UNIT("plot")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(ticks_are_round),

@@ -188,7 +188,7 @@ static void every_known_version_counts_and_no_later_one(void **state)
 	assert_int_equal(install(false), -1);
 }
 
-int main(void)
+UNIT("plugin-interface")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_known_version_counts_and_no_later_one),

@@ -266,7 +266,7 @@ static void a_count_that_swaps_sheaves_covers_one_that_does_not(void **state)
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
-int main(void)
+UNIT("plugin")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(instructions_are_told_apart),

@@ -220,7 +220,7 @@ static void impossible_counts_are_pointed_out(void **state)
 
 #define TEST(name, state) cmocka_unit_test_prestate_setup_teardown(name, set_up, tear_down, state)
 
-int main(void)
+UNIT("predict")
 {
 	const struct CMUnitTest tests[] = {
 		TEST(own_rows_and_bare_entries, NULL),

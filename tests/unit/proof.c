@@ -93,7 +93,7 @@ static void deferred_work_must_be_seen(void **state)
 	expect(PROOF_RCU, 0, ROLE_CALLS_RCU | ROLE_RUNS_RCU, "deferred work would be lost");
 }
 
-int main(void)
+UNIT("proof")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_missing_symbol_is_named),

@@ -158,7 +158,7 @@ static void damage_gives_an_error_or_a_sane_row(void **state)
 	assert_in_range(errors, FUZZ_RUNS / 10, FUZZ_RUNS - FUZZ_RUNS / 10);
 }
 
-int main(void)
+UNIT("protocol")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(replies_become_the_result),

@@ -40,7 +40,7 @@ static void a_wrong_descriptor_is_named(void **state)
 	}
 }
 
-int main(void)
+UNIT("registry")
 {
 	const struct CMUnitTest tests[] = { cmocka_unit_test(a_wrong_descriptor_is_named) };
 

@@ -217,7 +217,7 @@ static void every_truncation_is_named(void **state)
 	json_decref(root);
 }
 
-int main(void)
+UNIT("result-fuzz")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(damaged_values),

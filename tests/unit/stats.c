@@ -110,7 +110,7 @@ static void worked_shift(void **state)
 	assert_close(got.high, 1.3, 1e-12);
 }
 
-int main(void)
+UNIT("stats")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(medians),

@@ -274,7 +274,7 @@ static void a_mark_settles_a_doubtful_place(void **state)
 	free(series.steps);
 }
 
-int main(void)
+UNIT("steps")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(flat_directories_show_no_step),

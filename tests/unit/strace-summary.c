@@ -178,7 +178,7 @@ static void no_damage_changes_the_total(void **state)
 	}
 }
 
-int main(void)
+UNIT("strace-summary")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_layout_gives_the_same_counts),

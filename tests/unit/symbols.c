@@ -120,7 +120,7 @@ static void a_clock_cannot_see_behind_masked_interrupts(void **state)
 				  "\"[interrupts off, until do_syscall_64]\": 3}");
 }
 
-int main(void)
+UNIT("symbols")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_address_has_one_plain_name),

@@ -41,7 +41,7 @@ static void only_real_calls_without_a_benchmark_are_excused(void **state)
 	}
 }
 
-int main(void)
+UNIT("syscalls")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(numbers_have_their_names),

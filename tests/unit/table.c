@@ -225,7 +225,7 @@ static void other_numbers(void **state)
 	assert_string_equal(per_op_text(0).text, "0");
 }
 
-int main(void)
+UNIT("table")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_description_three_formats),

@@ -148,7 +148,7 @@ static void requests_are_those_of_one_device_or_of_all(void **state)
 	assert_close(device_requests(stats, 0, 35), 654321, 0);
 }
 
-int main(void)
+UNIT("timing")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_batch_is_split_evenly_within_max_ops),

@@ -22,3 +22,15 @@
 		if (!strstr(text, part))                                 \
 			fail_msg("\"%s\" lacks \"%s\"", (text), (part)); \
 	} while (0)
+
+struct unit {
+	const char *name;
+	int (*run)(void);
+};
+
+/* In place of main(): all files are one program, which runs the one that its argument names. */
+#define UNIT(name)                                                            \
+	static int run_unit(void);                                            \
+	static const struct unit unit_entry                                   \
+		__attribute__((used, section("units"))) = { name, run_unit }; \
+	static int run_unit(void)

@@ -368,7 +368,7 @@ static void fuzz(void **state)
 	free(samples[1]);
 }
 
-int main(void)
+UNIT("unixbench")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(benchmarks_agree_with_the_importer),

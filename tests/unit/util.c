@@ -145,7 +145,7 @@ static void threads_get_seeds_of_their_own(void **state)
 	json_decref(theirs);
 }
 
-int main(void)
+UNIT("util")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(threads_get_seeds_of_their_own),

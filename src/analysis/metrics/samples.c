@@ -138,9 +138,8 @@ static bool waiting_explains(const struct change *change, const struct compariso
 	const double unequal = stretch(row_waiting(row)) - stretch(row_waiting(base));
 	const double moved = log(change->ratio.value);
 
-	/* Boots that follow each other share no moment. */
 	if (comparison->sampling == SAMPLING_PAIRS && text_is(row->cpus, base->cpus ?: "") &&
-	    !row_is_merged(row)) {
+	    !comparison->pairs_of_boots) {
 		size_t count = 0;
 		const struct estimate shift =
 			paired_shift(change, &metrics[AT_WAITING], stretch, false, 0.5, &count);

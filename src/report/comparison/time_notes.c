@@ -48,10 +48,7 @@ void note_method(struct words *notes, const struct comparison *comparison,
 	if (!range.most)
 		return;
 	words_add(notes, "From %s %s; %s. Threshold: %g%%.", range_text(range).text,
-		  comparison->sampling == SAMPLING_PAIRS &&
-				  json_at(comparison->results[0]->side, "rebooted")
-			  ? "pairs of boots"
-			  : samples[comparison->sampling],
+		  comparison->pairs_of_boots ? "pairs of boots" : samples[comparison->sampling],
 		  comparison->nr_compared > 1 ? "the intervals hold together at 95%"
 					      : "the interval holds at 95%",
 		  100 * comparison->threshold);

@@ -108,7 +108,7 @@ static void add_csv_cells(struct table *table, const struct listing *listing, co
 /* There is no room for both bounds, so the further one stands for them, rounded outwards. */
 static void add_getpids(struct table *table, const struct row *row)
 {
-	const struct estimate price = row_per_getpid(row);
+	const struct estimate price = row->per_getpid;
 	const double percent =
 		100 * fmax(price.high - price.value, price.value - price.low) / price.value;
 
@@ -171,7 +171,7 @@ static void note_rounds(struct words *notes, const struct listing *listing)
 
 static void note_getpids(struct words *notes, const struct listing *listing)
 {
-	const struct steadiness getpid = result_steadiness(listing->result);
+	const struct steadiness getpid = listing->result->steadiness;
 	const struct figures ns =
 		time_figures((struct estimate){ getpid.ns, getpid.low_ns, getpid.high_ns });
 
