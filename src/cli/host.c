@@ -33,10 +33,12 @@ static json_t *describe_file(const char *path, struct error *err)
 
 static int describe_sysroot(json_t *hosts, const char *sysroot, struct error *err)
 {
-	if (!is_directory(sysroot))
-		return json_array_append_new(hosts, describe_file(sysroot, err));
-	if (access(sysroot, X_OK))
+	const bool directory = is_directory(sysroot);
+
+	if (strcmp(sysroot, "-") != 0 && access(sysroot, directory ? X_OK : R_OK))
 		return error_set(err, "cannot read the sysroot '%s': %s", sysroot, strerror(errno));
+	if (!directory)
+		return json_array_append_new(hosts, describe_file(sysroot, err));
 	if (!has_directory(sysroot, "proc") && !has_directory(sysroot, "sys"))
 		say_warning("the sysroot '%s' holds neither proc nor sys", sysroot);
 	return json_array_append_new(hosts, host_describe(sysroot));

@@ -62,11 +62,12 @@ static int resume(struct journal *journal, const struct words *dirs, const struc
 
 static void take_over(struct measurement *measurement, const json_t *state, bool in_directory)
 {
-	AUTO_FREE char *output = measurement->output;
-
 	measurement->plan.seed = (uint64_t)json_number_at(state, "seed");
 	if (!in_directory)
 		return;
+
+	AUTO_FREE char *output = measurement->output;
+
 	measurement->output = xasprintf("%.*s%s", (int)(basename(output) - output), output,
 					basename(json_text_at(state, "result")));
 }

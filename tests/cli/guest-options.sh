@@ -139,6 +139,7 @@ expect 0 env PATH="$WORK/red-hat" bin/syscost "${run[@]:1}" fs/create-fsync --ac
 [[ $(after -device) == virtio-blk-pci,* ]] || fail "its disks are $(after -device)"
 
 # A static program from another build is not booted.
+mv red-hat/qemu-kvm bin/qemu-system-x86_64
 truncate -s -2 bin/syscost-static
-expect 0 syscost run --accel tcg --quick --kernel bzImage syscall/getpid
+expect 0 "${run[@]}" --accel tcg
 has err 'syscost-static is from another build of syscost, and is not used'

@@ -14,9 +14,10 @@ includes() {
 	expect "$1" sh -c "$command -fsyntax-only probe.c"
 }
 
-includes 0 compare result/result.h
-for pair in result:compare/comparison.h compare:import/load.h run:guest/guest.h report:run/plan.h \
+includes 0 analysis result/result.h
+for pair in result:analysis/comparison.h run:side/local.h report:run/plan.h report:plot/plot.h \
 	util:host/host.h; do
+	[[ -f $SYSCOST_SOURCE/src/${pair#*:} ]] || fail "there is no ${pair#*:}"
 	includes 1 "${pair%:*}" "${pair#*:}"
 	has err "${pair#*:}"
 done
