@@ -126,7 +126,6 @@ struct option_entry {
 	const char *name;  /* without the dashes */
 	const char *value; /* "FILE", or NULL for a flag */
 	const char *help;
-	unsigned int traits;
 	/* Checks a value, and gives its number or its place among the choices. NULL takes any text.
 	 */
 	int (*parse)(const struct option_entry *option, const char *text, double *number,
@@ -134,6 +133,7 @@ struct option_entry {
 	double least, most;
 	const char *usual;	    /* the value if it is not given, or NULL */
 	const char *const *choices; /* NULL ends them */
+	unsigned int traits;
 	enum secret secret;
 	enum naming naming;
 	char letter;

@@ -86,7 +86,7 @@ grep -qx ' *+1 locked' out || fail "the event is not on a line of its own"
 counted '.side += {memory_mib: 1024, modules: "a.ko debug=1"}' >base.json
 against '.side += {memory_mib: 4096, modules: "a.ko debug=1"} | fstat(.functions.fstat += 1)' 'more same'
 expect 0 syscost compare base.json new.json
-tr -d '\\' <out >joined
+tr -d "\\" <out >joined
 has joined "--memory 1024 --memory 4096 --modules 'PATH/a.ko debug=1'"
 
 # Counts that were made differently get no verdict, and the gate does not pass them.
