@@ -238,8 +238,10 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 		.sampling = sides->paired    ? SAMPLING_PAIRS
 			    : sides->by_boot ? SAMPLING_BOOTS
 					     : SAMPLING_RUNS,
-		.threshold = isnan(threshold) ? DEFAULT_THRESHOLD : threshold,
+		.threshold = threshold,
 	};
+	if (isnan(threshold) && !rules_of(comparison->metric)->has_ranges)
+		comparison->threshold = DEFAULT_THRESHOLD;
 	for (size_t i = 0; i < sides->count; i++) {
 		*PUSH(comparison->results, comparison->nr_sides) = sides->at[i].result;
 		words_add(&comparison->labels, "%s", sides->at[i].label);

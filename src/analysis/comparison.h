@@ -54,7 +54,9 @@ struct change {
 	/* Of an inconclusive time: the largest change, either way, that its pairs leave possible.
 	 */
 	double could_hide;
-	bool screened; /* it got too few pairs for an interval; that bound is then for it alone */
+	bool screened;	/* it got too few pairs for an interval; that bound is then for it alone */
+	bool suspect;	/* it would be worse, but for the number of boots */
+	bool tolerated; /* it is worse, but by no more than the threshold, and fails no gate */
 	enum obstacle obstacle;
 	char *reason;	   /* for the obstacle */
 	json_t *functions; /* [{"name", "change", ...}], the largest first; NULL if not known */
@@ -95,9 +97,9 @@ struct comparison {
 	size_t nr_geomeans;
 
 	enum sampling sampling;
-	size_t nr_compared;    /* changes with both times: their intervals hold together at 95% */
-	size_t samples_needed; /* for a change to get an interval */
-	double threshold;
+	size_t nr_compared;	/* changes with both times: their intervals hold together at 95% */
+	size_t samples_needed;	/* for a change to get an interval */
+	double threshold;	/* NAN for counts that were given none */
 	bool partial, emulated; /* some side is */
 	bool adaptive; /* the pairs were chosen by looking, so the intervals are running ones */
 	bool pairs_of_boots;	/* which follow each other, and so share no moment */

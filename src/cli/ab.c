@@ -28,6 +28,6 @@ COMMAND(ab, .name = "ab", .operands = "[PATTERN...]",
 		   "With none repeated, two identical sides show the noise floor.",
 	.order = 20,
 	.options = { SIDE_OPTIONS, GUEST_OPTIONS, HOST_OPTIONS, REBOOT_OPTIONS, OPT_THRESHOLD,
-		     OPT_FAIL_ON, OPT_BISECT, OPT_PAIRS, OPT_BUDGET, METRIC_OPTIONS, RESULT_OPTIONS,
-		     OPT_FORMAT, PICK_OPTIONS, ROW_OPTIONS, OPT_TIMEOUT },
+		     OPT_FAIL_ON, OPT_IGNORE, OPT_BISECT, OPT_PAIRS, OPT_BUDGET, METRIC_OPTIONS,
+		     RESULT_OPTIONS, OPT_FORMAT, PICK_OPTIONS, ROW_OPTIONS, OPT_TIMEOUT },
 	.formats = WITH_FORMAT(COMMIT), .takes_patterns = true, .run = ab);

@@ -20,14 +20,18 @@ int bisect_check(const struct plan *plan, const struct options *options, struct 
 	return error_set(err, "--bisect needs a benchmark that is not a control");
 }
 
-static int judge_rows(const struct comparison *comparison)
+static int judge_rows(const struct comparison *comparison, const struct pick *pick)
 {
 	const char *bad = rules_of(comparison->metric)->is_worse;
 	const struct change *open = NULL;
+	bool decided = false;
 
 	for (size_t i = 0; i < comparison->nr_changes; i++) {
 		const struct change *change = &comparison->changes[i];
 
+		if (!change_decides(change, pick))
+			continue;
+		decided = true;
 		for (size_t j = 0; j <= change->nr_others; j++) {
 			const struct change *part = j ? &change->others[j - 1] : change;
 			AUTO_FREE char *grounds = change_is_bad(part) ? change_grounds(part) : NULL;
@@ -38,8 +42,12 @@ static int judge_rows(const struct comparison *comparison)
 				return EXIT_FAILED;
 			}
 		}
-		if (!open && !change_is_settled(change) && !change_is_of_control(change))
+		if (!open && !change_is_settled(change))
 			open = change;
+	}
+	if (!decided) {
+		say("bisect: every row is a control, or ignored");
+		return BISECT_ABORT;
 	}
 	if (open)
 		say("bisect: skip, since %s is %s%s%s", open->name,
@@ -50,7 +58,7 @@ static int judge_rows(const struct comparison *comparison)
 	return open ? BISECT_SKIP : EXIT_DONE;
 }
 
-int bisect_status(const struct measurement *measurement)
+int bisect_status(const struct measurement *measurement, const struct pick *pick)
 {
 	const struct document *doc = &measurement->doc;
 
@@ -64,5 +72,5 @@ int bisect_status(const struct measurement *measurement)
 	}
 	if (!doc->nr_results || doc->results[0].partial)
 		return BISECT_ABORT;
-	return judge_rows(measurement->view.comparison);
+	return judge_rows(measurement->view.comparison, pick);
 }

@@ -123,12 +123,15 @@ int history_open(struct history *history, struct history_view *view, const struc
 
 /* Gates */
 
-/* Fails unless --fail-on and --threshold suit the main metric. */
+/* Fails unless --fail-on suits the main metric, and is there for --ignore. */
 int gate_check(const struct options *options, const struct metric *metric, struct error *err);
 /* EXIT_FAILED if --fail-on forbids what was found. They say why, and what could not be judged. */
-int gate_status(const struct options *options, const struct view *view);
+int gate_status(const struct options *options, const struct comparison *comparison,
+		const struct pick *pick);
+/* Controls and ignored rows do not. */
+bool change_decides(const struct change *change, const struct pick *pick);
 int history_gate_status(const struct options *options, const struct history *history);
 /* With --bisect, fails if the plan cannot give a single answer. */
 int bisect_check(const struct plan *plan, const struct options *options, struct error *err);
 /* For a measurement that has been run. Says which answer it gives, and why. */
-int bisect_status(const struct measurement *measurement);
+int bisect_status(const struct measurement *measurement, const struct pick *pick);

@@ -19,7 +19,7 @@ static int compare(const struct options *options)
 	view_init(&view, &sides, option_number(options, OPT_THRESHOLD));
 	report_view(stdout, &view, &pick, option_format(options));
 	view_say_notices(&view);
-	return gate_status(options, &view);
+	return gate_status(options, view.comparison, &pick);
 }
 
 COMMAND(compare, .name = "compare", .operands = "A B [C...]",

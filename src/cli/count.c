@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include <math.h>
-
 static int prepare(struct measurement *measurement, const struct options *options,
 		   struct pick *pick, struct error *err)
 {
@@ -23,7 +21,8 @@ static int prepare(struct measurement *measurement, const struct options *option
 
 static int count(const struct options *options)
 {
-	AUTO_MEASUREMENT measurement = { .plan.counting = true, .doc.threshold = NAN };
+	AUTO_MEASUREMENT measurement = { .plan.counting = true,
+					 .doc.threshold = option_number(options, OPT_THRESHOLD) };
 	AUTO_PICK pick = { 0 };
 	struct error err;
 
@@ -41,16 +40,19 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 		   "  syscost count --kernel old/bzImage --kernel new/bzImage syscalls\n"
 		   "  syscost count --kernel bzImage --append pti=off --append pti=on\n\n"
 		   "Counts are not time; ab measures that.",
-	.order = 22, .options = { OPT_KERNEL, OPT_APPEND,   OPT_WITH,	OPT_SYMBOLS,   OPT_FAIL_ON,
-				  OPT_BISECT, OPT_BOOTS,    OPT_QUICK,	OPT_OUTPUT,    OPT_LABEL,
-				  OPT_SEED,   OPT_QEMU_CPU, OPT_MEMORY, OPT_QEMU_ARGS, OPT_MODULES,
-				  OPT_SETUP,  OPT_ACCEL,    OPT_DIR,	OPT_BENCH,     OPT_COMMAND,
-				  OPT_FORMAT, PICK_OPTIONS, OPT_TIMEOUT },
+	.order = 22,
+	.options = { OPT_KERNEL,    OPT_APPEND,	   OPT_WITH,   OPT_SYMBOLS,  OPT_FAIL_ON,
+		     OPT_IGNORE,    OPT_THRESHOLD, OPT_BISECT, OPT_BOOTS,    OPT_QUICK,
+		     OPT_OUTPUT,    OPT_LABEL,	   OPT_SEED,   OPT_QEMU_CPU, OPT_MEMORY,
+		     OPT_QEMU_ARGS, OPT_MODULES,   OPT_SETUP,  OPT_ACCEL,    OPT_DIR,
+		     OPT_BENCH,	    OPT_COMMAND,   OPT_FORMAT, PICK_OPTIONS, OPT_TIMEOUT },
 	.wordings = { { OPT_KERNEL, .help = "boot this bzImage under QEMU, and count inside it" },
 		      { OPT_FAIL_ON,
 			"exit with status 1 if the verdict of a row is more, by its instructions "
 			"or its costly events, or if a row fails",
 			.value = "more" },
+		      { OPT_THRESHOLD, .help = "let a smaller rise in instructions pass --fail-on "
+					       "and --bisect (default 0)" },
 		      { OPT_BISECT, .help = "exit as 'git bisect run' expects: 0 not more, 1 more, "
 					    "125 cannot tell, 128 error" },
 		      { OPT_QUICK, .help = "stop a lone side after 2 boots" },

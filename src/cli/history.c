@@ -42,10 +42,11 @@ COMMAND(history, .name = "history", .operands = "DIR",
 		   "  syscost run syscalls -o nightly/\n"
 		   "  syscost history nightly/ --fail-on slower",
 	.order = 55,
-	.options = { OPT_FAIL_ON, OPT_THRESHOLD, OPT_RECENT, OPT_ACCEPT, OPT_FORMAT, PICK_OPTIONS },
+	.options = { OPT_FAIL_ON, OPT_IGNORE, OPT_THRESHOLD, OPT_RECENT, OPT_ACCEPT, OPT_FORMAT,
+		     PICK_OPTIONS },
 	.wordings = { { OPT_FAIL_ON,
 			.help = "exit with status 1 while a recent step up has not come back down, "
-				"or a row has begun to fail; for counts, --fail-on more" },
-		      { OPT_THRESHOLD,
-			.help = "the smallest step that matters; the default is 1%" } },
+				"or a row no longer works; for counts, --fail-on more" },
+		      { OPT_THRESHOLD, .help = "the smallest step that matters; the default is 1%, "
+					       "and 0 for counts" } },
 	.run = run);

@@ -4,11 +4,46 @@
 
 #include <sys/param.h>
 
+#define MOST_FUTURE_RUNS 2
+
 static void add_culprit(json_t *culprits, const char *kind, const struct track *track)
 {
-	AUTO_FREE char *title = row_title(track->name, track->tasks);
+	AUTO_FREE char *title = track_title(track);
 
 	index_add(culprits, kind, title);
+}
+
+/* For a history in which nothing is open. */
+static int check_judged(const struct history *history, const char *word)
+{
+	size_t rows = 0, judged = 0;
+
+	for (size_t i = 0; i < history->nr_tracks; i++) {
+		const struct track *track = &history->tracks[i];
+
+		rows += !track->control && !track->ignored;
+		judged += !track->control && !track->ignored && track->judged;
+	}
+	/* They may be the newest, from a machine whose clock has jumped. */
+	if (history->nr_future > MOST_FUTURE_RUNS) {
+		say("--fail-on %s: %zu runs are dated in the future, so their order is unknown; "
+		    "correct their \"started\", or remove them",
+		    word, history->nr_future);
+		return EXIT_FAILED;
+	}
+	if (!rows)
+		say("--fail-on %s judged no row: it takes one that is neither a control nor "
+		    "ignored",
+		    word);
+	else if (!judged && rules_of(history->metric)->has_ranges)
+		say("--fail-on %s judged no row: it takes two runs without --quick", word);
+	else if (!judged)
+		say("--fail-on %s judged no row: it takes %d undisturbed runs", word,
+		    STEPS_LEAST_VALUES);
+	else if (judged < rows)
+		say_warning("--fail-on %s could not judge %zu of %zu rows: they have too few runs",
+			    word, rows - judged, rows);
+	return judged ? EXIT_DONE : EXIT_FAILED;
 }
 
 int history_gate_status(const struct options *options, const struct history *history)
@@ -19,19 +54,23 @@ int history_gate_status(const struct options *options, const struct history *his
 		return EXIT_DONE;
 
 	json_t *culprits = json_object(), *names;
-	size_t latest = 0, unjudged = 0;
+	size_t latest = 0;
 	const char *kind;
 
 	for (const struct step *at = history->steps; at < history->steps + history->nr_steps;
 	     at++) {
 		if (at->status == STEP_OPEN) {
-			add_culprit(culprits, "stepped up, and not come back down", at->track);
+			add_culprit(culprits,
+				    at->event ? "gained costly events, and kept them"
+					      : "stepped up, and not come back down",
+				    at->track);
 			latest = MAX(latest, at->run);
 		}
 	}
 	for (size_t i = 0; i < history->nr_failures; i++) {
 		if (history->failures[i].status == STEP_OPEN) {
-			add_culprit(culprits, "begun to fail", history->failures[i].track);
+			add_culprit(culprits, failure_names[history->failures[i].kind].deed,
+				    history->failures[i].track);
 			latest = MAX(latest, history->failures[i].run);
 		}
 	}
@@ -45,13 +84,8 @@ int history_gate_status(const struct options *options, const struct history *his
 	const bool failed = json_object_size(culprits);
 	AUTO_FREE char *file = text_for_shell(run_file_name(&history->runs[latest]));
 
-	for (size_t i = 0; i < history->nr_tracks; i++)
-		unjudged += !history->tracks[i].judged;
 	if (failed)
 		say("if that is to stay, add --accept %s", file);
-	else if (unjudged)
-		say_warning("--fail-on %s could not judge %zu of %zu rows: they have too few runs",
-			    word, unjudged, history->nr_tracks);
 	json_decref(culprits);
-	return failed ? EXIT_FAILED : EXIT_DONE;
+	return failed ? EXIT_FAILED : check_judged(history, word);
 }

@@ -57,6 +57,8 @@ int history_open(struct history *history, struct history_view *view, const struc
 	    choose_policy(&policy, history, options, err) ||
 	    pick_from_options(&pick, options, &names, true, err))
 		return -1;
+	for (size_t i = 0; i < history->nr_tracks; i++)
+		history->tracks[i].ignored = json_object_get(pick.ignored, history->tracks[i].name);
 	history_judge(history, policy);
 	history_pick(view, &pick);
 	return 0;

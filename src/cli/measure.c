@@ -189,12 +189,22 @@ static int measure_and_save(struct measurement *measurement)
 		return exit_with(EXIT_FAILED, &err);
 	if (measurement->output)
 		say("saved %s", measurement->output);
-	return partial || document_has_row(doc, ROW_FAILED) ? EXIT_FAILED : EXIT_DONE;
+	return partial ? EXIT_FAILED : EXIT_DONE;
 }
 
 int measurement_run(struct measurement *measurement)
 {
 	return measurement_finish(measurement, measure_and_save(measurement));
+}
+
+static bool some_row_failed(const struct document *doc, const struct pick *pick)
+{
+	for (const struct result *side = doc->results; side < doc->results + doc->nr_results;
+	     side++)
+		for (const struct row *row = side->rows; row < side->rows + side->nr_rows; row++)
+			if (row->status == ROW_FAILED && !json_object_get(pick->ignored, row->name))
+				return true;
+	return false;
 }
 
 int measurement_conclude(struct measurement *measurement, const struct options *options,
@@ -207,11 +217,11 @@ int measurement_conclude(struct measurement *measurement, const struct options *
 		report_view(stdout, view, pick, option_format(options));
 	}
 	if (option_given(options, OPT_BISECT))
-		return bisect_status(measurement);
+		return bisect_status(measurement, pick);
 
-	const int verdict = view->sides ? gate_status(options, view) : EXIT_DONE;
+	const int verdict = view->sides ? gate_status(options, view->comparison, pick) : EXIT_DONE;
 
-	return status ?: verdict;
+	return status ?: some_row_failed(&measurement->doc, pick) ? EXIT_FAILED : verdict;
 }
 
 void measurement_free(struct measurement *measurement)

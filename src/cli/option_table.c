@@ -152,13 +152,16 @@ const struct option_entry option_table[NR_OPTIONS] = {
 		      "sort, and show only so many rows; 'all' keeps a plot from cutting any",
 		      .traits = OF_OUTPUT, .parse = parse_top, 1, 1000000 },
 	[OPT_THRESHOLD] = { "threshold", "PERCENT",
-			    "the smallest change that matters; the default is 1%",
+			    "the smallest change that matters; the default is 1%, and 0 for counts",
 			    .traits = FREE_ON_RESUME | SENT_JOINTLY, .parse = parse_percent, 0,
 			    100 },
 	[OPT_FAIL_ON] = { "fail-on", "slower",
-			  "exit with status 1 if any row but a control is slower, or fails more "
-			  "often; for saved counts, --fail-on more",
+			  "exit with status 1 if any row but a control is slower or no longer "
+			  "works, or if none can be judged; for saved counts, --fail-on more",
 			  .traits = OF_OUTPUT, .choices = LIST("slower", "more") },
+	[OPT_IGNORE] = { "ignore", "PATTERN",
+			 "show these rows, but let them decide no exit status; may be repeated",
+			 .traits = OF_OUTPUT | TAKES_PATTERN },
 	[OPT_BISECT] = { "bisect", NULL,
 			 "exit as 'git bisect run' expects: 0 not slower, 1 slower, 125 cannot "
 			 "tell, 128 error",

@@ -3,17 +3,17 @@
 
 #include <math.h>
 
-static int add_pattern(struct pick *pick, const char *pattern, const struct words *names,
-		       struct error *err)
+static int match_patterns(json_t **set, const struct options *options, enum option_id id,
+			  const struct words *names, struct error *err)
 {
-	struct words matched = { 0 };
+	AUTO_WORDS matched = { 0 };
 
-	if (pattern_match(&matched, pattern, names, "row", "", err))
-		return error_set(err, "--only: %s", err->text);
-	pick->only = pick->only ?: json_object();
+	for (size_t i = 0; i < option_given(options, id); i++)
+		if (pattern_match(&matched, option_nth(options, id, i), names, "row", "", err))
+			return error_set(err, "--%s: %s", option_table[id].name, err->text);
+	*set = matched.count ? json_object() : NULL;
 	for (size_t i = 0; i < matched.count; i++)
-		json_object_set_new_nocheck(pick->only, matched.at[i], json_null());
-	words_free(&matched);
+		json_object_set_new_nocheck(*set, matched.at[i], json_null());
 	return 0;
 }
 
@@ -28,10 +28,8 @@ int pick_from_options(struct pick *pick, const struct options *options, const st
 		return error_set(err, "--changed needs two sides or more, and there is one");
 	if (!isnan(top))
 		pick->top = isinf(top) ? TOP_ALL : (size_t)top;
-	for (size_t i = 0; i < option_given(options, OPT_ONLY); i++)
-		if (add_pattern(pick, option_nth(options, OPT_ONLY, i), names, err))
-			return -1;
-	return 0;
+	return match_patterns(&pick->only, options, OPT_ONLY, names, err)
+		       ?: match_patterns(&pick->ignored, options, OPT_IGNORE, names, err);
 }
 
 int pick_from_sides(struct pick *pick, const struct options *options, const struct sides *sides,
@@ -39,7 +37,7 @@ int pick_from_sides(struct pick *pick, const struct options *options, const stru
 {
 	AUTO_WORDS names = { 0 };
 
-	for (size_t side = 0; option_given(options, OPT_ONLY) && side < sides->count; side++)
+	for (size_t side = 0; side < sides->count; side++)
 		for (size_t i = 0; i < sides->at[side].result->nr_rows; i++)
 			words_add(&names, "%s", sides->at[side].result->rows[i].name);
 

@@ -140,6 +140,10 @@ static void draw_steps(const struct canvas *canvas, struct panel *panel,
 		const bool has_room = i + 1 == count || place_of(canvas, steps[i + 1]->run) - x >=
 								LABEL_ROOM * width_of(canvas);
 
+		if (step->event) {
+			panel_guide(panel, x, NAN, x, NAN, "");
+			continue;
+		}
 		draw_level(canvas, panel, step->first, step->run, step->before);
 		draw_level(canvas, panel, step->run, step->last, step->after);
 		panel_guide(panel, x, NAN, x, NAN,
@@ -152,11 +156,17 @@ static char *panel_title(const struct canvas *canvas, const struct track *track,
 {
 	struct words parts = { 0 }, sizes = { 0 };
 
-	for (size_t i = 0; i < count; i++)
-		words_add(&sizes, canvas->by_release ? "%s in %s" : "%s",
-			  change_text(steps[i]->ratio.value).text,
-			  release_of(&canvas->history->runs[steps[i]->run]));
-	words_give(&parts, row_title(track->name, track->tasks));
+	for (size_t i = 0; i < count; i++) {
+		const struct step *step = steps[i];
+		AUTO_FREE char *size = step->event
+					       ? xasprintf("%+.3g %s", step->after - step->before,
+							   step->event->several)
+					       : xstrdup(change_text(step->ratio.value).text);
+
+		words_add(&sizes, canvas->by_release ? "%s in %s" : "%s", size,
+			  release_of(&canvas->history->runs[step->run]));
+	}
+	words_give(&parts, track_title(track));
 	if (count)
 		words_give(&parts, words_take(&sizes, ", "));
 	else if (track->points[track->nr_points - 1].status != ROW_MEASURED)

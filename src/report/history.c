@@ -93,7 +93,8 @@ static void add_step(struct table *table, const struct history *history, const s
 	AUTO_FREE char *title = row_title(step->track->name, step->track->tasks);
 
 	table_row(table);
-	table_text(table, title);
+	table_cell(table, step->event ? "%s: %s" : "%s", title,
+		   step->event ? step->event->several : "");
 	table_text(table, rules->text(step->before).text);
 	if (rules->has_ranges)
 		table_cell(table, "%+.0f", step->after - step->before);
@@ -119,6 +120,23 @@ static void add_rest(struct blocks *blocks, const struct group *group, const boo
 		add_note(blocks, "and %zu more rows, from %s to %s (median %s; --top all)", count,
 			 change_text(range.low).text, change_text(range.high).text,
 			 change_text(range.value).text);
+}
+
+static void add_culprits(struct blocks *blocks, const struct group *group, const bool *listed)
+{
+	AUTO_JSON *rows_by_function = json_object();
+	const char *function;
+	json_t *rows;
+
+	for (size_t i = 0; i < group->count; i++)
+		if (listed[i] && step_culprit(group->steps[i]))
+			index_add(rows_by_function, step_culprit(group->steps[i]),
+				  group->steps[i]->track->name);
+	json_object_foreach(rows_by_function, function, rows) {
+		AUTO_FREE char *list = index_list(rows);
+
+		add_note(blocks, "Most in %s: %s.", function, list);
+	}
 }
 
 /* Open steps are listed before any other. */
@@ -148,6 +166,7 @@ static void add_steps(struct blocks *blocks, const struct history *history,
 	}
 	add_table(blocks, &table);
 	add_rest(blocks, group, listed);
+	add_culprits(blocks, group, listed);
 }
 
 static void add_group(struct blocks *blocks, const struct history_view *view,
@@ -160,6 +179,8 @@ static void add_group(struct blocks *blocks, const struct history_view *view,
 
 	add_gap(blocks);
 	add_note(blocks, "Run %zu%s: %s", number + 1, start, run_file_name(run));
+	if (group->steps[0]->track->series)
+		add_note(blocks, "In the series with %s.", group->steps[0]->track->series);
 	add_causes(blocks, group, view->uncut);
 	add_steps(blocks, view->history, group, most);
 }
@@ -201,14 +222,16 @@ static void note_failures(struct words *notes, const struct history *history)
 
 	for (size_t i = 0; i < history->nr_failures; i++) {
 		const struct failure *failure = &history->failures[i];
-		AUTO_FREE char *title = row_title(failure->track->name, failure->track->tasks);
+		AUTO_FREE char *title = track_title(failure->track);
+		AUTO_FREE char *since = xasprintf("%s since %s", failure_names[failure->kind].title,
+						  run_file_name(&history->runs[failure->run]));
 
-		index_add(names_by_run, run_file_name(&history->runs[failure->run]), title);
+		index_add(names_by_run, since, title);
 	}
 	json_object_foreach(names_by_run, run, names) {
 		AUTO_FREE char *list = index_list(names);
 
-		words_add(notes, "Failing since %s: %s.", run, list);
+		words_add(notes, "%s: %s.", run, list);
 	}
 	json_decref(names_by_run);
 }

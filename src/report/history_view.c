@@ -8,10 +8,8 @@
 const char *step_status_name(enum step_status status)
 {
 	static const char *const names[] = {
-		[STEP_OPEN] = "open",
-		[STEP_UNDONE] = "undone",
-		[STEP_ACCEPTED] = "accepted",
-		[STEP_OLD] = "old",
+		[STEP_OPEN] = "open", [STEP_UNDONE] = "undone",	  [STEP_ACCEPTED] = "accepted",
+		[STEP_OLD] = "old",   [STEP_IGNORED] = "ignored",
 	};
 
 	return names[status];

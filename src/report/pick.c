@@ -37,5 +37,6 @@ bool pick_is_active(const struct pick *pick)
 void pick_free(struct pick *pick)
 {
 	json_decref(pick->only);
+	json_decref(pick->ignored);
 	*pick = (struct pick){ 0 };
 }

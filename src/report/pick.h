@@ -1,4 +1,4 @@
-/* What --only, --changed, --sort and --top do to any list of rows. */
+/* What --only, --changed, --sort, --top and --ignore do to any list of rows. */
 #pragma once
 
 #include "analysis/metrics/rules.h"
@@ -7,7 +7,8 @@
 
 /* Zeroed, it keeps all rows in their order. */
 struct pick {
-	json_t *only; /* its keys are the names that --only matched; NULL if it was not given */
+	json_t *only;	 /* its keys are the names that --only matched; NULL if it was not given */
+	json_t *ignored; /* likewise, of --ignore */
 	bool changed, sort;
 	size_t top; /* 0 if it was not given */
 };

@@ -25,10 +25,6 @@ done
 has err 'the CPUs differ'
 has err 'control/integer moved by +10.0%'
 has err 'fs/broken has a time in the baseline, but failed in b.json: it hung'
-expect 0 syscost compare b.json a.json --fail-on slower
-jq '.results[-1].status = "skipped"' b.json >skipped.json
-expect 0 syscost compare a.json skipped.json --fail-on slower
-has err 'could not judge 6 of 6'
 expect 0 syscost compare a.json b.json --format csv
 has out 'syscall/a,1,b.json,2,,,descriptive,,100,200,100,50,'
 expect 0 syscost compare a.json - --format markdown <b.json

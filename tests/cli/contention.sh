@@ -11,7 +11,9 @@ waited() {
 
 repeats quiet 1 0 "$(waited 100 0.01)"
 repeats busy 1 1 "$(waited 345 0.7)"
-verdicts inconclusive quiet busy --fail-on slower
+expect 1 syscost compare quiet busy --fail-on slower
+has err 'syscall/a cannot be judged, since other work had 70%'
+verdicts inconclusive quiet busy
 first '.ratio == null and .reason == "other work had 70% of the CPU time on side busy"'
 holds out '.geomeans == []'
 noticed contention

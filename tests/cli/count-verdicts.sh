@@ -43,11 +43,10 @@ has err '1 of 2 rows does more work syscost: syscall/fstat (+1 locked)'
 outputs
 has all 'syscall/fstat 409 varies +1 locked'
 lacks all +777
-# One that does not repeat only warns, and so does one that too few boots have seen.
-for doubt in '.ranges.events.locked = [0, 1]' '.boots = 2'; do
-	against "fstat(.events.locked = 1 | varies(\"getattr\"; 10) | $doubt)" 'inconclusive same' --fail-on more
-	has err 'could not judge 1 of 2 rows'
-done
+# One that does not repeat only warns.
+against 'fstat(.events.locked = 1 | varies("getattr"; 10) | .ranges.events.locked = [0, 1])' \
+	'inconclusive same' --fail-on more
+has err 'could not judge 1 of 2 rows'
 
 # A patch adds 56 to both rows, and noise adds 777 to one.
 against '.results[].count.functions.entry += 56 | fstat(.functions.getattr += 777 | varies("getattr"; 500))' \

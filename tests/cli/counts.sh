@@ -156,7 +156,6 @@ done <<-'EOF'
 	compare base.json timed.json|counts and times cannot
 	compare base.json base.json --fail-on slower|only 'more' for counts
 	compare timed.json timed.json --fail-on more|only 'slower' for times
-	compare base.json base.json --threshold 2|--threshold is for times
 	show base.json --format gbench|these are counts
 	show timed.json --format callgrind|syscost count
 	plot base.json --kind latency|needs times

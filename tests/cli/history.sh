@@ -1,36 +1,8 @@
 #!/usr/bin/env bash
 # history: the steps in a directory of runs, their causes, and the gate.
 # shellcheck disable=SC2016 # the variables in filters are jq's
-# shellcheck source=../results.sh
-. "$(dirname "$0")/../results.sh"
-
-# nights DIR COUNT [FILTER]: a run a day with 0.5% of noise, whose names are not in order of time.
-# $i counts from 0 and the file is nI.json, after a letter. times(f) scales syscall/a.
-nights() {
-	local line i=0 letters=(c a b)
-
-	rm -rf "$1"
-	mkdir "$1"
-	result 100 "def times(f): .results[0].ns_per_op *= f;
-		def counted(f): .counted = true | .results = [{name: \"syscall/a\", copies: 1,
-			count: ({boots: 4, functions: {entry: 312}} | f | .instructions = (.functions | add))}];
-		add(\"syscall/b\"; 200) | range($2) as \$i | .started = (1514800000 + 86400 * \$i | todate)
-		| ${3:-.} | (.results[].ns_per_op | numbers) *= 1 + (\$i * \$i * 7 % 11 - 5) / 700" | jq -c . >all
-	while read -r line; do
-		echo "$line" >"$1/${letters[i % 3]}n$i.json"
-		i=$((i + 1))
-	done <all
-}
-
-# steps TEXT [OPTION...]: each as "RUN VERDICT STATUS", for the directory d.
-steps() {
-	expect 0 syscost history d --format json "${@:2}"
-	holds out "[.steps[] | \"\(.file | scan(\"n([0-9]+)\")[0]) \(.verdict) \(.status)\"] | join(\", \") == \"$1\""
-}
-
-gate() {
-	expect "$1" syscost history d --fail-on slower "${@:2}"
-}
+# shellcheck source=../nights.sh
+. "$(dirname "$0")/../nights.sh"
 
 nights d 20 'if $i >= 12 then times(1.18) | .host.kernel.release = "6.2" | .host.boot = "1" else . end'
 steps '12 slower open'
@@ -101,8 +73,8 @@ nights d 30 'times(1 + $i / 200)'
 steps ''
 noticed drift syscall/a
 nights d 4 'if $i >= 2 then times(2) else . end'
-gate 0
-has err 'could not judge 2 of 2 rows'
+gate 1
+has err 'judged no row: it takes 5 undisturbed runs'
 
 # Other work makes no step, and hides none.
 nights d 20 '.results[0].calls = "read" | if $i >= 10 then times(2) | .results[0].calls = "pread" else . end'
@@ -123,7 +95,8 @@ gate 1
 has out 'Failing since cn6.json: syscall/a.'
 gate 0 --accept cn6.json
 nights d 8 'if $i >= 6 then .results[0] |= {name, copies, status: "skipped", reason: "no device"} else . end'
-gate 0
+gate 1
+has out 'Skipped since cn6.json: syscall/a.'
 has err 'no longer measured, since cn6.json: no device'
 
 # When all rows step at once, the answer still fits a screen.

@@ -6,24 +6,31 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#define ODD_WIDTH 4
+
 /* Runs in a row whose counts agree. */
 struct plateau {
 	size_t from, to;
 	double boots;
 };
 
+static struct estimate figure_of(const struct point *point, enum count_event event)
+{
+	return event == OF_TOTAL ? point->figure : point->events[event];
+}
+
 /* Less what rebuilds have added by moving code about, which only exact counts can show. */
 static struct estimate *net_counts(const struct history *history, const struct point *const *points,
-				   size_t count)
+				   size_t count, enum count_event event)
 {
 	struct estimate *net = xcalloc(count, sizeof(*net));
 	const struct point *last_exact = NULL;
 	double moved = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct estimate total = points[i]->figure;
+		const struct estimate total = figure_of(points[i], event);
 
-		if (total.low == total.high) {
+		if (event == OF_TOTAL && total.low == total.high) {
 			if (last_exact &&
 			    code_may_have_moved(history->runs[last_exact->run].head->host,
 						history->runs[points[i]->run].head->host))
@@ -36,16 +43,27 @@ static struct estimate *net_counts(const struct history *history, const struct p
 	return net;
 }
 
-/* It spans the count of every run, and the range of a typical one: one odd boot hides no step. */
+/*
+ * It spans the count of every run, and the range of a typical one. Runs whose range is far wider
+ * are left out, so that one odd boot hides no step.
+ */
 static struct estimate range_of(const struct estimate *counts, size_t from, size_t to)
 {
 	double values[STEPS_REACH], lows[STEPS_REACH], highs[STEPS_REACH];
-	const size_t count = MIN(to - from, STEPS_REACH);
+	const size_t reach = MIN(to - from, STEPS_REACH);
+	size_t count = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		values[i] = counts[to - 1 - i].value;
-		lows[i] = counts[to - 1 - i].low;
-		highs[i] = counts[to - 1 - i].high;
+	for (size_t i = 0; i < reach; i++)
+		values[i] = counts[to - 1 - i].high - counts[to - 1 - i].low;
+
+	const double usual = ranked_estimate(values, reach, (reach + 1) / 2).low;
+
+	for (const struct estimate *at = &counts[to - reach]; at < &counts[to]; at++) {
+		if (at->high - at->low > ODD_WIDTH * usual)
+			continue;
+		values[count] = at->value;
+		lows[count] = at->low;
+		highs[count++] = at->high;
 	}
 
 	const struct estimate all = ranked_estimate(values, count, 1);
@@ -66,7 +84,8 @@ static struct plateau plateau_at(const struct estimate *counts, const struct poi
 }
 
 static void add_step(struct series *series, const struct estimate *counts,
-		     const struct point *const *points, struct plateau last, struct plateau next)
+		     const struct point *const *points, enum count_event event, struct plateau last,
+		     struct plateau next)
 {
 	const struct estimate before = range_of(counts, last.from, last.to);
 	const struct estimate after =
@@ -80,7 +99,7 @@ static void add_step(struct series *series, const struct estimate *counts,
 	       fabs(counts[at - 1].value - after.value) < fabs(counts[at - 1].value - before.value))
 		at--;
 
-	const double moved = points[at - 1]->figure.value - counts[at - 1].value;
+	const double moved = figure_of(points[at - 1], event).value - counts[at - 1].value;
 
 	*PUSH(series->steps, series->nr_steps) = (struct shift){
 		.at = at,
@@ -97,9 +116,9 @@ static void add_step(struct series *series, const struct estimate *counts,
 }
 
 bool count_steps_find(struct series *series, const struct history *history,
-		      const struct point *const *points)
+		      const struct point *const *points, enum count_event event)
 {
-	AUTO_FREE struct estimate *counts = net_counts(history, points, series->count);
+	AUTO_FREE struct estimate *counts = net_counts(history, points, series->count, event);
 	const double needed = (double)boots_needed(history->nr_tracks);
 	struct plateau last = { 0 };
 
@@ -108,7 +127,7 @@ bool count_steps_find(struct series *series, const struct history *history,
 		if (next.boots < needed)
 			continue;
 		if (last.to)
-			add_step(series, counts, points, last, next);
+			add_step(series, counts, points, event, last, next);
 		last = next;
 	}
 	if (last.to && last.to < series->count)

@@ -36,6 +36,13 @@ const struct row *history_form(const struct history *history, size_t form)
 	return &history->forms.results->rows[form];
 }
 
+char *track_title(const struct track *track)
+{
+	AUTO_FREE char *row = row_title(track->name, track->tasks);
+
+	return xasprintf(track->series ? "%s (%s)" : "%s", row, track->series);
+}
+
 const char *run_file_name(const struct history_run *run)
 {
 	return basename(run->path);
@@ -128,6 +135,15 @@ static double placement_of(const json_t *count)
 	return sum;
 }
 
+static struct estimate *events_of(const json_t *count)
+{
+	struct estimate *events = xcalloc(NR_COSTLY_EVENTS, sizeof(*events));
+
+	for (size_t i = 0; i < NR_COSTLY_EVENTS; i++)
+		events[i] = count_part(count, COUNT_EVENTS, count_events[i].key);
+	return events;
+}
+
 static void add_point(struct history *history, const struct row *row, size_t work)
 {
 	struct track *track = track_for(history, row, work);
@@ -141,6 +157,7 @@ static void add_point(struct history *history, const struct row *row, size_t wor
 		.disturbed = row_waiting(row) >= DISTURBED,
 		.boots = (float)count_boots(row->count),
 		.placement = (float)placement_of(row->count),
+		.events = row->count ? events_of(row->count) : NULL,
 	};
 	if (row->reason) {
 		free(track->reason);
@@ -194,8 +211,9 @@ int history_add(struct history *history, const char *path, const struct result *
 	head->imported = json_incref(run->imported);
 
 	const size_t work = work_of(history, head);
-	const struct history_run kept = { xstrdup(path), NULL, seconds_of(run->started),
-					  history->nr_runs };
+	const struct history_run kept = { .path = xstrdup(path),
+					  .started_s = seconds_of(run->started),
+					  .arrival = history->nr_runs };
 
 	*PUSH(history->runs, history->nr_runs) = kept;
 	history->metric = result_metric(run);
@@ -217,7 +235,7 @@ static int by_start(const void *a, const void *b)
 	return (left->arrival > right->arrival) - (left->arrival < right->arrival);
 }
 
-static int by_run(const void *a, const void *b)
+int points_by_run(const void *a, const void *b)
 {
 	const struct point *left = a, *right = b;
 
@@ -243,6 +261,22 @@ static void drop_undated(struct history *history)
 	}
 }
 
+/* They would count as the newest for ever. If all are, it is this machine's clock that is wrong. */
+static void drop_future(struct history *history)
+{
+	const double tomorrow_s = (double)time(NULL) + DAY_S;
+
+	while (history->runs->started_s <= tomorrow_s &&
+	       history->runs[history->nr_runs - 1].started_s > tomorrow_s) {
+		struct history_run *run = &history->runs[--history->nr_runs];
+
+		history_leave_out(history, "%s: it is dated %.10s, in the future", run->path,
+				  run->head->started);
+		history->nr_future++;
+		free(run->path);
+	}
+}
+
 /* Disturbed runs are left out, unless nearly all are: then that is how the row runs. */
 static void bear_disturbance(struct track *track)
 {
@@ -264,16 +298,16 @@ void history_order(struct history *history)
 		history->runs[i].head = &history->heads.results[history->runs[i].arrival];
 	}
 	drop_undated(history);
+	drop_future(history);
 	for (size_t i = 0; i < history->nr_tracks; i++) {
 		struct track *track = &history->tracks[i];
 
 		for (size_t j = 0; j < track->nr_points; j++)
 			track->points[j].run = (unsigned int)places[track->points[j].run];
-		qsort(track->points, track->nr_points, sizeof(*track->points), by_run);
+		qsort(track->points, track->nr_points, sizeof(*track->points), points_by_run);
 		while (track->nr_points &&
 		       track->points[track->nr_points - 1].run >= history->nr_runs)
-			track->nr_points--;
-		bear_disturbance(track);
+			free(track->points[--track->nr_points].events);
 		if (track->nr_points) {
 			history->tracks[kept++] = *track;
 		} else {
@@ -283,6 +317,9 @@ void history_order(struct history *history)
 	}
 	history->nr_tracks = kept;
 	free(places);
+	history_part_series(history);
+	for (size_t i = 0; i < history->nr_tracks; i++)
+		bear_disturbance(&history->tracks[i]);
 }
 
 int history_runs_until(const struct history *history, const char *text, size_t *count,
@@ -307,11 +344,16 @@ void history_free(struct history *history)
 	for (size_t i = 0; i < history->nr_runs; i++)
 		free(history->runs[i].path);
 	for (size_t i = 0; i < history->nr_tracks; i++) {
+		for (size_t j = 0; j < history->tracks[i].nr_points; j++)
+			free(history->tracks[i].points[j].events);
 		free(history->tracks[i].points);
 		free(history->tracks[i].reason);
 	}
-	for (size_t i = 0; i < history->nr_steps; i++)
+	for (size_t i = 0; i < history->nr_steps; i++) {
 		json_decref(history->steps[i].conditions);
+		json_decref(history->steps[i].functions);
+	}
+	words_free(&history->series);
 	free(history->label);
 	free(history->runs);
 	free(history->tracks);

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CAUSES (OTHER_MACHINE | OTHER_KERNEL | OTHER_SETTING)
 #define MOST_LEFT 0.25
 #define ROUNDING 1e-6
 
@@ -18,15 +17,20 @@ struct track_values {
 	bool *marks;
 };
 
-/* For each run, how often a condition has changed so far. */
+/* For each run, how often a condition has changed so far in its series. */
 static size_t *count_changes(const struct history *history)
 {
+	const struct history_run *runs = history->runs;
 	size_t *changes = xcalloc(history->nr_runs, sizeof(*changes));
+	AUTO_FREE size_t *last = xcalloc(history->series.count + 1, sizeof(*last));
 
-	for (size_t i = 1; i < history->nr_runs; i++) {
-		const struct result *heads[] = { history->runs[i - 1].head, history->runs[i].head };
+	for (size_t i = 0; i < history->nr_runs; i++) {
+		const size_t before = last[runs[i].series];
+		const struct result *heads[] = { runs[before].head, runs[i].head };
 
-		changes[i] = changes[i - 1] + results_differ(heads, 2, CAUSES);
+		if (runs[i].place)
+			changes[i] = changes[before] + results_differ(heads, 2, CAUSES);
+		last[runs[i].series] = i;
 	}
 	return changes;
 }
@@ -92,19 +96,20 @@ static void find_cause(struct step *step, const struct history *history, const s
 			    json_at(heads[1]->host, "kernel.release");
 }
 
-/* Of something bad that began at this point of the track, or perhaps as early as that run. */
-static enum step_status status_of(const struct history *history, const struct track *track,
-				  const struct point *point, size_t earliest)
+enum step_status history_status(const struct history *history, const struct track *track,
+				size_t age, size_t earliest)
 {
-	const struct point *last = &track->points[track->nr_points - 1];
 	const size_t recent = history->policy.recent;
+	const size_t since = history->nr_runs - track->points[track->nr_points - 1].run;
 
 	if (track->control)
 		return STEP_HARMLESS;
+	if (track->ignored)
+		return STEP_IGNORED;
 	if (earliest < history->policy.accepted)
 		return STEP_ACCEPTED;
-	return (size_t)(last - point) < recent && history->nr_runs - last->run <= recent ? STEP_OPEN
-											 : STEP_OLD;
+	return age < recent && since <= recent * (history->series.count ?: 1) ? STEP_OPEN
+									      : STEP_OLD;
 }
 
 /*
@@ -129,11 +134,32 @@ static bool is_undone(const struct series *series, size_t index, double threshol
 	return false;
 }
 
-static void add_steps(struct history *history, const struct track *track,
-		      const struct series *series, const struct point *const *points)
+static bool total_steps_at(const struct history *history, const struct track *track, size_t run)
 {
+	for (size_t i = history->nr_steps; i-- && history->steps[i].track == track;)
+		if (!history->steps[i].event && history->steps[i].run == run &&
+		    (history->steps[i].ratio.value < 1 ||
+		     history->steps[i].status != STEP_HARMLESS))
+			return true;
+	return false;
+}
+
+static void add_steps(struct history *history, const struct track *track,
+		      const struct series *series, const struct point *const *points,
+		      enum count_event event)
+{
+	const double threshold = event == OF_TOTAL ? history->policy.threshold : 0;
+	const bool tolerates = rules_of(history->metric)->has_ranges;
+
 	for (size_t i = 0; i < series->nr_steps; i++) {
 		const struct shift *shift = &series->steps[i];
+
+		/* As in a comparison, the cheaper events matter only where the total says nothing.
+		 */
+		if (event >= NR_STALLING_EVENTS && event != OF_TOTAL &&
+		    total_steps_at(history, track, points[shift->at]->run))
+			continue;
+
 		struct step *step = PUSH(history->steps, history->nr_steps);
 
 		*step = (struct step){
@@ -143,6 +169,9 @@ static void add_steps(struct history *history, const struct track *track,
 			.latest = points[shift->latest]->run,
 			.first = points[shift->first]->run,
 			.last = points[shift->last]->run,
+			.previous = points[shift->earliest - 1]->run,
+			.next = points[shift->at + (shift->at < shift->last)]->run,
+			.event = event == OF_TOTAL ? NULL : &count_events[event],
 			.before = exp(shift->before),
 			.after = exp(shift->after),
 			.ratio = as_ratio(shift->size),
@@ -152,11 +181,26 @@ static void add_steps(struct history *history, const struct track *track,
 		if (step->by_machine)
 			find_cause(step, history, points[shift->earliest - 1],
 				   points[shift->latest]);
-		if (shift->size.value > 0)
-			step->status = is_undone(series, i, history->policy.threshold)
-					       ? STEP_UNDONE
-					       : status_of(history, track, points[shift->at],
-							   step->earliest);
+		if (shift->size.value > (tolerates ? log1p(threshold) : 0))
+			step->status =
+				is_undone(series, i, threshold)
+					? STEP_UNDONE
+					: history_status(history, track,
+							 (size_t)(track->points + track->nr_points -
+								  1 - points[shift->at]),
+							 step->earliest);
+	}
+}
+
+static void add_event_steps(struct history *history, const struct track *track, size_t count,
+			    const struct point *const *points)
+{
+	for (enum count_event event = 0; event < NR_COSTLY_EVENTS; event++) {
+		struct series series = { .count = count };
+
+		count_steps_find(&series, history, points, event);
+		add_steps(history, track, &series, points, event);
+		free(series.steps);
 	}
 }
 
@@ -171,45 +215,17 @@ static void add_doubts(struct history *history, const struct track *track,
 	if (track->points[track->nr_points - 1].disturbed)
 		history_notice(history, track, NOTICE_CONTENTION,
 			       "the last run is left out, since other work competed for the CPU");
-	if (series->last_stray > 0 && points[series->count - 1]->run + 1 == history->nr_runs)
+	if (series->last_stray > 0 && !history->runs[points[series->count - 1]->run].nr_later)
 		history_notice(
 			history, track, "unconfirmed",
 			"well above the usual in the last run, which is not yet enough to tell "
 			"a step from chance");
 }
 
-static bool same_row(const struct track *a, const struct track *b)
+bool tracks_are_of_one_row(const struct track *a, const struct track *b)
 {
-	return same_tasks(a->tasks, b->tasks) && !strcmp(a->name, b->name);
-}
-
-static bool goes_on_elsewhere(const struct history *history, const struct track *track)
-{
-	for (const struct track *at = history->tracks; at < history->tracks + history->nr_tracks;
-	     at++)
-		if (same_row(at, track) &&
-		    at->points[at->nr_points - 1].run > track->points[track->nr_points - 1].run)
-			return true;
-	return false;
-}
-
-static void check_end(struct history *history, const struct track *track)
-{
-	const struct point *last = &track->points[track->nr_points - 1], *first = last;
-
-	while (first > track->points && first[-1].status != ROW_MEASURED)
-		first--;
-	if (last->status == ROW_MEASURED || first == track->points ||
-	    goes_on_elsewhere(history, track))
-		return;
-	if (last->status == ROW_FAILED)
-		*PUSH(history->failures, history->nr_failures) =
-			(struct failure){ track, first->run,
-					  status_of(history, track, first, first->run) };
-	else
-		history_notice(history, track, "lapsed", "no longer measured, since %s: %s",
-			       run_file_name(&history->runs[first->run]),
-			       track->reason ?: "no reason given");
+	return a->series == b->series && same_tasks(a->tasks, b->tasks) &&
+	       !strcmp(a->name, b->name);
 }
 
 static void say_other_work(struct history *history, const struct track *track,
@@ -236,7 +252,7 @@ static void say_other_work(struct history *history, const struct track *track,
 static void check_work(struct history *history, const struct track *track)
 {
 	for (const struct track *other = history->tracks; other < track; other++) {
-		if (same_row(other, track)) {
+		if (tracks_are_of_one_row(other, track)) {
 			say_other_work(history, track, other);
 			return;
 		}
@@ -253,7 +269,9 @@ static int by_run_and_size(const void *a, const void *b)
 		return left->run < right->run ? -1 : 1;
 	if (left_size != right_size)
 		return left_size > right_size ? -1 : 1;
-	return (left->track > right->track) - (left->track < right->track);
+	if (left->track != right->track)
+		return left->track < right->track ? -1 : 1;
+	return strcmp(left->event ? left->event->key : "", right->event ? right->event->key : "");
 }
 
 void history_judge(struct history *history, struct history_policy policy)
@@ -271,12 +289,15 @@ void history_judge(struct history *history, struct history_policy policy)
 	for (size_t i = 0; i < history->nr_tracks; i++) {
 		struct track *track = &history->tracks[i];
 
-		track->judged = has_ranges ? count_steps_find(&all[i], history, samples[i].points)
-					   : all[i].count >= STEPS_LEAST_VALUES;
+		track->judged =
+			has_ranges ? count_steps_find(&all[i], history, samples[i].points, OF_TOTAL)
+				   : all[i].count >= STEPS_LEAST_VALUES;
 		track->drifts = all[i].nr_drifts > 0;
-		add_steps(history, track, &all[i], samples[i].points);
+		add_steps(history, track, &all[i], samples[i].points, OF_TOTAL);
+		if (has_ranges)
+			add_event_steps(history, track, all[i].count, samples[i].points);
 		add_doubts(history, track, &all[i], samples[i].points);
-		check_end(history, track);
+		history_find_failure(history, track);
 		check_work(history, track);
 		if (!track->judged && all[i].count)
 			history_notice(
@@ -292,4 +313,6 @@ void history_judge(struct history *history, struct history_policy policy)
 	}
 	if (history->nr_steps)
 		qsort(history->steps, history->nr_steps, sizeof(*history->steps), by_run_and_size);
+	if (has_ranges)
+		count_steps_blame(history);
 }

@@ -153,6 +153,7 @@ static void check_boots(struct change *change, const json_t *rows, size_t needed
 	if (change->obstacle) {
 		withhold(change);
 	} else if (change->samples < needed && count_has_moved(change)) {
+		change->suspect = change->verdict == VERDICT_MORE;
 		withhold(change);
 		change->samples_to_settle = needed;
 		change->reason = xasprintf("it takes %zu boots a side to tell a difference from "
@@ -168,6 +169,12 @@ static void check_boots(struct change *change, const json_t *rows, size_t needed
 			change->of_instructions == VERDICT_FEWER  ? "though fewer instructions"
 			: change->of_instructions == VERDICT_SAME ? "in as many instructions"
 								  : "while its instructions vary");
+	} else if (change->verdict == VERDICT_MORE && !some_event_rises(change, NR_COSTLY_EVENTS)) {
+		change->tolerated =
+			change->difference.value <= change->comparison->threshold * change->before;
+		change->reason = change->tolerated
+					 ? xstrdup("within the threshold, so it fails no gate")
+					 : NULL;
 	}
 }
 
@@ -175,7 +182,6 @@ static void counts_judge(struct comparison *comparison)
 {
 	comparison->samples_needed = boots_needed(comparison->nr_compared ?: 1);
 	comparison->sampling = SAMPLING_BOOTS;
-	comparison->threshold = NAN;
 	for (size_t side = 1; side < comparison->nr_sides; side++) {
 		struct change *first = &comparison->changes[side - 1];
 		const size_t step = comparison->nr_sides - 1;

@@ -56,7 +56,7 @@ void count_details(struct words *lines, const struct change *change, const char 
 	AUTO_FREE char *events = events_text(change->events, true);
 	const bool by_events = change->verdict != change->of_instructions;
 
-	if (change->obstacle || change->samples_to_settle)
+	if (change->obstacle || change->samples_to_settle || change->tolerated)
 		words_add(lines, "%s", change->reason);
 	if (by_events)
 		words_add(lines, "%s: %s", change->reason, events);

@@ -6,7 +6,7 @@
 
 /* A step, or with only its first part a failure. */
 struct line {
-	const char *name, *file, *started, *status, *earliest, *latest;
+	const char *name, *file, *started, *status, *earliest, *latest, *series, *event, *function;
 	struct tasks tasks;
 	enum verdict verdict;
 	struct step step;
@@ -34,6 +34,7 @@ static const struct export_field fields[] = {
 	{ "file", 4, OF(TEXT, file) },
 	{ "started", 5, OF(TEXT, started) },
 	{ "status", 10, OF(TEXT, status) },
+	{ "series", 16, OF(TEXT, series) },
 	{ "ratio", 6, OF(NUMBER, step.ratio.value), .part = OF_STEP },
 	{ "low", 7, OF(NUMBER, step.ratio.low), .part = OF_STEP },
 	{ "high", 8, OF(NUMBER, step.ratio.high), .part = OF_STEP },
@@ -45,6 +46,9 @@ static const struct export_field fields[] = {
 	{ "changed", 15, .value = changed, .part = OF_STEP },
 	{ "machine_moved", 0, OF(FLAG, step.by_machine), .part = OF_STEP },
 	{ "conditions", 0, OF(JSON, step.conditions), .part = OF_STEP },
+	{ "event", 17, OF(TEXT, event), .part = OF_STEP },
+	{ "function", 18, OF(TEXT, function), .part = OF_STEP },
+	{ "functions", 0, OF(JSON, step.functions), .part = OF_STEP },
 	{ 0 },
 };
 
@@ -59,6 +63,9 @@ static struct line line_of(const struct history *history, const struct step *ste
 		.status = step_status_name(step->status),
 		.earliest = history->runs[step->earliest].path,
 		.latest = history->runs[step->latest].path,
+		.series = step->track->series,
+		.event = step->event ? step->event->key : NULL,
+		.function = step_culprit(step),
 		.tasks = step->track->tasks,
 		.verdict = step->ratio.value > 1 ? rules->worse : rules->better,
 		.step = *step,
@@ -107,7 +114,9 @@ static json_t *failures_json(const struct history *history)
 							 .status = failure->status });
 		json_t *entry = item_json(fields, &line, OF_BOTH);
 
-		json_set_text(entry, "reason", failure->track->reason);
+		json_set_text(entry, "kind", failure_names[failure->kind].key);
+		json_set_text(entry, "reason",
+			      failure->kind == FAILURE_MISSING ? NULL : failure->track->reason);
 		json_array_append_new(list, entry);
 	}
 	return list;
