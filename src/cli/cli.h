@@ -91,7 +91,7 @@ int measurement_save(struct measurement *measurement, struct error *err);
 int measurement_finish(struct measurement *measurement, int status);
 /* Prints what was measured, if anything, and gives the final exit status. */
 int measurement_conclude(struct measurement *measurement, const struct options *options,
-			 struct pick *pick, int status);
+			 const struct pick *pick, int status);
 void measurement_free(struct measurement *measurement);
 
 /*
@@ -120,6 +120,9 @@ int refuse_history_options(const struct options *options, struct error *err);
 /* Judges a history that is loaded, and picks its rows. */
 int history_open(struct history *history, struct history_view *view, const struct options *options,
 		 struct error *err);
+
+/* Fails if -o or --plot names a file that the command reads. */
+int check_outputs(const struct options *options, struct error *err);
 
 /* Gates */
 

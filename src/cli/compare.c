@@ -32,5 +32,6 @@ COMMAND(compare, .name = "compare", .operands = "A B [C...]",
 		   "\n"
 		   "Alone, the file of an `ab` gives its verdicts again. A UnixBench report\n"
 		   "stands for a result; alone, a text with several runs compares them.",
-	.order = 50, .options = { OPT_FORMAT, PICK_OPTIONS, OPT_THRESHOLD, OPT_FAIL_ON },
+	.order = 50,
+	.options = { OPT_FORMAT, PICK_OPTIONS, OPT_THRESHOLD, OPT_FAIL_ON, OPT_IGNORE },
 	.formats = WITH_FORMAT(COMMIT), .run = compare);

@@ -58,7 +58,8 @@ static int run_command(const char *name, bool help, int argc, char *const *argv,
 		return EXIT_DONE;
 	}
 	/* The check is left out of the internal commands, which start once for every round. */
-	if (ret || own_rows_from_options(&options, argc, argv, &err) ||
+	if (ret || check_outputs(&options, &err) ||
+	    own_rows_from_options(&options, argc, argv, &err) ||
 	    (command->summary && selection_check(registry_all(), &err)))
 		return exit_with(EXIT_USAGE, &err);
 	return command->run(&options);

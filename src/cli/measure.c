@@ -208,7 +208,7 @@ static bool some_row_failed(const struct document *doc, const struct pick *pick)
 }
 
 int measurement_conclude(struct measurement *measurement, const struct options *options,
-			 struct pick *pick, int status)
+			 const struct pick *pick, int status)
 {
 	struct view *view = &measurement->view;
 

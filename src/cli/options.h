@@ -101,6 +101,7 @@ enum option_trait {
 	SENT = 1 << 10,		 /* to the syscost on another machine */
 	SENT_JOINTLY = 1 << 11,	 /* likewise, if that measures all sides */
 	TAKES_PATTERN = 1 << 12,
+	NAMES_FILES = 1 << 13, /* it is one that is read, or a list or command that may name some */
 };
 
 /* What a recorded command must not give away of a value. */

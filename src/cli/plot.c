@@ -1,8 +1,6 @@
 #include "plot/plot.h"
 #include "cli/cli.h"
 
-#include <sys/stat.h>
-
 /* kind is NULL to choose one. */
 static int chart_sides(struct chart *chart, const struct plot_kind *kind,
 		       const struct options *options, struct error *err)
@@ -28,19 +26,6 @@ static int chart_history(struct chart *chart, const struct options *options, str
 	       history_open(&history, &view, options, err) || history_chart(chart, &view, err);
 }
 
-/* An imported report is often a .txt, like a plot in text. */
-static int check_output(const struct options *options, struct error *err)
-{
-	const char *path = option_text(options, OPT_OUTPUT);
-	struct stat out, in;
-
-	for (size_t i = 0; path && i < options->operands.count; i++)
-		if (!stat(path, &out) && !stat(options->operands.at[i], &in) &&
-		    out.st_dev == in.st_dev && out.st_ino == in.st_ino)
-			return error_set(err, "-o would overwrite the input %s", path);
-	return chart_check_path(path, err);
-}
-
 static int run(const struct options *options)
 {
 	const char *kind_name = option_text(options, OPT_KIND);
@@ -48,7 +33,7 @@ static int run(const struct options *options)
 	const struct plot_kind *kind = kind_name ? plot_kind_named(kind_name, &err) : NULL;
 	AUTO_CHART chart = { 0 };
 
-	if ((kind_name && !kind) || check_output(options, &err))
+	if ((kind_name && !kind) || chart_check_path(option_text(options, OPT_OUTPUT), &err))
 		return exit_with(EXIT_USAGE, &err);
 
 	/* Unless a trend is asked for, a directory is drawn merged. */

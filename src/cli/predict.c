@@ -108,9 +108,12 @@ static int load_activity(struct activity *activity, const struct options *option
 {
 	activity->elapsed_s = option_number(options, OPT_DURATION);
 	activity->busy_cpus = option_number(options, OPT_BUSY_CPUS);
-	activity->faults = option_number(options, OPT_FAULTS);
 	activity->switches = option_number(options, OPT_SWITCHES);
-	return load_summary(activity, option_text(options, OPT_STRACE), err);
+	if (load_summary(activity, option_text(options, OPT_STRACE), err))
+		return -1;
+	if (option_given(options, OPT_FAULTS))
+		activity->faults = option_number(options, OPT_FAULTS);
+	return 0;
 }
 
 static int observe(struct inputs *in, const struct options *options, struct error *err)

@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include "host/probe.h"
+#include "util/notices.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -95,6 +96,25 @@ static void add_conclusions(json_t *host, const struct paste *paste)
 			json_set_text(platform, "hypervisor", hypervisors[i][1]);
 }
 
+static void add_doubts(json_t *host, const struct paste *paste)
+{
+	AUTO_FREE char *strays = words_join(&paste->strays, ", ");
+	AUTO_NOTICES notices = { 0 };
+
+	notices_read(&notices, host);
+	if (paste->strays.count)
+		notices_add(
+			&notices, "paste",
+			"line%s %.200s among the vulnerabilities could not be understood, so one "
+			"may be missing or cut short",
+			paste->strays.count > 1 ? "s" : "", strays);
+	if (paste->has_lscpu && !*pasted(paste, "Vendor ID") && !*pasted(paste, "Model name"))
+		notices_add(&notices, "paste",
+			    "the lines about the CPU are missing or translated; "
+			    "'LC_ALL=C lscpu' prints them in English");
+	notices_write(host, &notices, "host");
+}
+
 json_t *host_describe_paste(const char *text, struct error *err)
 {
 	struct paste paste;
@@ -105,7 +125,9 @@ json_t *host_describe_paste(const char *text, struct error *err)
 						.cpuinfo = pasted_cpuinfo(&paste),
 						.vulnerabilities = paste.vulnerabilities });
 		add_conclusions(host, &paste);
+		add_doubts(host, &paste);
 	}
+	words_free(&paste.strays);
 	json_decref(paste.fields);
 	json_decref(paste.vulnerabilities);
 	return host;

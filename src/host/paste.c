@@ -11,12 +11,14 @@
 #define LSCPU_PREFIX "Vulnerability "
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
 #define MAX_WIDTH 512
+#define MAX_GAP 4   /* lines that are not understood, within a list of vulnerabilities */
 #define MAX_WRAPS 3 /* that a mailer makes in one line */
 
 struct page {
 	struct words lines;
 	size_t width;	 /* at which lscpu broke lines, even inside words; 0 if it did not */
 	bool in_section; /* under lscpu's heading "Vulnerabilities:" */
+	size_t heading_indent, indent; /* of that, and of its entries */
 };
 
 static void split_lines(struct words *lines, const char *text)
@@ -295,6 +297,31 @@ static int read_field(struct paste *paste, const struct page *page, size_t *at, 
 	return 0;
 }
 
+/* Whether lscpu's section has a further entry within a few lines. */
+static bool section_goes_on(const struct page *page, size_t at)
+{
+	for (size_t next = at + 1; page->in_section && next <= at + MAX_GAP; next++)
+		if (strspn(line_at(page, next), " ") == page->indent &&
+		    names_a_file(page, line_at(page, next)))
+			return true;
+	return false;
+}
+
+/* A line that is no entry, though it stands among them or begins as one. */
+static bool is_stray(const struct page *page, size_t at)
+{
+	const char *line = line_at(page, at), *key = unindented(line),
+		   *path = strstr(line, DIRECTORY);
+	const bool is_pair = *value_of(line);
+
+	return section_goes_on(page, at) ||
+	       (page->in_section && is_pair && (size_t)(key - line) == page->indent &&
+		page->indent > page->heading_indent) ||
+	       (is_pair && text_starts(key, LSCPU_PREFIX) && strstr(key, ":  ")) ||
+	       (*key == '/' && path &&
+		path[strlen(DIRECTORY) + strspn(path + strlen(DIRECTORY), NAME_LETTERS)] == ':');
+}
+
 /* Leaves *at on the last line that it has used. */
 static int read_entry(struct paste *paste, struct page *page, size_t *at, struct error *err)
 {
@@ -303,14 +330,23 @@ static int read_entry(struct paste *paste, struct page *page, size_t *at, struct
 	char *name = named_before_colon(page, line), *state = NULL;
 
 	if (name) {
+		page->indent = strspn(line, " ");
 		*at += count_hanging(page, first) ?: count_wrapped(page, first);
 		state = joined(page, first, value_of(line), *at - first);
 	} else if (is_state(next) && (name = named_above(line))) {
 		++*at;
 		state = xstrdup(next);
+	} else if (*line && is_stray(page, first)) {
+		words_add(&paste->strays, "%zu", first + 1);
+		return 0;
 	} else {
-		if (*line)
+		if (*line) {
 			page->in_section = text_is(unindented(line), "Vulnerabilities:");
+			page->heading_indent = strspn(line, " ");
+			page->indent = strspn(line_at(page, first + 1), " ");
+		}
+		paste->has_lscpu |=
+			text_starts(unindented(line), "Architecture") && strstr(line, " x86_64");
 		return read_field(paste, page, at, err);
 	}
 
@@ -332,13 +368,40 @@ static int explain_nothing(const struct page *page, struct error *err)
 			      "'grep . /sys/devices/system/cpu/" DIRECTORY "*'");
 }
 
+/* The entries of 'lscpu -J', which may be nested, as the lines that it would have printed. */
+static void add_entries(struct words *lines, json_t *list)
+{
+	AUTO_JSON *left = json_array();
+
+	json_array_extend(left, list);
+	for (size_t i = 0; i < json_array_size(left); i++) {
+		json_t *entry = json_array_get(left, i), *child;
+		const char *field = json_text_at(entry, "field") ?: "";
+		size_t index;
+
+		words_add(lines, "%s %s", field, json_text_at(entry, "data") ?: "");
+		json_array_foreach(json_at(entry, "children"), index, child) {
+			if (text_is(field, "Vulnerabilities:"))
+				words_add(lines, LSCPU_PREFIX "%s %s",
+					  json_text_at(child, "field") ?: "",
+					  json_text_at(child, "data") ?: "");
+			else
+				json_array_append(left, child);
+		}
+	}
+}
+
 int paste_read(struct paste *paste, const char *text, struct error *err)
 {
+	AUTO_JSON *as_json = json_loads(strchrnul(text, '{'), JSON_DISABLE_EOF_CHECK, NULL);
 	struct page page = { 0 };
 	int ret = 0;
 
-	*paste = (struct paste){ json_object(), json_object() };
-	split_lines(&page.lines, text);
+	*paste = (struct paste){ .fields = json_object(), .vulnerabilities = json_object() };
+	if (json_at(as_json, "lscpu"))
+		add_entries(&page.lines, json_at(as_json, "lscpu"));
+	else
+		split_lines(&page.lines, text);
 	page.width = find_width(&page);
 	for (size_t at = 0; !ret && at < page.lines.count; at++)
 		ret = read_entry(paste, &page, &at, err);

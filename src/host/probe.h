@@ -58,10 +58,12 @@ char *short_hash(char *text, int digits);
 
 /* What bug reports hold: the output of lscpu, and the vulnerability files with their names. */
 
-/* Both are objects of texts, which the caller frees even after a failure. */
+/* The caller frees its parts, even after a failure. */
 struct paste {
 	json_t *fields;		 /* by lscpu's English names */
 	json_t *vulnerabilities; /* by file name, in the kernel's wording */
+	struct words strays;	 /* the numbers of lines among those that were not understood */
+	bool has_lscpu;		 /* its first line is there, which some languages leave as it is */
 };
 
 int paste_read(struct paste *paste, const char *text, struct error *err);

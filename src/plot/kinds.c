@@ -155,7 +155,7 @@ static int fill_chart(struct chart *chart, const struct plot_kind *kind, const s
 	view_add_caption(view, chart);
 	(view->nr_rows ? kind->draw : draw_nothing)(chart, view);
 	for (size_t i = 0; kind != &plot_scaling && i < view->nr_rows; i++)
-		if (view->rows[i].tasks.count > 1)
+		if (view->rows[i].tasks.count > 1 || view->rows[i].tasks.threaded)
 			chart_say(
 				chart, CHART_SUBTITLE,
 				view->rows[i].tasks.threaded

@@ -57,7 +57,7 @@ static json_t *view_json(const void *subject)
 	return document_json(view->sides->doc, findings);
 }
 
-void report_view(FILE *out, struct view *view, struct pick *pick, enum format format)
+void report_view(FILE *out, struct view *view, const struct pick *pick, enum format format)
 {
 	const struct report report = { format == FORMAT_COMMIT ? commit_blocks : view_blocks,
 				       view_records, view_json, view->sides->doc };

@@ -85,10 +85,11 @@ const struct change *view_change(const struct view *view, size_t nth, size_t sid
 	return comparison_at(view->comparison, view->rows[nth].index, side);
 }
 
-void view_pick(struct view *view, struct pick *pick)
+void view_pick(struct view *view, const struct pick *pick)
 {
 	view->pick = *pick;
-	*pick = (struct pick){ 0 };
+	json_incref(pick->only);
+	json_incref(pick->ignored);
 	view->nr_rows = pick_rows(&view->pick, view->rows, view->nr_rows);
 	list_shown(view);
 }

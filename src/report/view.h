@@ -41,8 +41,8 @@ struct listing {
 /* Starts with every row of any side. The threshold is as for comparison_of(). */
 void view_init(struct view *view, const struct sides *sides, double threshold);
 void view_free(struct view *view);
-/* Takes the pick. A row ranks as on the side where it ranks highest. */
-void view_pick(struct view *view, struct pick *pick);
+/* A row ranks as on the side where it ranks highest. */
+void view_pick(struct view *view, const struct pick *pick);
 /* Makes the dearest row rank highest, as it does without a comparison. */
 void view_rank_by_cost(struct view *view);
 /* How many rows it started with. */

@@ -190,6 +190,7 @@ const struct condition conditions[] = {
 	{ IS(ROW, "method", "method", WORK) },
 	{ IS(ROW, "facts", NULL, WORK), .members = "*_version" },
 	{ IS(ROW, "facts.shell", "shell", WORK) },
+	{ IS(ROW, "facts.output", "where the output went", WORK), .absent = "/dev/null" },
 	{ IS(ROW, "facts.locale", "locale", WORK) },
 	{ IS(ROW, "cpus", "the CPUs used", SETTING), .caveat = "the ratios also compare those" },
 	{ 0 },

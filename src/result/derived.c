@@ -81,7 +81,7 @@ struct estimate row_twin_difference_ns(const struct result *result, const struct
 
 double row_efficiency(const struct result *result, const struct row *row)
 {
-	const struct row *lone = result_find_row(result, row->name, as_copies(1));
+	const struct row *lone = result_find_row(result, row->name, one_of(row->tasks));
 
 	if (row->tasks.count < 2 || !row_has_time(row) || !row_has_time(lone) ||
 	    lone->run != row->run)

@@ -43,8 +43,9 @@ static void check_latency(struct notices *notices, const struct row *row)
 static void check_series(struct notices *notices, const struct result *result,
 			 const struct row *row)
 {
-	const struct row *single =
-		row->tasks.count > 1 ? result_find_row(result, row->name, as_copies(1)) : NULL;
+	const struct row *single = row->tasks.count > 1
+					   ? result_find_row(result, row->name, one_of(row->tasks))
+					   : NULL;
 
 	if (single && single->method && row->method && !text_is(single->method, row->method))
 		notices_add(notices, "methods",

@@ -210,8 +210,10 @@ static void read_row(struct reader *reader, const json_t *object, struct result 
 
 	const unsigned int copies = read_count(reader, object, "copies");
 	const unsigned int threads = read_count(reader, object, "threads");
+	const bool threaded =
+		threads > 1 || (threads && copies < 2 && json_true_at(object, "threaded"));
 	struct row *row =
-		result_add_row(result, name, threads > 1 ? as_threads(threads) : as_copies(copies));
+		result_add_row(result, name, threaded ? as_threads(threads) : as_copies(copies));
 
 	if (copies > 1 && threads > 1)
 		reader_fail(reader, "it has both several copies and several threads");

@@ -13,7 +13,7 @@ const char *banner_tag(bool partial, bool emulated)
 
 char *row_title(const char *name, struct tasks tasks)
 {
-	if (tasks.count < 2)
+	if (tasks.count < 2 && !tasks.threaded)
 		return xstrdup(name);
 	return xasprintf(tasks.threaded ? "%s t%u" : "%s x%u", name, tasks.count);
 }

@@ -8,6 +8,9 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+/* Discards what a timed program prints. With /dev/null, grep and tar would skip their work. */
+#define OUTPUT_SINK "/dev/zero"
+
 struct spawn {
 	char *const *argv; /* argv[0] is looked up in PATH */
 	int in, out, err;  /* descriptors for the child's 0, 1 and 2; 0 leaves it ours */

@@ -6,6 +6,9 @@
 #include <string.h>
 
 #define DROP 0
+/* Of a line that an encoder has broken, before its "=". */
+#define SHORTEST_BROKEN 71
+#define LONGEST_BROKEN 76
 
 static const struct {
 	const char *text;
@@ -38,6 +41,29 @@ static void undo_quoted_printable(char *text)
 		}
 	}
 	*to = '\0';
+}
+
+struct habits {
+	bool quoted_printable;
+	bool commented; /* "#" starts most lines, as in a commit message or a script */
+};
+
+static struct habits habits_of(const char *text)
+{
+	size_t lines = 0, comments = 0, broken = 0, too_long = 0;
+
+	for (const char *at = text; *(at += strspn(at, "\r\n")); lines++) {
+		const size_t length = strcspn(at, "\r\n");
+
+		comments += *at == '#';
+		too_long += length > LONGEST_BROKEN + 1;
+		broken +=
+			length > SHORTEST_BROKEN && at[length - 1] == '=' && at[length - 2] != '=';
+		at += length;
+	}
+	return (struct habits){ (broken && !too_long) || strstr(text, "=3D=3D") ||
+					strcasestr(text, "Encoding: quoted-printable"),
+				4 * comments > 3 * lines };
 }
 
 /* How many bytes here stand for one character or none, in *meaning; 0 if this is plain text. */
@@ -83,8 +109,14 @@ char *text_unpaste(const char *pasted, size_t length)
 	/* A serial console's log can hold NULs. */
 	for (size_t i = 0; i < length; i++)
 		text[i] = (char)(pasted[i] ?: ' ');
-	if (strstr(text, "=3D=3D") || strcasestr(text, "Encoding: quoted-printable"))
+
+	const struct habits habits = habits_of(text);
+
+	if (habits.quoted_printable)
 		undo_quoted_printable(text);
+	for (char *at = text; habits.commented && *at; at++)
+		if (*at == '#' && (at == text || at[-1] == '\n'))
+			*at = ' ';
 	for (const char *at = text; *at;) {
 		char meaning;
 		const size_t used = respell(at, in_margin, &meaning);

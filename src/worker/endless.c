@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,12 +23,14 @@
 #define MOST_PARTNERS 16384
 /* Some cases have tasks that only disturb the others, and never count. */
 #define LAGGARDS_NS NS_PER_S
+#define MOST_CLEANING_S 60
 
 /* What the worker shares with the process that keeps the window, and that with the tasks. */
 struct arena {
 	struct context context; /* only its outcome and counters are used */
 	struct sample total;
 	struct sharing sharing;
+	pid_t cleaner;
 	unsigned int nr_silent; /* tasks that never counted */
 	_Atomic unsigned int nr_partners;
 	pid_t partners[MOST_PARTNERS]; /* 0 for one that has returned */
@@ -78,6 +81,56 @@ static void *run_task(void *seat)
 	_exit(EXIT_FAILURE);
 }
 
+/*
+ * Leaves a process to clean up, when told to or when this one ends. It has a process group of its
+ * own, and so outlives a worker that is killed.
+ */
+static void prepare_case(void)
+{
+	const struct endless_case *endless = own_of(the_row->bench)->endless;
+	const pid_t parent = getpid();
+	sigset_t wanted, usual;
+
+	if (endless->prepare)
+		endless->prepare(the_row->tasks.count);
+	if (!endless->cleanup)
+		return;
+	sigemptyset(&wanted);
+	sigaddset(&wanted, SIGTERM);
+	sigprocmask(SIG_BLOCK, &wanted, &usual);
+
+	const pid_t pid = fork();
+
+	if (pid < 0) {
+		FAIL("cannot start a process: %s", strerror(errno));
+		endless->cleanup();
+		_exit(EXIT_FAILURE);
+	}
+	if (pid) {
+		arena->cleaner = pid;
+		setpgid(pid, pid);
+		sigprocmask(SIG_SETMASK, &usual, NULL);
+		return;
+	}
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	if (getppid() == parent)
+		TEMP_FAILURE_RETRY(sigwaitinfo(&wanted, NULL));
+	alarm(MOST_CLEANING_S);
+	endless->cleanup();
+	_exit(EXIT_SUCCESS);
+}
+
+/* As in will-it-scale, they run in the process that prepared, whose first thread is idle. */
+__attribute__((noreturn)) static void run_threads(void)
+{
+	allow_all_descriptors();
+	prepare_case();
+	for (unsigned int i = 0; i < the_row->tasks.count; i++)
+		new_task(run_task, &the_row->seats[i]);
+	for (;;)
+		pause();
+}
+
 static int start_tasks(pid_t *pids)
 {
 	const pid_t parent = getpid();
@@ -90,8 +143,8 @@ static int start_tasks(pid_t *pids)
 		if (pids[i])
 			continue;
 		die_with_parent(parent, SIGKILL);
-		for (unsigned int other = 1; other < nr_threads(the_row->tasks); other++)
-			new_task(run_task, &the_row->seats[other]);
+		if (the_row->tasks.threaded)
+			run_threads();
 		run_task(&the_row->seats[i]);
 	}
 	return 0;
@@ -220,13 +273,12 @@ static int watch_window(pid_t *pids, const struct window_request *request)
 /* In a process of its own, since a case can be prepared only once. */
 __attribute__((noreturn)) static void keep_window(const struct window_request *request)
 {
-	const struct endless_case *endless = own_of(the_row->bench)->endless;
 	pid_t *pids = xcalloc(the_row->tasks.count, sizeof(*pids));
 
-	if (the_row->tasks.threaded)
-		allow_all_descriptors();
-	if (endless->prepare)
-		endless->prepare(the_row->tasks.count);
+	/* To wait for a cleaner whose parent was that of the threads. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	if (!the_row->tasks.threaded)
+		prepare_case();
 	counters_open(&arena->context.counters, the_row->nr_counters, the_row->seats[0].cpu);
 	if (!start_tasks(pids) && !await_progress(pids, request->patience_ns))
 		watch_window(pids, request);
@@ -236,8 +288,12 @@ __attribute__((noreturn)) static void keep_window(const struct window_request *r
 	for (unsigned int i = 0; i < nr_copies(the_row->tasks); i++)
 		if (pids[i] > 0)
 			spawn_wait(pids[i]);
-	if (endless->cleanup)
-		endless->cleanup();
+
+	const int status =
+		arena->cleaner && !kill(arena->cleaner, SIGTERM) ? spawn_wait(arena->cleaner) : 0;
+
+	if (status)
+		FAIL("in its testcase_cleanup(), it %s", wait_status_text(status));
 	_exit(EXIT_SUCCESS);
 }
 
@@ -251,8 +307,7 @@ static json_t *run_window(const struct window_request *request)
 	if (keeper < 0)
 		FAIL("cannot start a process: %s", strerror(errno));
 	if (status || !(arena->total.ops > 0))
-		FAIL("in its testcase_prepare() or testcase_cleanup(), it %s",
-		     wait_status_text(status));
+		FAIL("in its testcase_prepare(), it %s", wait_status_text(status));
 	if (*arena->context.outcome.reason)
 		return NULL;
 

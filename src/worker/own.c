@@ -80,7 +80,9 @@ int own_check_files(struct error *err)
 		if ((*at)->first == (*at)->end && !(*at)->endless.loop)
 			return error_set(err,
 					 "--bench: %s has no BENCH(), SYSCALL() or testcase(); "
-					 "'syscost starter' prints a file to start from",
+					 "'syscost starter' prints a file to start from. If it is "
+					 "a program with "
+					 "main(), compile it and give it to --command",
 					 (*at)->name);
 	return 0;
 }

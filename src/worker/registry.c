@@ -153,18 +153,35 @@ int selection_add(struct selection *selection, const char *pattern, struct error
 	return ret;
 }
 
+/* Adds the source of each row that the pattern matches, if it matches only rows of files. */
+static void note_narrowed(struct words *sources, const struct selection *matched)
+{
+	for (size_t i = 0; i < matched->count; i++)
+		if (!own_is_linked(matched->at[i]))
+			return;
+	for (size_t i = 0; i < matched->count; i++)
+		words_add_once(sources, own_of(matched->at[i])->source);
+}
+
 int selection_choose(struct selection *selection, const struct words *patterns,
 		     const char *fallback, struct error *err)
 {
 	const struct selection *all = registry_all();
+	AUTO_WORDS narrowed = { 0 };
 	int ret = 0;
 
-	for (size_t i = 0; !ret && i < patterns->count; i++)
-		ret = selection_add(selection, patterns->at[i], err);
+	for (size_t i = 0; !ret && i < patterns->count; i++) {
+		AUTO_SELECTION matched = { 0 };
+
+		ret = selection_add(&matched, patterns->at[i], err);
+		note_narrowed(&narrowed, &matched);
+		for (size_t j = 0; j < matched.count; j++)
+			add_once(selection, matched.at[j]);
+	}
 	for (size_t i = 0; i < all->count; i++) {
 		const struct own_bench *own = own_of(all->at[i]);
 
-		if (own && (!patterns->count || own->command.count))
+		if (own && (own->command.count || !words_have(&narrowed, own->source)))
 			add_once(selection, all->at[i]);
 	}
 	return ret ?: selection->count || !fallback ? 0 : selection_add(selection, fallback, err);

@@ -3,7 +3,9 @@
 #include "worker/registry.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -87,6 +89,30 @@ static int enter_own_directory(struct context *context)
 								: 0;
 }
 
+__attribute__((noreturn)) static void *stay_idle(void *unused)
+{
+	(void)unused;
+	for (;;)
+		pause();
+}
+
+/* The kernel has shortcuts for a process with a single thread, as for descriptors in poll(). */
+static int add_idle_thread(struct bench_ctx *ctx)
+{
+	sigset_t all, usual;
+	pthread_t ignored;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &usual);
+
+	const int ret = pthread_create(&ignored, NULL, stay_idle, NULL);
+
+	pthread_sigmask(SIG_SETMASK, &usual, NULL);
+	return ret ? bench_fail(ctx, "cannot start a thread: %s (ulimit -u, pids.max)",
+				strerror(ret))
+		   : 0;
+}
+
 int placed_row_start(const struct placed_row *row, unsigned int task, struct context *context)
 {
 	struct bench_ctx *ctx = &context->public;
@@ -101,6 +127,8 @@ int placed_row_start(const struct placed_row *row, unsigned int task, struct con
 		return bench_fail(ctx, "cannot move to CPU %d: %s", seat->cpu, strerror(-ret));
 	if (row->dir && row->tasks.count > 1 && !row->bench->share)
 		TRY(enter_own_directory(context));
+	if (same_tasks(row->tasks, as_threads(1)))
+		TRY(add_idle_thread(ctx));
 	counters_open(&context->counters, row->nr_counters, seat->cpu);
 	if (!row->window)
 		TRY(context_share(context));

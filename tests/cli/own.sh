@@ -13,7 +13,7 @@ holds out '.results | map([.name, .status]) == [["example/record-lock", "measure
 [[ ! -s err ]] || lacks err "$mine"
 mv out first.json
 expect 0 "${run[@]}" --bench "$mine" syscall/getpid
-holds out '.results | map([.name, .source]) == [["syscall/getpid", null]]'
+holds out '.results | map([.name, .source != null]) == [["syscall/getpid", false], ["example/record-lock", true]]'
 expect 0 syscost list --bench "$mine"
 has out 'example/record-lock Take a record lock'
 expect 0 syscost loop --bench "$mine" --seconds 0.01
@@ -125,7 +125,8 @@ echo : >>repro
 expect 0 "${run[@]}" --command ./repro -o after.json
 expect 0 syscost compare before.json after.json
 has err 'the runs differ in source'
-expect 0 "${run[@]}" --command 'sh -c "echo why >/dev/stderr; setsid sleep 60 & echo $! >>strays; sleep 0.05"'
+expect 1 "${run[@]}" --command 'sh -c "echo why >/dev/stderr; setsid sleep 60 & echo $! >>strays"'
+holds out '.results[0].reason | test("left a process running")'
 mapfile -t strays <strays
 [[ ! -e /proc/$$/task/$$/children ]] || all_dead "${strays[@]}" || fail "a command's child was left running"
 # What a run said is still there when it fails, although another copy has run since.
@@ -153,8 +154,10 @@ refused 'takes a program' "${run[@]}" --command ''
 
 # All of them travel to another machine.
 use_mock_machine
-expect 0 "${run[@]}" "${HOST[@]}" --bench "$mine" "${case[@]}" --command './repro there' --threads 1,2
-holds out '[.results[] | select(.status == "measured") | [.name, .threads]] == [["command/1", 1],
-	["example/record-lock", 1], ["will-it-scale/counting", 1], ["will-it-scale/counting", 2]]'
+expect 0 "${run[@]}" "${HOST[@]}" "${case[@]}" --threads 1,2
+holds out '[.results[] | select(.status == "measured") | [.name, .threads]] == [
+	["will-it-scale/counting", 1], ["will-it-scale/counting", 2]]'
+expect 0 "${run[@]}" "${HOST[@]}" --bench "$mine" --command './repro there'
+holds out '[.results[] | select(.status == "measured").name] == ["command/1", "example/record-lock"]'
 [[ $(<machines/faraway/arguments) == there ]] || fail "the command did not run there"
 left_as_found

@@ -17,7 +17,7 @@
 struct runner {
 	char *const *argv;
 	bool any_status;
-	int null_fd;
+	int null_fd, sink_fd;
 	off_t input_start; /* negative unless stdin is a file, which both runs can read */
 };
 
@@ -45,7 +45,7 @@ static int run(const struct runner *runner, char *const *argv, struct kept_run *
 	const bool replay = runner->input_start >= 0;
 	const struct spawn how = { .argv = argv,
 				   .in = replay ? 0 : runner->null_fd,
-				   .out = runner->null_fd,
+				   .out = runner->sink_fd,
 				   .death_signal = SIGTERM };
 
 	if (replay)
@@ -137,11 +137,13 @@ static int time_plainly(const struct runner *runner, struct activity *activity, 
 int activity_observe(struct activity *activity, char *const *argv, bool any_status,
 		     struct error *err)
 {
-	struct runner runner = { argv, any_status, open("/dev/null", O_RDWR | O_CLOEXEC), -1 };
+	struct runner runner = { argv, any_status, open("/dev/null", O_RDONLY | O_CLOEXEC),
+				 open(OUTPUT_SINK, O_WRONLY | O_CLOEXEC), -1 };
 	struct stat input = { 0 };
 
-	if (runner.null_fd < 0)
-		return error_set(err, "cannot open /dev/null: %s", strerror(errno));
+	if (runner.null_fd < 0 || runner.sink_fd < 0)
+		return error_set(err, "cannot open /dev/null or " OUTPUT_SINK ": %s",
+				 strerror(errno));
 	if (!fstat(STDIN_FILENO, &input) && S_ISREG(input.st_mode))
 		runner.input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
 	else if (S_ISFIFO(input.st_mode))
@@ -152,5 +154,6 @@ int activity_observe(struct activity *activity, char *const *argv, bool any_stat
 	const int ret = count_calls(&runner, activity, err) ?: time_plainly(&runner, activity, err);
 
 	close(runner.null_fd);
+	close(runner.sink_fd);
 	return ret;
 }

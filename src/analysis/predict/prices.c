@@ -114,7 +114,7 @@ int prices_make(struct prices *prices, const struct comparison *comparison, size
 	for (size_t row = 0; row < comparison->nr_rows; row++) {
 		const struct change *change = comparison_at(comparison, row, side);
 
-		if (change->tasks.count == 1 && change->obstacle != OBSTACLE_ABSENT)
+		if (same_tasks(change->tasks, as_copies(1)) && change->obstacle != OBSTACLE_ABSENT)
 			add_price(prices, change);
 	}
 	prices->entry = choose_entry(prices);

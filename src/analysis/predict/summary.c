@@ -352,6 +352,19 @@ static int read_row(struct summary_reader *reader, struct line line, struct erro
 			 err);
 }
 
+/* With -F, a thread's heading has "3 majfaults, 197 minfaults,". Each was an event too. */
+static double take_faults(struct activity *activity, const struct line *line)
+{
+	double faults = 0;
+
+	for (int i = 1; i < line->count; i++)
+		if (word_ends(line->words[i], "faults,") || word_ends(line->words[i], "faults"))
+			faults += fmax(word_count(line->words[i - 1]), 0);
+	if (faults > 0)
+		activity->faults = fmax(activity->faults, 0) + faults;
+	return faults;
+}
+
 /* What the tools print around their tables. */
 static int read_remark(struct summary_reader *reader, const struct line *line, struct error *err)
 {
@@ -377,6 +390,7 @@ static int read_remark(struct summary_reader *reader, const struct line *line, s
 	if (events > 1 && word_ends(line->words[events - 2], ",") &&
 	    word_count(line->words[events - 1]) > 0) {
 		reader->events = word_count(line->words[events - 1]);
+		reader->events -= take_faults(reader->activity, line);
 		reader->same_run = true;
 	}
 	reader->new_run |= line_has(line, "Summary") && line_has(line, "events:");

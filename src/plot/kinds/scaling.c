@@ -25,6 +25,8 @@ static int by_copies(const void *a, const void *b)
 {
 	const struct view_row *left = a, *right = b;
 
+	if (left->tasks.count == right->tasks.count)
+		return left->tasks.threaded - right->tasks.threaded;
 	return (left->tasks.count > right->tasks.count) - (left->tasks.count < right->tasks.count);
 }
 
@@ -64,21 +66,20 @@ static size_t series_of(struct chart *chart, const struct view *view, size_t sid
 	return chart_series(chart, name);
 }
 
-/* One task is the start of both curves. */
 static void add_curve(struct panel *panel, const struct view *view, const struct view_row *rows,
 		      size_t count, size_t side, bool threaded)
 {
 	const struct row *last = NULL;
-	bool has_threads = false;
+	bool any = false;
 
 	for (size_t i = 0; i < count; i++) {
 		const struct row *cell = view_cell(view, &rows[i], side);
 
-		has_threads |= rows[i].tasks.threaded;
+		any |= rows[i].tasks.threaded == threaded;
 		if (row_has_time(cell) && cell->tasks.count > 1 && cell->tasks.threaded == threaded)
 			last = cell;
 	}
-	if (!last && (threaded || has_threads))
+	if (!any)
 		return;
 
 	AUTO_FREE char *name = last ? curve_name(view, side, last) : NULL;
@@ -88,7 +89,7 @@ static void add_curve(struct panel *panel, const struct view *view, const struct
 		const struct row *cell = view_cell(view, &rows[i], side);
 
 		/* Results from machines of different sizes have different counts. */
-		if (cell && (cell->tasks.count == 1 || cell->tasks.threaded == threaded))
+		if (cell && cell->tasks.threaded == threaded)
 			panel_point(panel, cell->tasks.count, rate_per_s(cell));
 	}
 }
@@ -101,7 +102,6 @@ static void add_panel(struct chart *chart, const struct view *view, struct view_
 
 	const double fewest = rows[0].tasks.count, most = rows[count - 1].tasks.count;
 	const bool wide = most >= MANY * fewest;
-	const double first_per_s = rate_per_s(view_cell(view, &rows[0], 0)).value;
 	struct panel panel = {
 		.chart = chart,
 		.x = { .title = "tasks", .scale = wide ? AXIS_LOG : AXIS_LINEAR },
@@ -118,8 +118,13 @@ static void add_panel(struct chart *chart, const struct view *view, struct view_
 				view_omit(omitted, view, &rows[i], side, NULL);
 		}
 	}
-	if (count > 1 && !isnan(first_per_s))
-		panel_guide(&panel, fewest, first_per_s, most, first_per_s * most / fewest, NULL);
+	/* Copies and threads each have a diagonal of their own. */
+	for (size_t i = 0; i < count && rows[i].tasks.count == fewest && most > fewest; i++) {
+		const double per_s = rate_per_s(view_cell(view, &rows[i], 0)).value;
+
+		if (!isnan(per_s))
+			panel_guide(&panel, fewest, per_s, most, per_s * most / fewest, NULL);
+	}
 
 	AUTO_FREE char *name = view_row_name(
 		view, &(struct view_row){ rows[0].name, as_copies(1), .index = rows[0].index });
@@ -136,7 +141,8 @@ static void draw(struct chart *chart, const struct view *view)
 	view_add_legend(view, chart);
 	view_say_intervals(view, chart);
 	chart_say(chart, CHART_SUBTITLE,
-		  "Perfect scaling follows the dashed diagonal. Each key describes the last point "
+		  "Perfect scaling follows the dashed diagonal from one task. Each key describes "
+		  "the last point "
 		  "of its curve: its share of that, the idle time of its CPUs, and its slowest and "
 		  "fastest task against their mean.");
 	for (size_t i = 0; i < view->nr_rows; i++) {

@@ -24,6 +24,7 @@ static const struct export_field fields[] = {
 	{ "name", 1, OF(TEXT, name) },
 	{ "copies", 2, OF(COPIES, tasks) },
 	{ "threads", 13, OF(THREADS, tasks) },
+	{ "threaded", 14, OF(FLAG, tasks.threaded) },
 	{ "reason", 11, OF(TEXT, reason) },
 	{ "default_ns", 10, OF(NUMBER, default_ns) },
 	{ "rounds", 0, OF(KNOWN_SIZE, rounds) },

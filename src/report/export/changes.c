@@ -106,6 +106,7 @@ const struct export_field time_fields[] = {
 	{ "name", 1, OF(TEXT, name) },
 	{ "copies", 2, OF(COPIES, tasks) },
 	{ "threads", 20, OF(THREADS, tasks) },
+	{ "threaded", 23, OF(FLAG, tasks.threaded) },
 	{ "side", 3, .value = side },
 	{ "ratio", 4, OF(NUMBER, ratio.value) },
 	{ "low", 5, OF(NUMBER, ratio.low) },
@@ -130,12 +131,13 @@ const struct export_field time_fields[] = {
 };
 
 /* Counts and the other metrics start and end alike. */
-#define OPENING                                                                                \
-	{ "name", 1, OF(TEXT, name) }, { "copies", 0, OF(COPIES, tasks) },                     \
-		{ "threads", 0, OF(THREADS, tasks) }, { "side", 2, .value = side },            \
-		{ "ratio", 0, OF(NUMBER, ratio.value) }, { "low", 0, OF(NUMBER, ratio.low) },  \
-		{ "high", 0, OF(NUMBER, ratio.high) }, { "verdict", 7, OF(VERDICT, verdict) }, \
-		{ "reason", 8, OF(TEXT, reason) }, { "samples", 0, OF(SIZE, samples) },
+#define OPENING                                                                                    \
+	{ "name", 1, OF(TEXT, name) }, { "copies", 0, OF(COPIES, tasks) },                         \
+		{ "threads", 0, OF(THREADS, tasks) }, { "threaded", 0, OF(FLAG, tasks.threaded) }, \
+		{ "side", 2, .value = side }, { "ratio", 0, OF(NUMBER, ratio.value) },             \
+		{ "low", 0, OF(NUMBER, ratio.low) }, { "high", 0, OF(NUMBER, ratio.high) },        \
+		{ "verdict", 7, OF(VERDICT, verdict) }, { "reason", 8, OF(TEXT, reason) },         \
+		{ "samples", 0, OF(SIZE, samples) },
 #define ENDING                                                                   \
 	{ "metric", 0, .value = metric }, { "baseline", 3, OF(NUMBER, before) }, \
 		{ "value", 4, OF(NUMBER, after) },                               \

@@ -31,6 +31,7 @@ static const struct export_field fields[] = {
 	{ "name", 1, OF(TEXT, name) },
 	{ "copies", 2, OF(COPIES, tasks) },
 	{ "threads", 3, OF(THREADS, tasks) },
+	{ "threaded", 19, OF(FLAG, tasks.threaded) },
 	{ "file", 4, OF(TEXT, file) },
 	{ "started", 5, OF(TEXT, started) },
 	{ "status", 10, OF(TEXT, status) },

@@ -23,7 +23,7 @@ static void add_keys(struct table *table, const struct row *row)
 	table_row(table);
 	table_text(table, row->name);
 	table_size(table, nr_copies(row->tasks));
-	table_size(table, nr_threads(row->tasks));
+	table_size(table, row->tasks.threaded ? row->tasks.count : 0);
 	table_size(table, row->run);
 }
 
@@ -60,6 +60,7 @@ void result_records(struct table *table, const struct listing *listing)
 	for (const struct field *field = row_fields; field->key; field++)
 		if (field->use & USE_CSV_LATE)
 			table_column(table, NULL, field->key, 0);
+	table_column(table, NULL, "threaded", 0);
 	for (size_t nth = 0; nth < listing->count; nth++) {
 		const struct row *row = listing->rows[nth];
 
@@ -75,6 +76,7 @@ void result_records(struct table *table, const struct listing *listing)
 		for (const struct field *field = row_fields; field->key; field++)
 			if (field->use & USE_CSV_LATE)
 				table_value(table, field_json(field, result, row));
+		table_value(table, json_boolean(row->tasks.threaded));
 	}
 }
 

@@ -1,5 +1,6 @@
 #include "side/image/link.h"
 
+#include "side/image/image.h"
 #include "util/file.h"
 #include "util/words.h"
 
@@ -74,30 +75,55 @@ static void prune(const char *root)
 		closedir(dir);
 }
 
+/* The path of the empty file that vouches for the program as it is now. NULL if it cannot run. */
+static char *seal_of(const char *dir, const char *program)
+{
+	AUTO_FREE char *path = xasprintf("%s/%s", dir, program);
+	struct error ignored;
+	struct image image;
+
+	if (access(path, X_OK) || image_of_file(&image, path, &ignored))
+		return NULL;
+
+	char *seal = xasprintf("%s/%016" PRIx64, dir, image_hash(&image));
+
+	image_close(&image);
+	return seal;
+}
+
 /* Another syscost may be making the same, and either's will do. */
-static int fill(const char *path, int (*make)(const char *, void *, struct error *), void *context,
-		struct error *err)
+static int fill(const char *path, const char *program,
+		int (*make)(const char *, void *, struct error *), void *context, struct error *err)
 {
 	AUTO_FREE char *draft = xasprintf("%s.XXXXXX", path);
 	int ret = mkdtemp(draft) && !chmod(draft, 0755)
 			  ? make(draft, context, err)
 			  : error_set(err, "cannot make %s: %s", path, strerror(errno));
 
+	AUTO_FREE char *seal = ret ? NULL : seal_of(draft, program);
+
+	if (seal)
+		ret = replace_file(seal, "", 0, err);
 	if (!ret && rename(draft, path) && !is_directory(path))
 		ret = error_set(err, "cannot make %s: %s", path, strerror(errno));
 	remove_tree(draft);
 	return ret;
 }
 
-char *cache_get(uint64_t key, int (*make)(const char *dir, void *context, struct error *err),
-		void *context, struct error *err)
+char *cache_get(uint64_t key, const char *program,
+		int (*make)(const char *dir, void *context, struct error *err), void *context,
+		struct error *err)
 {
 	AUTO_FREE char *root = find_root(err);
 	char *path = root ? xasprintf("%s/" PREFIX "%016" PRIx64, root, key) : NULL;
+	const bool is_there = path && !utimensat(AT_FDCWD, path, NULL, 0);
+	AUTO_FREE char *seal = is_there ? seal_of(path, program) : NULL;
 
-	if (path && utimensat(AT_FDCWD, path, NULL, 0)) {
+	if (path && (!seal || access(seal, F_OK))) {
+		if (is_there)
+			remove_tree(path);
 		prune(root);
-		if (fill(path, make, context, err)) {
+		if (fill(path, program, make, context, err)) {
 			free(path);
 			path = NULL;
 		}

@@ -1,6 +1,8 @@
 #include "side/image/link.h"
 
+#include "side/image/image.h"
 #include "util/capture.h"
+#include "util/clock.h"
 #include "util/file.h"
 
 #include <errno.h>
@@ -10,8 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* As for the benchmarks that are built in. Empty, _GNU_SOURCE agrees with a file's own. */
-#define USUAL_FLAGS "-O2 -g -Wall -falign-functions=64 -pthread -D_GNU_SOURCE="
+/* As for the benchmarks that are built in. */
+#define USUAL_FLAGS "-O2 -g -Wall -falign-functions=64 -pthread"
+/* Only for files that use our headers. Empty, it agrees with a file's own. */
+#define FOR_OUR_HEADERS " -D_GNU_SOURCE="
 /* objcopy has to find the symbols in the object. */
 #define NEEDED_FLAGS "-fno-lto -fno-common -x c"
 
@@ -22,7 +26,8 @@ struct build {
 	char *kit; /* the directory with syscost.o, its flags and its headers */
 	char *headers;
 	struct words compiler, compile_flags, link_flags;
-	struct words paths, hashes; /* of the files */
+	struct words paths, hashes, modes; /* of the files; a mode is how to compile one */
+	uint64_t libraries;		   /* the hash of the user's own in $LDLIBS, or 0 */
 	uint64_t key;
 };
 
@@ -112,6 +117,49 @@ static int compile(const struct build *build, const char *path, const char *how,
 	return run(&argv, text, "does not compile", path, err);
 }
 
+static bool is_of_system(const struct build *build, const char *path)
+{
+	AUTO_FREE char *real = realpath(path, NULL), *kit = realpath(build->kit, NULL);
+
+	return !real || text_starts(real, "/lib") || text_starts(real, "/usr/lib") ||
+	       (kit && text_starts(real, kit));
+}
+
+static void add_library(struct build *build, const char *path)
+{
+	struct error ignored;
+	struct image image;
+	struct stat st = { 0 };
+
+	stat(path, &st);
+	build->key = text_hash(build->key + (uint64_t)st.st_ctim.tv_sec * NS_PER_S +
+				       (uint64_t)st.st_ctim.tv_nsec,
+			       path);
+	if (!is_of_system(build, path) && !image_of_file(&image, path, &ignored)) {
+		build->libraries = 3 * build->libraries + image_hash(&image);
+		image_close(&image);
+	}
+}
+
+/* Only the linker knows which files $LDLIBS comes to, so it is asked. */
+static int add_libraries(struct build *build, struct error *err)
+{
+	AUTO_WORDS argv = { 0 }, paths = { 0 };
+	AUTO_FREE char *text = NULL;
+
+	if (!*(getenv("LDLIBS") ?: ""))
+		return 0;
+	words_append(&argv, &build->compiler);
+	words_split(&argv, "-o/dev/null -Wl,--trace", " ");
+	words_append(&argv, &build->link_flags);
+	if (run(&argv, &text, "does not link", "$LDLIBS", err))
+		return -1;
+	words_split(&paths, text, "\n");
+	for (size_t i = 0; i < paths.count; i++)
+		add_library(build, paths.at[i]);
+	return 0;
+}
+
 static int add_file(struct build *build, const char *file, struct error *err)
 {
 	char *path = xasprintf(*file == '-' || *file == '@' ? "./%s" : "%s", file), *text = NULL;
@@ -124,10 +172,12 @@ static int add_file(struct build *build, const char *file, struct error *err)
 		return error_set(err, "--bench '%s': it is no file of up to 64 MiB", file);
 
 	/* With -dD the output also holds the compiler's version. */
-	if (compile(build, path, "-E -dD -w", NULL, &text, err))
+	if (compile(build, path, "-E -dD -w" FOR_OUR_HEADERS, NULL, &text, err))
 		return -1;
 	build->key = text_hash(build->key, text);
-	words_add(&build->hashes, "%012" PRIx64, source_hash(text, build->headers) >> 16);
+	words_add(&build->modes, strstr(text, "/include/syscost/") ? "-c" FOR_OUR_HEADERS : "-c");
+	words_add(&build->hashes, "%012" PRIx64,
+		  (source_hash(text, build->headers) ^ build->libraries) >> 16);
 	build->key = text_hash(build->key, build->hashes.at[build->hashes.count - 1]);
 	free(text);
 	return 0;
@@ -182,7 +232,8 @@ static int make_program(const char *dir, void *context, struct error *err)
 	for (size_t i = 0; !ret && i <= build->paths.count; i++) {
 		char *object = xasprintf("%s/%zu.o", dir, i);
 
-		ret = compile(build, build->paths.at[i] ?: list, "-c", object, NULL, err);
+		ret = compile(build, build->paths.at[i] ?: list,
+			      build->modes.at[i] ?: "-c" FOR_OUR_HEADERS, object, NULL, err);
 		if (!ret && build->paths.at[i])
 			ret = isolate(object, i, err);
 		words_give(&argv, object);
@@ -197,12 +248,13 @@ static int make_program(const char *dir, void *context, struct error *err)
 char *link_own_program(const struct words *files, struct error *err)
 {
 	struct build build = { 0 };
-	int ret = prepare(&build, err);
+	int ret = prepare(&build, err) ?: add_libraries(&build, err);
 
 	for (size_t i = 0; !ret && i < files->count; i++)
 		ret = add_file(&build, files->at[i], err);
 
-	AUTO_FREE char *dir = ret ? NULL : cache_get(build.key, make_program, &build, err);
+	AUTO_FREE char *dir =
+		ret ? NULL : cache_get(build.key, "syscost", make_program, &build, err);
 	char *program = dir ? xasprintf("%s/syscost", dir) : NULL;
 
 	free(build.kit);
@@ -212,5 +264,6 @@ char *link_own_program(const struct words *files, struct error *err)
 	words_free(&build.link_flags);
 	words_free(&build.paths);
 	words_free(&build.hashes);
+	words_free(&build.modes);
 	return program;
 }

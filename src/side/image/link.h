@@ -14,9 +14,11 @@ char *link_own_program(const struct words *files, struct error *err);
 
 /* Directories that are made once, and kept among the user's caches while they are in use. */
 
-/* Gives the path of the one with this key, after having make fill it if it is new. */
-char *cache_get(uint64_t key, int (*make)(const char *dir, void *context, struct error *err),
-		void *context, struct error *err);
+/* Gives the path of the one with this key, after having make fill it if it is new, or if the
+ * program in it is no longer as it was made. */
+char *cache_get(uint64_t key, const char *program,
+		int (*make)(const char *dir, void *context, struct error *err), void *context,
+		struct error *err);
 
 /* What tells one version of a user's benchmark file from another. */
 

@@ -55,5 +55,5 @@ void name_samples(struct symbols *symbols, json_t *reply);
 
 /* Processes that have left their worker's group, and have become the agent's children. */
 
-/* Kills and reaps all children but those, and then their orphans in turn. */
-void strays_end(const struct words *spared);
+/* After that long, kills and reaps all children but those, and then their orphans in turn. */
+void strays_end(const struct words *spared, int64_t grace_ns);

@@ -1,12 +1,29 @@
 #include "worker/agent/agent.h"
 
+#include "util/clock.h"
 #include "util/spawn.h"
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 
-void strays_end(const struct words *spared)
+#define POLL_NS NS_PER_MS
+
+static bool end(pid_t pid, int64_t deadline_ns)
 {
+	for (; now_ns() < deadline_ns; sleep_ns(POLL_NS))
+		if (waitpid(pid, NULL, WNOHANG) == pid)
+			return true;
+	if (kill(pid, SIGKILL))
+		return false;
+	spawn_wait(pid);
+	return true;
+}
+
+void strays_end(const struct words *spared, int64_t grace_ns)
+{
+	const int64_t deadline_ns = now_ns() + grace_ns;
+
 	for (bool any = true; any;) {
 		struct words pids = { 0 };
 
@@ -15,10 +32,8 @@ void strays_end(const struct words *spared)
 		for (size_t i = 0; i < pids.count; i++) {
 			const pid_t pid = (pid_t)strtol(pids.at[i], NULL, 10);
 
-			if (pid > 1 && !words_have(spared, pids.at[i]) && !kill(pid, SIGKILL)) {
-				spawn_wait(pid);
-				any = true;
-			}
+			if (pid > 1 && !words_have(spared, pids.at[i]))
+				any |= end(pid, deadline_ns);
 		}
 		words_free(&pids);
 	}

@@ -21,6 +21,7 @@
 
 /* Not even root can create a file there. */
 #define NOWHERE "/proc"
+#define CLEANING_NS NS_PER_S
 #define LAST_LINES 5
 #define MOST_LOG_BYTES 65536
 
@@ -49,7 +50,7 @@ int supervisor_stop(struct supervisor *supervisor)
 		while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)
 			;
 		if (supervisor->log)
-			strays_end(&supervisor->elders);
+			strays_end(&supervisor->elders, supervisor->cleans_up ? CLEANING_NS : 0);
 		words_free(&supervisor->elders);
 		channel_close(&supervisor->channel);
 	}
@@ -174,6 +175,7 @@ json_t *supervisor_open(struct supervisor *supervisor, const struct placed_row *
 	struct error err;
 
 	supervisor->uses_files = row->bench->flags & BENCH_FILES;
+	supervisor->cleans_up = row->bench->flags & BENCH_ENDLESS;
 	if (row->dir && !supervisor->dir) {
 		if (!mkdir(row->dir, 0700))
 			supervisor->dir = xstrdup(row->dir);

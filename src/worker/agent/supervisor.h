@@ -15,6 +15,7 @@ struct supervisor {
 	struct words elders; /* children that the agent had before that row, from a wrapper */
 	char *dir;
 	bool uses_files;
+	bool cleans_up; /* in a process that outlives the worker */
 };
 
 /* Starts a worker in the row's directory, which is made here, and opens the row in it. */
