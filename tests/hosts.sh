@@ -17,7 +17,8 @@ versioned_kernel() {
 }
 
 mock_machine() {
-	mkdir -p "machines/$1"/{boot,shm,vulnerabilities}
+	mkdir -p "machines/$1"/{boot,module,shm,vulnerabilities}
+	sed 's/ ibrs_enhanced//' /proc/cpuinfo >"machines/$1/cpuinfo"
 	versioned_kernel "machines/$1/boot/vmlinuz-6.1.0-usual" 6.1.0-usual
 	echo usual >"machines/$1/boot/initrd.img-6.1.0-usual"
 	echo "$USUAL" >"machines/$1/usual"
@@ -28,7 +29,8 @@ use_mock_machine() {
 	local name
 
 	mkdir -p bin machines/bin "$THERE"
-	for name in bin/mock-{ssh,reset,boot,wrapper} machines/bin/{log-in,kexec,reboot}; do
+	for name in bin/mock-{ssh,reset,boot,wrapper} \
+		machines/bin/{log-in,kexec,reboot,mount,fsfreeze,grub-{probe,reboot,editenv,mkrelpath}}; do
 		ln -s "$SYSCOST_SOURCE/tests/mock-machine" "$name"
 	done
 	export WORK PATH=$WORK/bin:$PATH

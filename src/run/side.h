@@ -51,6 +51,8 @@ struct side_kind {
 	void (*review)(const struct plan *plan, struct document *doc, size_t index);
 	/* Gives a copy of a side its own settings, with further boot arguments. */
 	int (*derive)(struct side *copy, const char *append, struct error *err);
+	/* Optional: fails as that would, without making a side. */
+	int (*can_derive)(const struct side *side, const char *append, struct error *err);
 	void (*free_settings)(void *settings);
 	int patience; /* how many times the usual deadline it is given */
 	bool boots;   /* each start is a new boot, which has to describe itself again */

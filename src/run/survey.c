@@ -181,7 +181,15 @@ int survey_mitigations(struct plan *plan)
 {
 	struct survey survey = { .plan = plan };
 	struct document doc = { 0 };
+	const struct side_kind *kind = plan->sides->kind;
 	struct mitigations list;
+	struct error err;
+
+	if (kind->can_derive && kind->can_derive(plan->sides, "mitigations=off", &err)) {
+		say("%s", err.text);
+		return SCHEDULE_REFUSED;
+	}
+
 	int ret = boot(plan, &doc);
 
 	survey.host = doc.results[0].host;

@@ -69,8 +69,15 @@ static json_t *profile_message(struct profile *profile)
 			   median(profile->gaps_ns, profile->nr_gaps);
 
 	/* A halted CPU has no cycles to count, so its samples are those that are missing. */
-	if (!by_clock && due > 1.1 * (busy + profile->idle))
+	if (!by_clock && due > 1.1 * (busy + profile->idle)) {
+		for (size_t i = 0; i < profile->nr_samplers; i++)
+			if (profile->samplers[i].has_gaps)
+				return REPLY(WIRE_PROFILE, "ss", "missing",
+					     "the kernel lost or throttled samples, which would "
+					     "pass for "
+					     "idle time; see kernel.perf_event_max_sample_rate");
 		profile->idle = rint(due - busy);
+	}
 	return REPLY(WIRE_PROFILE, "ss si sO s{so so so}", "event",
 		     by_clock ? "cpu-clock" : "cycles", "cpus", (int)profile->nr_samplers,
 		     "addresses", profile->addresses, "samples", PROFILE_USER,
@@ -93,8 +100,10 @@ json_t *profile_take(const struct placed_row *row, struct context *context, cons
 	if (!reply && profile.samplers &&
 	    !time_batch(context, (uint64_t)message_count(request, "warm", INT32_MAX), &warm_up)) {
 		/* The warm-up's samples would leave the ring no room. */
-		for (size_t i = 0; i < profile.nr_samplers; i++)
+		for (size_t i = 0; i < profile.nr_samplers; i++) {
 			collect(&profile, &profile.samplers[i], &(struct sample){ 0 });
+			profile.samplers[i].has_gaps = false;
+		}
 		reply = sample_runs(&profile, context, request) ? NULL : profile_message(&profile);
 	}
 	for (size_t i = 0; i < profile.nr_samplers; i++)

@@ -16,7 +16,6 @@
 #include <unistd.h>
 
 #define PAGE_BYTES 4096UL
-#define RING_BYTES (64 * PAGE_BYTES)
 #define CYCLES_PER_NS 4
 #define RESUME_FLAG (1 << 16)
 
@@ -68,8 +67,10 @@ static int64_t shortest_period_ns(void)
 static int refusal(int ret, struct error *err)
 {
 	if (ret == -EACCES || ret == -EPERM)
-		return error_set(err, "sampling a CPU takes root, CAP_PERFMON, or "
-				      "kernel.perf_event_paranoid of 0 or less");
+		return error_set(
+			err,
+			"sampling a CPU takes root, or kernel.perf_event_paranoid of 0 or less; "
+			"or CAP_PERFMON and CAP_SYSLOG, with that setting at 2 or less");
 	if (ret == -ENOSYS)
 		return error_set(err, "this kernel lacks CONFIG_PERF_EVENTS");
 	return error_set(err, "perf_event_open: %s (it takes Linux 4.1 or later)", strerror(-ret));
@@ -83,7 +84,8 @@ int sampler_open(struct sampler *sampler, int cpu, int64_t period_ns, struct err
 	*sampler = (struct sampler){ .fd = open_event(cpu, false, period_ns) };
 	if (!is_counting(sampler->fd)) {
 		sampler_close(sampler);
-		*sampler = (struct sampler){ open_event(cpu, true, period_ns), NULL, true };
+		*sampler = (struct sampler){ .fd = open_event(cpu, true, period_ns),
+					     .by_clock = true };
 	}
 	if (sampler->fd < 0)
 		return refusal(sampler->fd, err);
@@ -121,11 +123,16 @@ bool sampler_next(struct sampler *sampler, struct sighting *sighting)
 
 	while (record.header.type != PERF_RECORD_SAMPLE) {
 		const uint64_t tail = page->data_tail;
+		const uint64_t head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE);
 
-		if (tail == __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE))
+		if (tail == head)
 			return false;
+		/* The kernel tells of a loss only with the next sample, which may be another run's.
+		 */
+		sampler->has_gaps |= head - tail + 2 * sizeof(record) > RING_BYTES;
 		for (size_t i = 0; i < sizeof(record); i++)
 			((char *)&record)[i] = data[(tail + i) % RING_BYTES];
+		sampler->has_gaps |= record.header.type == PERF_RECORD_THROTTLE;
 		__atomic_store_n(&page->data_tail, tail + record.header.size, __ATOMIC_RELEASE);
 	}
 

@@ -6,10 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define RING_BYTES (256UL << 10)
+
 struct sampler {
 	int fd;
 	void *ring;
 	bool by_clock; /* a timer interrupt takes the samples, for want of a cycle counter */
+	bool has_gaps; /* its ring was full, or the kernel throttled it */
 };
 
 struct sighting {

@@ -23,6 +23,9 @@ holds ab.json '.comparisons[0] | .verdict == "slower" and .samples == 6'
 ! grep -rwE 'box|127\.0\.0\.1|10\.0\.2\.15' ab.json* || fail "a name or an address is in the results"
 expect 0 syscost run "${host[@]}" --quick syscall/getpid --format csv
 has out 'emulated: direction only'
+on_machine dmesg >messages
+has messages 'EXT4-fs (nvme0n1): mounted'
+lacks messages 'recovery complete'
 state | diff before - || fail "the machine was not left as it was"
 
 : >known_hosts

@@ -60,7 +60,7 @@ gate 1 'pipe/b has a time in the baseline, but skipped in skipped: no pipes' bef
 gate 0 'could not judge 1 of 2 rows' skipped before --fail-on slower
 gate 0 '' before skipped --fail-on slower --ignore pipe/b
 repeats slow 100 1 'add("pipe/b"; 120 + $i / 10)'
-gate 1 'pipe/b (+20' before slow --fail-on slower --ignore syscall/a
+gate 1 'pipe/b (+19.9%)' before slow --fail-on slower --ignore syscall/a
 verdicts 'same slower' before slow --fail-on slower --ignore pipe
 gate 2 "--ignore: no row matches 'pipes'" before slow --fail-on slower --ignore pipes
 gate 2 '--ignore is for --fail-on' before slow --ignore pipe

@@ -1,7 +1,11 @@
 #include "unit.h"
 #include "worker/copy.h"
 #include "worker/latency.h"
+#include "worker/sampler.h"
 
+#include <linux/perf_event.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static uint64_t prepared, done, runs, longest;
@@ -148,6 +152,31 @@ static void requests_are_those_of_one_device_or_of_all(void **state)
 	assert_close(device_requests(stats, 0, 35), 654321, 0);
 }
 
+/* Whether a sampler finds gaps in a ring with so many records of one type. */
+static bool has_gaps_after(uint32_t type, size_t count)
+{
+	const struct perf_event_header header = { type, PERF_RECORD_MISC_KERNEL, 64 };
+	const size_t page_bytes = 4096;
+	AUTO_FREE char *ring = xcalloc(page_bytes + RING_BYTES, 1);
+	struct sampler sampler = { .fd = -1, .ring = ring };
+	struct sighting seen;
+
+	for (size_t i = 0; i < count; i++)
+		memcpy(ring + page_bytes + i * header.size, &header, sizeof(header));
+	((struct perf_event_mmap_page *)sampler.ring)->data_head = count * header.size;
+	while (sampler_next(&sampler, &seen))
+		;
+	return sampler.has_gaps;
+}
+
+static void lost_and_throttled_samples_are_noticed(void **state)
+{
+	(void)state;
+	assert_false(has_gaps_after(PERF_RECORD_SAMPLE, 100));
+	assert_true(has_gaps_after(PERF_RECORD_SAMPLE, RING_BYTES / 64 - 1));
+	assert_true(has_gaps_after(PERF_RECORD_THROTTLE, 1));
+}
+
 UNIT("timing")
 {
 	const struct CMUnitTest tests[] = {
@@ -157,6 +186,7 @@ UNIT("timing")
 		cmocka_unit_test(requests_are_those_of_one_device_or_of_all),
 		cmocka_unit_test(doubtful_counts_are_withheld),
 		cmocka_unit_test(every_latency_falls_in_a_narrow_bucket),
+		cmocka_unit_test(lost_and_throttled_samples_are_noticed),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

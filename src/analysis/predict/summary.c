@@ -297,13 +297,13 @@ static bool fits(const struct calls_table *table, const struct word *cells, int 
 	return true;
 }
 
-/* "...", "[...]" or "<SNIP>" */
+/* "...", "[...]", "<SNIP>" or "<SNIP the rest>" */
 static bool is_cut_mark(const struct line *line)
 {
 	const struct word last = line->words[line->count - 1];
 
 	return (last.length > 1 && word_made_of(last, ".[]()<")) || word_ends(last, "snip") ||
-	       word_ends(last, "[snip]");
+	       word_ends(last, "[snip]") || word_ends(line->words[0], "<snip");
 }
 
 /* A line that is nothing like a row is the program's own output, or prose. */

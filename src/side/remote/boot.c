@@ -1,7 +1,6 @@
 #include "side/remote/boot.h"
 
 #include "side/remote/arguments.h"
-#include "util/file.h"
 #include "util/spawn.h"
 
 #include <poll.h>
@@ -10,7 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define LONGEST_COMMAND_LINE 2047
 #define RETRY_NS (NS_PER_S / 2)
 /* A firewall that allows six logins in 30 s would otherwise never let us in again. */
 #define EAGER_NS (90 * NS_PER_S)
@@ -19,73 +17,11 @@
 #define LAST_COMMAND_NS (2 * NS_PER_S)
 #define SSH_LOST_CONNECTION 255
 
-int boot_check_machine(struct rebooter *rebooter, struct error *err)
-{
-	struct machine *machine = rebooter->machine;
-	AUTO_FREE char *own = read_attribute("/proc/sys/kernel/random/boot_id");
-	const bool may_be_ours = !own || text_is(machine->now.boot, own);
-
-	if (may_be_ours)
-		return error_set(err, "it is the machine that syscost is running on, and will not "
-				      "be rebooted; run syscost on another");
-	return !rebooter->command && shell_run(&machine->shell, NULL, WORDS("check_kexec"), err)
-		       ? -1
-		       : 0;
-}
-
-static bool needs_initrd(const char *line)
-{
-	static const char *const roots[] = { "root=UUID=", "root=LABEL=", "root=ZFS=",
-					     "root=/dev/mapper/", "root=/dev/disk/" };
-	AUTO_FREE char *root = arguments_find(line, "root");
-	bool needs = false;
-
-	for (size_t i = 0; i < ARRAY_SIZE(roots); i++)
-		needs |= text_starts(root, roots[i]);
-	return needs;
-}
-
-int boot_check_way_back(const struct rebooter *rebooter, struct error *err)
-{
-	const struct kernel *first = &rebooter->first_kernel;
-
-	if (rebooter->command)
-		return 0;
-	if (!first->image.path)
-		return error_set(
-			err,
-			"no image in its /boot is that of the running kernel, %s, so kexec "
-			"could not bring that back; reboot it first, or use --boot-with",
-			rebooter->first.release);
-	if (!first->initrd.path && needs_initrd(rebooter->first.command_line))
-		return error_set(
-			err,
-			"its root takes an initrd, and its /boot has none for %s, so kexec "
-			"could not bring that back; use --boot-with",
-			rebooter->first.release);
-	return 0;
-}
-
-static char *command_line(const struct rebooter *rebooter, const struct boot_order *order)
+char *boot_command_line(const struct rebooter *rebooter, const struct boot_order *order)
 {
 	const char *own = rebooter->first.command_line;
 
 	return order->label ? arguments_for_trial(own, order->append) : xstrdup(own);
-}
-
-int boot_check_order(struct rebooter *rebooter, const struct boot_order *order, struct error *err)
-{
-	char *line = command_line(rebooter, order);
-	const size_t length = strlen(line);
-
-	free(line);
-	arguments_names(&rebooter->varied, order->append);
-	if (length > LONGEST_COMMAND_LINE)
-		return error_set(err, "--append is %zu bytes too long for a kernel's command line",
-				 length - LONGEST_COMMAND_LINE);
-	if (strchr(order->append, '\n'))
-		return error_set(err, "--append cannot hold a line break");
-	return 0;
 }
 
 static void pause_for(int64_t duration_ns)
@@ -284,7 +220,7 @@ static int check_arrival(const struct rebooter *rebooter, const struct boot_orde
 	if (!kernel_is_running(order->kernel, now))
 		return error_set(err, "with another kernel, %s %s", now->release, now->build);
 
-	AUTO_FREE char *line = command_line(rebooter, order);
+	AUTO_FREE char *line = boot_command_line(rebooter, order);
 
 	words_append(&names, &rebooter->varied);
 	if (!rebooter->command || !order->label) {
@@ -310,7 +246,7 @@ bool boot_is_first(const struct rebooter *rebooter)
 
 int boot_into(struct rebooter *rebooter, const struct boot_order *order, struct error *err)
 {
-	AUTO_FREE char *line = command_line(rebooter, order);
+	AUTO_FREE char *line = boot_command_line(rebooter, order);
 	const int ret = rebooter->command ? start_by_command(rebooter, order, line, err)
 					  : start_by_kexec(rebooter, order, line, err);
 
@@ -319,7 +255,8 @@ int boot_into(struct rebooter *rebooter, const struct boot_order *order, struct 
 	if (boot_reach(rebooter, err))
 		return rebooter->lost ? BOOT_KERNEL_FAILED : BOOT_NOT_TRIED;
 	if (!check_arrival(rebooter, order, err))
-		return 0;
+		return order->label && boot_check_automatic_ibrs(rebooter, err) ? BOOT_NOT_TRIED
+										: 0;
 	error_format(err, "it came up %s; %s", err->text,
 		     rebooter->command ? "--boot-with chose wrongly, or the kernel panicked"
 				       : "the kernel may have panicked, and the machine reset");

@@ -9,7 +9,8 @@ struct rebooter {
 	int64_t timeout_ns;  /* for one boot */
 	struct identity first;
 	struct kernel first_kernel;
-	struct words varied; /* the names of the arguments that any side sets */
+	struct words varied;	     /* the names of the arguments that any side sets */
+	struct words automatic_ibrs; /* with kexec, what far.sh said of it at first */
 
 	bool loaded;	/* kexec may hold a kernel of ours */
 	bool under_way; /* the boot that was last seen has been told to end */
@@ -29,8 +30,12 @@ enum boot_failure {
 
 /* Fails unless the machine is another than this one, and can be booted in the way chosen. */
 int boot_check_machine(struct rebooter *rebooter, struct error *err);
-int boot_check_way_back(const struct rebooter *rebooter, struct error *err);
+int boot_check_way_back(struct rebooter *rebooter, struct error *err);
 int boot_check_order(struct rebooter *rebooter, const struct boot_order *order, struct error *err);
+/* For a kernel on trial that has just come up. */
+int boot_check_automatic_ibrs(const struct rebooter *rebooter, struct error *err);
+/* A new string. */
+char *boot_command_line(const struct rebooter *rebooter, const struct boot_order *order);
 /* Returns 0, with the machine connected and claimed, or a boot_failure. */
 int boot_into(struct rebooter *rebooter, const struct boot_order *order, struct error *err);
 /* Waits for the machine if it is not connected, and claims it. */

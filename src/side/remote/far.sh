@@ -100,6 +100,49 @@ first_of() {
 	return 1
 }
 
+# The loadable modules that drive this device of sysfs, those above it, and those that it is made of.
+modules_of() (
+	at=$(readlink -f "$1")
+	while [ "${at#/sys/devices/}" != "$at" ]; do
+		[ ! -e "$at/driver/module" ] || if_loadable "$(basename "$(readlink "$at/driver/module")")"
+		at=${at%/*}
+	done
+	for part in "$1"/slaves/* "$1"/lower_*; do
+		[ ! -e "$part" ] || modules_of "$part"
+	done
+)
+
+if_loadable() {
+	[ ! -e "/sys/module/$1/initstate" ] || echo "$1"
+}
+
+root_modules() {
+	while read -r _ _ device _ point rest; do
+		[ "$point" = / ] || continue
+		rest=${rest#* - }
+		if_loadable "${rest%% *}"
+		modules_of "/sys/dev/block/$device"
+	done </proc/self/mountinfo
+}
+
+# Without these it would not answer.
+vital_modules() {
+	root_modules
+	for link in /sys/class/net/*; do
+		! grep -qsx up "$link/operstate" || modules_of "$link"
+	done
+}
+
+# "on" or "off" on a CPU that has AMD's form of enhanced IBRS, and otherwise nothing.
+automatic_ibrs() {
+	grep -qE 'AuthenticAMD|HygonGenuine' /proc/cpuinfo || return 0
+	if grep -qs 'Automatic IBRS' /sys/devices/system/cpu/vulnerabilities/spectre_v2; then
+		echo on
+	elif grep -qw ibrs_enhanced /proc/cpuinfo; then
+		echo off
+	fi
+}
+
 # load_kernel IMAGE INITRD COMMAND-LINE. Lockdown allows only the first way, old kernels only the
 # second.
 load_kernel() {
@@ -111,8 +154,36 @@ unload_kernel() {
 	as_root kexec -s -u || as_root kexec -u
 }
 
+# The mount points of disks that can be written to, the root last.
+written_mounts() {
+	awk '$1 ~ /^\/dev\// && $4 ~ /^rw/ && !seen[$1]++ { list = $2 "\n" list }
+		END { printf "%s", list }' /proc/mounts
+}
+
 start_kernel() {
-	if [ -d /run/systemd/system ]; then as_root systemctl kexec; else as_root kexec -e; fi
+	if [ -d /run/systemd/system ]; then
+		as_root systemctl kexec
+		return
+	fi
+	# A disk with a file open for writing cannot be made read-only, but frozen it is as clean.
+	# All in one shell of root's: once a disk is frozen, sudo may wait for ever to write its log.
+	# shellcheck disable=SC2016
+	as_root sh -c '
+		each() {
+			printf "%s\n" "$mounts" | while read -r point; do
+				point=$(printf %b "$point")
+				[ -z "$point" ] || $1 "$point" || $2 "$point"
+			done >/dev/null 2>&1
+		}
+		mounts=$1
+		trap "" HUP PIPE
+		sync
+		each "mount -o remount,ro" "fsfreeze --freeze"
+		said=$(kexec -e 2>&1)
+		status=$?
+		each "fsfreeze --unfreeze" "mount -o remount,rw"
+		echo "$said"
+		exit $status' sh "$(written_mounts)"
 }
 
 reset_machine() {
@@ -122,7 +193,7 @@ reset_machine() {
 # end_boot FUNCTION. It may fail when nobody is listening any more. A signal means that it worked.
 end_boot() {
 	rm -f "$dir/failure"
-	("$1" >"$dir/said" 2>&1 || [ $? -ge 128 ] || mv "$dir/said" "$dir/failure")
+	said=$("$1" 2>&1) || [ $? -ge 128 ] || echo "$said" >"$dir/failure"
 	check_ending
 }
 

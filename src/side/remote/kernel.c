@@ -1,12 +1,14 @@
 #include "side/remote/kernel.h"
 
 #include "side/remote/arguments.h"
+#include "util/file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#define MOST_LIST_BYTES (1 << 20)
 #define STEM "vmlinuz-"
 
 bool kernel_is_running(const struct kernel *kernel, const struct identity *boot)
@@ -129,31 +131,61 @@ static void bring(struct boot_file *file, const struct machine *machine, const c
 	file->path = xasprintf("%s/%s-%016" PRIx64, machine->dir, kind, image_hash(&file->image));
 }
 
-/* A kernel without its modules is a likely reason for a machine that never comes back. */
+/* Drops those that the build tree around the image lists as built in. */
+static void drop_built_in(struct words *modules, const char *image)
+{
+	static const char *const places[] = { "", "../../../" };
+	AUTO_FREE char *real = realpath(image, NULL);
+	AUTO_WORDS built_in = { 0 }, all = *modules;
+
+	for (size_t i = 0; real && i < ARRAY_SIZE(places); i++) {
+		AUTO_FREE char *path = xasprintf("%.*s%smodules.builtin",
+						 (int)(basename(real) - real), real, places[i]);
+		AUTO_FREE char *text = read_file(path, MOST_LIST_BYTES, NULL);
+
+		for (char *dash = text; dash && (dash = strchr(dash, '-'));)
+			*dash = '_';
+		words_split(&built_in, text ?: "", "/\n");
+	}
+	*modules = (struct words){ 0 };
+	for (size_t i = 0; i < all.count; i++) {
+		AUTO_FREE char *file = xasprintf("%s.ko", all.at[i]);
+
+		if (!words_have(&built_in, file))
+			words_add(modules, "%s", all.at[i]);
+	}
+}
+
+/* Without the drivers of its root and its network, the machine would never answer again. */
 static int check_modules(const struct kernel *kernel, struct machine *machine,
 			 const struct kernel *first, struct error *err)
 {
-	char *release = release_of(kernel), *usual = release_of(first), *found;
-	AUTO_FREE char *own = xasprintf("/lib/modules/%s/kernel", release);
-	struct words paths = { 0 };
+	AUTO_FREE char *release = release_of(kernel), *usual = release_of(first), *found = NULL;
+	AUTO_WORDS paths = { 0 }, vital = { 0 };
 
-	words_add(&paths, "%s", own);
-	words_add(&paths, "/lib/modules/%s/kernel", usual);
+	if (!*release || text_is(release, usual))
+		return 0;
+	words_add(&paths, "/lib/modules/%s", release);
+	if (find_first(&found, machine, &paths, err) < 0 ||
+	    (!found && machine_ask(machine, "vital_modules", &vital, err)))
+		return -1;
+	if (kernel->image.source)
+		drop_built_in(&vital, kernel->image.source);
 
-	const int ret = find_first(&found, machine, &paths, err);
+	AUTO_FREE char *list = words_join(&vital, ", ");
 
-	if (found && !text_is(found, own))
-		say_warning("%s has no modules for %s, so %s needs the drivers of its disk and "
-			    "network built in",
-			    machine->destination, release, kernel->image.source);
-	free(found);
-	free(usual);
-	free(release);
-	return ret < 0 ? -1 : 0;
+	if (vital.count)
+		return error_set(
+			err,
+			"its root and network need the modules %s, and it has no /lib/modules/%s. "
+			"Install them there; or build them in, and keep modules.builtin beside the "
+			"image",
+			list, release);
+	return 0;
 }
 
 static int take_local_image(struct kernel *kernel, struct machine *machine, const char *path,
-			    const struct kernel *first, struct error *err)
+			    struct error *err)
 {
 	struct image *image = &kernel->image.image;
 
@@ -164,7 +196,7 @@ static int take_local_image(struct kernel *kernel, struct machine *machine, cons
 	AUTO_FREE char *bytes = image_bytes(image);
 
 	kernel->version = bzimage_version(bytes, image->size);
-	return check_modules(kernel, machine, first, err);
+	return 0;
 }
 
 static int choose_image(struct kernel *kernel, struct machine *machine, const char *name,
@@ -178,7 +210,7 @@ static int choose_image(struct kernel *kernel, struct machine *machine, const ch
 		return 0;
 	}
 	if (!access(name, F_OK))
-		return take_local_image(kernel, machine, name, first, err);
+		return take_local_image(kernel, machine, name, err);
 	if (*name == '/') {
 		words_add(&paths, "%s", name);
 	} else {
@@ -218,7 +250,8 @@ static int choose_initrd(struct boot_file *initrd, struct machine *machine, cons
 int kernel_choose(struct kernel *kernel, struct machine *machine, const char *name,
 		  const char *initrd, const struct kernel *first, struct error *err)
 {
-	if (choose_image(kernel, machine, name, first, err))
+	if (choose_image(kernel, machine, name, first, err) ||
+	    check_modules(kernel, machine, first, err))
 		return -1;
 	if (initrd)
 		return *initrd ? choose_initrd(&kernel->initrd, machine, initrd, err) : 0;

@@ -168,6 +168,20 @@ int machine_claim(struct machine *machine, struct error *err)
 	return install(machine, err);
 }
 
+int machine_ask(struct machine *machine, const char *function, struct words *answer,
+		struct error *err)
+{
+	struct exchange exchange = { 0 };
+	const int status = shell_run(&machine->shell, &exchange, WORDS(function), err);
+	AUTO_WORDS all = { 0 };
+
+	words_split(&all, exchange.output ?: "", " \n");
+	for (size_t i = 0; i < all.count; i++)
+		words_add_once(answer, all.at[i]);
+	free(exchange.output);
+	return status ? -1 : 0;
+}
+
 int machine_keep(struct machine *machine, struct error *err)
 {
 	machine->lasting = true;

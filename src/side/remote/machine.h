@@ -33,6 +33,9 @@ int machine_claim(struct machine *machine, struct error *err);
  * starts a syscost with libraries. */
 int machine_put(struct machine *machine, const char *name, const struct image *image,
 		struct error *err);
+/* Adds each word that a function of far.sh prints, once. */
+int machine_ask(struct machine *machine, const char *function, struct words *answer,
+		struct error *err);
 /* Makes the claim a lasting one. */
 int machine_keep(struct machine *machine, struct error *err);
 /* Removes our files and the claim, and disconnects. */

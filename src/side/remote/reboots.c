@@ -67,12 +67,11 @@ int reboots_begin(struct reboots *reboots, struct error *err)
 	return 0;
 }
 
-static int check_order(const struct side *side, struct error *err)
+static int check_order(const struct side *side, const char *append, struct error *err)
 {
 	const struct reboot_settings *settings = side->settings;
 	struct reboots *reboots = settings->reboots;
-	const struct boot_order order = { "", &reboots->kernels[settings->kernel],
-					  settings->append };
+	const struct boot_order order = { "", &reboots->kernels[settings->kernel], append };
 
 	return boot_check_order(&reboots->rebooter, &order, err);
 }
@@ -91,7 +90,7 @@ int reboots_choose_kernel(struct side *side, const char *initrd, struct error *e
 	settings->kernel = reboots->nr_kernels - 1;
 	if (kernel_choose(kernel, &reboots->machine, side->kernel ?: "", initrd,
 			  &reboots->rebooter.first_kernel, err) ||
-	    check_order(side, err))
+	    check_order(side, settings->append, err))
 		return machine_blame(&reboots->machine, err);
 	if (side->kernel && *side->kernel) {
 		json_set_text(side->description, "kernel", basename(side->kernel));
@@ -106,6 +105,14 @@ int reboots_choose_kernel(struct side *side, const char *initrd, struct error *e
 	return journal_pin(&reboots->journal, what, kernel_hash(kernel), err);
 }
 
+static int can_derive(const struct side *side, const char *append, struct error *err)
+{
+	const struct reboot_settings *settings = side->settings;
+	AUTO_FREE char *all = arguments_merge(settings->append, append);
+
+	return check_order(side, all, err);
+}
+
 static int derive(struct side *copy, const char *append, struct error *err)
 {
 	const struct reboot_settings *original = copy->settings;
@@ -114,7 +121,7 @@ static int derive(struct side *copy, const char *append, struct error *err)
 
 	settings->kernel = original->kernel;
 	words_append(&settings->remote_run, &original->remote_run);
-	return check_order(copy, err);
+	return check_order(copy, settings->append, err);
 }
 
 /* A crash leaves scratch directories, which a remote run sweeps. */
@@ -184,6 +191,7 @@ static void reboots_free(struct reboots *reboots)
 	for (size_t i = 0; i < reboots->nr_kernels; i++)
 		kernel_free(&reboots->kernels[i]);
 	free(reboots->kernels);
+	words_free(&reboots->rebooter.automatic_ibrs);
 	kernel_free(&reboots->rebooter.first_kernel);
 	identity_free(&reboots->rebooter.first);
 	words_free(&reboots->rebooter.varied);
@@ -209,6 +217,7 @@ const struct side_kind reboot_side = {
 	.delegate = &delegate,
 	.review = review_arguments,
 	.derive = derive,
+	.can_derive = can_derive,
 	.free_settings = free_settings,
 	.patience = 1,
 	.boots = true,
