@@ -61,8 +61,6 @@ foreach(name ab budget contention copies getpids metrics profile remote run scal
   set_property(TEST cli/${name} APPEND PROPERTY LABELS timed)
   set_tests_properties(cli/${name} PROPERTIES RESOURCE_LOCK machine)
 endforeach()
-# Thirteen reboots, on a host that may be busy.
-set_tests_properties(cli/boot-host PROPERTIES TIMEOUT 900)
 
 # The longest first, so that none runs alone at the end. A new build directory has no times to go by.
 set(cost 1000)

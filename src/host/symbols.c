@@ -15,7 +15,7 @@ void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, cons
 		return;
 	if (name && (!*name || (function_roles(name) & ROLE_END)))
 		name = NULL;
-	if (text_starts(name, ALIAS_PREFIX) && name[strlen(ALIAS_PREFIX)])
+	if (name && text_starts(name, ALIAS_PREFIX) && name[strlen(ALIAS_PREFIX)])
 		name += strlen(ALIAS_PREFIX);
 
 	char *folded = name ? xstrndup(name, 1 + strcspn(name + 1, ".")) : NULL;

@@ -243,7 +243,8 @@ void add_history(struct blocks *blocks, const struct history_view *view, const c
 	AUTO_FREE const struct step **steps = history_view_steps(view, &nr_steps);
 	AUTO_FREE struct group *groups = group_steps(steps, nr_steps, &nr_groups);
 	const size_t chosen = choose_groups(groups, nr_groups, view->uncut ? SIZE_MAX : MOST_RUNS);
-	const size_t most = view->uncut || nr_steps <= MOST_STEPS ? nr_steps : MOST_STEPS / chosen;
+	const size_t most =
+		view->uncut || nr_steps <= MOST_STEPS || !chosen ? nr_steps : MOST_STEPS / chosen;
 	struct words notes = { 0 };
 
 	history_tally(&notes, history);

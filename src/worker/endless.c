@@ -72,8 +72,10 @@ void new_task(void *(*function)(void *), void *argument)
 static void *run_task(void *seat)
 {
 	const size_t task = (size_t)((const struct seat *)seat - the_row->seats);
+	const struct cpus core = core_around("", the_row->seats[task].cpu, &the_row->allowed);
 
-	if (cpus_pin(0, the_row->seats[task].cpu))
+	/* As in will-it-scale it has its whole core, so its partners can run beside it. */
+	if (cpus_pin(0, the_row->seats[task].cpu) || cpus_confine(0, &core))
 		FAIL("cannot move to CPU %d", the_row->seats[task].cpu);
 	else
 		own_of(the_row->bench)->endless->loop(&arena->tasks[task].count, task);

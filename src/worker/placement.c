@@ -25,6 +25,17 @@ static void core_of(const char *root, int cpu, struct cpus *threads)
 	cpus_add(threads, cpu);
 }
 
+struct cpus core_around(const char *root, int cpu, const struct cpus *allowed)
+{
+	struct cpus threads;
+
+	core_of(root, cpu, &threads);
+	for (int other = 0; (other = cpus_next(&threads, other)) >= 0; other++)
+		if (!cpus_have(allowed, other))
+			cpus_remove(&threads, other);
+	return threads;
+}
+
 static bool last_cache_of(const char *root, int cpu, struct cpus *sharers)
 {
 	for (int index = MAX_CACHE_INDEX; index >= 0; index--)

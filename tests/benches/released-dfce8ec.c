@@ -28,7 +28,7 @@ static int run(struct bench_ctx *ctx, uint64_t n)
 
 static int finish(struct bench_ctx *ctx)
 {
-	int ends[2];
+	int ends[2] = { -1, -1 };
 
 	CHECK(sys2(SYS_pipe2, ends, 0));
 	bench_fact(ctx, "task", "%u %s", ctx->task, ctx->threaded ? "thread" : "process");

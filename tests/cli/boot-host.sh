@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# An emulated machine with a real ssh server and kexec, rebooted with KPTI off and on.
+# An emulated machine with a real ssh server and kexec, rebooted with KPTI off and back.
 # shellcheck source=../machine.sh
 . "$(dirname "$0")/../machine.sh"
 start_machine
@@ -11,18 +11,20 @@ state() {
 }
 
 state >before
-expect 0 syscost ab "${host[@]}" --reboot --quick --settle 0 --boot-timeout 200 --append pti=off \
-	--append pti=on syscall/getpid -o ab.json
+# Three boots of one side show all that needs a real machine. reboot.sh has the pairs, on a mock.
+expect 0 syscost run "${host[@]}" --reboot --quick --rounds 3 --settle 0 --boot-timeout 200 \
+	--append pti=off syscall/getpid -o off.json
 fits out
 has out 'These times are emulated'
-holds ab.json '.emulated and all(.sides[]; .emulated)'
-holds ab.json '[.sides[].host.mitigations.kpti] == ["off", "on"]'
-# Emulated, KPTI makes the call many times dearer, which no noise can hide.
-holds ab.json '.comparisons[0] | .verdict == "slower" and .samples == 6'
-[[ $(jq -r .host.boot ab.json.*.boots/*/* | sort -u | wc -l) == 12 ]] || fail "they share boots"
-! grep -rwE 'box|127\.0\.0\.1|10\.0\.2\.15' ab.json* || fail "a name or an address is in the results"
-expect 0 syscost run "${host[@]}" --quick syscall/getpid --format csv
+holds off.json '.emulated and .host.mitigations.kpti == "off"'
+[[ $(jq -r .host.boot off.json.*.boots/*/* | sort -u | wc -l) == 3 ]] || fail "they share boots"
+! grep -rwE 'box|127\.0\.0\.1|10\.0\.2\.15' off.json* || fail "a name or an address is in the results"
+expect 0 syscost run "${host[@]}" --quick syscall/getpid --format csv -o on.json
 has out 'emulated: direction only'
+holds on.json '.host.mitigations.kpti == "on"'
+# Emulated, KPTI makes the call many times dearer, which no noise can hide.
+expect 0 syscost compare off.json on.json --format json
+holds out '.comparisons[0].ratio > 2'
 on_machine dmesg >messages
 has messages 'EXT4-fs (nvme0n1): mounted'
 lacks messages 'recovery complete'

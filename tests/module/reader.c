@@ -6,7 +6,7 @@ static long fd;
 
 static int setup(struct bench_ctx *ctx)
 {
-	fd = TRY(sys2(SYS_open, "/proc/meter", O_RDONLY));
+	fd = CHECK(sys2(SYS_open, "/proc/meter", O_RDONLY));
 	return 0;
 }
 

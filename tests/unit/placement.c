@@ -150,9 +150,27 @@ static void each_kind_of_core_has_its_own_counters(void **state)
 	assert_int_equal(pmu_of_cpu("/nonexistent", 6), 0);
 }
 
+static void a_core_has_only_its_allowed_threads(void **state)
+{
+	struct cpus allowed = { 0 };
+
+	(void)state;
+	cpus_add(&allowed, 3);
+	cpus_add(&allowed, 4);
+	cpus_add(&allowed, 3 + CORES);
+
+	const struct cpus whole = core_around(root, 3, &allowed),
+			  half = core_around(root, 4, &allowed);
+
+	assert_true(cpus_count(&whole) == 2 && cpus_have(&whole, 3) &&
+		    cpus_have(&whole, 3 + CORES));
+	assert_true(cpus_count(&half) == 1 && cpus_have(&half, 4));
+}
+
 UNIT("placement")
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_core_has_only_its_allowed_threads),
 		cmocka_unit_test(tasks_fill_cores_then_siblings_then_sockets),
 		cmocka_unit_test(a_peer_is_another_core_with_the_same_cache),
 		cmocka_unit_test(cores_of_another_kind_come_last),

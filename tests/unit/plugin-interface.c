@@ -27,11 +27,11 @@ struct qemu_scoreboard {
 static int version;
 static union qemu_on_translation translate;
 
-void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin, union qemu_on_translation callback,
-					   void *data)
+void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin,
+					   union qemu_on_translation on_translation, void *data)
 {
 	(void)plugin, (void)data;
-	translate = callback;
+	translate = on_translation;
 }
 
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_block *block, qemu_on_run *on_run,

@@ -83,7 +83,7 @@ static void add_member(struct division *division, json_t *kinds_by_key, size_t r
 	AUTO_FREE char *name = xasprintf("%" PRIx64, key);
 	const size_t at = division->nr_members;
 
-	if (!json_object_get(kinds_by_key, name)) {
+	if (!at || !json_object_get(kinds_by_key, name)) {
 		json_set_number(kinds_by_key, name, (double)division->nr_kinds);
 		*PUSH(division->kinds, division->nr_kinds) = (struct kind){ at, at, 0, NONE };
 	}
