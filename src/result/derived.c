@@ -79,9 +79,15 @@ struct estimate row_twin_difference_ns(const struct result *result, const struct
 	return estimate;
 }
 
+const struct row *row_alone(const struct result *result, const struct row *row)
+{
+	return result_find_row(result, row->name, one_of(row->tasks))
+		       ?: result_find_row(result, row->name, as_copies(1));
+}
+
 double row_efficiency(const struct result *result, const struct row *row)
 {
-	const struct row *lone = result_find_row(result, row->name, one_of(row->tasks));
+	const struct row *lone = row_alone(result, row);
 
 	if (row->tasks.count < 2 || !row_has_time(row) || !row_has_time(lone) ||
 	    lone->run != row->run)

@@ -20,6 +20,8 @@ double *rows_contrast(const struct row *base, const struct row *other,
 double *rows_differences_ns(const struct row *base, const struct row *other, size_t *count);
 /* The row's time less its twin's. */
 struct estimate row_twin_difference_ns(const struct result *result, const struct row *row);
+/* The same benchmark in one task: of the same kind if there is one, or else a process. */
+const struct row *row_alone(const struct result *result, const struct row *row);
 /* Its throughput over that of as many lone tasks: 1 for perfect scaling. NAN without a lone one. */
 double row_efficiency(const struct result *result, const struct row *row);
 /* The throughput of its slowest and its fastest task, as low and high, over their mean. */

@@ -39,14 +39,17 @@ static void check_latency(struct notices *notices, const struct row *row)
 			    "operations, and work that builds up over a batch");
 }
 
-/* Only the first release wrote such a series. */
 static void check_series(struct notices *notices, const struct result *result,
 			 const struct row *row)
 {
-	const struct row *single = row->tasks.count > 1
-					   ? result_find_row(result, row->name, one_of(row->tasks))
-					   : NULL;
+	const struct row *single = row->tasks.count > 1 ? row_alone(result, row) : NULL;
 
+	if (single && single->tasks.threaded != row->tasks.threaded)
+		notices_add(notices, "methods",
+			    "threads are set against a single-threaded process, which has "
+			    "shortcuts, so "
+			    "their efficiency can be far too low; measure --threads 1 beside them");
+	/* Only the first release wrote such a series. */
 	if (single && single->method && row->method && !text_is(single->method, row->method))
 		notices_add(notices, "methods",
 			    "one copy was timed in batches and several in a window, so other work "

@@ -55,7 +55,7 @@ static struct habits habits_of(const char *text)
 	for (const char *at = text; *(at += strspn(at, "\r\n")); lines++) {
 		const size_t length = strcspn(at, "\r\n");
 
-		comments += *at == '#';
+		comments += *at == '#' && (length == 1 || at[1] == ' ');
 		too_long += length > LONGEST_BROKEN + 1;
 		broken +=
 			length > SHORTEST_BROKEN && at[length - 1] == '=' && at[length - 2] != '=';
@@ -63,7 +63,7 @@ static struct habits habits_of(const char *text)
 	}
 	return (struct habits){ (broken && !too_long) || strstr(text, "=3D=3D") ||
 					strcasestr(text, "Encoding: quoted-printable"),
-				4 * comments > 3 * lines };
+				lines > 2 && 4 * comments > 3 * lines };
 }
 
 /* How many bytes here stand for one character or none, in *meaning; 0 if this is plain text. */

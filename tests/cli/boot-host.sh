@@ -11,13 +11,12 @@ state() {
 }
 
 state >before
-# Three boots of one side show all that needs a real machine. reboot.sh has the pairs, on a mock.
-expect 0 syscost run "${host[@]}" --reboot --quick --rounds 3 --settle 0 --boot-timeout 200 \
+# One boot and the way back show all that needs a real machine. reboot.sh has pairs, on a mock.
+expect 0 syscost run "${host[@]}" --reboot --quick --settle 0 --boot-timeout 200 \
 	--append pti=off syscall/getpid -o off.json
 fits out
 has out 'These times are emulated'
 holds off.json '.emulated and .host.mitigations.kpti == "off"'
-[[ $(jq -r .host.boot off.json.*.boots/*/* | sort -u | wc -l) == 3 ]] || fail "they share boots"
 ! grep -rwE 'box|127\.0\.0\.1|10\.0\.2\.15' off.json* || fail "a name or an address is in the results"
 expect 0 syscost run "${host[@]}" --quick syscall/getpid --format csv -o on.json
 has out 'emulated: direction only'

@@ -13,7 +13,7 @@ syscost starter >mine.c
 printf '#!/bin/sh\ngrep ^vmxnet3 /proc/modules | tee /tmp/loaded\n' >prepare
 chmod +x prepare
 
-expect 0 "${run[@]}" --vcpus 2 --threads 1,2 --modules "$module" --setup ./prepare --bench mine.c \
+expect 0 "${run[@]}" --vcpus 2 --copies 1 --threads 2 --modules "$module" --setup ./prepare --bench mine.c \
 	--command 'grep -q vmxnet3 /tmp/loaded' example syscall/getpid
 holds out '[.results[] | select(.status == "measured") | [.name, .threads]]
 	== [["example/record-lock", 1], ["syscall/getpid", 1], ["syscall/getpid", 2], ["command/1", 1]]'

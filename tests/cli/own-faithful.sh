@@ -45,7 +45,7 @@ holds out '.results | (.[3].efficiency - .[2].ns_per_op / .[3].ns_per_op | fabs)
 expect 0 syscost compare tasks.json tasks.json
 has out 'mine/a t1'
 expect 0 syscost show "$SYSCOST_SOURCE/tests/data/dfce8ec/run-threads.json" --format json
-holds out '[.results[] | select(.threads > 1).efficiency] | length > 0 and all(. == null)'
+has err 'threads are set against a single-threaded process'
 
 for libraries in "$WORK/version.o" '-L. -Wl,--whole-archive -lversion -Wl,--no-whole-archive'; do
 	for version in 1 10; do

@@ -51,7 +51,7 @@ left_as_found
 
 # A file that does not fit is not read as commands.
 # shellcheck disable=SC2016
-echo 'exec mock-ssh "$1" sh -c "mount -t tmpfs -o size=64k none small; exec sh"' |
+echo 'exec mock-ssh "$1" sh -c "/bin/mount -t tmpfs -o size=64k none small; exec sh"' |
 	sed "s|small|$WORK/small|" >small-ssh
 mkdir small
 refused 'No space left' "${run[@]}" --host faraway --ssh 'sh small-ssh' --host-dir "$WORK/small"

@@ -7,8 +7,8 @@ run=(syscost-test run --quick --rounds 2 --format json)
 
 expect 0 "${run[@]}" --copies 1,3 --threads 1,3 test/tasks/sharing -o sharing.json
 holds out '.results | map([.copies, .threads, .facts.in_mapping, .facts.in_variable])
-	== [[1, 1, 1, 1], [3, 1, 7, 1], [1, 3, 7, 3]]'
-holds out '.results[0].efficiency == null and all(.results[1:][];
+	== [[1, 1, 1, 1], [3, 1, 7, 1], [1, 1, 1, 1], [1, 3, 7, 3]]'
+holds out '[.results[0, 2].efficiency] == [null, null] and all(.results[1, 3];
 	.slowest_ops_per_s < 67 and .fastest_ops_per_s > .slowest_ops_per_s and .idle >= 0 and .efficiency > 0)'
 strict_schema >schema.json
 if have jsonschema; then expect 0 jsonschema -i sharing.json schema.json; fi

@@ -193,7 +193,7 @@ reset_machine() {
 # end_boot FUNCTION. It may fail when nobody is listening any more. A signal means that it worked.
 end_boot() {
 	rm -f "$dir/failure"
-	said=$("$1" 2>&1) || [ $? -ge 128 ] || echo "$said" >"$dir/failure"
+	(said=$("$1" 2>&1) || [ $? -ge 128 ] || echo "$said" >"$dir/failure")
 	check_ending
 }
 
