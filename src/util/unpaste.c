@@ -28,8 +28,10 @@ static void undo_quoted_printable(char *text)
 	char *to = text;
 
 	for (const char *at = text; *at;) {
-		if (*at == '=' && (at[1] == '\n' || (at[1] == '\r' && at[2] == '\n'))) {
-			at += at[1] == '\n' ? 2 : 3;
+		const char *end = *at == '=' ? at + 1 + strspn(at + 1, " \t") : "";
+
+		if (*end == '\n' || *end == '\r') {
+			at = end + (text_starts(end, "\r\n") ? 2 : 1);
 		} else if (*at == '=' && isxdigit((unsigned char)at[1]) &&
 			   isxdigit((unsigned char)at[2])) {
 			const long code = strtol((const char[]){ at[1], at[2], 0 }, NULL, 16);
@@ -53,15 +55,18 @@ static struct habits habits_of(const char *text)
 	size_t lines = 0, comments = 0, broken = 0, too_long = 0;
 
 	for (const char *at = text; *(at += strspn(at, "\r\n")); lines++) {
-		const size_t length = strcspn(at, "\r\n");
+		size_t length = strcspn(at, "\r\n");
+		const char *next = at + length;
 
+		while (length > 1 && isblank((unsigned char)at[length - 1]))
+			length--;
 		comments += *at == '#' && (length == 1 || at[1] == ' ');
 		too_long += length > LONGEST_BROKEN + 1;
 		broken +=
 			length > SHORTEST_BROKEN && at[length - 1] == '=' && at[length - 2] != '=';
-		at += length;
+		at = next;
 	}
-	return (struct habits){ (broken && !too_long) || strstr(text, "=3D=3D") ||
+	return (struct habits){ broken > 1 || (broken && !too_long) || strstr(text, "=3D=3D") ||
 					strcasestr(text, "Encoding: quoted-printable"),
 				lines > 2 && 4 * comments > 3 * lines };
 }

@@ -28,7 +28,8 @@ sed 's/^/# /' lscpu >commented
 sed -E 's/^(.{75})(.)/\1=\n\2/' lscpu >encoded
 jq -Rn '[inputs | capture("^ *(?<field>[^:]*:) *(?<data>.*)")] as $all
 	| {lscpu: [$all[0], $all[1] + {children: [$all[2]]}, $all[3] + {children: $all[4:]}]}' lscpu >nested.json
-for form in commented encoded nested.json; do
+sed 's/$/  /' encoded | tr '\n' '\r' >padded
+for form in commented encoded padded nested.json; do
 	described $form true
 	cmp out clean.json || fail "$form is read differently"
 done
