@@ -59,16 +59,17 @@ fi
 cp "$SYSCOST_BUILD/syscost" .
 chmod 755 .
 mkdir -m 777 scratch
+expect 0 "${user[@]}" ./syscost loop workload/nginx --seconds 0.01 --dir scratch
 "${user[@]}" ./syscost loop workload/nginx --seconds 60 --dir scratch >out 2>err &
 syscost=$!
 for ((i = 0; i < 600; i++)); do
-	! grep -rqs --include=wrk.output '^Running' scratch || break
+	server=$(find scratch -name nginx.pid -exec cat {} +)
+	[[ ! $server ]] || break
 	sleep 0.05
 done
-server=$(find scratch -name nginx.pid -exec cat {} +)
 disown
 kill -KILL "$syscost"
-[[ $server && $i -lt 600 ]] || fail 'nginx did not serve'
+[[ $server ]] || fail 'nginx did not start'
 for ((i = 0; i < 200; i++)); do
 	grep -qs '^State:.[^Z]' "/proc/$server/status" || exit 0
 	sleep 0.05
