@@ -63,16 +63,11 @@ static int split_command(struct words *words, const char *text, struct error *er
 /* A program that is named by its path is the user's own, and may be edited between two runs. */
 static char *describe_command(const char *text, const char *program)
 {
-	struct error ignored;
-	struct image image;
+	uint64_t hash;
 
-	if (!strchr(program, '/') || image_of_file(&image, program, &ignored))
+	if (!strchr(program, '/') || !file_hash(program, &hash))
 		return xstrdup(text);
-
-	char *source = xasprintf("%s (%012" PRIx64 ")", text, image_hash(&image) >> 16);
-
-	image_close(&image);
-	return source;
+	return xasprintf("%s (%012" PRIx64 ")", text, hash >> 16);
 }
 
 static int add_command(const struct options *options, size_t nth, struct error *err)

@@ -37,7 +37,7 @@ int pick_from_sides(struct pick *pick, const struct options *options, const stru
 {
 	AUTO_WORDS names = { 0 };
 
-	for (size_t side = 0; side < sides->count; side++)
+	for (size_t side = 0; option_with(options, TAKES_PATTERN) && side < sides->count; side++)
 		for (size_t i = 0; i < sides->at[side].result->nr_rows; i++)
 			words_add(&names, "%s", sides->at[side].result->rows[i].name);
 

@@ -47,8 +47,8 @@ static void check_series(struct notices *notices, const struct result *result,
 	if (single && single->tasks.threaded != row->tasks.threaded)
 		notices_add(notices, "methods",
 			    "threads are set against a single-threaded process, which has "
-			    "shortcuts, so "
-			    "their efficiency can be far too low; measure --threads 1 beside them");
+			    "shortcuts, so their efficiency can be far too low; measure --threads "
+			    "1 beside them");
 	/* Only the first release wrote such a series. */
 	if (single && single->method && row->method && !text_is(single->method, row->method))
 		notices_add(notices, "methods",

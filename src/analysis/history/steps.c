@@ -149,13 +149,15 @@ static void add_steps(struct history *history, const struct track *track,
 		      enum count_event event)
 {
 	const double threshold = event == OF_TOTAL ? history->policy.threshold : 0;
-	const bool tolerates = rules_of(history->metric)->has_ranges;
+	/* Of times, smaller steps are not found at all. */
+	const double tolerated = rules_of(history->metric)->has_ranges ? log1p(threshold) : 0;
+	const struct point *last = &track->points[track->nr_points - 1];
 
 	for (size_t i = 0; i < series->nr_steps; i++) {
 		const struct shift *shift = &series->steps[i];
+		const size_t age = (size_t)(last - points[shift->at]);
 
-		/* As in a comparison, the cheaper events matter only where the total says nothing.
-		 */
+		/* The cheaper events matter only where the total says nothing. */
 		if (event >= NR_STALLING_EVENTS && event != OF_TOTAL &&
 		    total_steps_at(history, track, points[shift->at]->run))
 			continue;
@@ -181,15 +183,20 @@ static void add_steps(struct history *history, const struct track *track,
 		if (step->by_machine)
 			find_cause(step, history, points[shift->earliest - 1],
 				   points[shift->latest]);
-		if (shift->size.value > (tolerates ? log1p(threshold) : 0))
+		if (shift->size.value > tolerated)
 			step->status =
 				is_undone(series, i, threshold)
 					? STEP_UNDONE
-					: history_status(history, track,
-							 (size_t)(track->points + track->nr_points -
-								  1 - points[shift->at]),
-							 step->earliest);
+					: history_status(history, track, age, step->earliest);
 	}
+}
+
+static bool event_occurs(const struct point *const *points, size_t count, enum count_event event)
+{
+	for (size_t i = 0; i < count; i++)
+		if (points[i]->events[event].high > 0)
+			return true;
+	return false;
 }
 
 static void add_event_steps(struct history *history, const struct track *track, size_t count,
@@ -198,6 +205,8 @@ static void add_event_steps(struct history *history, const struct track *track, 
 	for (enum count_event event = 0; event < NR_COSTLY_EVENTS; event++) {
 		struct series series = { .count = count };
 
+		if (!event_occurs(points, count, event))
+			continue;
 		count_steps_find(&series, history, points, event);
 		add_steps(history, track, &series, points, event);
 		free(series.steps);

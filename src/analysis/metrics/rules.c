@@ -45,8 +45,7 @@ bool change_is_bad(const struct change *change)
 {
 	const struct rules *rules = rules_of(change->metric);
 
-	return rules->is_worse && change->verdict == rules->worse && !change->tolerated &&
-	       !change_is_of_control(change);
+	return rules->is_worse && change->verdict == rules->worse && !change->tolerated;
 }
 
 char *change_grounds(const struct change *change)

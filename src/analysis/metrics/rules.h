@@ -64,7 +64,7 @@ extern const struct rules time_rules, percentile_rules, counter_rules, function_
 /* Of a change from none, which a ratio has at 1 and a difference at 0. */
 enum verdict verdict_of(const struct metric *metric, struct estimate value, double none,
 			double threshold);
-/* Whether it fails a gate. No commit is to blame for a control, which never does. */
+/* Whether it fails a gate, in a row that decides one. */
 bool change_is_bad(const struct change *change);
 /* For such a change: "syscall/fstat (+23 instructions, +2 locked)". */
 char *change_grounds(const struct change *change);

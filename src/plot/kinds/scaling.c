@@ -142,9 +142,8 @@ static void draw(struct chart *chart, const struct view *view)
 	view_say_intervals(view, chart);
 	chart_say(chart, CHART_SUBTITLE,
 		  "Perfect scaling follows the dashed diagonal from one task. Each key describes "
-		  "the last point "
-		  "of its curve: its share of that, the idle time of its CPUs, and its slowest and "
-		  "fastest task against their mean.");
+		  "the last point of its curve: its share of that, the idle time of its CPUs, and "
+		  "its slowest and fastest task against their mean.");
 	for (size_t i = 0; i < view->nr_rows; i++) {
 		const char *name = view->rows[i].name;
 		size_t count = 0;

@@ -79,16 +79,11 @@ static void prune(const char *root)
 static char *seal_of(const char *dir, const char *program)
 {
 	AUTO_FREE char *path = xasprintf("%s/%s", dir, program);
-	struct error ignored;
-	struct image image;
+	uint64_t hash;
 
-	if (access(path, X_OK) || image_of_file(&image, path, &ignored))
+	if (access(path, X_OK) || !file_hash(path, &hash))
 		return NULL;
-
-	char *seal = xasprintf("%s/%016" PRIx64, dir, image_hash(&image));
-
-	image_close(&image);
-	return seal;
+	return xasprintf("%s/%016" PRIx64, dir, hash);
 }
 
 /* Another syscost may be making the same, and either's will do. */

@@ -255,6 +255,18 @@ uint64_t image_hash(const struct image *image)
 	return hash;
 }
 
+bool file_hash(const char *path, uint64_t *hash)
+{
+	struct error ignored;
+	struct image image;
+
+	if (image_of_file(&image, path, &ignored))
+		return false;
+	*hash = image_hash(&image);
+	image_close(&image);
+	return true;
+}
+
 struct image image_share(const struct image *image)
 {
 	struct image shared = *image;

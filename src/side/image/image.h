@@ -28,6 +28,8 @@ int image_symbols(struct symbols *symbols, const char *path, struct error *err);
 /* A new buffer with all of it. */
 NONNULL char *image_bytes(const struct image *image);
 uint64_t image_hash(const struct image *image);
+/* As that of its image. False if the file cannot be read. */
+bool file_hash(const char *path, uint64_t *hash);
 struct image image_share(const struct image *image);
 void image_close(struct image *image);
 

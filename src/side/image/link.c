@@ -127,18 +127,15 @@ static bool is_of_system(const struct build *build, const char *path)
 
 static void add_library(struct build *build, const char *path)
 {
-	struct error ignored;
-	struct image image;
 	struct stat st = { 0 };
+	uint64_t hash;
 
 	stat(path, &st);
 	build->key = text_hash(build->key + (uint64_t)st.st_ctim.tv_sec * NS_PER_S +
 				       (uint64_t)st.st_ctim.tv_nsec,
 			       path);
-	if (!is_of_system(build, path) && !image_of_file(&image, path, &ignored)) {
-		build->libraries = 3 * build->libraries + image_hash(&image);
-		image_close(&image);
-	}
+	if (!is_of_system(build, path) && file_hash(path, &hash))
+		build->libraries = 3 * build->libraries + hash;
 }
 
 /* Only the linker knows which files $LDLIBS comes to, so it is asked. */

@@ -23,7 +23,10 @@ int boot_check_machine(struct rebooter *rebooter, struct error *err)
 		       : 0;
 }
 
-/* A kernel finds only a plain partition by itself, and only with its drivers built in. */
+/*
+ * 1 or 0, or -1 if that cannot be asked. A kernel finds only a plain partition by itself, and only
+ * with its drivers built in.
+ */
 static int needs_initrd(const struct rebooter *rebooter, struct error *err)
 {
 	static const char *const plain[] = { "root=PARTUUID=", "root=PARTLABEL=", "root=/dev/" };
@@ -36,7 +39,11 @@ static int needs_initrd(const struct rebooter *rebooter, struct error *err)
 		is_plain |= text_starts(root, plain[i]) && !strchr(root + strlen(plain[i]), '/');
 	for (size_t i = 0; i < ARRAY_SIZE(assembled); i++)
 		is_plain &= !text_starts(root, assembled[i]);
-	return !is_plain ? 1 : machine_ask(rebooter->machine, "root_modules", &modules, err) ?: modules.count > 0;
+	if (!is_plain)
+		return 1;
+	if (machine_ask(rebooter->machine, "root_modules", &modules, err))
+		return -1;
+	return modules.count > 0;
 }
 
 int boot_check_way_back(struct rebooter *rebooter, struct error *err)

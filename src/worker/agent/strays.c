@@ -5,16 +5,10 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-
-#define POLL_NS NS_PER_MS
 
 static bool end(pid_t pid, int64_t deadline_ns)
 {
-	for (; now_ns() < deadline_ns; sleep_ns(POLL_NS))
-		if (waitpid(pid, NULL, WNOHANG) == pid)
-			return true;
-	if (kill(pid, SIGKILL))
+	if (!spawn_ended(pid, deadline_ns - now_ns()) && kill(pid, SIGKILL))
 		return false;
 	spawn_wait(pid);
 	return true;
