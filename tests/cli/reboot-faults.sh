@@ -74,13 +74,16 @@ trouble 0 loading
 expect 0 "${run[@]}"
 left_as_found
 
-# The first Ctrl-C does not stop the way back.
-trouble 1 slow-loading
-"${run[@]}" --append pti=off &>log &
-eventually test -e waiting
-kill -TERM $!
-wait $! || true
-left_as_found
+# The first Ctrl-C does not stop the way back, and a kexec that outlives it leaves nothing loaded.
+for boot in 0 1; do
+	trouble $boot slow-loading
+	"${run[@]}" --append pti=off &>log &
+	eventually test -e waiting
+	kill -TERM $!
+	wait $! || true
+	eventually test ! -e waiting
+	left_as_found
+done
 
 expect 1 "${run[@]}" --append mock.panic
 has err 'it came up without mock.panic; the kernel may have panicked'

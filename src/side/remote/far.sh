@@ -143,14 +143,25 @@ automatic_ibrs() {
 	fi
 }
 
-# load_kernel IMAGE INITRD COMMAND-LINE. Lockdown allows only the first way, old kernels only the
-# second.
-load_kernel() {
-	set -- "$1" "--command-line=$3" ${2:+"--initrd=$2"}
-	as_root kexec -s -l "$@" || as_root kexec -l "$@"
+# An interrupted connection leaves its kexec running, which would have the last word.
+await_loading() {
+	left=30
+	while [ -e "$dir/loading" ] && [ $((left -= 1)) -ge 0 ]; do sleep 1; done
 }
 
+# load_kernel IMAGE INITRD COMMAND-LINE. Lockdown allows only the first way, old kernels only the
+# second.
+load_kernel() (
+	await_loading
+	trap 'rm -f "$dir/loading"' EXIT
+	trap '' HUP PIPE TERM
+	: >"$dir/loading"
+	set -- "$1" "--command-line=$3" ${2:+"--initrd=$2"}
+	said=$({ as_root kexec -s -l "$@" || as_root kexec -l "$@"; } 2>&1) || refuse "$said"
+)
+
 unload_kernel() {
+	await_loading
 	as_root kexec -s -u || as_root kexec -u
 }
 
