@@ -393,11 +393,16 @@ static void add_entries(struct words *lines, json_t *list)
 
 int paste_read(struct paste *paste, const char *text, struct error *err)
 {
-	AUTO_JSON *as_json = json_loads(strchrnul(text, '{'), JSON_DISABLE_EOF_CHECK, NULL);
+	const char *brace = strchrnul(text, '{');
+	json_error_t broken;
+	AUTO_JSON *as_json = json_loads(brace, JSON_DISABLE_EOF_CHECK, &broken);
 	struct page page = { 0 };
 	int ret = 0;
 
 	*paste = (struct paste){ .fields = json_object(), .vulnerabilities = json_object() };
+	if (!as_json && strstr(brace, "\"lscpu\""))
+		return error_set(err, "its JSON from 'lscpu -J' is damaged or cut short: %s",
+				 broken.text);
 	if (json_at(as_json, "lscpu"))
 		add_entries(&page.lines, json_at(as_json, "lscpu"));
 	else

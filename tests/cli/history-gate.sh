@@ -21,6 +21,7 @@ done <<-'EOF'
 	.host.kernel.build_id = "\($i % 2)"
 	.host.kernel.release = ["6.6.\(50 + ($i / 24 | floor))", "6.12.3"][$i % 2]
 	.host.kernel.release = "\(["6.6", "6.12"][$i % 2]).\($i)"
+	.host.kernel.release = "7.3.0-rc\($i / 14 | ceil)-\(["00\($i)-g\($i)fe", "next-2026\($i)"][$i % 2])"
 	.host.kernel.build_id = ["\($i)", "fixed"][$i % 2]
 	.host.kernel.build_id = "\($i)" | .host.cpu.name = ["one", "another"][$i % 2]
 EOF

@@ -75,6 +75,8 @@ cat "root/$files"/* >nameless
 refused nameless 'line 1 does not say which vulnerability'
 echo 'meltdown:Vulnerable' | cat old-lscpu - >two
 refused two 'line 14: meltdown differs from an earlier line'
+echo '{"lscpu": [{"field": "Model name:", "data": "Some Xeon"},' >short
+refused short "JSON from 'lscpu -J' is damaged or cut short"
 refused /dev/zero 'limit of 1 MiB'
 
 # report HEADING RESULT

@@ -19,6 +19,7 @@
 
 enum grain {
 	BY_SETTING,
+	BY_TREE,
 	BY_BRANCH,
 	BY_RELEASE,
 	BY_BUILD,
@@ -61,6 +62,24 @@ static enum grain grain_of(const struct fact *fact)
 		       : BY_BUILD;
 }
 
+/* The words of a release that name its tree, such as "next" or "rt". */
+static uint64_t tree_key(const char *release)
+{
+	AUTO_WORDS words = { 0 };
+	uint64_t key = 0;
+
+	words_split(&words, release, "-.+_~");
+	for (size_t i = 0; i < words.count; i++) {
+		const char *word = words.at[i], *hash = word + (*word == 'g');
+		const size_t length = strcspn(word, "0123456789");
+
+		if (length && hash[strspn(hash, "0123456789abcdef")] && !text_starts(word, "rc") &&
+		    !text_is(word, "dirty"))
+			key = bytes_hash(key, word, length);
+	}
+	return key;
+}
+
 static void find_keys(uint64_t keys[NR_GRAINS], const struct result *head)
 {
 	AUTO_FREE char *branch = xstrdup(release_of(head));
@@ -69,6 +88,7 @@ static void find_keys(uint64_t keys[NR_GRAINS], const struct result *head)
 
 	if (dot)
 		dot[1 + strspn(dot + 1, "0123456789")] = '\0';
+	keys[BY_TREE] = tree_key(release_of(head));
 	keys[BY_BRANCH] = text_hash(0, branch);
 	facts_of(&facts, &head, NULL, 1);
 	for (const struct fact *fact = facts.at; fact < facts.at + facts.count; fact++)

@@ -21,7 +21,7 @@
 
 /* Not even root can create a file there. */
 #define NOWHERE "/proc"
-#define CLEANING_NS NS_PER_S
+#define CLEANING_NS (10 * NS_PER_S)
 #define LAST_LINES 5
 #define MOST_LOG_BYTES 65536
 
