@@ -96,7 +96,8 @@ static char *explain_absence(const struct row *row, const char *where)
 
 static char *explain(const struct comparison *comparison, const struct change *change)
 {
-	AUTO_FREE char *first = explain_absence(change->baseline, comparison->labels.at[0]);
+	AUTO_FREE char *first =
+		explain_absence(change->baseline, comparison->labels.at[change->against]);
 	AUTO_FREE char *second = explain_absence(change->row, comparison->labels.at[change->side]);
 	AUTO_FREE char *first_alone = explain_absence(change->baseline, "both");
 	AUTO_FREE char *second_alone = explain_absence(change->row, "both");
@@ -113,10 +114,10 @@ static char *explain(const struct comparison *comparison, const struct change *c
 
 static void add_row(struct comparison *comparison, const struct row *like)
 {
-	const struct row *baseline =
-		result_find_row(comparison->results[0], like->name, like->tasks);
-
 	for (size_t side = 1; side < comparison->nr_sides; side++) {
+		const size_t against = sides_baseline(comparison->sides, side);
+		const struct row *baseline =
+			result_find_row(comparison->results[against], like->name, like->tasks);
 		const struct row *row =
 			result_find_row(comparison->results[side], like->name, like->tasks);
 		struct change *change = PUSH(comparison->changes, comparison->nr_changes);
@@ -126,6 +127,7 @@ static void add_row(struct comparison *comparison, const struct row *like)
 			.name = like->name,
 			.tasks = like->tasks,
 			.side = side,
+			.against = against,
 			.baseline = baseline,
 			.row = row,
 			.metric = comparison->metric,
@@ -194,6 +196,7 @@ static void add_other(struct comparison *comparison, struct change *first,
 		.name = first->name,
 		.tasks = first->tasks,
 		.side = first->side,
+		.against = first->against,
 		.baseline = first->baseline,
 		.row = first->row,
 		.metric = metric,
@@ -283,6 +286,7 @@ static void change_free(struct change *change)
 	free(change->reason);
 	json_decref(change->functions);
 	json_decref(change->events);
+	json_decref(change->causes);
 }
 
 void comparison_free(struct comparison *comparison)

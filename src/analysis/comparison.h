@@ -42,7 +42,8 @@ struct change {
 	const struct comparison *comparison;
 	const char *name;
 	struct tasks tasks;
-	size_t side; /* from 1 */
+	size_t side;	/* from 1 */
+	size_t against; /* the side that is its baseline */
 	const struct metric *metric;
 	const struct row *baseline, *row; /* NULL where that side lacks the row */
 	double before, after;  /* the baseline's value, and that times the ratio if there is one */
@@ -62,6 +63,7 @@ struct change {
 	json_t *functions; /* [{"name", "change", ...}], the largest first; NULL if not known */
 	/* Of a count: {"locked": 2}, and the part of the change that is only placement. */
 	json_t *events;
+	json_t *causes; /* of a count: see causes.h */
 	double placement;
 	enum verdict of_instructions; /* alone, without the events */
 	const struct change *others;  /* its part of the comparison's others */

@@ -13,9 +13,10 @@
 
 static void check_side(struct comparison *comparison, size_t side)
 {
-	const struct result *const results[] = { comparison->results[0],
+	const size_t against = sides_baseline(comparison->sides, side);
+	const struct result *const results[] = { comparison->results[against],
 						 comparison->results[side] };
-	const char *first = comparison->labels.at[0], *second = comparison->labels.at[side];
+	const char *first = comparison->labels.at[against], *second = comparison->labels.at[side];
 
 	conditions_warn(&comparison->notices, results, NULL, first, second);
 	for (size_t row = 0; row < comparison->nr_rows; row++) {

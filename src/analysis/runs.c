@@ -169,6 +169,12 @@ static void add_samples(struct row *row, const struct result *const *runs, const
 			add_sample(row, members, nr_members);
 	}
 	row->count = counts_merge(counts);
+
+	/* The merged result has the code of the first run. */
+	const struct row *first = result_find_row(runs[0], row->name, row->tasks);
+
+	json_object_set(row->count, COUNT_LINES, first ? json_at(first->count, COUNT_LINES) : NULL);
+	json_object_set(row->count, COUNT_SITES, first ? json_at(first->count, COUNT_SITES) : NULL);
 }
 
 static void finish_unpaired(struct row *row)

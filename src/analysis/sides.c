@@ -9,13 +9,19 @@
 /* A run more or less among six. */
 #define MOST_IMBALANCE 0.2
 
+size_t sides_baseline(const struct sides *sides, size_t side)
+{
+	return sides->series && side ? side - 1 : 0;
+}
+
 const struct result **sides_runs(const struct sides *sides, size_t side, size_t *count)
 {
+	const struct saved_side *base = &sides->at[sides_baseline(sides, side)];
 	const struct result **runs = NULL;
 
 	*count = 0;
-	for (size_t i = 0; i < sides->at[0].nr_runs; i++)
-		*PUSH(runs, *count) = sides->at[0].runs[i];
+	for (size_t i = 0; i < base->nr_runs; i++)
+		*PUSH(runs, *count) = base->runs[i];
 	for (size_t i = 0; i < sides->at[side].nr_runs; i++)
 		*PUSH(runs, *count) = sides->at[side].runs[i];
 	return runs;
@@ -140,11 +146,14 @@ void sides_settle(struct sides *sides)
 	tell_labels_apart(sides);
 	if (sides->nr_docs == 1 && document_has_pairs(sides->docs))
 		sides->paired = &sides->docs[0];
+	sides->series = sides->paired && sides->paired->series;
 }
 
 void sides_of_document(struct sides *sides, const struct document *doc)
 {
-	*sides = (struct sides){ .doc = doc, .paired = document_has_pairs(doc) ? doc : NULL };
+	*sides = (struct sides){ .doc = doc,
+				 .paired = document_has_pairs(doc) ? doc : NULL,
+				 .series = doc->series };
 	for (size_t i = 0; i < doc->nr_results; i++)
 		sides_add(sides, result_side_label(&doc->results[i], i), &doc->results[i]);
 	tell_labels_apart(sides);

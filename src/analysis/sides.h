@@ -20,7 +20,8 @@ struct sides {
 	size_t count;
 	const struct document *doc;    /* set if they were made from one document */
 	const struct document *paired; /* set if the only operand was the file of an `ab` */
-	bool by_boot;		       /* the runs of one boot are one sample */
+	bool series;  /* each is compared with the one before, and not with the first */
+	bool by_boot; /* the runs of one boot are one sample */
 	size_t cause; /* if so, the first side with a kernel or a boot unlike the baseline's */
 	bool kernels_differ;
 	struct notices notices; /* about the files; each result has its own too */
@@ -45,7 +46,9 @@ void sides_add(struct sides *sides, char *label, const struct result *result);
 void sides_settle(struct sides *sides);
 /* The results of a document, which must outlive them. */
 void sides_of_document(struct sides *sides, const struct document *doc);
-/* A new array of the baseline's runs, and then that side's. */
+/* The side that this one is compared with. */
+size_t sides_baseline(const struct sides *sides, size_t side);
+/* A new array of its baseline's runs, and then that side's. */
 const struct result **sides_runs(const struct sides *sides, size_t side, size_t *count);
 /* Those that are called by their paths keep only the last part. */
 void sides_drop_directories(struct sides *sides);

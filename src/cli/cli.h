@@ -107,7 +107,8 @@ char *name_by_time(void);
 /* Among the rows of these names. --changed is refused unless they are compared. */
 int pick_from_options(struct pick *pick, const struct options *options, const struct words *names,
 		      bool compared, struct error *err);
-int pick_from_sides(struct pick *pick, const struct options *options, const struct sides *sides,
+/* Also makes them a series, if that is asked for. */
+int pick_from_sides(struct pick *pick, const struct options *options, struct sides *sides,
 		    struct error *err);
 /* Before measuring: among the benchmarks that the operands, or else "core", stand for. */
 int pick_from_operands(struct pick *pick, const struct options *options, bool compared,

@@ -17,7 +17,8 @@ static int compare(const struct options *options)
 	if (option_format(options) == FORMAT_COMMIT)
 		sides_drop_directories(&sides);
 	view_init(&view, &sides, option_number(options, OPT_THRESHOLD));
-	report_view(stdout, &view, &pick, option_format(options));
+	if (report_view(stdout, &view, &pick, option_format(options), &err))
+		return exit_with(EXIT_USAGE, &err);
 	view_say_notices(&view);
 	return gate_status(options, view.comparison, &pick);
 }
@@ -33,5 +34,6 @@ COMMAND(compare, .name = "compare", .operands = "A B [C...]",
 		   "Alone, the file of an `ab` gives its verdicts again. A UnixBench report\n"
 		   "stands for a result; alone, a text with several runs compares them.",
 	.order = 50,
-	.options = { OPT_FORMAT, PICK_OPTIONS, OPT_THRESHOLD, OPT_FAIL_ON, OPT_IGNORE },
+	.options = { OPT_FORMAT, PICK_OPTIONS, COUNT_OPTIONS, OPT_THRESHOLD, OPT_FAIL_ON,
+		     OPT_IGNORE },
 	.formats = WITH_FORMAT(COMMIT), .run = compare);

@@ -13,6 +13,8 @@ static int prepare(struct measurement *measurement, const struct options *option
 	if (plan->nr_sides < 2 && option_given(options, OPT_FAIL_ON))
 		return error_set(err, "--fail-on needs two sides; repeat --kernel, or give a saved "
 				      "count to 'syscost compare'");
+	if (plan->nr_sides < 2 && option_given(options, OPT_SERIES))
+		return error_set(err, "--series needs two sides or more; repeat --kernel");
 	return format_check(option_format(options), &metrics[AT_COUNT], plan->nr_sides, err) ||
 	       pick_from_operands(pick, options, plan->nr_sides > 1, err) ||
 	       measurement_prepare(measurement, options, "core", err) ||
@@ -22,6 +24,7 @@ static int prepare(struct measurement *measurement, const struct options *option
 static int count(const struct options *options)
 {
 	AUTO_MEASUREMENT measurement = { .plan.counting = true,
+					 .doc.series = option_given(options, OPT_SERIES),
 					 .doc.threshold = option_number(options, OPT_THRESHOLD) };
 	AUTO_PICK pick = { 0 };
 	struct error err;
@@ -35,8 +38,8 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 	.summary = "Count kernel instructions, by function",
 	.details = "Boots the kernel under QEMU and counts the instructions of one\n"
 		   "operation. That needs no KVM, root or quiet machine. Repeated options\n"
-		   "make sides, as in ab, and then it lists the rows and functions that\n"
-		   "changed:\n\n"
+		   "make sides, as in ab, and then it names the causes of what changed,\n"
+		   "with their lines if a vmlinux with debug information lies beside:\n\n"
 		   "  syscost count --kernel old/bzImage --kernel new/bzImage syscalls\n"
 		   "  syscost count --kernel bzImage --append pti=off --append pti=on\n\n"
 		   "Counts are not time; ab measures that.",
@@ -45,7 +48,8 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 		     OPT_IGNORE,    OPT_THRESHOLD, OPT_BISECT, OPT_BOOTS,    OPT_QUICK,
 		     OPT_OUTPUT,    OPT_LABEL,	   OPT_SEED,   OPT_QEMU_CPU, OPT_MEMORY,
 		     OPT_QEMU_ARGS, OPT_MODULES,   OPT_SETUP,  OPT_ACCEL,    OPT_DIR,
-		     OPT_BENCH,	    OPT_COMMAND,   OPT_FORMAT, PICK_OPTIONS, OPT_TIMEOUT },
+		     OPT_BENCH,	    OPT_COMMAND,   OPT_FORMAT, PICK_OPTIONS, COUNT_OPTIONS,
+		     OPT_TIMEOUT },
 	.wordings = { { OPT_KERNEL, .help = "boot this bzImage under QEMU, and count inside it" },
 		      { OPT_FAIL_ON,
 			"exit with status 1 if the verdict of a row is more, by its instructions "
@@ -60,5 +64,5 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 					      "(default Haswell)" },
 		      { OPT_ACCEL, "the default, and the only one that can count", .value = "tcg" },
 		      { OPT_DIR, .help = "where the guest's scratch disk lies" } },
-	.formats = WITH_FORMAT(COMMIT) | WITH_FORMAT(GO) | WITH_FORMAT(CALLGRIND),
-	.takes_patterns = true, .run = count);
+	.formats = WITH_FORMAT(COMMIT) | WITH_FORMAT(GO) | COUNT_EXPORTS, .takes_patterns = true,
+	.run = count);

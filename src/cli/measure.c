@@ -211,10 +211,12 @@ int measurement_conclude(struct measurement *measurement, const struct options *
 			 const struct pick *pick, int status)
 {
 	struct view *view = &measurement->view;
+	struct error err;
 
 	if (view->sides) {
 		view_say_notices(view);
-		report_view(stdout, view, pick, option_format(options));
+		if (report_view(stdout, view, pick, option_format(options), &err))
+			status = exit_with(EXIT_FAILED, &err);
 	}
 	if (option_given(options, OPT_BISECT))
 		return bisect_status(measurement, pick);

@@ -68,7 +68,9 @@ const struct option_entry option_table[NR_OPTIONS] = {
 		      .secret = SECRET_DIRECTORY },
 	[OPT_CPU] = { "cpu", "LIST", "the CPUs to use, such as 2,4-7 (default: any allowed)",
 		      .traits = PER_SIDE | SENT },
-	[OPT_SYMBOLS] = { "symbols", "FILE", "its System.map or vmlinux, if it has no kallsyms",
+	[OPT_SYMBOLS] = { "symbols", "FILE",
+			  "its vmlinux, for files and lines; or its System.map, if it has no "
+			  "kallsyms",
 			  .traits = NAMES_FILES | PER_SIDE | FOR_GUEST, .secret = SECRET_FILE,
 			  .naming = BY_NOTHING },
 	[OPT_MODULES] = { "modules", "LIST",
@@ -121,8 +123,9 @@ const struct option_entry option_table[NR_OPTIONS] = {
 	[OPT_PAIRS] = { "pairs", "N", "how many pairs of fresh processes, or of boots",
 			.traits = SENT_JOINTLY, WHOLE(1, MAX_ROUNDS) },
 	[OPT_BOOTS] = { "boots", "N",
-			.help = "how often to count every row (default: 2, and more for rows that "
-				"differ; for a lone side, as many as a later comparison takes)",
+			.help = "how often to count every row; no cap, since rows that differ get "
+				"as many as a verdict takes (default: 2; for a lone side, as many "
+				"as a later comparison takes)",
 			WHOLE(2, 100) },
 	[OPT_BUDGET] = { "budget", "SECONDS",
 			 "end within this time: screen every row, and give the rest to those in "
@@ -138,11 +141,12 @@ const struct option_entry option_table[NR_OPTIONS] = {
 		       "also draw the costs as stacked bars: .svg, .png, .pdf or .txt",
 		       .traits = OF_OUTPUT },
 	[OPT_KIND] = { "kind", "KIND",
-		       "cost, bars, change, scaling, trend, sweep, latency or mitigations; the "
+		       "cost, bars, change, scaling, trend, sweep, latency, mitigations or calls; "
+		       "the "
 		       "default suits the files",
 		       .traits = OF_OUTPUT,
 		       .choices = LIST("cost", "bars", "change", "scaling", "trend", "sweep",
-				       "latency", "mitigations") },
+				       "latency", "mitigations", "calls") },
 	[OPT_ONLY] = { "only", "PATTERN",
 		       "show only this name, group, glob or suite; may be repeated",
 		       .traits = OF_OUTPUT | TAKES_PATTERN },
@@ -152,6 +156,14 @@ const struct option_entry option_table[NR_OPTIONS] = {
 	[OPT_TOP] = { "top", "N",
 		      "sort, and show only so many rows; 'all' keeps a plot from cutting any",
 		      .traits = OF_OUTPUT, .parse = parse_top, 1, 1000000 },
+	[OPT_FULL] = { "full", NULL, "of counts: also every row, the host and all functions",
+		       .traits = OF_OUTPUT },
+	[OPT_FUNCTION] = { "function", "NAME",
+			   "of counts: the rows that run it, who calls it, and its lines",
+			   .traits = OF_OUTPUT },
+	[OPT_SERIES] = { "series", NULL,
+			 .help = "of counts: set each side against the one before, not against the "
+				 "first" },
 	[OPT_THRESHOLD] = { "threshold", "PERCENT",
 			    "the smallest change that matters; the default is 1%, and 0 for counts",
 			    .traits = FREE_ON_RESUME | SENT_JOINTLY, .parse = parse_percent, 0,

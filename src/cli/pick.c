@@ -23,7 +23,13 @@ int pick_from_options(struct pick *pick, const struct options *options, const st
 	const double top = option_number(options, OPT_TOP);
 
 	*pick = (struct pick){ .changed = option_given(options, OPT_CHANGED),
-			       .sort = option_given(options, OPT_SORT) };
+			       .sort = option_given(options, OPT_SORT),
+			       .full = option_given(options, OPT_FULL),
+			       .function = option_text(options, OPT_FUNCTION) };
+	if (pick->function &&
+	    (formats[option_format(options)].export || option_format(options) == FORMAT_COMMIT))
+		return error_set(err, "--function has no --format %s",
+				 formats[option_format(options)].name);
 	if (pick->changed && !compared)
 		return error_set(err, "--changed needs two sides or more, and there is one");
 	if (!isnan(top))
@@ -32,11 +38,18 @@ int pick_from_options(struct pick *pick, const struct options *options, const st
 		       ?: match_patterns(&pick->ignored, options, OPT_IGNORE, names, err);
 }
 
-int pick_from_sides(struct pick *pick, const struct options *options, const struct sides *sides,
+int pick_from_sides(struct pick *pick, const struct options *options, struct sides *sides,
 		    struct error *err)
 {
+	const enum option_id of_counts = option_given(options, OPT_SERIES)     ? OPT_SERIES
+					 : option_given(options, OPT_FUNCTION) ? OPT_FUNCTION
+									       : OPT_NONE;
 	AUTO_WORDS names = { 0 };
 
+	if (of_counts && !sides->at[0].result->counted)
+		return error_set(err, "--%s is for the results of 'syscost count'",
+				 option_table[of_counts].name);
+	sides->series |= option_given(options, OPT_SERIES) > 0;
 	for (size_t side = 0; option_with(options, TAKES_PATTERN) && side < sides->count; side++)
 		for (size_t i = 0; i < sides->at[side].result->nr_rows; i++)
 			words_add(&names, "%s", sides->at[side].result->rows[i].name);

@@ -57,7 +57,8 @@ COMMAND(plot, .name = "plot", .operands = "FILE...", .summary = "Draw results wi
 		   "  syscost plot result.json -o cost.svg\n"
 		   "  syscost plot before.json after.json --only syscall -o bars.png\n"
 		   "  syscost plot nightly/ --kind trend -o trend.svg",
-	.order = 60, .options = { OPT_OUTPUT, OPT_KIND, OPT_THRESHOLD, PICK_OPTIONS, OPT_AGAINST },
+	.order = 60,
+	.options = { OPT_OUTPUT, OPT_KIND, OPT_THRESHOLD, PICK_OPTIONS, OPT_SERIES, OPT_AGAINST },
 	.wordings = { { OPT_OUTPUT,
 			.help = "write .svg, .png, .pdf or .txt; or, with no need for gnuplot, "
 				".dat for the data and .gp for data and script in one" },

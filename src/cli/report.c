@@ -29,7 +29,7 @@ static int save_page(const struct blocks *blocks, const char *path, struct error
 }
 
 /* Beside a history, the tables have the rows that were picked in it. */
-static int choose_rows(struct pick *pick, const struct options *options, const struct sides *sides,
+static int choose_rows(struct pick *pick, const struct options *options, struct sides *sides,
 		       const struct history_view *history, struct error *err)
 {
 	if (!history)
@@ -102,7 +102,8 @@ COMMAND(report, .name = "report", .operands = "FILE...",
 		   "\n"
 		   "  syscost report before/ after/ -o report.html",
 	.order = 70,
-	.options = { OPT_OUTPUT, OPT_THRESHOLD, PICK_OPTIONS, OPT_AGAINST, OPT_RECENT, OPT_ACCEPT },
+	.options = { OPT_OUTPUT, OPT_THRESHOLD, PICK_OPTIONS, OPT_SERIES, OPT_AGAINST, OPT_RECENT,
+		     OPT_ACCEPT },
 	.wordings = { { OPT_OUTPUT,
 			.help = "the page, named .html; the default is standard output" },
 		      { OPT_THRESHOLD, .help = "for verdicts, as in compare" } },

@@ -37,7 +37,8 @@ static int show(const struct options *options)
 	if (pick_from_sides(&pick, options, &sides, &err))
 		return exit_with(EXIT_USAGE, &err);
 	view_init(&view, &sides, NAN);
-	report_view(stdout, &view, &pick, format);
+	if (report_view(stdout, &view, &pick, format, &err))
+		return exit_with(EXIT_USAGE, &err);
 	view_say_notices(&view);
 	return EXIT_DONE;
 }
@@ -47,5 +48,5 @@ COMMAND(show, .name = "show", .operands = "FILE",
 	.details = "FILE is what -o saved, a text that holds a UnixBench report, or - for\n"
 		   "standard input. Figures and verdicts are computed anew from the saved\n"
 		   "rounds. With --format json, a report is converted.",
-	.order = 40, .options = { OPT_FORMAT, PICK_OPTIONS },
-	.formats = WITH_FORMAT(COMMIT) | TIME_EXPORTS | WITH_FORMAT(CALLGRIND), .run = show);
+	.order = 40, .options = { OPT_FORMAT, PICK_OPTIONS, COUNT_OPTIONS },
+	.formats = WITH_FORMAT(COMMIT) | TIME_EXPORTS | COUNT_EXPORTS, .run = show);

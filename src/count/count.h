@@ -7,25 +7,36 @@
 #include "util/json.h"
 #include "worker/worker.h"
 
-/* syscost's end of the plugin that counts a guest's instructions. */
+/* What all guests of a side share. */
+struct counted_kernel {
+	/* Empty until the first boot has sent them, unless the user gave them. */
+	struct symbols symbols;
+	bool symbols_given;
+	struct span *spans; /* one for each symbol, or NULL until they are needed */
+	bool qemu_counts;   /* it has been seen to load the plugin */
+	/* A vmlinux that has debug information, or -1; and its build ID, or NULL. */
+	int vmlinux_fd;
+	char *vmlinux_id;
+};
+
+struct counted_kernel *counted_kernel_create(void);
+void counted_kernel_free(struct counted_kernel *kernel);
+
+/* syscost's end of the plugin that counts a guest's instructions. Each serves one boot. */
 
 struct plugin {
 	int code_fd, ledger_fd;
 	struct ledger *ledger;
-	/* Empty until the first boot has sent them, unless the user gave them. */
-	struct symbols symbols;
-	bool symbols_given;
+	struct counted_kernel *kernel;
 };
 
 /* Starts a QEMU without a machine, which the plugin then ends. Gives QEMU's last words. */
 typedef void plugin_loader(const struct plugin *plugin, struct error *said);
 
-struct plugin *plugin_create(struct error *err);
+struct plugin *plugin_create(struct counted_kernel *kernel, struct error *err);
 void plugin_free(struct plugin *plugin);
-/* Before the first boot. Fails if this QEMU cannot count. */
+/* Before its boot. Fails if this QEMU cannot count. */
 int plugin_agree_version(struct plugin *plugin, plugin_loader *load, struct error *err);
-/* Before each boot. */
-void plugin_reset(struct plugin *plugin);
 /* For a QEMU that has failed: mends the message if that may have been because of the plugin. */
 void plugin_explain(const struct plugin *plugin, struct error *err);
 
@@ -41,7 +52,19 @@ const struct sample_head *samples_smallest(const struct ledger *ledger);
 /* Whether the symbols can be those of the kernel that ran. */
 bool sample_fits(const struct sample_head *sample, const struct symbols *symbols);
 /* As in result/counts.h, for one of the sample's operations. */
-json_t *sample_count(const struct sample_head *sample, const struct symbols *symbols, double ops);
+json_t *sample_count(const struct sample_head *sample, const struct counted_kernel *kernel,
+		     double ops, bool deferred);
+/* In steps that binary fractions hold exactly, so that sums and differences have no error. */
+double per_operation(double total, double ops);
+const char *span_name(const struct symbols *symbols, uint32_t span);
+
+/* From addresses to lines of source, by addr2line. */
+
+/* An entry for COUNT_ADDRESSES. It refers to the symbols. */
+json_t *sample_addresses(const struct sample_head *sample, const struct symbols *symbols,
+			 double ops);
+/* Gives the result its code, and turns the addresses of its counts into lines and sites. */
+void code_describe(struct result *result, const struct counted_kernel *kernel, struct side *side);
 
 /* A kernel has to show that it can be counted, since nothing in a wrong count gives it away. */
 

@@ -9,8 +9,25 @@
 #include <unistd.h>
 
 #define QEMUS "QEMU 7.2 to 11.1"
-/* The plugin has to know where these begin, and of the others all that belongs to them. */
-#define ROLES_OF_ENTRIES (ROLE_TIMER | ROLE_SWITCH | ROLE_THUNK)
+
+struct counted_kernel *counted_kernel_create(void)
+{
+	struct counted_kernel *kernel = xcalloc(1, sizeof(*kernel));
+
+	kernel->vmlinux_fd = -1;
+	return kernel;
+}
+
+void counted_kernel_free(struct counted_kernel *kernel)
+{
+	if (!kernel)
+		return;
+	symbols_free(&kernel->symbols);
+	close_at(&kernel->vmlinux_fd);
+	free(kernel->vmlinux_id);
+	free(kernel->spans);
+	free(kernel);
+}
 
 static int share_memory(struct plugin *plugin)
 {
@@ -31,11 +48,12 @@ static int share_memory(struct plugin *plugin)
 	return write_all(plugin->code_fd, code->start, (size_t)(code->end - code->start));
 }
 
-struct plugin *plugin_create(struct error *err)
+struct plugin *plugin_create(struct counted_kernel *kernel, struct error *err)
 {
 	struct plugin *plugin = xcalloc(1, sizeof(*plugin));
 	const int ret = share_memory(plugin);
 
+	plugin->kernel = kernel;
 	if (!ret)
 		return plugin;
 	error_format(err, "cannot share memory with QEMU: %s", strerror(-ret));
@@ -51,18 +69,7 @@ void plugin_free(struct plugin *plugin)
 		munmap(plugin->ledger, LEDGER_BYTES);
 	close(plugin->code_fd);
 	close(plugin->ledger_fd);
-	symbols_free(&plugin->symbols);
 	free(plugin);
-}
-
-/* One boot's spans serve the next, as its symbols do. */
-void plugin_reset(struct plugin *plugin)
-{
-	struct ledger *ledger = plugin->ledger;
-
-	ledger->interface = ledger->cpus = 0;
-	ledger->asking = ledger->full = false;
-	ledger->used = 0;
 }
 
 /* A QEMU takes only the versions from its oldest to its own, and says neither before it has. */
@@ -72,6 +79,8 @@ int plugin_agree_version(struct plugin *plugin, plugin_loader *load, struct erro
 	struct ledger *ledger = plugin->ledger;
 	struct error said;
 
+	if (plugin->kernel->qemu_counts)
+		return 0;
 	ledger->asking = true;
 	for (size_t i = 0; !ledger->interface && i < ARRAY_SIZE(oldest_versions); i++) {
 		setenv(CLAIM_VARIABLE, oldest_versions[i], 1);
@@ -82,7 +91,10 @@ int plugin_agree_version(struct plugin *plugin, plugin_loader *load, struct erro
 				 "this QEMU has version %d of the plugin interface, and syscost "
 				 "knows only 1 to %d, those of " QEMUS,
 				 ledger->interface, NEWEST_INTERFACE);
-	if (ledger->interface)
+	plugin->kernel->qemu_counts = ledger->interface;
+	ledger->asking = false;
+	ledger->interface = 0;
+	if (plugin->kernel->qemu_counts)
 		return 0;
 	return error_set(err,
 			 "counting takes " QEMUS " with plugins, and this one has not loaded "
@@ -107,7 +119,7 @@ static int receive_symbols(struct plugin *plugin, struct error *err)
 
 	if (!*text)
 		ret = error_set(err, "it does not exist without CONFIG_KALLSYMS");
-	if (ret || symbols_parse(&plugin->symbols, text, err))
+	if (ret || symbols_parse(&plugin->kernel->symbols, text, err))
 		ret = error_set(err,
 				"the guest's " KALLSYMS " gives no names for functions: %s. Give "
 				"its System.map or vmlinux with --symbols",
@@ -115,22 +127,23 @@ static int receive_symbols(struct plugin *plugin, struct error *err)
 	return ret;
 }
 
-static int name_landmarks(const struct plugin *plugin, struct error *err)
+static int tell_spans(const struct plugin *plugin, struct error *err)
 {
-	const struct symbols *symbols = &plugin->symbols;
-	struct ledger *ledger = plugin->ledger;
+	struct counted_kernel *kernel = plugin->kernel;
+	const struct symbol *at = kernel->symbols.at;
+	const size_t count = kernel->symbols.count;
 
-	for (const struct symbol *at = symbols->at; at < symbols->at + symbols->count; at++) {
-		const unsigned int roles = function_roles(at->name) & ROLES_COUNTED;
-
-		if (!roles)
-			continue;
-		if (ledger->nr_spans == MAX_SPANS)
-			return error_set(err, "the kernel has over %d thunks", MAX_SPANS);
-		ledger->spans[ledger->nr_spans++] = (struct landmark_span){
-			at->from, roles & ROLES_OF_ENTRIES ? at->from + 1 : at->to, roles
-		};
+	if (count > MAX_SPANS)
+		return error_set(err, "the kernel has more than the limit of %u functions",
+				 MAX_SPANS);
+	if (!kernel->spans) {
+		kernel->spans = xcalloc(count, sizeof(*kernel->spans));
+		for (size_t i = 0; i < count; i++)
+			kernel->spans[i] =
+				(struct span){ at[i].from, at[i].to, function_roles(at[i].name) };
 	}
+	memcpy(plugin->ledger->spans, kernel->spans, count * sizeof(*kernel->spans));
+	plugin->ledger->nr_spans = count;
 	return 0;
 }
 
@@ -140,11 +153,11 @@ int plugin_ready(struct plugin *plugin, struct error *err)
 
 	if (!ledger->interface)
 		return error_set(err, "QEMU has not loaded the plugin that counts");
-	if (!plugin->symbols.count && receive_symbols(plugin, err))
+	if (!plugin->kernel->symbols.count && receive_symbols(plugin, err))
 		return -1;
 	ledger->used = 0;
 	ledger->full = false;
-	return ledger->nr_spans ? 0 : name_landmarks(plugin, err);
+	return ledger->nr_spans ? 0 : tell_spans(plugin, err);
 }
 
 const struct sample_head *plugin_sample(const struct plugin *plugin, struct error *err)
@@ -153,7 +166,7 @@ const struct sample_head *plugin_sample(const struct plugin *plugin, struct erro
 
 	if (!sample)
 		error_format(err, "the plugin in QEMU has counted nothing");
-	else if (plugin->symbols_given && !sample_fits(sample, &plugin->symbols))
+	else if (plugin->kernel->symbols_given && !sample_fits(sample, &plugin->kernel->symbols))
 		error_format(err,
 			     "--symbols is not of this kernel: its functions do not start "
 			     "where the kernel's calls go. It has to come from the same build");

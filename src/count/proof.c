@@ -42,7 +42,8 @@ static int check_ticks(const struct plugin *plugin, struct error *err)
 	if (!sample->instructions)
 		return check_seen(sample, ROLE_TIMER, err);
 
-	const struct symbol *entry = symbols_find(&plugin->symbols, sample->entries->address);
+	const struct symbol *entry =
+		symbols_find(&plugin->kernel->symbols, sample->entries->address);
 
 	return error_set(
 		err,

@@ -1,6 +1,6 @@
 #include "count/count.h"
 
-#include "result/counts.h"
+#include "result/tree.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static const struct sample_head *next_sample(const struct ledger *ledger,
 					     const struct sample_head *sample)
 {
 	const char *at =
-		sample ? (const char *)(sample->entries + sample->nr_entries) : ledger->bytes;
+		sample ? (const char *)(sample_nodes(sample) + sample->nr_nodes) : ledger->bytes;
 
 	return at < ledger->bytes + ledger->used ? (const struct sample_head *)at : NULL;
 }
@@ -74,13 +74,6 @@ bool sample_fits(const struct sample_head *sample, const struct symbols *symbols
 	return named;
 }
 
-static bool is_thunk(const char *name)
-{
-	const unsigned int roles = function_roles(name);
-
-	return (roles & (ROLE_THUNK | ROLE_RETURN_THUNK)) && !(roles & ROLE_ITS);
-}
-
 static int event_of(enum kind kind)
 {
 	static const int events[NR_KINDS] = {
@@ -98,68 +91,107 @@ static int event_of(enum kind kind)
 	return events[kind] - 1;
 }
 
-static void add_caller(json_t *callers, const char *name, const struct symbol *caller)
+const char *span_name(const struct symbols *symbols, uint32_t span)
 {
-	if (caller && !text_is(caller->name, name) && !json_object_get(callers, name))
-		json_set_text(callers, name, caller->name);
+	return span == ITS_SPAN	 ? ITS_THUNK
+	       : span == NO_SPAN ? GENERATED_CODE
+				 : symbols->at[span].name;
 }
 
-/* In steps that binary fractions hold exactly, so that sums and differences have no error. */
-static double per_operation(double total, double ops)
+static json_t *callers_of(const struct sample_head *sample, const struct symbols *symbols)
+{
+	json_t *callers = json_object();
+
+	for (size_t i = 0; i < sample->nr_entries; i++) {
+		const struct sample_entry *entry = &sample->entries[i];
+		const struct symbol *caller =
+			entry->caller ? symbols_find(symbols, entry->caller) : NULL;
+		const struct symbol *callee = caller ? symbols_find(symbols, entry->address) : NULL;
+
+		if (callee && !text_is(caller->name, callee->name) &&
+		    !json_object_get(callers, callee->name))
+			json_set_text(callers, callee->name, caller->name);
+	}
+	return callers;
+}
+
+double per_operation(double total, double ops)
 {
 	return rint(STEPS * total / ops) / STEPS;
 }
 
-/* Gives their sum. */
-static double divide(json_t *functions, double ops)
+/*
+ * Nodes that differ only in the site of a call are one call here, and so are the parts that the
+ * compiler has split a function into.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a stack */
+static struct node *node_for(struct node **calls, const struct sample_node *nodes, uint32_t index,
+			     const struct symbols *symbols)
 {
-	double total = 0;
-	const char *name;
-	json_t *value;
-	void *next;
+	const char *name = span_name(symbols, nodes[index].span);
 
-	json_object_foreach_safe(functions, next, name, value) {
-		const double each = per_operation(json_number_value(value), ops);
+	if (!calls[index]) {
+		struct node *caller = node_for(calls, nodes, nodes[index].parent, symbols);
 
-		total += each;
-		if (each > 0)
-			json_set_number(functions, name, each);
-		else
-			json_object_del(functions, name);
+		calls[index] = text_is(caller->name, name) ? caller : node_callee(caller, name);
 	}
-	return total;
+	return calls[index];
 }
 
-json_t *sample_count(const struct sample_head *sample, const struct symbols *symbols, double ops)
+/* With the figures of the whole sample. */
+static void grow_tree(struct node *root, const struct sample_head *sample,
+		      const struct symbols *symbols)
 {
-	json_t *functions = json_object(), *callers = json_object(), *events = json_object(),
-	       *nops = json_object();
-	double totals[NR_EVENTS] = { [EVENT_REP_BYTES] = (double)sample->rep_bytes };
+	const struct sample_node *nodes = sample_nodes(sample);
+	AUTO_FREE struct node **calls = xcalloc(sample->nr_nodes + 1, sizeof(struct node *));
 
-	for (size_t i = 0; i < sample->nr_entries; i++) {
-		const struct sample_entry *entry = &sample->entries[i];
-		const struct symbol *symbol = symbols_find(symbols, entry->address);
-		const char *name = symbol			       ? symbol->name
-				   : entry->kind == KIND_INDIRECT_JUMP ? ITS_THUNK
-								       : GENERATED_CODE;
+	calls[0] = root;
+	for (uint32_t i = 1; i < sample->nr_nodes; i++) {
+		struct estimate *of = node_for(calls, nodes, i, symbols)->own.of;
 
-		totals_add(functions, name, (double)entry->runs);
-		if (entry->kind == KIND_NOP)
-			totals_add(nops, name, (double)entry->runs);
-		if (event_of(entry->kind) >= 0)
-			totals[event_of(entry->kind)] += (double)entry->runs;
-		if (symbol && entry->address == symbol->from && is_thunk(name))
-			totals[EVENT_THUNKS] += (double)entry->runs;
-		if (entry->caller)
-			add_caller(callers, name, symbols_find(symbols, entry->caller));
+		if (calls[i] != calls[nodes[i].parent])
+			of[MEASURE_CALLS].value += (double)nodes[i].calls;
+		of[EVENT_REP_BYTES].value += (double)nodes[i].rep_bytes;
+		for (enum kind kind = 0; kind < NR_KINDS; kind++) {
+			of[MEASURE_OWN].value += (double)nodes[i].runs[kind];
+			if (event_of(kind) >= 0)
+				of[event_of(kind)].value += (double)nodes[i].runs[kind];
+		}
+	}
+}
+
+json_t *sample_count(const struct sample_head *sample, const struct counted_kernel *kernel,
+		     double ops, bool deferred)
+{
+	json_t *functions = json_object(), *events = json_object(), *nops = json_object();
+	AUTO_TREE *root = tree_new();
+	struct measures all = { 0 };
+
+	grow_tree(deferred ? node_callee(root, DEFERRED_WORK) : root, sample, &kernel->symbols);
+	for_each_node(node, root) {
+		struct estimate *of = node->own.of;
+
+		if (function_is_thunk(node->name))
+			of[EVENT_THUNKS] = of[MEASURE_CALLS];
+		for (size_t i = 0; i < NR_MEASURES; i++)
+			of[i].low = of[i].high = of[i].value = per_operation(of[i].value, ops);
+		measures_add(&all, &node->own);
+		if (of[MEASURE_OWN].value > 0)
+			totals_add(functions, node->name, of[MEASURE_OWN].value);
+		if (of[EVENT_NOPS].value > 0)
+			totals_add(nops, node->name, of[EVENT_NOPS].value);
 	}
 	for (size_t i = 0; i < NR_EVENTS; i++)
-		json_set_number(events, count_events[i].key, per_operation(totals[i], ops));
+		json_set_number(events, count_events[i].key, all.of[i].value);
 
-	const double instructions = divide(functions, ops);
+	json_t *count = json_pack(
+		"{so si so so so so so}", "instructions", json_number(all.of[MEASURE_OWN].value),
+		"deferred", 0, COUNT_EVENTS, events, COUNT_FUNCTIONS, functions, COUNT_NOPS, nops,
+		"callers", callers_of(sample, &kernel->symbols), COUNT_CALLS, tree_json(root));
 
-	divide(nops, ops);
-	return json_pack("{so si so so so so}", "instructions", json_number(instructions),
-			 "deferred", 0, COUNT_EVENTS, events, COUNT_FUNCTIONS, functions,
-			 COUNT_NOPS, nops, "callers", callers);
+	if (kernel->vmlinux_fd >= 0)
+		json_object_set_new(
+			count, COUNT_ADDRESSES,
+			json_pack("[o]", sample_addresses(sample, &kernel->symbols, ops)));
+	return count;
 }

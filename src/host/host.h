@@ -37,3 +37,6 @@ void command_line_split(struct words *words, const char *line);
 /* New strings: a word without its quotes and with '_' for each '-' of its name; and that name. */
 char *parameter_plain(const char *word);
 char *parameter_name(const char *word);
+
+/* The start of the build ID among these ELF notes, in a new string; or NULL. */
+char *notes_build_id(const unsigned char *notes, size_t length);

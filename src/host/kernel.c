@@ -1,4 +1,5 @@
 /* Which kernel this is, and how it was built and booted. */
+#include "host/host.h"
 #include "host/probe.h"
 #include "util/clock.h"
 #include "util/file.h"
@@ -72,7 +73,7 @@ static size_t note_padded(size_t size)
 	return (size + 3) & ~(size_t)3;
 }
 
-static char *find_build_id(const unsigned char *notes, size_t length)
+char *notes_build_id(const unsigned char *notes, size_t length)
 {
 	Elf64_Nhdr note;
 
@@ -106,7 +107,7 @@ static char *read_build_id(const char *root)
 		return NULL;
 
 	AUTO_FREE char *notes = read_all(fd, NOTES_LIMIT, &length);
-	char *id = notes ? find_build_id((unsigned char *)notes, length) : NULL;
+	char *id = notes ? notes_build_id((unsigned char *)notes, length) : NULL;
 
 	close(fd);
 	return id;

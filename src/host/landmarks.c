@@ -41,6 +41,11 @@ static const struct landmark {
 	  NULL,
 	  { "_text", "_stext", "_sinittext", "__*_start", "__*_end", "__*_array", "__*_begin" } },
 	{ ROLE_END, NULL, { "_etext", "_einittext" } },
+	{ ROLE_INTERRUPT,
+	  NULL,
+	  { "asm_sysvec_*", "apic_timer_interrupt", "reschedule_interrupt" } },
+	{ ROLE_STUBS, NULL, { "irq_entries_start", "spurious_entries_start" } },
+	{ ROLE_EXCEPTION, NULL, { "asm_exc_*", "page_fault", "async_page_fault" } },
 };
 
 unsigned int function_roles(const char *name)

@@ -17,10 +17,14 @@ enum role {
 	ROLE_UNMASKS = 1 << 10, /* enables interrupts, and gets the samples that waited for that */
 	ROLE_BOUND = 1 << 11,	/* no function, but the start or end of a stretch of them */
 	ROLE_END = 1 << 12,	/* no code follows it */
+	ROLE_INTERRUPT = 1 << 13, /* the CPU enters it, whatever else was running */
+	ROLE_STUBS = 1 << 14,	  /* a row of such entries under one name */
+	ROLE_EXCEPTION = 1 << 15, /* the CPU enters it because of what was running */
 };
 
 #define ROLES_DEFERRING (ROLE_CALLS_RCU | ROLE_QUEUES_WORK)
 #define ROLES_DISPATCHING (ROLE_RUNS_RCU | ROLE_RUNS_WORK)
+#define ROLES_OF_THUNKS (ROLE_THUNK | ROLE_RETURN_THUNK | ROLE_ITS)
 
 /* Those that a count depends on having recognised. */
 #define ROLES_COUNTED (ROLE_SWAPS_SHEAF - 1)
@@ -30,6 +34,9 @@ enum role {
 #define ALIAS_PREFIX "__pi_"
 /* Of a system call's several names, this one is shown. */
 #define SYSCALL_PREFIX "__x64_"
+/* The function whose file shows where the source tree lay. */
+#define FIRST_FUNCTION "start_kernel"
+#define FIRST_FILE "init/main.c"
 /* The kernel makes these as it boots, outside its image. */
 #define ITS_THUNK "[ITS thunk]"
 

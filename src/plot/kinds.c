@@ -13,8 +13,8 @@
 #define FEWEST_ROWS 15
 
 static const struct plot_kind *const kinds[] = {
-	&plot_cost,  &plot_bars,  &plot_change,	 &plot_scaling,
-	&plot_trend, &plot_sweep, &plot_latency, &plot_mitigations,
+	&plot_cost,  &plot_bars,    &plot_change,      &plot_scaling, &plot_trend,
+	&plot_sweep, &plot_latency, &plot_mitigations, &plot_calls,
 };
 
 const struct plot_kind *plot_kind_named(const char *name, struct error *err)
@@ -77,6 +77,8 @@ const struct plot_kind *plot_kind_for(const struct view *view)
 {
 	const struct sides *sides = view->sides;
 
+	if (sides->series && sides->count >= MIN_TREND && view->nr_rows)
+		return &plot_trend;
 	if (is_counted(view) || !view->nr_rows)
 		return view->comparison ? &plot_change : &plot_cost;
 	if (plot_kind_suits(&plot_mitigations, view))
@@ -146,7 +148,7 @@ static int fill_chart(struct chart *chart, const struct plot_kind *kind, const s
 	if (view->nr_rows && !plot_kind_suits(kind, view))
 		return error_set(err, "a %s plot needs %s", kind->name,
 				 is_counted(view) && !kind->of_counts
-					 ? "times; counts give cost, bars and change"
+					 ? "times; counts give cost, bars, change, trend and calls"
 					 : kind->needs);
 	kind = plot_kind_in(kind, view);
 	chart->script = kind->script;

@@ -17,6 +17,9 @@ const struct format_entry formats[NR_FORMATS] = {
 	[FORMAT_UNIXBENCH] = { "unixbench", .export = export_unixbench, TIMES_ONLY },
 	[FORMAT_CALLGRIND] = { "callgrind", "for a count", .export = export_callgrind,
 			       .only = &metrics[AT_COUNT], "the results of 'syscost count'" },
+	[FORMAT_FOLDED] = { "folded", "its stacks, for flame graphs", .export = export_folded,
+			    .only = &metrics[AT_COUNT], "the results of 'syscost count'",
+			    .most_sides = 2 },
 };
 
 void report_print(FILE *out, const struct report *report, const void *subject, enum format format)
@@ -44,6 +47,9 @@ int format_check(enum format format, const struct metric *metric, size_t nr_side
 	if (only && only != metric)
 		return error_set(err, "--format %s is for %s", formats[format].name,
 				 formats[format].needs);
+	if (formats[format].most_sides && nr_sides > formats[format].most_sides)
+		return error_set(err, "--format %s holds %zu sides at most, and there are %zu",
+				 formats[format].name, formats[format].most_sides, nr_sides);
 	if (format == FORMAT_COMMIT && nr_sides < 2)
 		return error_set(err,
 				 "--format commit says what moved, and needs two sides or more; "

@@ -14,6 +14,7 @@ enum format {
 	FORMAT_GBENCH,
 	FORMAT_UNIXBENCH,
 	FORMAT_CALLGRIND,
+	FORMAT_FOLDED,
 	NR_FORMATS,
 };
 
@@ -25,6 +26,7 @@ struct format_entry {
 	const struct metric *only; /* the one main metric that it can hold, or NULL */
 	const char *needs;	   /* what it is for, if so */
 	bool for_people;
+	size_t most_sides; /* 0 for any number */
 };
 
 extern const struct format_entry formats[NR_FORMATS];

@@ -6,6 +6,8 @@ static const struct layout layouts[NR_METRIC_KINDS] = {
 	[METRIC_TIME] = {
 		.sections = (const struct section *const[]){ &times_section, &scaling_section, &indexes_section, &latency_section, &counters_section, &profile_section, NULL },
 		.add_changes = add_time_changes,
+		.add_answer = add_time_answer,
+		.needs_tables = true,
 		.fields = time_fields,
 		.baseline_title = "baseline",
 		.method = "Time per operation.",
@@ -14,9 +16,10 @@ static const struct layout layouts[NR_METRIC_KINDS] = {
 		.sections = (const struct section *const[]){ &counts_section, &counted_functions_section, NULL },
 		.add_changes = add_count_changes,
 		.fields = count_fields,
-		.add_keys = add_changed_functions,
+		.add_keys = add_count_keys,
+		.add_answer = add_count_answer,
 		.baseline_title = "instructions",
-		.method = "Kernel instructions of one operation, counted under QEMU. They are not time.",
+		.method = "Kernel instructions of one operation under QEMU. They are not time.",
 	},
 };
 

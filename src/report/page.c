@@ -2,10 +2,9 @@
 #include "report/comparison/comparison.h"
 #include "report/head.h"
 #include "report/history.h"
+#include "report/layout.h"
 #include "report/report.h"
 #include "report/result/sections.h"
-
-#define MOST_MOVES 15
 
 static void open_side(struct blocks *blocks, const struct sides *sides, size_t side)
 {
@@ -70,7 +69,7 @@ void add_page(struct blocks *blocks, const struct view *view, const struct histo
 	if (history)
 		add_history(blocks, history, NULL);
 	else if (view->comparison && !attributes)
-		add_summary(blocks, view, MOST_MOVES);
+		layout_of(view->metric)->add_answer(blocks, view, ROOM_PAGE);
 	else
 		add_left_out(blocks, view->nr_rows, view_nr_all(view));
 	if (warnings.count)

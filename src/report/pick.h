@@ -1,4 +1,5 @@
-/* What --only, --changed, --sort, --top and --ignore do to any list of rows. */
+/* What --only, --changed, --sort, --top and --ignore do to any list of rows, and how much is said.
+ */
 #pragma once
 
 #include "analysis/metrics/rules.h"
@@ -10,7 +11,9 @@ struct pick {
 	json_t *only;	 /* its keys are the names that --only matched; NULL if it was not given */
 	json_t *ignored; /* likewise, of --ignore */
 	bool changed, sort;
-	size_t top; /* 0 if it was not given */
+	bool full;	      /* tables follow the answer */
+	const char *function; /* the report is of this alone, or NULL */
+	size_t top;	      /* 0 if it was not given */
 };
 
 struct view_row {

@@ -3,7 +3,7 @@
 
 #include "report/comparison/comparison.h"
 #include "report/head.h"
-#include "report/result/sections.h"
+#include "report/layout.h"
 #include "result/store.h"
 
 static bool attributes(const struct view *view)
@@ -20,8 +20,10 @@ static void view_blocks(struct blocks *blocks, const void *subject)
 		add_attribution(blocks, view, view->sides->doc);
 	} else if (view->comparison) {
 		add_banners(blocks, view->comparison->partial, view->comparison->emulated);
-		add_summary(blocks, view, SUMMARY_ROWS);
-		add_details(blocks, view);
+		layout_of(view->metric)
+			->add_answer(blocks, view, view->pick.full ? ROOM_FULL : ROOM_SCREEN);
+		if (view_has_tables(view))
+			add_details(blocks, view);
 	} else {
 		result_blocks(blocks, &first);
 	}
@@ -57,11 +59,16 @@ static json_t *view_json(const void *subject)
 	return document_json(view->sides->doc, findings);
 }
 
-void report_view(FILE *out, struct view *view, const struct pick *pick, enum format format)
+int report_view(FILE *out, struct view *view, const struct pick *pick, enum format format,
+		struct error *err)
 {
 	const struct report report = { format == FORMAT_COMMIT ? commit_blocks : view_blocks,
 				       view_records, view_json, view->sides->doc };
 
+	if (pick->function) {
+		view_pick(view, pick);
+		return report_function(out, view, format, err);
+	}
 	/* A part of these would be read back as the whole, and give other scores. */
 	if (format != FORMAT_UNIXBENCH && (format != FORMAT_JSON || view->comparison))
 		view_pick(view, pick);
@@ -72,4 +79,5 @@ void report_view(FILE *out, struct view *view, const struct pick *pick, enum for
 	else
 		report_print(out, &report, view, format);
 	say_left_out(view->nr_rows, view_nr_all(view), format);
+	return 0;
 }

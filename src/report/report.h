@@ -8,7 +8,10 @@
 extern const struct report prediction_report, benchmarks_report, coverage_report, hosts_report;
 
 /* Picks rows of the view, as far as the format allows, and prints them. */
-void report_view(FILE *out, struct view *view, const struct pick *pick, enum format format);
+int report_view(FILE *out, struct view *view, const struct pick *pick, enum format format,
+		struct error *err);
+/* What that gives with --function. It fails if no row runs it. */
+int report_function(FILE *out, const struct view *view, enum format format, struct error *err);
 
 /* What each mitigation costs, in the rows of the document that the view shows. */
 void add_attribution(struct blocks *blocks, const struct view *view, const struct document *doc);

@@ -136,7 +136,10 @@ struct listing view_listing(const struct view *view, size_t side, bool in_own_or
 	struct listing listing = { .result = view->sides->at[side].result };
 
 	if (!pick_is_active(&view->pick))
-		return whole_listing(listing.result);
+		listing = whole_listing(listing.result);
+	listing.full = view->pick.full;
+	if (!pick_is_active(&view->pick))
+		return listing;
 	for (size_t i = 0; i < view->nr_rows; i++)
 		if (view_cell(view, &view->rows[i], side))
 			*PUSH(listing.rows, listing.count) = view_cell(view, &view->rows[i], side);

@@ -33,6 +33,7 @@ struct listing {
 	const struct result *result;
 	const struct row **rows;
 	size_t count;
+	bool full;
 };
 
 #define AUTO_VIEW AUTO(view_free) struct view

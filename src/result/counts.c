@@ -1,6 +1,7 @@
 #include "result/counts.h"
 
 #include "host/landmarks.h"
+#include "result/tree.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,6 +54,13 @@ bool function_is_placement(const char *name)
 	return function_roles(name) & ROLE_ITS;
 }
 
+bool function_is_thunk(const char *name)
+{
+	const unsigned int roles = strstr(name, "_thunk") ? function_roles(name) : 0;
+
+	return (roles & ROLES_OF_THUNKS) && !(roles & ROLE_ITS);
+}
+
 const char *result_miscount(const struct result *result)
 {
 	const char *append = json_text_at(result->side, "append");
@@ -76,6 +84,25 @@ void count_add_deferred(json_t *count, const json_t *deferred)
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		totals_merge(json_at(count, groups[i]), json_at(deferred, groups[i]));
 	json_object_update_missing(json_at(count, "callers"), json_at(deferred, "callers"));
+	json_array_extend(json_at(count, COUNT_CALLS), json_at(deferred, COUNT_CALLS));
+	json_array_extend(json_at(count, COUNT_ADDRESSES), json_at(deferred, COUNT_ADDRESSES));
+}
+
+static void allow_in_tree(json_t *count)
+{
+	AUTO_TREE *root = tree_of(count);
+
+	if (!root)
+		return;
+	for_each_node(node, root) {
+		struct estimate *own = &node->caller->own.of[MEASURE_OWN];
+
+		if (!(function_roles(node->name) & ROLE_SWAPS_SHEAF))
+			continue;
+		own->low = fmax(own->low - node->own.of[MEASURE_OWN].value, 0);
+		tree_widen(node, NULL);
+	}
+	json_object_set_new(count, COUNT_CALLS, tree_json(root));
 }
 
 /*
@@ -93,6 +120,8 @@ void count_allow_for_sheaves(json_t *count)
 			swapping += json_number_value(value);
 	/* The callers spend less than as much again. */
 	json_set_number(count, "low", fmax(count_total(count).value - 2 * swapping, 0));
+	if (swapping > 0)
+		allow_in_tree(count);
 }
 
 /* The group's total if name is NULL. */
@@ -150,6 +179,28 @@ static const json_t *median_count(const json_t *counts)
 	return chosen;
 }
 
+/* NULL unless every count has a tree. */
+static json_t *merge_trees(const json_t *counts, const json_t *middle)
+{
+	AUTO_TREE *root = NULL;
+
+	for (size_t i = 0; i < json_array_size(counts); i++) {
+		const json_t *count = json_array_get(counts, i);
+
+		if (!json_at(count, COUNT_CALLS))
+			return NULL;
+		if (json_equal(json_at(count, COUNT_CALLS), json_at(middle, COUNT_CALLS)))
+			continue;
+
+		AUTO_TREE *other = tree_of(count);
+
+		root = root ?: tree_of(middle);
+		if (root && other)
+			tree_widen(root, other);
+	}
+	return root ? tree_json(root) : json_incref(json_at(middle, COUNT_CALLS));
+}
+
 json_t *counts_merge(const json_t *counts)
 {
 	const json_t *middle = median_count(counts);
@@ -185,10 +236,12 @@ json_t *counts_merge(const json_t *counts)
 	json_object_set(merged, "callers", json_at(middle, "callers"));
 	json_object_set_new(merged, "ranges", ranges);
 	json_set_text(merged, COUNT_PROGRAM, program);
+	json_object_set_new(merged, COUNT_CALLS, merge_trees(counts, middle));
+	json_object_set(merged, COUNT_ADDRESSES, json_at(middle, COUNT_ADDRESSES));
 	return merged;
 }
 
-static const struct range amounts = { 0, 1e15 };
+static const struct range amounts = { 0, MOST_AMOUNT };
 
 static void check_group(struct reader *reader, const json_t *count, const char *group)
 {
@@ -224,6 +277,7 @@ void count_check(struct reader *reader, const json_t *count)
 	read_typed(reader, count, COUNT_PROGRAM, JSON_STRING);
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		check_group(reader, count, groups[i]);
+	tree_check(reader, count);
 	if (fabs(totals_sum(json_at(count, COUNT_FUNCTIONS)) - value) > 0.5)
 		reader_fail(reader, "\"functions\" do not add up to \"instructions\"");
 	reader_locate(reader, "its count");

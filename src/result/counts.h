@@ -4,10 +4,11 @@
  *	{"instructions": 312, "deferred": 0, "events": {"locked": 0, ...},
  *	 "functions": {"do_syscall_64": 31, ...}, "nops": {...}, "callers": {"callee": "caller"},
  *	 "low": 312, "high": 312, "exact": true, "boots": 4,
- *	 "ranges": {"events": {}, "functions": {"name": [low, high], ...}}, "program": null}
+ *	 "ranges": {"events": {}, "functions": {"name": [low, high], ...}}, "program": null,
+ *	 "calls": [...], "lines": [...], "sites": [...]}
  *
- * A count from one process has only the first two lines. "program" is the hash of the program that
- * ran the row, and is set only if the count depends on that.
+ * A count from one process has no ranges. "program" is the hash of the program that ran the row,
+ *and is set only if the count depends on that. tree.h and code.h describe the last line.
  */
 #pragma once
 
@@ -50,6 +51,13 @@ extern const struct count_event_names count_events[NR_EVENTS];
 #define COUNT_NOPS "nops"
 
 #define COUNT_PROGRAM "program"
+#define COUNT_CALLS "calls"
+#define COUNT_LINES "lines"
+#define COUNT_SITES "sites"
+/* Only while measuring: a list of what will give those two. */
+#define COUNT_ADDRESSES "addresses"
+
+#define MOST_AMOUNT 1e15
 
 /* These give the value with its range. A name that is not in the group has 0. */
 struct estimate count_total(const json_t *count);
@@ -58,6 +66,8 @@ double count_boots(const json_t *count);
 bool count_is_exact(const json_t *count);
 /* Whether the function runs or not according to where the linker happened to put other code. */
 bool function_is_placement(const char *name);
+/* Whether each call of it is an EVENT_THUNKS. */
+bool function_is_thunk(const char *name);
 
 /* Why the counts of a result are known to be wrong, or NULL. */
 const char *result_miscount(const struct result *result);
@@ -66,7 +76,10 @@ const char *result_miscount(const struct result *result);
 void count_add_deferred(json_t *count, const json_t *deferred);
 /* For the whole count of one boot: widens it by what may depend on the state of the allocator. */
 void count_allow_for_sheaves(json_t *count);
-/* From an array of counts of different boots: the median one, with the ranges of all. Or NULL. */
+/*
+ * From an array of counts of different boots: the median one, with the ranges of all. Or NULL.
+ * Lines and sites refer to the code of their own result, and are left to the caller.
+ */
 json_t *counts_merge(const json_t *counts);
 
 /* count may be NULL. */

@@ -134,6 +134,7 @@ const struct field result_fields[] = {
 	{ RESULT(host, OBJECT), .use = USE_KEPT },
 	{ RESULT(filesystem, OBJECT), .use = USE_KEPT },
 	{ RESULT(imported, OBJECT) },
+	{ RESULT(code, OBJECT), .use = USE_KEPT },
 	{ 0 },
 };
 

@@ -1,5 +1,5 @@
 /* From JSON to the model, refusing what no measurement could have produced. */
-#include "result/counts.h"
+#include "result/code.h"
 #include "result/derived.h"
 #include "result/fields.h"
 #include "result/metrics.h"
@@ -222,6 +222,7 @@ static void read_row(struct reader *reader, const json_t *object, struct result 
 	read_notices(reader, object, &row->notices);
 	check_latency(reader, row->latency);
 	count_check(reader, row->count);
+	code_check_count(reader, result->code, row->count);
 	read_rounds(reader, object, row);
 	check_unique(reader, result, row);
 	if (row->status != ROW_MEASURED)
@@ -246,6 +247,7 @@ static void read_result(struct reader *reader, const json_t *object, struct resu
 	if (json_array_size(rows) > MAX_RESULT_ROWS)
 		reader_fail(reader, "it has more than the limit of %d rows", MAX_RESULT_ROWS);
 	fields_read(reader, result_fields, object, result);
+	code_check(reader, result->code);
 	result_note_emulation(result);
 	read_notices(reader, object, &result->notices);
 	for (size_t i = 0; i < json_array_size(rows) && !reader->failed; i++)
@@ -258,6 +260,7 @@ static void read_sides(struct reader *reader, const json_t *root, struct documen
 	const json_t *sides = read_typed(reader, root, "sides", JSON_ARRAY);
 
 	doc->paired = true;
+	doc->series = read_flag(reader, root, "series");
 	doc->threshold = read_number(reader, root, "threshold", (struct range){ 0, 1 });
 	if (json_array_size(sides) < 2 || json_array_size(sides) > MAX_RESULT_SIDES)
 		reader_fail(reader, "\"sides\" should hold from 2 to %d results, but holds %zu",

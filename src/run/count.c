@@ -1,6 +1,5 @@
 #include "run/round.h"
 
-#include "analysis/metrics/instructions.h"
 #include "host/landmarks.h"
 #include "result/counts.h"
 #include "util/spawn.h"
@@ -18,18 +17,13 @@ enum step {
 };
 
 struct counting {
-	const struct plan *plan;
-	struct document *doc;
-	size_t index;
-	enum step step;
-	json_t **counts; /* one for each side */
+	const struct bench *bench;
+	struct side *guest;
+	struct row *row;
+	int64_t timeout_ns;
+	json_t *count;
 	struct error *err;
 };
-
-static struct row *row_on(const struct counting *counting, size_t side)
-{
-	return &counting->doc->results[side].rows[counting->index];
-}
 
 /* It goes by what ran, not by the benchmark's flag, since a patch may start to defer work. */
 static bool defers_work(const json_t *count)
@@ -43,15 +37,13 @@ static bool defers_work(const json_t *count)
 	return false;
 }
 
-static void tie_to_program(const struct counting *counting, size_t side)
+static void tie_to_program(const struct counting *counting)
 {
-	const json_t *description = counting->plan->sides[side].description;
-	json_t *linked = own_is_linked(counting->plan->rows[counting->index].bench)
-				 ? json_at(description, "bench_program")
-				 : NULL;
+	const json_t *description = counting->guest->description;
+	json_t *linked =
+		own_is_linked(counting->bench) ? json_at(description, "bench_program") : NULL;
 
-	json_object_set(counting->counts[side], COUNT_PROGRAM,
-			linked ?: json_at(description, "program"));
+	json_object_set(counting->count, COUNT_PROGRAM, linked ?: json_at(description, "program"));
 }
 
 static double undeferred(const json_t *count)
@@ -59,135 +51,92 @@ static double undeferred(const json_t *count)
 	return count_total(count).value - json_number_at(count, "deferred");
 }
 
-static int take_count(struct counting *counting, size_t index, const json_t *reply)
+static int take_count(struct counting *counting, enum step step, const json_t *reply)
 {
-	struct side *side = &counting->plan->sides[index];
+	struct side *guest = counting->guest;
 	const int64_t ops = message_count(reply, "ops", INT32_MAX);
-	AUTO_JSON *count = side->kind->counting->take(side, (double)(ops ?: 1), counting->err);
-	json_t **whole = &counting->counts[index];
+	AUTO_JSON *count = guest->kind->counting->take(guest, (double)(ops ?: 1),
+						       step == STEP_DEFERRED, counting->err);
 
 	if (!count)
-		return side_blame(side, counting->err);
-	if (counting->step == STEP_OPERATION)
-		*whole = json_incref(count);
-	if (counting->step == STEP_DEFERRED)
-		count_add_deferred(*whole, count);
+		return side_blame(guest, counting->err);
+	if (step == STEP_OPERATION)
+		counting->count = json_incref(count);
+	if (step == STEP_DEFERRED)
+		count_add_deferred(counting->count, count);
 	if (json_true_at(reply, "involves_others") ||
-	    (counting->step == STEP_CROWDED && undeferred(count) != undeferred(*whole)))
-		tie_to_program(counting, index);
+	    (step == STEP_CROWDED && undeferred(count) != undeferred(counting->count)))
+		tie_to_program(counting);
 	return 0;
 }
 
-static int hear(struct counting *counting, size_t side, const char *kind)
+static json_t *request_for(const struct counting *counting, enum step step)
 {
-	const struct plan *plan = counting->plan;
-	const int64_t timeout_ns = plan_deadline_ns(plan, &plan->rows[counting->index], side);
-	AUTO_JSON *reply = side_ask(&plan->sides[side], NULL, kind, 2 * timeout_ns, counting->err);
-	struct row *row = row_on(counting, side);
-	int ret = reply && !interrupted() ? 0 : -1;
+	json_t *request = step == STEP_OPEN    ? REQUEST(WIRE_OPEN, "si", "copies", 1)
+			  : step == STEP_CLOSE ? REQUEST(WIRE_CLOSE, "")
+					       : REQUEST(WIRE_COUNT, "");
 
-	if (!ret && json_text_at(reply, "reason"))
-		record_refusal(row, reply, row->count);
-	else if (!ret && reply_is(reply, WIRE_COUNT))
-		ret = take_count(counting, side, reply);
-	else if (!ret && reply_is(reply, WIRE_CLOSED))
+	if (step == STEP_OPEN)
+		bench_to_message(request, counting->bench);
+	if (step == STEP_DEFERRED || step == STEP_CROWDED)
+		json_object_set_new(request, step == STEP_DEFERRED ? "deferred" : "crowded",
+				    json_true());
+	json_set_number(request, "timeout_ns", (double)counting->timeout_ns);
+	return request;
+}
+
+/* Gives 1 if the benchmark gave up, which ends its worker. */
+static int take_step(struct counting *counting, enum step step)
+{
+	const char *kind = step == STEP_OPEN	? WIRE_OPEN
+			   : step == STEP_CLOSE ? WIRE_CLOSED
+						: WIRE_COUNT;
+	struct side *guest = counting->guest;
+	struct row *row = counting->row;
+
+	if (text_is(kind, WIRE_COUNT) && guest->kind->counting->ready(guest, counting->err))
+		return side_blame(guest, counting->err);
+
+	AUTO_JSON *reply = side_ask(guest, request_for(counting, step), kind,
+				    2 * counting->timeout_ns, counting->err);
+
+	if (!reply || interrupted())
+		return -1;
+	if (json_text_at(reply, "reason")) {
+		if (row->status == ROW_MEASURED)
+			record_refusal(row, reply, row->count);
+		return 1;
+	}
+	if (step == STEP_CLOSE)
 		record_closing(row, NULL, reply);
-	return ret;
+	return text_is(kind, WIRE_COUNT) ? take_count(counting, step, reply) : 0;
 }
 
-static bool takes_part(const struct counting *counting, size_t side)
+static bool is_needed(const struct counting *counting, enum step step)
 {
-	const struct row *row = row_on(counting, side);
-
-	if (row->status != ROW_MEASURED)
-		return false;
-	if (counting->step == STEP_CROWDED)
-		return !row->count && !json_at(counting->counts[side], COUNT_PROGRAM);
-	return counting->step != STEP_DEFERRED || defers_work(counting->counts[side]);
+	if (step == STEP_CROWDED)
+		return !counting->row->count && !json_at(counting->count, COUNT_PROGRAM);
+	return step != STEP_DEFERRED || defers_work(counting->count);
 }
 
-/* Takes the request. Nothing here depends on time, so the sides need not take turns. */
-static int ask_all(struct counting *counting, enum step step, json_t *request, const char *kind)
+int count_row(const struct plan *plan, struct side *guest, size_t index, struct row *row,
+	      json_t **count, struct error *err)
 {
-	const struct plan *plan = counting->plan;
+	/* All sides of a count are of one kind. */
+	struct counting counting = { plan->rows[index].bench,
+				     guest,
+				     row,
+				     plan_deadline_ns(plan, &plan->rows[index], 0),
+				     NULL,
+				     err };
 	int ret = 0;
 
-	counting->step = step;
-	for (size_t i = 0; !ret && i < plan->nr_sides; i++) {
-		struct side *side = &plan->sides[i];
-
-		if (!takes_part(counting, i))
-			continue;
-		json_set_number(request, "timeout_ns",
-				(double)plan_deadline_ns(plan, &plan->rows[counting->index], i));
-		if (request_is(request, WIRE_COUNT) &&
-		    side->kind->counting->ready(side, counting->err))
-			ret = side_blame(side, counting->err);
-		else
-			side_tell(side, json_incref(request));
-	}
-	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
-		if (takes_part(counting, i))
-			ret = hear(counting, i, kind);
-	json_decref(request);
-	return ret;
-}
-
-int count_row(struct schedule *schedule, size_t index, struct error *err)
-{
-	const struct plan *plan = schedule->plan;
-	const struct bench *bench = plan->rows[index].bench;
-	struct counting counting = {
-		plan, schedule->doc, index, STEP_OPEN, xcalloc(plan->nr_sides, sizeof(json_t *)),
-		err
-	};
-	json_t **rounds = &schedule->states[index].counts;
-	json_t *opening = REQUEST(WIRE_OPEN, "si", "copies", 1);
-
-	bench_to_message(opening, bench);
-
-	const int ret = ask_all(&counting, STEP_OPEN, opening, WIRE_OPEN) ||
-			ask_all(&counting, STEP_OPERATION, REQUEST(WIRE_COUNT, ""), WIRE_COUNT) ||
-			ask_all(&counting, STEP_DEFERRED,
-				REQUEST(WIRE_COUNT, "sb", "deferred", true), WIRE_COUNT) ||
-			ask_all(&counting, STEP_CROWDED, REQUEST(WIRE_COUNT, "sb", "crowded", true),
-				WIRE_COUNT) ||
-			ask_all(&counting, STEP_CLOSE, REQUEST(WIRE_CLOSE, ""), WIRE_CLOSED);
-
-	*rounds = *rounds ?: json_array();
-	for (size_t side = 0; side < plan->nr_sides; side++) {
-		struct row *row = row_on(&counting, side);
-
-		if (json_array_size(*rounds) == side)
-			json_array_append_new(*rounds, json_array());
-		if (!ret && row->status == ROW_MEASURED) {
-			count_allow_for_sheaves(counting.counts[side]);
-			json_array_append(json_array_get(*rounds, side), counting.counts[side]);
-			json_decref(row->count);
-			row->count = counts_merge(json_array_get(*rounds, side));
-		}
-		json_decref(counting.counts[side]);
-	}
-	free(counting.counts);
-	return -ret;
-}
-
-bool counts_find_doubts(struct schedule *schedule)
-{
-	struct comparison comparison;
-	bool any = false;
-
-	for (size_t i = 0; i < schedule->plan->nr_rows; i++)
-		schedule->states[i].settled = true;
-	comparison_of_document(&comparison, schedule->doc);
-	for (size_t i = 0; i < comparison.nr_changes; i++) {
-		const struct change *change = &comparison.changes[i];
-
-		if (change->samples_to_settle)
-			schedule->states[change->baseline - schedule->doc->results->rows].settled =
-				false;
-		any |= change->samples_to_settle > 0;
-	}
-	comparison_free(&comparison);
-	return any;
+	for (enum step step = STEP_OPEN; !ret && step <= STEP_CLOSE; step++)
+		if (is_needed(&counting, step))
+			ret = take_step(&counting, step);
+	*count = ret ? NULL : json_incref(counting.count);
+	json_decref(counting.count);
+	if (*count)
+		count_allow_for_sheaves(*count);
+	return ret < 0 ? -1 : 0;
 }

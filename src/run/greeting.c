@@ -51,21 +51,22 @@ static int check_baseline(const struct plan *plan, const json_t *reply, struct e
 	return ret;
 }
 
-static int64_t start_timeout_ns(const struct plan *plan, size_t side)
+int64_t start_timeout_ns(const struct plan *plan, size_t side)
 {
-	/* Sides start together, and compete for the CPUs while they do. */
-	return plan->timeout_ns * plan->sides[side].kind->patience * (int64_t)(plan->nr_sides + 1) /
-	       3;
+	/* Sides that are timed start together, and compete for the CPUs while they do. */
+	const int64_t together = plan->counting ? 2 : (int64_t)plan->nr_sides;
+
+	return plan->timeout_ns * plan->sides[side].kind->patience * (together + 1) / 3;
 }
 
-static int greet(struct schedule *schedule, size_t index, size_t round, struct error *err)
+int greet_side(struct schedule *schedule, struct side *side, size_t index, size_t round,
+	       struct error *err)
 {
 	const struct plan *plan = schedule->plan;
 	const int64_t timeout_ns = start_timeout_ns(plan, index);
 	const bool describe = !round || round == plan->pace.rounds - 1 ||
 			      (plan->pace.adaptive && round % DESCRIBED_EVERY == 0) ||
 			      plan->sides[index].kind->boots;
-	struct side *side = &plan->sides[index];
 	json_t *reply = side_ask(side, NULL, WIRE_READY, timeout_ns, err);
 
 	if (!reply)
@@ -93,12 +94,7 @@ static int greet(struct schedule *schedule, size_t index, size_t round, struct e
 	if (!ret)
 		record_description(&schedule->doc->results[index], reply);
 	json_decref(reply);
-	if (ret)
-		return SCHEDULE_REFUSED;
-	if (!round && side->kind->counting &&
-	    side->kind->counting->prove(side, schedule->doc->results[index].host, timeout_ns, err))
-		return SCHEDULE_BROKEN;
-	return 0;
+	return ret ? SCHEDULE_REFUSED : 0;
 }
 
 int greet_sides(struct schedule *schedule, size_t round, struct error *err)
@@ -112,6 +108,6 @@ int greet_sides(struct schedule *schedule, size_t round, struct error *err)
 	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
 		ret = side_start(&plan->sides[order[i]], plan, err);
 	for (size_t i = 0; !ret && i < plan->nr_sides; i++)
-		ret = greet(schedule, order[i], round, err);
+		ret = greet_side(schedule, &plan->sides[order[i]], order[i], round, err);
 	return ret;
 }

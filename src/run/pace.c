@@ -125,7 +125,7 @@ void plan_choose_pace(struct plan *plan, bool quick)
 		const size_t boots = boots_needed(plan->nr_rows * MAX(plan->nr_sides - 1, 1));
 
 		/* A lone side may be compared later, when it is too late to boot it again. */
-		plan->pace = (struct pace){ .extra_rounds = boots };
+		plan->pace = (struct pace){ 0 };
 		plan_fix_rounds(plan, quick || plan->nr_sides > 1 ? 2 : boots);
 		return;
 	}

@@ -23,7 +23,6 @@ struct pace {
 	unsigned int slow_turns;
 	int64_t batch_ns;
 	int64_t deferred_ns; /* the batch of a deferred row */
-	size_t extra_rounds; /* of a count: the most, for rows that seem to differ */
 	/* Rows leave as they settle, so the rounds are only the most, and the intervals allow for
 	 * it. */
 	bool adaptive;

@@ -77,19 +77,32 @@ static char *clock_text(double seconds)
 		       : xasprintf("%ld:%02ld:%02ld", left_s / 3600, left_s / 60 % 60, left_s % 60);
 }
 
+void progress_among(struct progress *progress, size_t nth, size_t count, double left_ns,
+		    const char *name)
+{
+	AUTO_FREE char *left = clock_text(left_ns / NS_PER_S);
+
+	if (left_ns > 0)
+		progress_show(progress, "%s %zu of %zu, %s left: %s", progress->noun, nth, count,
+			      left, name);
+	else
+		progress_show(progress, "%s %zu of %zu: %s", progress->noun, nth, count, name);
+}
+
+/* Rows differ too much, and starting takes too long, for a few steps to foretell the rest. */
 void progress_step(struct progress *progress, const char *name)
 {
 	const size_t done = progress->steps_done++;
 	const size_t steps = progress->rounds * progress->steps_per_round;
+	const bool is_known = done >= MIN(progress->steps_per_round, (steps + 1) / 2);
 
 	if (!done)
 		return;
 
-	const double step_s = (double)(now_ns() - progress->start_ns) / NS_PER_S / (double)done;
-	AUTO_FREE char *left = clock_text(step_s * (double)(steps - done));
+	const double step_ns = (double)(now_ns() - progress->start_ns) / (double)done;
 
-	progress_show(progress, "%s %zu of %zu, %s left: %s", progress->noun,
-		      done / progress->steps_per_round + 1, progress->rounds, left, name);
+	progress_among(progress, done / progress->steps_per_round + 1, progress->rounds,
+		       is_known ? step_ns * (double)(steps - done) : 0, name);
 }
 
 void progress_doubt(struct progress *progress, size_t round, size_t nr_open, int64_t left_ns,

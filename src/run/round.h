@@ -10,8 +10,6 @@ struct row_state {
 	double op_ns; /* the time of an operation that batches are sized by; 0 before calibration */
 	unsigned int futile_repeats; /* in a row, that were disturbed too */
 	size_t counter_rounds;	     /* that have been given their counters */
-	json_t *counts;		     /* for each side, an array with the count of each round */
-	bool settled;		     /* it needs no more counts */
 };
 
 struct schedule {
@@ -45,11 +43,18 @@ enum schedule_failure {
 
 /* Returns 0 or a failure. The sides are left for the caller to stop either way. */
 int greet_sides(struct schedule *schedule, size_t round, struct error *err);
+/* The second half of that, for one that has been started for the side with this index. */
+int greet_side(struct schedule *schedule, struct side *side, size_t index, size_t round,
+	       struct error *err);
+int64_t start_timeout_ns(const struct plan *plan, size_t side);
 
-/* One round of one row whose instructions are counted: a fresh worker on every side, all at once.
+/* Counting. Nothing in it depends on time, so as many guests work at once as there are CPUs. */
+
+/* In place of all rounds. Returns 0 or a failure. */
+int count_boots_of_sides(struct schedule *schedule, struct error *err);
+/*
+ * Has a fresh worker in this guest count a row, and leaves *count NULL if the benchmark gave up.
+ * Fails as time_round() does.
  */
-
-/* Fails as time_round() does. */
-int count_row(struct schedule *schedule, size_t index, struct error *err);
-/* Marks the rows whose counts differ so far, but in too few boots to be sure. False if none do. */
-bool counts_find_doubts(struct schedule *schedule);
+int count_row(const struct plan *plan, struct side *guest, size_t index, struct row *row,
+	      json_t **count, struct error *err);

@@ -41,10 +41,8 @@ static int measure_rows(struct schedule *schedule, size_t round, struct progress
 
 		const int64_t start_ns = now_ns();
 
-		if (!plan->counting && !row->follows && effort->chosen)
+		if (!row->follows && effort->chosen)
 			ret = time_round(schedule, order[i], err);
-		if (plan->counting && !schedule->states[order[i]].settled)
-			ret = count_row(schedule, order[i], err);
 		effort->spent_ns += (double)(now_ns() - start_ns);
 	}
 	return ret;
@@ -80,7 +78,7 @@ static int measure_round(struct schedule *schedule, size_t round, struct progres
 	cpus_allowed(&allowed);
 	if (!boots && cpus_have(&allowed, schedule->home_cpu))
 		cpus_pin(0, schedule->home_cpu);
-	if (plan->counting || !schedule->effort.over)
+	if (!schedule->effort.over)
 		ret = measure_rows(schedule, round, progress, err);
 	if (!ret && (boots || schedule->effort.over || round + 1 >= plan->pace.rounds))
 		ret = read_counters(schedule, progress, err);
@@ -110,18 +108,19 @@ static bool has_work(struct schedule *schedule, size_t *round)
 	return false;
 }
 
-/* What chance gives one boot can pass for a difference, until further boots show it to vary. */
-static int run_extra_rounds(struct schedule *schedule, struct error *err)
+static int time_rounds(struct schedule *schedule, struct error *err)
 {
 	const struct plan *plan = schedule->plan;
 	struct progress progress;
 	int ret = 0;
 
-	progress_start(&progress, plan->pace.extra_rounds, plan->nr_rows, "extra boot");
-	for (size_t round = 0;
-	     !ret && round < plan->pace.extra_rounds && counts_find_doubts(schedule); round++)
-		ret = run_round(schedule, plan->pace.rounds + round, &progress, err);
+	effort_start(&schedule->effort, plan);
+	progress_start(&progress, plan->pace.rounds, plan->nr_rows,
+		       schedule->doc->paired && !plan->pace.adaptive ? "pair" : "round");
+	for (size_t round = 0; !ret && has_work(schedule, &round); round++)
+		ret = run_round(schedule, round, &progress, err);
 	progress_clear(&progress);
+	effort_free(&schedule->effort);
 	return ret;
 }
 
@@ -203,24 +202,13 @@ static int run_rounds(const struct plan *plan, struct document *doc, struct erro
 		.row_rng = { ~plan->seed },
 		.start_ns = now_ns(),
 	};
-	struct progress progress;
-	int ret = 0;
 
 	record_start(doc, plan);
-	effort_start(&schedule.effort, plan);
-	progress_start(&progress, plan->pace.rounds, plan->nr_rows,
-		       plan->counting			     ? "boot"
-		       : doc->paired && !plan->pace.adaptive ? "pair"
-							     : "round");
-	for (size_t round = 0; !ret && has_work(&schedule, &round); round++)
-		ret = run_round(&schedule, round, &progress, err);
-	progress_clear(&progress);
-	ret = ret ?: run_extra_rounds(&schedule, err);
+
+	const int ret = (plan->counting ? count_boots_of_sides : time_rounds)(&schedule, err);
+
 	finish(&schedule, ret);
-	for (size_t i = 0; i < plan->nr_rows; i++)
-		json_decref(schedule.states[i].counts);
 	free(schedule.states);
-	effort_free(&schedule.effort);
 	return ret;
 }
 

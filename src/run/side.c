@@ -78,10 +78,10 @@ static void give_turn(struct side *side, bool its_turn)
 		side->kind->launcher->give_turn(side, its_turn);
 }
 
-/* If the far end has gone, what it said last explains more than the failure to send. */
-void side_tell(struct side *side, json_t *request)
+void side_yield(const struct side *side, bool waiting)
 {
-	channel_send(&side->channel, request);
+	if (side->turn)
+		(waiting ? pthread_mutex_unlock : pthread_mutex_lock)(side->turn);
 }
 
 json_t *side_ask(struct side *side, json_t *request, const char *kind, int64_t timeout_ns,
@@ -90,11 +90,14 @@ json_t *side_ask(struct side *side, json_t *request, const char *kind, int64_t t
 	json_t *reply;
 
 	give_turn(side, true);
+	side_yield(side, true);
+	/* If the far end has gone, what it said last explains more than the failure to send. */
 	if (request)
-		side_tell(side, request);
+		channel_send(&side->channel, request);
 
 	int ret = channel_receive(&side->channel, &reply, timeout_ns, -1, err);
 
+	side_yield(side, false);
 	if (!ret && (reply_is(reply, kind) || json_text_at(reply, "reason"))) {
 		side->answered = true;
 		give_turn(side, false);

@@ -4,6 +4,7 @@
 #include "result/result.h"
 #include "worker/protocol.h"
 
+#include <pthread.h>
 #include <sys/types.h>
 
 struct plan;
@@ -30,7 +31,9 @@ struct count_hooks {
 	int (*prove)(struct side *side, const json_t *host, int64_t timeout_ns, struct error *err);
 	/* Before a request for a count, and after its reply. */
 	int (*ready)(struct side *side, struct error *err);
-	json_t *(*take)(struct side *side, double ops, struct error *err);
+	json_t *(*take)(struct side *side, double ops, bool deferred, struct error *err);
+	/* Of the side itself, whose boots are all derived from it: once they are over. */
+	void (*finish)(struct side *side, struct result *result);
 };
 
 /* Has all sides measured elsewhere. Only measure is needed. */
@@ -71,7 +74,9 @@ struct side {
 	bool emulated;
 	json_t *description; /* for the result's "side" */
 
-	pid_t pid; /* 0 unless running */
+	pthread_mutex_t
+		*turn; /* held by the thread that serves it, except while it waits; or NULL */
+	pid_t pid;     /* 0 unless running */
 	struct channel channel;
 	bool answered; /* the agent has been heard from */
 
@@ -91,6 +96,6 @@ int side_start(struct side *side, const struct plan *plan, struct error *err);
  */
 json_t *side_ask(struct side *side, json_t *request, const char *kind, int64_t timeout_ns,
 		 struct error *err);
-/* Sends a request, so that several sides can work at once. side_ask() with none gets the reply. */
-void side_tell(struct side *side, json_t *request);
+/* Before and after a long wait: lets the threads of other sides run meanwhile. */
+void side_yield(const struct side *side, bool waiting);
 void side_stop(struct side *side);

@@ -125,31 +125,21 @@ void json_argv_at(const json_t *root, const char *path, struct words *words)
 
 void json_print_dense(FILE *out, const json_t *root)
 {
-	bool in_numbers = false;
-	char *text;
-	size_t length;
-	FILE *loose = xmemstream(&text, &length);
+	AUTO_FREE char *text = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
+	size_t joined_below = 0; /* the indentation within the list that is being joined */
 
-	json_print(loose, root);
-	fclose(loose);
 	/* Jansson escapes the line breaks in strings, so each one here is layout. */
-	for (size_t i = 0; i < length; i++) {
-		if (text[i] == '\n') {
-			size_t next = i + 1;
+	for (const char *line = text; line && *line;) {
+		const char *end = strchrnul(line, '\n');
+		const size_t indent = *end ? strspn(end + 1, " ") : 0;
 
-			while (text[next] == ' ')
-				next++;
-
-			const bool number = isdigit((unsigned char)text[next]);
-			const bool joins = number || (in_numbers && text[next] == ']');
-
-			in_numbers = number;
-			if (joins) {
-				i = next - 1;
-				continue;
-			}
-		}
-		fputc_unlocked(text[i], out);
+		fwrite_unlocked(line, 1, (size_t)(end - line), out);
+		if (*end && !joined_below && end[-1] == '[' &&
+		    isdigit((unsigned char)end[1 + indent]))
+			joined_below = indent;
+		if (!joined_below)
+			fputc_unlocked('\n', out);
+		line = *end ? end + 1 + (joined_below ? indent : 0) : end;
+		joined_below = indent < joined_below ? 0 : joined_below;
 	}
-	free(text);
 }

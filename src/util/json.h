@@ -37,7 +37,7 @@ void json_set_number(json_t *object, const char *key, double value);
 
 /* Indented, with a final newline. */
 void json_print(FILE *out, const json_t *root);
-/* Likewise, but each list of numbers stays on one line. */
+/* Likewise, but each list that starts with a number stays on one line. */
 void json_print_dense(FILE *out, const json_t *root);
 
 /* Numbers by name, in a JSON object: {"do_syscall_64": 31}. A name that it lacks has 0. */

@@ -29,8 +29,10 @@ static void compare_runs(struct history *history, struct step *first, bool by_ne
 			if (text_is(change->name, step->track->name) &&
 			    same_tasks(change->tasks, step->track->tasks) &&
 			    count_total_is_settled(change) &&
-			    change->difference.value * (step->after - step->before) > 0)
+			    change->difference.value * (step->after - step->before) > 0) {
 				step->functions = json_incref(change->functions);
+				step->causes = json_incref(change->causes);
+			}
 		}
 	}
 	comparison_free(&comparison);
@@ -54,11 +56,11 @@ void count_steps_blame(struct history *history)
 
 const char *step_culprit(const struct step *step)
 {
-	for (size_t i = 0; i < json_array_size(step->functions); i++) {
-		const json_t *entry = json_array_get(step->functions, i);
+	for (size_t i = 0; i < json_array_size(step->causes); i++) {
+		const json_t *cause = json_array_get(step->causes, i);
 
-		if (json_number_at(entry, "change") * (step->after - step->before) > 0)
-			return json_text_at(entry, "name");
+		if (json_number_at(cause, "change") * (step->after - step->before) > 0)
+			return json_text_at(cause, "function");
 	}
 	return NULL;
 }

@@ -351,7 +351,10 @@ void history_free(struct history *history)
 	}
 	for (size_t i = 0; i < history->nr_steps; i++) {
 		json_decref(history->steps[i].conditions);
-		json_decref(history->steps[i].functions);
+		{
+			json_decref(history->steps[i].functions);
+			json_decref(history->steps[i].causes);
+		}
 	}
 	words_free(&history->series);
 	free(history->label);

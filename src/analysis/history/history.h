@@ -61,7 +61,7 @@ struct step {
 	size_t previous,
 		next; /* the runs of the track before it, and after "run" if there is one */
 	const struct count_event_names *event; /* what stepped, unless that is the total */
-	json_t *functions;		       /* of a count, as in a change; NULL if not known */
+	json_t *functions, *causes;	       /* of a count, as in a change; NULL if not known */
 	double before, after;
 	struct estimate ratio;
 	/* [{"name", "key", "topic", "before", "after"}] */

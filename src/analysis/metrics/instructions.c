@@ -1,6 +1,6 @@
 #include "analysis/metrics/instructions.h"
 
-#include "result/counts.h"
+#include "analysis/causes/causes.h"
 #include "result/derived.h"
 
 #include <math.h>
@@ -74,28 +74,33 @@ static double set_placement_apart(const struct change *change, json_t *functions
 	return whole - totals_sum(functions);
 }
 
+bool uses_its_thunks(const json_t *host)
+{
+	return text_starts(
+		json_text_at(host, "mitigations.vulnerabilities.indirect_target_selection"),
+		"Mitigation");
+}
+
 /* Within one build nothing has moved, and with ITS on one side only its thunks are the point. */
 bool code_may_have_moved(const json_t *host, const json_t *other)
 {
-	static const char its[] = "mitigations.vulnerabilities.indirect_target_selection";
 	const char *build = json_at(host, "kernel.build_id") ? "kernel.build_id" : "kernel.build";
 
 	return !json_equal(json_at(host, build), json_at(other, build)) &&
-	       text_starts(json_text_at(host, its), "Mitigation") ==
-		       text_starts(json_text_at(other, its), "Mitigation");
+	       uses_its_thunks(host) == uses_its_thunks(other);
 }
 
-static bool some_event_rises(const struct change *change, size_t nr_events)
+static bool some_event_rises(const json_t *events, size_t nr_events)
 {
 	for (size_t i = 0; i < nr_events; i++)
-		if (totals_at(change->events, count_events[i].key) > 0)
+		if (totals_at(events, count_events[i].key) > 0)
 			return true;
 	return false;
 }
 
-bool count_stalls_more(const struct change *change)
+bool events_stall_more(const json_t *events)
 {
-	return some_event_rises(change, NR_STALLING_EVENTS);
+	return some_event_rises(events, NR_STALLING_EVENTS);
 }
 
 /* One locked instruction on a shared line can cost more than any number of plain ones. */
@@ -103,7 +108,7 @@ static enum verdict verdict_with_events(const struct change *change)
 {
 	const bool tied = change->of_instructions == VERDICT_SAME;
 
-	return some_event_rises(change, tied ? NR_COSTLY_EVENTS : NR_STALLING_EVENTS)
+	return some_event_rises(change->events, tied ? NR_COSTLY_EVENTS : NR_STALLING_EVENTS)
 		       ? VERDICT_MORE
 		       : change->of_instructions;
 }
@@ -115,7 +120,7 @@ static void judge(struct change *change, const struct comparison *comparison)
 	struct estimate after = count_total(count);
 
 	change->events = group_changes(change, COUNT_EVENTS);
-	if (code_may_have_moved(comparison->results[0]->host,
+	if (code_may_have_moved(comparison->results[change->against]->host,
 				comparison->results[change->side]->host))
 		change->placement = set_placement_apart(change, functions);
 	after.low -= change->placement;
@@ -131,24 +136,40 @@ static void judge(struct change *change, const struct comparison *comparison)
 		change->of_instructions = VERDICT_INCONCLUSIVE;
 	change->verdict = verdict_with_events(change);
 	change->functions = functions_with_moves(functions, base, count);
+	change->causes = change->obstacle ? NULL : causes_of_change(change);
 }
 
 static void withhold(struct change *change)
 {
 	change->verdict = change->of_instructions = VERDICT_INCONCLUSIVE;
 	json_array_clear(change->functions);
+	json_array_clear(change->causes);
 	json_object_clear(change->events);
+}
+
+/* Adds each function that has changed, or that holds a cause. */
+static void names_in(struct words *names, const struct change *change)
+{
+	for (size_t i = 0; i < json_array_size(change->functions); i++)
+		words_add(names, "%s", json_text_at(json_array_get(change->functions, i), "name"));
+	for (size_t i = 0; i < json_array_size(change->causes); i++) {
+		const json_t *cause = json_array_get(change->causes, i);
+
+		words_add_once(names, json_text_at(cause, "inlined_in")
+					      ?: json_text_at(cause, "function"));
+	}
 }
 
 /* rows has the number of rows in which each function has changed. */
 static void check_boots(struct change *change, const json_t *rows, size_t needed)
 {
+	AUTO_WORDS names = { 0 };
 	size_t widespread = 0;
 
-	for (size_t i = 0; i < json_array_size(change->functions); i++)
-		widespread += totals_at(rows, json_text_at(json_array_get(change->functions, i),
-							   "name")) >= WIDESPREAD_ROWS;
-	if (widespread && widespread == json_array_size(change->functions))
+	names_in(&names, change);
+	for (size_t i = 0; i < names.count; i++)
+		widespread += totals_at(rows, names.at[i]) >= WIDESPREAD_ROWS;
+	if (widespread && widespread == names.count)
 		needed = boots_needed(1);
 	if (change->obstacle) {
 		withhold(change);
@@ -169,7 +190,8 @@ static void check_boots(struct change *change, const json_t *rows, size_t needed
 			change->of_instructions == VERDICT_FEWER  ? "though fewer instructions"
 			: change->of_instructions == VERDICT_SAME ? "in as many instructions"
 								  : "while its instructions vary");
-	} else if (change->verdict == VERDICT_MORE && !some_event_rises(change, NR_COSTLY_EVENTS)) {
+	} else if (change->verdict == VERDICT_MORE &&
+		   !some_event_rises(change->events, NR_COSTLY_EVENTS)) {
 		change->tolerated =
 			change->difference.value <= change->comparison->threshold * change->before;
 		change->reason = change->tolerated
@@ -185,14 +207,16 @@ static void counts_judge(struct comparison *comparison)
 	for (size_t side = 1; side < comparison->nr_sides; side++) {
 		struct change *first = &comparison->changes[side - 1];
 		const size_t step = comparison->nr_sides - 1;
-		json_t *rows = json_object(), *entry;
-		size_t index;
+		json_t *rows = json_object();
 
 		for (size_t row = 0; row < comparison->nr_rows; row++) {
+			AUTO_WORDS names = { 0 };
+
 			if (first[row * step].obstacle != OBSTACLE_ABSENT)
 				judge(&first[row * step], comparison);
-			json_array_foreach(first[row * step].functions, index, entry)
-				totals_add(rows, json_text_at(entry, "name"), 1);
+			names_in(&names, &first[row * step]);
+			for (size_t i = 0; i < names.count; i++)
+				totals_add(rows, names.at[i], 1);
 		}
 		for (size_t row = 0; row < comparison->nr_rows; row++)
 			if (first[row * step].obstacle != OBSTACLE_ABSENT)
@@ -209,7 +233,8 @@ bool count_has_moved(const struct change *change)
 	for (size_t i = 0; i < NR_COSTLY_EVENTS; i++)
 		if (totals_at(change->events, count_events[i].key) != 0)
 			return true;
-	return change->verdict == VERDICT_MORE || change->verdict == VERDICT_FEWER;
+	return change->verdict == VERDICT_MORE || change->verdict == VERDICT_FEWER ||
+	       json_array_size(change->causes);
 }
 
 bool count_total_is_settled(const struct change *change)
@@ -227,7 +252,8 @@ static struct rank rank_of_count(const struct change *change)
 
 	if (change->verdict == VERDICT_MORE)
 		return (struct rank){ STANDING_WORSE,
-				      size + (count_stalls_more(change) ? BEFORE_ANY_SIZE : 0) };
+				      size + (events_stall_more(change->events) ? BEFORE_ANY_SIZE
+										: 0) };
 	if (change->verdict == VERDICT_FEWER)
 		return (struct rank){ STANDING_BETTER, size };
 	if (change->verdict == VERDICT_SAME)

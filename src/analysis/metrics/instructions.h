@@ -8,6 +8,7 @@
 size_t boots_needed(size_t nr_rows);
 
 bool counts_are_apart(struct estimate before, struct estimate after);
+bool uses_its_thunks(const json_t *host);
 /* Between the kernels of two hosts, so that no-ops and ITS thunks may differ for no reason. */
 bool code_may_have_moved(const json_t *host, const json_t *other);
 
@@ -16,12 +17,12 @@ bool count_has_moved(const struct change *change);
 /* Whether the change in instructions has a verdict. If not, it is noise and must not be shown. */
 bool count_total_is_settled(const struct change *change);
 /* Whether an event that stalls the CPU has become more frequent. */
-bool count_stalls_more(const struct change *change);
+bool events_stall_more(const json_t *events);
 
 /* Of rows with a verdict: [{"name", "side", "rows": {"syscall/fstat": 17}}], the largest first. */
 json_t *counts_by_function(const struct change *const *changes, size_t count, size_t side);
-/* Adds "f +17" for the functions that moved the same way as the row, the largest first. */
-void leading_functions(struct words *phrases, const struct change *change, size_t most);
+/* Adds "f +17" for the causes that go the same way as the row, the largest first. */
+void leading_causes(struct words *phrases, const struct change *change, size_t most);
 
 /* "408.5", and "+8" or "0" */
 struct figure amount_text(double amount);

@@ -35,17 +35,17 @@ char *functions_text(const json_t *changes, size_t most)
 	return words_take_some(&phrases, most);
 }
 
-void leading_functions(struct words *phrases, const struct change *change, size_t most)
+void leading_causes(struct words *phrases, const struct change *change, size_t most)
 {
-	const json_t *functions = count_total_is_settled(change) ? change->functions : NULL;
+	for (size_t i = 0; most && i < json_array_size(change->causes); i++) {
+		const json_t *cause = json_array_get(change->causes, i);
+		const double amount = json_number_at(cause, "change");
 
-	for (size_t i = 0; most && i < json_array_size(functions); i++) {
-		const json_t *entry = json_array_get(functions, i);
-		const double amount = json_number_at(entry, "change");
-
-		if (amount == 0 || amount * change->difference.value < 0)
+		if (amount == 0 ||
+		    (count_total_is_settled(change) && amount * change->difference.value < 0))
 			continue;
-		words_add(phrases, "%s %s", json_text_at(entry, "name"), signed_text(amount).text);
+		words_add(phrases, json_true_at(cause, "moved") ? "inlining in %s %s" : "%s %s",
+			  json_text_at(cause, "function"), signed_text(amount).text);
 		most--;
 	}
 }
@@ -76,11 +76,11 @@ char *count_blame(const struct change *change, size_t room)
 	AUTO_FREE char *events = events_text(change->events, true);
 	const bool by_events = change->verdict != change->of_instructions ||
 			       (*events && change->verdict == VERDICT_SAME);
-	const bool with_events = by_events || count_stalls_more(change);
+	const bool with_events = by_events || events_stall_more(change->events);
 	AUTO_WORDS functions = { 0 }, phrases = { 0 };
 	size_t used = with_events ? strlen(events) + strlen(", ") : 0;
 
-	leading_functions(&functions, change, by_events ? 0 : MOST_FUNCTIONS);
+	leading_causes(&functions, change, by_events ? 0 : MOST_FUNCTIONS);
 	for (size_t i = 0; i < functions.count; i++) {
 		used += strlen(functions.at[i]) + (i ? strlen(", ") : 0);
 		if (!i || used <= room)

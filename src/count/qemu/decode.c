@@ -4,6 +4,7 @@
 
 #define REX_B 1
 #define REX_R 4
+#define REX_W 0x48
 
 struct parts {
 	bool lock, rep, operand_size;
@@ -52,6 +53,8 @@ static enum kind two_byte_kind(const struct parts *parts)
 		if (modrm == 0xc6)
 			return KIND_MSR;
 		return reg_of(modrm) == 7 && is_memory(modrm) ? KIND_INVALIDATION : KIND_PLAIN;
+	case 0x07:
+		return KIND_SYSRET;
 	case 0x1f:
 		return KIND_NOP;
 	case 0x22:
@@ -80,6 +83,10 @@ enum kind decode_kind(const uint8_t *bytes, size_t length)
 		return two_byte_kind(&parts);
 	case 0x86 ... 0x87: /* xchg needs no prefix to lock */
 		return is_memory(parts.opcode[1]) ? KIND_LOCKED : KIND_PLAIN;
+	case 0x89: /* mov %rsp, OFFSET(%rdi) */
+		return parts.rex == REX_W && parts.opcode[1] == 0xa7 ? KIND_SAVE_STACK : KIND_PLAIN;
+	case 0x8b: /* mov OFFSET(%rsi), %rsp */
+		return parts.rex == REX_W && parts.opcode[1] == 0xa6 ? KIND_LOAD_STACK : KIND_PLAIN;
 	case 0x90: /* otherwise pause, or xchg with r8 */
 		return parts.rep || (parts.rex & REX_B) ? KIND_PLAIN : KIND_NOP;
 	case 0x6c ... 0x6d: /* ins */
@@ -90,10 +97,15 @@ enum kind decode_kind(const uint8_t *bytes, size_t length)
 	case 0xa6 ... 0xa7: /* cmps */
 	case 0xac ... 0xaf: /* lods, scas */
 		return parts.rep ? KIND_REP_READ : KIND_PLAIN;
+	case 0xc2 ... 0xc3:
+		return KIND_RETURN;
 	case 0xcf:
 		return KIND_IRET;
 	case 0xe8:
 		return KIND_CALL;
+	case 0xe9:
+	case 0xeb:
+		return KIND_JUMP;
 	case 0xff:
 		if (reg == 2 || reg == 3)
 			return KIND_INDIRECT_CALL;

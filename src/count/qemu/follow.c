@@ -1,5 +1,11 @@
 #include "count/qemu/follow.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+/* These are roles of a function's first instruction alone. */
+#define ROLES_OF_ENTRIES (ROLE_TIMER | ROLE_SWITCH | ROLE_THUNK)
+
 static bool is_rep(const struct instruction *instruction)
 {
 	return instruction->kind == KIND_REP_READ || instruction->kind == KIND_REP_WRITE;
@@ -30,19 +36,45 @@ static const struct instruction *leave_block(struct follower *follower)
 		&block->at[(started < block->length ? started : block->length) - 1];
 
 	/* For each further element, QEMU enters a rep instruction again as a block of its own. */
-	if (follower->counting && !(is_rep(block->at) && last->address == follower->last_address)) {
+	const bool counted = follower->counting &&
+			     !(is_rep(block->at) && last->address == follower->last_address);
+
+	if (counted) {
 		last->exits++;
 		follower->last_address = last->address;
 	}
+	for (const struct instruction *at = block->at; at < last; at++)
+		stacks_follow(follower->stacks, at, counted);
+	stacks_follow(follower->stacks, last, counted)->rep_bytes += follower->rep_bytes;
+	follower->rep_bytes = 0;
 	return last;
 }
 
+static int by_span(const void *key, const void *element)
+{
+	const uint64_t address = *(const uint64_t *)key;
+	const struct span *span = element;
+
+	return address < span->from ? -1 : address >= span->to;
+}
+
+/* Most blocks are translated before the symbols are known. */
 static unsigned int roles_of(const struct ledger *ledger, struct block *block)
 {
-	for (size_t i = 0; !block->has_roles && i < ledger->nr_spans; i++)
-		if (block->at->address >= ledger->spans[i].from &&
-		    block->at->address < ledger->spans[i].to)
-			block->roles |= ledger->spans[i].roles;
+	for (size_t i = 0; !block->has_roles && i < block->length; i++) {
+		struct instruction *at = &block->at[i];
+		const struct span *span = bsearch(&at->address, ledger->spans, ledger->nr_spans,
+						  sizeof(*span), by_span);
+
+		/* The thunks that the kernel makes for ITS have no name, and are only a jump. */
+		at->span = span				    ? (uint32_t)(span - ledger->spans)
+			   : at->kind == KIND_INDIRECT_JUMP ? ITS_SPAN
+							    : NO_SPAN;
+		if (span && !i)
+			block->roles =
+				span->roles & ROLES_COUNTED &
+				(at->address == span->from ? ~0U : ~(unsigned int)ROLES_OF_ENTRIES);
+	}
 	block->has_roles = true;
 	return block->roles;
 }
@@ -62,7 +94,6 @@ static void follow_timer(struct follower *follower, const struct instruction *la
 	}
 }
 
-/* Those that the kernel makes for ITS have no name, and are nothing but the jump. */
 static bool is_thunk(const struct block *block)
 {
 	return (block->roles & ROLE_THUNK) || block->at->kind == KIND_INDIRECT_JUMP;
@@ -78,7 +109,9 @@ static void follow_callbacks(struct follower *follower, const struct block *from
 		   !(to->roles & ROLE_TIMER) &&
 		   (last->kind == KIND_INDIRECT_CALL ||
 		    (last->kind == KIND_CALL && is_thunk(to)))) {
-		follower->callback_return = from->end;
+		follower->callback_return = last->end;
+		/* Whether a tick or a thread runs it is chance. */
+		follower->stacks->transfer.is_detached = follower->phase != PHASE_OPERATION;
 		follower->seen |= from->roles;
 	}
 }
@@ -139,16 +172,20 @@ static void write_sample(const struct follower *follower)
 {
 	struct ledger *ledger = follower->ledger;
 	struct sample_head *sample = (struct sample_head *)(ledger->bytes + ledger->used);
+	const struct stacks *stacks = follower->stacks;
+	const size_t tree_bytes = stacks->nr_nodes * sizeof(*stacks->nodes);
 	size_t most = 0;
 
 	for (const struct block *block = follower->first_used; block; block = block->next_used)
 		most += block->length;
-	if (!has_room(ledger, sizeof(*sample) + most * sizeof(struct sample_entry)))
+	if (!has_room(ledger, sizeof(*sample) + most * sizeof(struct sample_entry) + tree_bytes))
 		return;
-	*sample = (struct sample_head){ .rep_bytes = follower->rep_bytes, .seen = follower->seen };
+	*sample = (struct sample_head){ .nr_nodes = stacks->nr_nodes, .seen = follower->seen };
 	for (const struct block *block = follower->first_used; block; block = block->next_used)
 		add_entries(sample, block);
-	ledger->used += sizeof(*sample) + sample->nr_entries * sizeof(struct sample_entry);
+	memcpy(sample->entries + sample->nr_entries, stacks->nodes, tree_bytes);
+	ledger->used +=
+		sizeof(*sample) + sample->nr_entries * sizeof(struct sample_entry) + tree_bytes;
 }
 
 static void start_afresh(struct follower *follower, enum phase phase)
@@ -159,7 +196,9 @@ static void start_afresh(struct follower *follower, enum phase phase)
 		for (size_t i = 0; i < block->length; i++)
 			block->at[i].exits = 0;
 	}
+	stacks_clear(follower->stacks);
 	*follower = (struct follower){ .ledger = follower->ledger,
+				       .stacks = follower->stacks,
 				       .started = follower->started,
 				       .phase = phase };
 }

@@ -1,19 +1,12 @@
 /* Follows the kernel of a guest with one CPU, block by block, and writes samples to the ledger. */
 #pragma once
 
-#include "count/qemu/ledger.h"
-
-struct instruction {
-	uint64_t address;
-	uint64_t exits; /* how often in this sample the block ran just this far */
-	enum kind kind;
-};
+#include "count/qemu/stacks.h"
 
 /* Kernel instructions that QEMU runs in a line, unless one of them faults. */
 struct block {
 	struct block *next_used;
 	uint64_t caller; /* as in struct sample_entry */
-	uint64_t end;
 	size_t length;
 	unsigned int roles;
 	bool has_roles, used;
@@ -29,9 +22,10 @@ enum phase {
 	PHASE_DRAINING,
 };
 
-/* Set the first two, and leave the rest zero. */
+/* Set the first three, and leave the rest zero. */
 struct follower {
 	struct ledger *ledger;
+	struct stacks *stacks;
 	uint64_t *started; /* QEMU adds 1 as it starts each kernel instruction */
 
 	enum phase phase;
@@ -42,7 +36,7 @@ struct follower {
 	uint64_t callback_return;    /* where the callback that is running will return, or 0 */
 	uint64_t interrupted_return; /* the same, of one that the timer has interrupted */
 	uint64_t last_address;	     /* of the last instruction that was counted */
-	uint64_t rep_bytes;
+	uint64_t rep_bytes;	     /* in the current block */
 };
 
 /* Before the block's first instruction. */

@@ -9,7 +9,7 @@
 #include <syscost/marks.h>
 
 #define LEDGER_BYTES ((size_t)256 << 20)
-#define MAX_SPANS 1024
+#define MAX_SPANS (1U << 20)
 /* QEMU 7.2 to 8.2 have version 1 of the plugin interface, and QEMU 11.1 has this one. */
 #define NEWEST_INTERFACE 7
 /* QEMU reads the version that a plugin claims before it passes any argument, so this sets it. */
@@ -27,17 +27,26 @@ enum kind {
 	KIND_CALL,
 	KIND_INDIRECT_CALL,
 	KIND_INDIRECT_JUMP,
+	KIND_JUMP,
+	KIND_RETURN,
 	KIND_IRET,
+	KIND_SYSRET,
+	/* Of a context switch. The address that each uses identifies a task. */
+	KIND_SAVE_STACK,
+	KIND_LOAD_STACK,
 	KIND_REP_READ,
 	KIND_REP_WRITE,
 	NR_KINDS,
 };
 
-/* Kernel code that the plugin has to recognise. */
-struct landmark_span {
+/* A kernel function. Elsewhere it goes by its place among the spans, or by one of these. */
+struct span {
 	uint64_t from, to;
 	unsigned int roles;
 };
+
+#define NO_SPAN MAX_SPANS
+#define ITS_SPAN (MAX_SPANS + 1)
 
 /* One instruction of a sample. */
 struct sample_entry {
@@ -47,24 +56,38 @@ struct sample_entry {
 	enum kind kind;
 };
 
-/* What ran between two marks. The next sample follows its entries. */
+/* One function under one chain of callers. The first of a sample is the root, and stands for none.
+ */
+struct sample_node {
+	uint32_t parent, span;
+	uint32_t first_child, next_sibling; /* only for the plugin */
+	uint64_t site;			    /* within the instruction that led here, or 0 */
+	uint64_t calls, rep_bytes;
+	uint64_t runs[NR_KINDS];
+};
+
+/* What ran between two marks. Its nodes follow its entries, and then comes the next sample. */
 struct sample_head {
 	uint64_t instructions;
-	uint64_t rep_bytes;
-	size_t nr_entries;
+	size_t nr_entries, nr_nodes;
 	unsigned int seen; /* the roles of what ran; of a dispatcher, only if it made a call */
 	struct sample_entry entries[];
 };
+
+static inline const struct sample_node *sample_nodes(const struct sample_head *sample)
+{
+	return (const struct sample_node *)(sample->entries + sample->nr_entries);
+}
 
 struct ledger {
 	int interface; /* QEMU's; 0 until the plugin has been loaded */
 	int cpus;      /* that the guest can have; the plugin follows only one */
 	bool asking;   /* QEMU is started only to learn its interface */
 	bool full;
-	struct landmark_span spans[MAX_SPANS];
 	size_t nr_spans;
 	size_t used;
-	_Alignas(8) char bytes[]; /* first what the guest has sent, and later samples */
+	struct span spans[MAX_SPANS]; /* ascending */
+	_Alignas(8) char bytes[];     /* first what the guest has sent, and later samples */
 };
 
 #define LEDGER_ROOM (LEDGER_BYTES - sizeof(struct ledger))

@@ -13,7 +13,8 @@
 
 int qemu_plugin_version;
 
-static struct follower follower;
+static struct stacks stacks;
+static struct follower follower = { .stacks = &stacks };
 static struct qemu_scoreboard *scoreboard;
 
 __attribute__((constructor)) static void claim_version(void)
@@ -41,6 +42,12 @@ static void on_rep(unsigned int cpu, uint32_t access, uint64_t address, void *da
 	(void)cpu, (void)address;
 	if (follower.phase && qemu_plugin_mem_is_store(access) == (rep->kind == KIND_REP_WRITE))
 		follow_rep(&follower, UINT64_C(1) << qemu_plugin_mem_size_shift(access));
+}
+
+static void on_switch(unsigned int cpu, uint32_t access, uint64_t address, void *task)
+{
+	(void)cpu, (void)access;
+	*(uint64_t *)task = address;
 }
 
 static void on_byte(unsigned int cpu, uint32_t access, uint64_t address, void *data)
@@ -112,11 +119,15 @@ static void watch_kernel(struct qemu_block *from)
 
 		block->at[i].address = qemu_plugin_insn_vaddr(instruction);
 		block->at[i].kind = kind;
-		block->end = block->at[i].address + size;
+		block->at[i].end = block->at[i].address + size;
 		count_start(instruction);
 		if (kind == KIND_REP_READ || kind == KIND_REP_WRITE)
 			qemu_plugin_register_vcpu_mem_cb(instruction, on_rep, QEMU_NO_REGISTERS,
 							 QEMU_ANY_ACCESS, &block->at[i]);
+		if (kind == KIND_SAVE_STACK || kind == KIND_LOAD_STACK)
+			qemu_plugin_register_vcpu_mem_cb(
+				instruction, on_switch, QEMU_NO_REGISTERS, QEMU_ANY_ACCESS,
+				kind == KIND_SAVE_STACK ? &stacks.leaving_task : &stacks.next_task);
 	}
 }
 
@@ -174,6 +185,7 @@ int qemu_plugin_install(uint64_t plugin, const struct qemu_facts *facts, int arg
 	if (facts->most_cpus > 1)
 		return -1;
 	follower.started = &started;
+	stacks.ledger = follower.ledger;
 	if (facts->interface > 1)
 		scoreboard = qemu_plugin_scoreboard_new(sizeof(started));
 	if (facts->interface <= 6)

@@ -1,6 +1,7 @@
 /* Instruction counts, and their changes. */
 #include "analysis/metrics/instructions.h"
 
+#include "plot/panel.h"
 #include "plot/plot.h"
 #include "plot/rows.h"
 #include "result/counts.h"
@@ -58,7 +59,7 @@ static char *cause_text(const struct change *change)
 
 	if (change->verdict != change->of_instructions)
 		return events_text(change->events, true);
-	leading_functions(&function, change, 1);
+	leading_causes(&function, change, 1);
 	return words_take(&function, "");
 }
 
@@ -101,9 +102,12 @@ static void draw_changes(struct chart *chart, const struct view *view)
 				       .scale = AXIS_SIGNED_LOG } };
 
 	chart_say(chart, CHART_SUBTITLE,
-		  "From %s to %s, with the function or the events behind each change.",
-		  comparison->labels.at[0],
-		  comparison->nr_sides > 2 ? "each of the others" : comparison->labels.at[1]);
+		  "From %s to %s, with the cause or the events behind each change.",
+		  view->sides->series && comparison->nr_sides > 2 ? "each side"
+								  : comparison->labels.at[0],
+		  comparison->nr_sides == 2 ? comparison->labels.at[1]
+		  : view->sides->series	    ? "the next"
+					    : "each of the others");
 	view_say_tallies(view, chart);
 	axis_cover(&rows.axis, 1);
 	for (size_t i = 0; i < view->nr_rows; i++)
@@ -112,6 +116,64 @@ static void draw_changes(struct chart *chart, const struct view *view)
 				   comparison_at(comparison, view->rows[i].index, side));
 	axis_finish(&rows.axis, chart);
 }
+
+/* The largest step of a series is marked, with its cause. */
+static void add_trend(struct chart *chart, const struct view *view, const struct view_row *row)
+{
+	struct panel panel = { .chart = chart,
+			       .x = { .title = "", .scale = AXIS_LINEAR },
+			       .y = { .title = "instructions", .scale = AXIS_LINEAR } };
+	const struct change *largest = NULL;
+
+	panel_curve(&panel, 1, NULL);
+	for (size_t side = 0; side < view->sides->count; side++) {
+		const struct row *cell = view_cell(view, row, side);
+		const struct estimate total = count_total(cell ? cell->count : NULL);
+		const struct change *change =
+			side ? comparison_at(view->comparison, row->index, side) : NULL;
+
+		axis_tick_tail(&panel.x, (double)side + 1, view->sides->at[side].label);
+		panel_point(&panel, (double)side + 1, total);
+		axis_cover_around(&panel.y, total.value);
+		if (change && view->sides->series && count_total_is_settled(change) &&
+		    fabs(change->difference.value) >
+			    (largest ? fabs(largest->difference.value) : 0))
+			largest = change;
+	}
+
+	AUTO_FREE char *name = view_row_name(view, row),
+		       *cause = largest ? cause_text(largest) : NULL;
+
+	if (largest) {
+		AUTO_FREE char *key =
+			xasprintf("%s in %s%s%s", signed_text(largest->difference.value).text,
+				  view->sides->at[largest->side].label, *cause ? ": " : "", cause);
+
+		panel_curve(&panel, 2, key);
+		panel_point(&panel, (double)largest->side, count_total(largest->baseline->count));
+		panel_point(&panel, (double)largest->side + 1, count_total(largest->row->count));
+	}
+	panel_finish(&panel, name);
+}
+
+static void draw_trends(struct chart *chart, const struct view *view)
+{
+	chart_say(chart, CHART_SUBTITLE,
+		  "Medians, with the range over all boots. The axes need not start at zero. %s",
+		  view->sides->series ? "Each row's largest step is marked, with its cause."
+				      : "--series marks each row's largest step.");
+	for (size_t i = 0; i < view->nr_rows; i++)
+		add_trend(chart, view, &view->rows[i]);
+}
+
+const struct plot_kind plot_count_trend = {
+	.name = "trend",
+	.title = "Trend",
+	.script = "curves.gp",
+	.max_cells = MAX_LINES,
+	.page_rows = 15,
+	.draw = draw_trends,
+};
 
 const struct plot_kind plot_counts = {
 	.name = "cost",

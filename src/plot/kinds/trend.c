@@ -64,4 +64,5 @@ const struct plot_kind plot_trend = {
 	.suits = suits,
 	.needs = "two results or more, or a directory of runs",
 	.draw = draw,
+	.of_counts = &plot_count_trend,
 };

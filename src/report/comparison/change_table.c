@@ -74,6 +74,13 @@ void value_column(struct change_table *table, const struct comparison *compariso
 	change_column(table, title, COLUMN_RIGHT | flags, side ? cell_side : cell_baseline);
 }
 
+void baseline_column(struct change_table *table, const struct comparison *comparison, size_t side)
+{
+	AUTO_FREE char *title = side_title(comparison, sides_baseline(comparison->sides, side));
+
+	change_column(table, title, COLUMN_RIGHT, cell_baseline);
+}
+
 void cell_change(struct table *table, const struct change *change)
 {
 	table_text(table, change->metric ? rules_of(change->metric)->change(change).value.text

@@ -19,7 +19,8 @@ static void add_method(struct blocks *blocks, const struct view *view)
 	add_block(blocks, BLOCK_NOTE, NULL, NULL)->text = words_take(&notes, " ");
 	for (size_t i = 0; i < comparison->notices.count; i++)
 		add_note(blocks, "Warning: %s.", comparison->notices.at[i].text);
-	add_gap(blocks);
+	if (layout_of(view->metric)->needs_tables)
+		add_gap(blocks);
 }
 
 static void add_machine(struct blocks *blocks, const struct result *baseline)
@@ -86,13 +87,22 @@ static char *difference_text(const json_t *difference)
 	return xasprintf("%s: %s", name, list);
 }
 
-static void add_what_differs(struct blocks *blocks, const struct comparison *comparison)
+/* That a patched kernel is another build goes without saying, and its date helps nobody. */
+void add_setting(struct blocks *blocks, const struct comparison *comparison, bool with_builds)
 {
 	AUTO_JSON *differences = differences_json(comparison->results, comparison->nr_sides);
+	size_t shown = 0;
 
-	for (size_t i = 0; i < json_array_size(differences); i++)
-		add_block(blocks, BLOCK_ENTRY, i ? "         " : "Differs: ", NULL)->tail =
-			difference_text(json_array_get(differences, i));
+	add_machine(blocks, comparison->results[0]);
+	for (size_t i = 0; i < json_array_size(differences); i++) {
+		const json_t *difference = json_array_get(differences, i);
+		const char *name = json_text_at(difference, "name");
+
+		if (with_builds ||
+		    (!text_starts(name, "kernel build") && !text_is(name, "--kernel")))
+			add_block(blocks, BLOCK_ENTRY, shown++ ? "         " : "Differs: ", NULL)
+				->tail = difference_text(difference);
+	}
 	if (!json_array_size(differences))
 		add_note(blocks, "Differs: nothing that the results record");
 }
@@ -129,7 +139,8 @@ static void add_command(struct blocks *blocks, const struct view *view, size_t s
 		words_add(&words, "--threshold");
 		words_add(&words, "%g", 100 * comparison->threshold);
 	}
-	add_gap(blocks);
+	if (layout_of(view->metric)->needs_tables)
+		add_gap(blocks);
 	if (!shared)
 		add_note(blocks, "To repeat %s:", comparison->labels.at[side]);
 	else
@@ -143,10 +154,9 @@ void add_commit_lines(struct blocks *blocks, const struct view *view)
 	bool shared = true;
 
 	add_banners(blocks, comparison->partial, comparison->emulated);
-	add_summary(blocks, view, SIZE_MAX);
+	layout_of(view->metric)->add_answer(blocks, view, ROOM_COMMIT);
 	add_method(blocks, view);
-	add_machine(blocks, comparison->results[0]);
-	add_what_differs(blocks, comparison);
+	add_setting(blocks, comparison, layout_of(view->metric)->needs_tables);
 	for (size_t side = 1; !view->sides->paired && side < comparison->nr_sides; side++)
 		shared &= is_repeated(comparison, side);
 	for (size_t side = 0; side < (shared ? 1 : comparison->nr_sides); side++)

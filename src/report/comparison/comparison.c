@@ -47,6 +47,11 @@ static void add_legend(struct blocks *blocks, const struct words *labels,
 	add_gap(blocks);
 }
 
+bool view_has_tables(const struct view *view)
+{
+	return layout_of(view->metric)->needs_tables || view->pick.full || pick_sorts(&view->pick);
+}
+
 void add_details(struct blocks *blocks, const struct view *view)
 {
 	const struct comparison *comparison = view->comparison;

@@ -4,12 +4,30 @@
 #include "report/blocks/blocks.h"
 #include "report/view.h"
 
-/* With the tally and the titles, they make ten lines. */
+/* How much an answer may say. */
+enum room {
+	ROOM_COMMIT,
+	ROOM_SCREEN,
+	ROOM_PAGE,
+	ROOM_FULL,
+};
+
+/* With so few, a report can list them all. */
 #define SUMMARY_ROWS 7
 
-/* The tallies, which are of all rows, and a line for each shown row that moved, up to so many. */
-void add_summary(struct blocks *blocks, const struct view *view, size_t most);
-/* What follows that: the sides, and then the tables and notes of their layout. */
+/* The parts of an answer. The tallies are of all rows. */
+void add_tally(struct blocks *blocks, const struct comparison *comparison, size_t side);
+void add_findings(struct blocks *blocks, const struct view *view);
+/* A line for each of these changes that moved, up to so many. Gives how many are left. */
+size_t add_moves(struct blocks *blocks, const struct view *view, const struct changes *changes,
+		 size_t most);
+/* The baseline's machine, and what differs between the sides, in a few lines. */
+void add_setting(struct blocks *blocks, const struct comparison *comparison, bool with_builds);
+/* The causes of a side's counts, in as many lines as there is room for. Gives their number. */
+size_t add_causes(struct blocks *blocks, const struct view *view, size_t side, enum room room);
+
+bool view_has_tables(const struct view *view);
+/* What follows the answer if so: the sides, and then the tables and notes of their layout. */
 void add_details(struct blocks *blocks, const struct view *view);
 /* The few lines for a commit message. */
 void add_commit_lines(struct blocks *blocks, const struct view *view);
@@ -37,6 +55,8 @@ void change_column(struct change_table *table, const char *title, unsigned int f
 /* The values of the baseline for 0, and otherwise of a side, under its title. */
 void value_column(struct change_table *table, const struct comparison *comparison, size_t side,
 		  unsigned int flags);
+/* Of the baseline that this side is set against. */
+void baseline_column(struct change_table *table, const struct comparison *comparison, size_t side);
 /* With the details that the rules give. A change without a metric is a mean, and has only a ratio.
  */
 void change_row(struct change_table *table, const struct change *change, bool detailed);
@@ -47,6 +67,8 @@ change_cell cell_title, cell_baseline_range, cell_side_range, cell_change, cell_
 	cell_verdict;
 
 /* For the layouts. */
+void add_time_answer(struct blocks *blocks, const struct view *view, enum room room);
+void add_count_answer(struct blocks *blocks, const struct view *view, enum room room);
 void add_time_changes(struct blocks *blocks, const struct view *view);
 void add_count_changes(struct blocks *blocks, const struct view *view);
 /* What the intervals rest on, if there are any. */

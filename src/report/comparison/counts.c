@@ -19,7 +19,7 @@ static bool is_news(const struct change *change)
 
 static bool lists_every_row(const struct view *view)
 {
-	return view->nr_rows <= FEW_ROWS || view->nr_rows < view_nr_all(view);
+	return view->pick.full || view->nr_rows <= FEW_ROWS || view->nr_rows < view_nr_all(view);
 }
 
 static bool add_rows(struct blocks *blocks, const struct view *view, size_t side, bool after_gap)
@@ -28,7 +28,7 @@ static bool add_rows(struct blocks *blocks, const struct view *view, size_t side
 	struct change_table table = { 0 };
 
 	change_column(&table, "benchmark", 0, cell_title);
-	value_column(&table, view->comparison, 0, 0);
+	baseline_column(&table, view->comparison, side);
 	change_column(&table, "range", below, cell_baseline_range);
 	value_column(&table, view->comparison, side, 0);
 	change_column(&table, "range", below, cell_side_range);
@@ -73,19 +73,20 @@ static bool add_functions(struct blocks *blocks, const struct view *view, size_t
 		{ 0 },
 	};
 	AUTO_JSON *functions = counts_by_function(view->shown.at, view->shown.count, side);
+	const size_t most = view->pick.full ? SIZE_MAX : MOST_FUNCTIONS;
 	struct table table = { 0 };
 
 	blame_columns(&table, columns);
-	blame_rows(&table, columns, NULL, functions, MOST_FUNCTIONS);
+	blame_rows(&table, columns, NULL, functions, most);
 	for (size_t i = 0; i < table.nr_rows; i++) {
 		struct words names = { 0 };
 
 		totals_names(&names, json_at(json_array_get(functions, i), "rows"));
 		words_give(&table.rows[i].details, words_take_some(&names, ROWS_OF_A_FUNCTION));
 	}
-	if (json_array_size(functions) > MOST_FUNCTIONS) {
+	if (json_array_size(functions) > most) {
 		table_row(&table);
-		table_cell(&table, "%zu more in --format json",
+		table_cell(&table, "%zu more with --full",
 			   json_array_size(functions) - MOST_FUNCTIONS);
 	}
 	return add_table_if_any(blocks, &table, after_gap);
@@ -135,12 +136,9 @@ void add_count_changes(struct blocks *blocks, const struct view *view)
 	}
 	for (size_t i = 0; i < view->shown.count; i++)
 		open |= view->shown.at[i]->verdict == VERDICT_INCONCLUSIVE;
-	words_add(&notes, "Kernel instructions of one operation, without timer interrupts.");
 	if (open)
 		words_add(&notes,
 			  "A count that varies between boots has a range. It is inconclusive "
 			  "unless the gap between the ranges is wider than either.");
-	words_add(&notes, "%s", rules_of(view->metric)->caveat);
 	add_notes(blocks, &notes);
-	add_timing_command(blocks, view);
 }

@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #define COLUMN_GAP 2
+#define MOVES_OF_A_PAGE 15
 
 /* A row that moved on one side. */
 struct move {
@@ -29,24 +30,18 @@ char *tally_text(const struct comparison *comparison, size_t side)
 	return words_take(&phrases, ", ");
 }
 
-static void add_tallies(struct blocks *blocks, const struct comparison *comparison)
+void add_tally(struct blocks *blocks, const struct comparison *comparison, size_t side)
 {
 	char *const *labels = comparison->labels.at;
+	AUTO_FREE char *tally = tally_text(comparison, side), *title = side_title(comparison, side);
 
-	if (comparison->nr_sides > 2)
-		add_note(blocks, "Against %s:", labels[0]);
-	for (size_t side = 1; side < comparison->nr_sides; side++) {
-		AUTO_FREE char *tally = tally_text(comparison, side),
-			       *title = side_title(comparison, side);
-
-		if (comparison->nr_sides == 2)
-			add_block(blocks, BLOCK_NOTE, tally, NULL)->tail =
-				xasprintf("(%s against %s)", labels[1], labels[0]);
-		else if (text_starts(labels[side], title))
-			add_note(blocks, "%s: %s", labels[side], tally);
-		else
-			add_note(blocks, "%s (%s): %s", title, labels[side], tally);
-	}
+	if (comparison->nr_sides == 2)
+		add_block(blocks, BLOCK_NOTE, tally, NULL)->tail =
+			xasprintf("(%s against %s)", labels[1], labels[0]);
+	else if (text_starts(labels[side], title))
+		add_note(blocks, "%s: %s", labels[side], tally);
+	else
+		add_note(blocks, "%s (%s): %s", title, labels[side], tally);
 }
 
 static int by_rank(const void *a, const void *b)
@@ -69,7 +64,8 @@ static struct move *find_moves(const struct changes *changes, size_t *count)
 		if (rank_has_changed(move.rank))
 			*PUSH(moves, *count) = move;
 	}
-	if (*count)
+	/* A series is read row by row, in its own order. */
+	if (*count && !moves->change->comparison->sides->series)
 		qsort(moves, *count, sizeof(*moves), by_rank);
 	return moves;
 }
@@ -103,6 +99,15 @@ static void cell_move(struct table *table, const struct change *change)
 		table_text(table, *figure.text ? figure.text : "varies");
 }
 
+static void cell_percent(struct table *table, const struct change *change)
+{
+	const bool known = change->metric == change->comparison->metric &&
+			   *rules_of(change->metric)->change(change).value.text;
+
+	table_text(table,
+		   known ? change_text(1 + change->difference.value / change->before).text : NULL);
+}
+
 /* What a line of text has left after the columns so far. */
 static size_t room_left(const struct table *table)
 {
@@ -121,7 +126,7 @@ static size_t room_left(const struct table *table)
 static void add_blame(struct table *table, const struct move *moves, size_t room,
 		      unsigned int flags)
 {
-	table_column(table, "most in", NULL, COLUMN_PROSE | COLUMN_LIST | COLUMN_OPTIONAL | flags);
+	table_column(table, "cause", NULL, COLUMN_PROSE | COLUMN_LIST | COLUMN_OPTIONAL | flags);
 	for (size_t i = 0; i < table->nr_rows; i++) {
 		const struct rules *rules = rules_of(moves[i].change->metric);
 
@@ -130,8 +135,8 @@ static void add_blame(struct table *table, const struct move *moves, size_t room
 	}
 }
 
-static void add_moves(struct blocks *blocks, const struct view *view, const struct move *moves,
-		      size_t count)
+static void add_move_table(struct blocks *blocks, const struct view *view, const struct move *moves,
+			   size_t count)
 {
 	const bool blames = rules_of(view->metric)->blame;
 	struct change_table table = { 0 };
@@ -141,7 +146,9 @@ static void add_moves(struct blocks *blocks, const struct view *view, const stru
 		change_column(&table, "side", COLUMN_KEY, cell_side_title);
 	change_column(&table, layout_of(view->metric)->baseline_title, COLUMN_RIGHT, cell_brief);
 	change_column(&table, "change", COLUMN_RIGHT, cell_move);
-	if (!blames) {
+	if (blames) {
+		change_column(&table, "", COLUMN_RIGHT | COLUMN_OPTIONAL, cell_percent);
+	} else {
 		change_column(&table, "95% interval", COLUMN_RIGHT | COLUMN_OPTIONAL,
 			      cell_interval);
 		change_column(&table, "verdict", COLUMN_OPTIONAL, cell_verdict);
@@ -216,7 +223,7 @@ static void note_screening(struct blocks *blocks, const struct changes *all)
 		add_block(blocks, BLOCK_NOTE, NULL, NULL)->text = words_take(&sentences, " ");
 }
 
-static void add_findings(struct blocks *blocks, const struct view *view)
+void add_findings(struct blocks *blocks, const struct view *view)
 {
 	const struct comparison *comparison = view->comparison;
 	const size_t changed = count_changed_rows(&view->all);
@@ -239,16 +246,33 @@ static void add_findings(struct blocks *blocks, const struct view *view)
 		add_note(blocks, LEFT_OUT, left_out, comparison->nr_rows);
 }
 
-void add_summary(struct blocks *blocks, const struct view *view, size_t most)
+size_t add_moves(struct blocks *blocks, const struct view *view, const struct changes *changes,
+		 size_t most)
 {
 	size_t count;
-	AUTO_FREE struct move *moves = find_moves(&view->shown, &count);
+	AUTO_FREE struct move *moves = find_moves(changes, &count);
 	const size_t shown = count <= most ? count : most - 1;
 
-	add_tallies(blocks, view->comparison);
+	add_move_table(blocks, view, moves, shown);
+	return count - shown;
+}
+
+void add_time_answer(struct blocks *blocks, const struct view *view, enum room room)
+{
+	const struct comparison *comparison = view->comparison;
+
+	if (comparison->nr_sides > 2)
+		add_note(blocks, "Against %s:", comparison->labels.at[0]);
+	for (size_t side = 1; side < comparison->nr_sides; side++)
+		add_tally(blocks, comparison, side);
 	add_findings(blocks, view);
-	add_moves(blocks, view, moves, shown);
-	if (shown < count)
-		add_note(blocks, "and %zu more below", count - shown);
+
+	const size_t left = add_moves(blocks, view, &view->shown,
+				      room == ROOM_COMMIT ? SIZE_MAX
+				      : room == ROOM_PAGE ? MOVES_OF_A_PAGE
+							  : SUMMARY_ROWS);
+
+	if (left)
+		add_note(blocks, "and %zu more below", left);
 	add_gap(blocks);
 }

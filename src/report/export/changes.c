@@ -30,6 +30,17 @@ static json_t *blame_of(const struct change *change)
 	return json_text(text);
 }
 
+static json_t *causes_of(const struct change *change)
+{
+	struct words phrases = { 0 };
+
+	leading_causes(&phrases, change, SIZE_MAX);
+
+	AUTO_FREE char *text = words_take(&phrases, ", ");
+
+	return json_text(text);
+}
+
 /* 0 where there is no difference, or none beyond the ranges. */
 static json_t *events_of(const struct change *change)
 {
@@ -42,16 +53,17 @@ static json_t *events_of(const struct change *change)
 }
 
 COMPUTED(side, json_text(change->comparison->labels.at[change->side]))
-COMPUTED(baseline, json_text(change->comparison->labels.at[0]))
+COMPUTED(baseline, json_text(change->comparison->labels.at[change->against]))
 COMPUTED(metric, json_text(change->metric->name))
 COMPUTED(notice, json_text(banner_tag(change->comparison->partial, change->comparison->emulated)))
-COMPUTED(baseline_run_with, setting_of(change->comparison, 0))
+COMPUTED(baseline_run_with, setting_of(change->comparison, change->against))
 COMPUTED(run_with, setting_of(change->comparison, change->side))
 COMPUTED(difference_ns, json_number(change_ns(change)))
 COMPUTED(throughput, json_number(100 / change->ratio.value))
 COMPUTED(events, events_of(change))
 COMPUTED(placement, json_number(change->events ? change->placement : NAN))
 COMPUTED(blame, blame_of(change))
+COMPUTED(causes, causes_of(change))
 
 static void spread_events(struct table *table, const void *item, const void *whole)
 {
@@ -157,6 +169,8 @@ const struct export_field count_fields[] = {
 	{ "baseline_run_with", 12, .value = baseline_run_with, CSV_ONLY },
 	{ "run_with", 13, .value = run_with, CSV_ONLY },
 	{ "metrics", 15, .spread = spread_others, CSV_ONLY },
+	{ "against", 16, .value = baseline },
+	{ "causes", 17, .value = causes, CSV_ONLY },
 	ENDING
 };
 /* clang-format on */

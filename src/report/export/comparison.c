@@ -1,4 +1,5 @@
 /* A comparison as JSON and CSV. */
+#include "analysis/causes/causes.h"
 #include "analysis/metrics/instructions.h"
 #include "analysis/unixbench_contrasts.h"
 #include "report/head.h"
@@ -6,16 +7,25 @@
 
 #include <string.h>
 
-void add_changed_functions(json_t *root, const struct view *view)
+void add_count_keys(json_t *root, const struct view *view)
 {
-	json_t *functions = json_array();
+	static const char *const keys[] = { "functions", "causes", "inlining", "directories" };
+	const struct changes *shown = &view->shown;
 
+	json_object_set_new(root, "series", json_boolean(view->sides->series));
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		json_object_set_new(root, keys[i], json_array());
 	for (size_t side = 1; side < view->sides->count; side++) {
-		AUTO_JSON *own = counts_by_function(view->shown.at, view->shown.count, side);
+		json_t *causes = causes_of_side(shown->at, shown->count, side, false);
+		json_t *const lists[] = { counts_by_function(shown->at, shown->count, side), causes,
+					  causes_of_side(shown->at, shown->count, side, true),
+					  causes_by_directory(causes, view->comparison, side) };
 
-		json_array_extend(functions, own);
+		for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+			json_array_extend(json_at(root, keys[i]), lists[i]);
+			json_decref(lists[i]);
+		}
 	}
-	json_object_set_new(root, "functions", functions);
 }
 
 static json_t *geomean_json(const struct comparison *comparison, const struct geomean *mean)

@@ -4,6 +4,7 @@
 #include "analysis/attribution.h"
 #include "report/blocks/table.h"
 #include "report/view.h"
+#include "result/tree.h"
 
 enum export_type {
 	EXPORT_COMPUTED,
@@ -41,7 +42,7 @@ void item_record(struct table *table, const struct export_field *fields, const v
 
 /* For the layouts. */
 extern const struct export_field time_fields[], count_fields[], other_fields[];
-void add_changed_functions(json_t *root, const struct view *view);
+void add_count_keys(json_t *root, const struct view *view);
 
 void comparison_records(struct table *table, const struct view *view);
 /* What `compare` prints. */
@@ -58,7 +59,12 @@ void attribution_records(struct table *table, const struct view *view);
 /* Go's benchmark text for benchstat, and Google Benchmark's JSON, have an entry for each round. */
 void export_go(FILE *out, const struct view *view);
 void export_gbench(FILE *out, const struct view *view);
+/* These two have only whole numbers, and a count can end in a half. */
+#define EXPORTED_OPS 2
 void export_callgrind(FILE *out, const struct view *view);
+void export_folded(FILE *out, const struct view *view);
+/* The row's tree on that side of the view, or one without calls if none was recorded; or NULL. */
+struct node *export_tree(const struct view *view, const struct view_row *row, size_t side);
 /* The suite's rows in the layout of a UnixBench report; the sides of an `ab` in turn. */
 void export_unixbench(FILE *out, const struct view *view);
 bool unixbench_applies(const struct document *doc);

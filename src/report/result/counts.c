@@ -97,8 +97,8 @@ static void write_notes(struct words *notes, const struct listing *listing)
 		  boots, exact, counted);
 	words_add(notes, COUNTS_ARE_NOT_TIME);
 	if (listing->count > 1)
-		words_add(notes,
-			  "For all functions, count one row alone, or use --format callgrind.");
+		words_add(notes, "For a row's functions, use --only ROW; for a function's rows, "
+				 "--function NAME.");
 }
 
 const struct section counts_section = { NULL, add_columns, add_cells, write_notes, NULL };
@@ -119,11 +119,12 @@ static void functions_table(struct table *table, const struct listing *listing)
 	const double total = count_total(count).value;
 	AUTO_JSON *entries = json_array();
 	AUTO_WORDS names = { 0 };
+	const size_t most = listing->full ? SIZE_MAX - 1 : FUNCTIONS_OF_ONE_ROW;
 	double rest = total;
 
 	totals_names(&names, json_at(count, COUNT_FUNCTIONS));
-	for (size_t i = 0; i < names.count && i <= FUNCTIONS_OF_ONE_ROW; i++) {
-		const bool alone = i < FUNCTIONS_OF_ONE_ROW || i + 1 == names.count;
+	for (size_t i = 0; i < names.count && i <= most; i++) {
+		const bool alone = i < most || i + 1 == names.count;
 		const double own =
 			alone ? count_part(count, COUNT_FUNCTIONS, names.at[i]).value : rest;
 		json_t *name = alone ? json_text(names.at[i])

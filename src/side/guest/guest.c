@@ -75,11 +75,12 @@ int guest_load(struct side *side, struct error *err)
 	if (image_of_kernel(&guest->image, side->kernel, err))
 		return -1;
 	if (side->kind->counting) {
-		guest->plugin = plugin_create(err);
-		if (!guest->plugin ||
-		    (guest->symbols && image_symbols(&guest->plugin->symbols, guest->symbols, err)))
+		guest->counted = counted_kernel_create();
+		if (guest->symbols && image_symbols(&guest->counted->symbols, guest->symbols, err))
 			return -1;
-		guest->plugin->symbols_given = guest->symbols;
+		guest->counted->symbols_given = guest->symbols;
+		guest->counted->vmlinux_fd =
+			image_debug_file(side->kernel, guest->symbols, &guest->counted->vmlinux_id);
 		/* Under -icount, the TSC counts the guest's nanoseconds. */
 		guest->tsc_khz = 1000000;
 		json_object_set_new(side->description, "qemu", qemu_version());
@@ -89,7 +90,7 @@ int guest_load(struct side *side, struct error *err)
 		guest->tsc_khz = side->emulated ? (unsigned int)lround(tsc_ghz() * 1e6) : 0;
 	}
 	if (qemu_check(side, err) || bundle_of_syscost(&guest->programs, NULL, err) ||
-	    (guest->plugin && carry_worker(side, err)))
+	    (guest->counted && carry_worker(side, err)))
 		return -1;
 	guest->preparation = json_object();
 	return preparation_plan(guest->modules, guest->setup, &guest->programs, guest->preparation,
@@ -102,12 +103,18 @@ int guest_derive(struct side *copy, const char *append, struct error *err)
 	struct guest *guest = guest_create(copy, copy->kind);
 
 	*guest = *original;
-	guest->append = xasprintf("%s%s%s", original->append, *original->append ? " " : "", append);
+	guest->is_derived = true;
+	guest->append = xasprintf("%s%s%s", original->append,
+				  *original->append && *append ? " " : "", append);
 	guest->image = image_share(&original->image);
 	guest->programs = bundle_share(&original->programs);
 	json_incref(guest->beneath);
 	json_incref(guest->preparation);
 	describe(copy);
+	if (guest->counted) {
+		guest->plugin = plugin_create(guest->counted, err);
+		return guest->plugin ? 0 : -1;
+	}
 	return qemu_check(copy, err);
 }
 
@@ -118,6 +125,8 @@ void guest_free(void *settings)
 	image_close(&guest->image);
 	bundle_free(&guest->programs);
 	plugin_free(guest->plugin);
+	if (!guest->is_derived)
+		counted_kernel_free(guest->counted);
 	json_decref(guest->beneath);
 	json_decref(guest->preparation);
 	free(guest->append);

@@ -31,9 +31,12 @@ struct guest {
 	struct bundle programs;
 	unsigned int tsc_khz; /* what an emulated guest is told, since it calibrates badly */
 
-	json_t *beneath;       /* the host as it was at the start; NULL for a count */
-	struct plugin *plugin; /* NULL unless it counts instructions */
+	json_t *beneath; /* the host as it was at the start; NULL for a count */
+	/* Both NULL unless it counts. The first is the side's, the second a derived guest's own. */
+	struct counted_kernel *counted;
+	struct plugin *plugin;
 
+	bool is_derived;
 	bool unpinned; /* in some boot, a vCPU could not be pinned */
 
 	/* Of the latest boot. */

@@ -23,7 +23,7 @@ static int make_initramfs(const struct side *side, const char *no_disk, struct e
 	const struct guest *guest = side->settings;
 	AUTO_JSON *orders = json_pack("{so so sb}", "with", json_text(side->with), "no_disk",
 				      json_text(no_disk), "send_symbols",
-				      guest->plugin && !guest->plugin->symbols.count);
+				      guest->plugin && !guest->counted->symbols.count);
 
 	json_object_update(orders, guest->preparation);
 
@@ -51,7 +51,6 @@ static int start_qemu(struct side *side, int initramfs, int disk, struct error *
 
 	vcpus_home(&home, guest);
 	if (guest->plugin) {
-		plugin_reset(guest->plugin);
 		files[nr_files++] = guest->plugin->code_fd;
 		files[nr_files++] = guest->plugin->ledger_fd;
 	}
@@ -105,8 +104,7 @@ static int start(struct side *side, const struct plan *plan, struct error *err)
 	guest->console = capture_create();
 	if (guest->console < 0)
 		return error_set(err, "cannot make a console log: %s", strerror(errno));
-	if (guest->plugin && !guest->plugin->ledger->interface &&
-	    plugin_agree_version(guest->plugin, qemu_load_plugin, err))
+	if (guest->plugin && plugin_agree_version(guest->plugin, qemu_load_plugin, err))
 		return -1;
 
 	const int disk = wants_disk ? disk_create(side->dir, &no_disk) : -1;
@@ -216,23 +214,29 @@ static int ready_count(struct side *side, struct error *err)
 	return plugin_ready(guest->plugin, err);
 }
 
-static json_t *take_count(struct side *side, double ops, struct error *err)
+static json_t *take_count(struct side *side, double ops, bool deferred, struct error *err)
 {
 	const struct guest *guest = side->settings;
 	const struct sample_head *sample = plugin_sample(guest->plugin, err);
 
-	return sample ? sample_count(sample, &guest->plugin->symbols, ops) : NULL;
+	return sample ? sample_count(sample, guest->counted, ops, deferred) : NULL;
+}
+
+static void finish_count(struct side *side, struct result *result)
+{
+	const struct guest *guest = side->settings;
+
+	code_describe(result, guest->counted, side);
 }
 
 static const struct launcher in_turns = { start, stop, give_turn, explain, release, "guest" };
 static const struct launcher at_once = { start, stop, NULL, explain, release, "guest" };
-static const struct count_hooks counting = { prove, ready_count, take_count };
+static const struct count_hooks counting = { prove, ready_count, take_count, finish_count };
 
-#define GUEST .review = guest_review, .free_settings = guest_free, .boots = true
+#define GUEST \
+	.review = guest_review, .derive = guest_derive, .free_settings = guest_free, .boots = true
 
-const struct side_kind kvm_guest = { GUEST, .launcher = &in_turns, .derive = guest_derive,
-				     .patience = 3 };
-const struct side_kind tcg_guest = { GUEST, .launcher = &in_turns, .derive = guest_derive,
-				     .patience = 6 };
+const struct side_kind kvm_guest = { GUEST, .launcher = &in_turns, .patience = 3 };
+const struct side_kind tcg_guest = { GUEST, .launcher = &in_turns, .patience = 6 };
 const struct side_kind counted_guest = { GUEST, .launcher = &at_once, .counting = &counting,
 					 .patience = 12 };

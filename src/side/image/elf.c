@@ -1,5 +1,6 @@
 #include "side/image/elf.h"
 
+#include "host/host.h"
 #include "util/file.h"
 
 #include <elf.h>
@@ -111,4 +112,37 @@ void elf_add_functions(struct symbols *symbols, const char *bytes, size_t size)
 	for (size_t i = 0; i < SHN_LORESERVE; i++)
 		if (section_at(bytes, size, i).sh_type == SHT_SYMTAB)
 			add_table(symbols, bytes, size, section_at(bytes, size, i));
+}
+
+bool elf_has_lines(const char *bytes, size_t size)
+{
+	static const char wanted[] = ".debug_line";
+	Elf64_Ehdr header;
+
+	memcpy(&header, bytes, sizeof(header));
+
+	const Elf64_Shdr names = section_at(bytes, size, header.e_shstrndx);
+
+	for (size_t i = 0; i < header.e_shnum; i++) {
+		const size_t name = section_at(bytes, size, i).sh_name;
+
+		if (lies_within(name, sizeof(wanted), names.sh_size) &&
+		    !memcmp(bytes + names.sh_offset + name, wanted, sizeof(wanted)))
+			return true;
+	}
+	return false;
+}
+
+char *elf_build_id(const char *bytes, size_t size)
+{
+	char *id = NULL;
+
+	for (size_t i = 0; !id && i < SHN_LORESERVE; i++) {
+		const Elf64_Shdr section = section_at(bytes, size, i);
+
+		if (section.sh_type == SHT_NOTE)
+			id = notes_build_id((const unsigned char *)bytes + section.sh_offset,
+					    section.sh_size);
+	}
+	return id;
 }

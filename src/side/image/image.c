@@ -237,6 +237,44 @@ int image_symbols(struct symbols *symbols, const char *path, struct error *err)
 	return ret ? error_set(err, "--symbols '%s': %s", path, err->text) : 0;
 }
 
+static int open_if_debug(const char *path, char **build_id)
+{
+	struct elf_summary elf;
+	struct mapping file;
+	struct error ignored;
+
+	if (map_file(&file, path, &ignored))
+		return -1;
+
+	const bool has_lines =
+		elf_summarise(&elf, file.bytes, file.size) && elf_has_lines(file.bytes, file.size);
+
+	*build_id = has_lines ? elf_build_id(file.bytes, file.size) : NULL;
+	unmap_file(&file);
+	return has_lines ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+}
+
+int image_debug_file(const char *kernel, const char *symbols, char **build_id)
+{
+	AUTO_FREE char *real = realpath(kernel, NULL) ?: xstrdup(kernel);
+	const char *name = basename(real), *release = name + strcspn(name, "-");
+	const int dir = (int)(name - real);
+	AUTO_WORDS paths = { 0 };
+	int fd = -1;
+
+	words_add(&paths, "%s", symbols ?: real);
+	words_add(&paths, "%.*svmlinux", dir, real);
+	if (strstr(real, "/arch/x86/boot/"))
+		words_add(&paths, "%.*s../../../vmlinux", dir, real);
+	if (*release) {
+		words_add(&paths, "/usr/lib/debug/boot/vmlinux%s", release);
+		words_add(&paths, "/usr/lib/debug/lib/modules/%s/vmlinux", release + 1);
+	}
+	for (size_t i = 0; fd < 0 && i < paths.count; i++)
+		fd = open_if_debug(paths.at[i], build_id);
+	return fd;
+}
+
 char *image_bytes(const struct image *image)
 {
 	char *bytes = xcalloc(image->size, 1);

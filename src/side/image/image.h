@@ -24,6 +24,11 @@ bool program_holds(const char *path, const char *text);
 int image_of_file(struct image *image, const char *path, struct error *err);
 /* From a System.map or a vmlinux. */
 int image_symbols(struct symbols *symbols, const char *path, struct error *err);
+/*
+ * Opens the file of symbols, or else a vmlinux where the kernel's build tree or package has it, if
+ * that has lines of source. Otherwise it gives -1. *build_id is a new string, or NULL.
+ */
+int image_debug_file(const char *kernel, const char *symbols, char **build_id);
 
 /* A new buffer with all of it. */
 NONNULL char *image_bytes(const struct image *image);

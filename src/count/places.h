@@ -1,0 +1,22 @@
+/* Where in the source a kernel's instructions come from, according to addr2line. */
+#pragma once
+
+#include "count/count.h"
+
+/* The names and places of result/code.h, while they are being made. */
+struct places {
+	json_t *names, *list;
+	json_t *name_numbers, *place_numbers;
+	uint64_t *addresses;  /* ascending */
+	size_t *of_addresses; /* 0 where there is no line */
+	size_t nr_addresses;
+};
+
+#define AUTO_PLACES AUTO(places_free) struct places
+
+/* Give it the addresses first, in any order. Other threads may run while the side waits. */
+int places_find(struct places *places, const struct counted_kernel *kernel, struct side *side,
+		struct error *err);
+size_t places_at(const struct places *places, uint64_t address);
+size_t places_name(struct places *places, const char *name);
+void places_free(struct places *places);
