@@ -30,7 +30,7 @@ struct node {
 	const char *name; /* borrowed from what it was made of; NULL for the root */
 	struct node *caller, *first, *next;
 	struct measures own;
-	unsigned int marks; /* for whoever walks the tree */
+	unsigned int marks, place; /* for whoever walks the tree */
 };
 
 #define AUTO_TREE AUTO(tree_free_at) struct node

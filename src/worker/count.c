@@ -78,7 +78,7 @@ void count_crowd_memory(void)
 
 	for (size_t i = 0; i < ARRAY_SIZE(places) * CROWD; i++)
 		sys6(SYS_mmap, places[i / CROWD] + 2 * PAGE_BYTES * (i % CROWD), PAGE_BYTES,
-		     PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+		     PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 }
 
 /* Those would not be crowded, since they have started already or are other programs. */

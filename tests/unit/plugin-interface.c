@@ -34,6 +34,13 @@ void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin,
 	translate = on_translation;
 }
 
+void qemu_plugin_reset(uint64_t plugin, void (*done)(void), void *data)
+{
+	(void)plugin, (void)data;
+	translate.with_data = NULL;
+	done();
+}
+
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_block *block, qemu_on_run *on_run,
 					  int registers, void *data)
 {
@@ -172,6 +179,8 @@ static void every_known_version_counts_and_no_later_one(void **state)
 	for (version = 1; version <= NEWEST_INTERFACE; version++) {
 		assert_int_equal(install(true), -1);
 		assert_int_equal(install(false), 0);
+		assert_null(run(FIRST_KERNEL_ADDRESS, "\x90"));
+		run(0x400000, "\x0f\x1f\x80\x05\x70\x05\x5c");
 		run(0x400000, "\x0f\x1f\x80\x02\x70\x05\x5c");
 
 		void *block = run(FIRST_KERNEL_ADDRESS, "\x0f\x22\xdc");

@@ -3,10 +3,11 @@
  * calls more or less often belongs to it. In a row it is:
  *
  *	{"function", "change", "events": {"locked": 1}, "callees": [{"name", "change",
- *	 "baseline_calls", "calls"}], "moved", "resized", "inlined_in", "file", "line"}
+ *	 "baseline_calls", "calls"}], "moved", "resized", "parting", "inlined_in", "file", "line"}
  *
  * "moved" says that it is none after all, since code was only inlined or the reverse. "resized"
  *says that the function's code has another length, so that it has surely been compiled differently.
+ * Between two builds, "parting" says how early in the operation it first calls something else.
  */
 #pragma once
 

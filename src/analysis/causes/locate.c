@@ -27,17 +27,18 @@ struct lines {
 	size_t count;
 };
 
-static bool is_callee(const struct frame *frame, const char *name)
-{
-	for (size_t i = 0; i < json_array_size(frame->callees); i++)
-		if (text_is(json_text_at(json_array_get(frame->callees, i), "name"), name))
-			return true;
-	return false;
-}
-
+/* A site's own figure may hold other causes, and work that has only changed its caller. */
 static double cost_of(const struct frame *frame, const struct spot *spot)
 {
-	return !spot->callee || is_callee(frame, spot->callee) ? spot->instructions : 0;
+	for (size_t i = 0; spot->callee && i < json_array_size(frame->callees); i++) {
+		const json_t *callee = json_array_get(frame->callees, i);
+		const double more_calls =
+			json_number_at(callee, "calls") - json_number_at(callee, "baseline_calls");
+
+		if (text_is(json_text_at(callee, "name"), spot->callee) && more_calls != 0)
+			return spot->calls * json_number_at(callee, "change") / more_calls;
+	}
+	return spot->callee ? 0 : spot->instructions;
 }
 
 /* What the frame's line calls there, whether that was inlined or not; or NULL. */

@@ -41,6 +41,7 @@ struct pairing {
 	/* The side's less the baseline's, of its own instructions and of the callees that only one
 	 * has. */
 	double own, one_sided, one_sided_calls;
+	double parting; /* the place of the first callee that is not matched, or NAN */
 };
 
 static void add_callees(struct parts *parts, const struct node *node, const char *origin)
@@ -266,6 +267,7 @@ static void record(const struct pairing *pairing, const char *name)
 	json_t *cause = member(pairing->matching->causes, origins.count ? origins.at[0] : name ?: DEFERRED_WORK);
 
 	totals_add(cause, "change", change);
+	json_set_number(cause, "parting", fmin(json_number_at(cause, "parting"), pairing->parting));
 	totals_merge(member(cause, "events"), events);
 	if (change != 0)
 		record_callees(cause, pairing);
@@ -277,7 +279,7 @@ static void record(const struct pairing *pairing, const char *name)
 /* NOLINTNEXTLINE(misc-no-recursion): to MOST_DEPTH */
 static void match(struct matching *matching, const char *name, const struct parts both[2])
 {
-	struct pairing pairing = { matching, .by_origin = json_object(),
+	struct pairing pairing = { matching, .parting = NAN, .by_origin = json_object(),
 				   .calls = { json_object(), json_object() } };
 	struct parts *open = pairing.open;
 
@@ -291,10 +293,15 @@ static void match(struct matching *matching, const char *name, const struct part
 	pairing.own =
 		pairing.booked[1].of[MEASURE_OWN].value - pairing.booked[0].of[MEASURE_OWN].value;
 	pair_off(&pairing);
-	for (size_t side = 0; side < 2; side++)
-		for (size_t i = 0; i < open[side].count; i++)
-			totals_add(pairing.calls[side], open[side].at[i].origin,
-				   open[side].at[i].node->own.of[MEASURE_CALLS].value);
+	for (size_t side = 0; side < 2; side++) {
+		for (size_t i = 0; i < open[side].count; i++) {
+			const struct node *node = open[side].at[i].node;
+
+			totals_add(pairing.calls[side], node->name,
+				   node->own.of[MEASURE_CALLS].value);
+			pairing.parting = fmin(pairing.parting, node->place);
+		}
+	}
 	while ((open[0].count || open[1].count) && dissolve(&pairing))
 		pair_off(&pairing);
 	for (size_t side = 0; side < 2; side++) {
@@ -359,6 +366,12 @@ json_t *trees_match(struct node *const roots[2], bool only_exact)
 {
 	struct matching matching = { json_object(), only_exact };
 
+	for (size_t side = 0; side < 2; side++) {
+		unsigned int place = 0;
+
+		for_each_node(node, roots[side])
+			node->place = place++;
+	}
 	match_roots(&matching, roots);
 	if (json_object_size(matching.causes) > 1)
 		match_relocated(&matching, roots);

@@ -114,6 +114,7 @@ static json_t *finished(const char *name, json_t *found)
 			json_object_set(json_at(cause, "events"), key, value);
 	json_object_foreach(json_at(found, "callees"), key, value)
 		json_array_append(json_at(cause, "callees"), value);
+	json_object_set(cause, "parting", json_at(found, "parting"));
 	sort_by_size(json_at(cause, "callees"), "change", "name");
 	return cause;
 }
@@ -122,6 +123,8 @@ static void locate_all(json_t *causes, const struct change *change, struct node 
 {
 	const json_t *const code[2] = { change->comparison->results[change->against]->code,
 					change->comparison->results[change->side]->code };
+	const bool same_build = is_same_build(change->comparison->results[change->against]->host,
+					      change->comparison->results[change->side]->host);
 	struct spots spots[2] = { spots_of(code[0], change->baseline->count),
 				  spots_of(code[1], change->row->count) };
 	AUTO_JSON *before = calls_by_name(roots[0]), *after = calls_by_name(roots[1]);
@@ -135,6 +138,8 @@ static void locate_all(json_t *causes, const struct change *change, struct node 
 		json_object_set_new(
 			cause, "resized",
 			json_boolean(sizes[0] > 0 && sizes[1] > 0 && sizes[0] != sizes[1]));
+		if (same_build)
+			json_object_del(cause, "parting");
 		/* Its lines are those of all its calls, of which some may belong to another cause.
 		 */
 		cause_locate(cause, spots, totals_at(before, name) == totals_at(after, name));

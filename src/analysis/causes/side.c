@@ -106,11 +106,11 @@ static void add_row(json_t *all, const struct change *change, const char *name, 
 	json_t *cause = json_object_get(all, name);
 
 	if (!cause) {
-		cause = json_pack("{so ss sn sn sn sn sn s{} sn s{} s{} sn sb sb}", "side",
+		cause = json_pack("{so ss sn sn sn sn sn s{} sn s{} s{} sn sb sb s{}}", "side",
 				  json_text(change->comparison->labels.at[change->side]),
 				  "function", name, "file", "line", "edited", "change", "events",
 				  "rows", "callees", "percent", "inlined_in", "follows",
-				  "widespread", false, "resized", false);
+				  "widespread", false, "resized", false, "partings");
 		json_object_set_new(all, name, cause);
 	}
 	if (!(fabs(amount) <= fabs(json_number_at(cause, "change"))))
@@ -123,6 +123,7 @@ static void add_row(json_t *all, const struct change *change, const char *name, 
 	json_set_number(json_at(cause, "rows"), change->name, amount);
 	json_set_number(json_at(cause, "percent"), change->name,
 			rint(1e4 * amount / change->before) / 100);
+	json_object_set(json_at(cause, "partings"), change->name, json_at(own, "parting"));
 	json_object_update(json_at(cause, "inlined_in"), json_at(own, "within"));
 	if (json_true_at(own, "resized"))
 		json_object_set_new(cause, "resized", json_true());
@@ -141,19 +142,37 @@ static double shared_rows(const json_t *a, const json_t *b)
 	       ((double)(json_object_size(json_at(a, "rows")) + json_object_size(others)) - both);
 }
 
+static bool parts_earlier(const json_t *cause, const json_t *other)
+{
+	const char *row;
+	json_t *own;
+
+	json_object_foreach(json_at(cause, "partings"), row, own) {
+		const json_t *others = json_object_get(json_at(other, "partings"), row);
+
+		if (json_is_number(own) && json_is_number(others))
+			return json_number_value(own) < json_number_value(others);
+	}
+	return false;
+}
+
 /*
  * Code that nobody touched does other work if it is left other data, as a return to user space does
- * once a call has queued something for it. That has the rows of the edit, and the length that it
- * had.
+ * once a call has queued something for it. Such a cause has the rows of the edit and the length
+ * that it had. The edit has another length, or else comes first. Of equals, the largest leads.
  */
-static json_t *leader_of(json_t *sorted, json_t *cause)
+static json_t *leader_of(json_t *sorted, json_t *cause, const json_t *followers)
 {
 	json_t *leader = cause;
 	double best = SAME_ROWS;
 
 	for (size_t i = json_array_size(sorted); !json_true_at(cause, "resized") && i--;) {
 		json_t *other = json_array_get(sorted, i);
-		const double share = json_true_at(other, "resized") ? shared_rows(cause, other) : 0;
+		const bool may_lead =
+			json_true_at(other, "resized") ||
+			(!json_object_get(followers, json_text_at(other, "function")) &&
+			 parts_earlier(other, cause));
+		const double share = may_lead ? shared_rows(cause, other) : 0;
 
 		if (share >= best) {
 			best = share;
@@ -165,13 +184,16 @@ static json_t *leader_of(json_t *sorted, json_t *cause)
 
 static json_t *with_followers(json_t *sorted)
 {
-	AUTO_JSON *families = json_object();
+	AUTO_JSON *families = json_object(), *followers = json_object();
 	json_t *list = json_array(), *cause, *family;
 	const char *name;
 	size_t index;
 
+	json_array_foreach(sorted, index, cause)
+		if (leader_of(sorted, cause, NULL) != cause)
+			json_object_set(followers, json_text_at(cause, "function"), cause);
 	json_array_foreach(sorted, index, cause) {
-		json_t *leader = leader_of(sorted, cause);
+		json_t *leader = leader_of(sorted, cause, followers);
 
 		name = json_text_at(leader, "function");
 		if (!json_object_get(families, name))
@@ -183,6 +205,8 @@ static json_t *with_followers(json_t *sorted)
 	}
 	json_object_foreach(families, name, family)
 		json_array_extend(list, family);
+	json_array_foreach(list, index, cause)
+		json_object_del(cause, "partings");
 	return list;
 }
 

@@ -81,13 +81,17 @@ bool uses_its_thunks(const json_t *host)
 		"Mitigation");
 }
 
-/* Within one build nothing has moved, and with ITS on one side only its thunks are the point. */
-bool code_may_have_moved(const json_t *host, const json_t *other)
+bool is_same_build(const json_t *host, const json_t *other)
 {
 	const char *build = json_at(host, "kernel.build_id") ? "kernel.build_id" : "kernel.build";
 
-	return !json_equal(json_at(host, build), json_at(other, build)) &&
-	       uses_its_thunks(host) == uses_its_thunks(other);
+	return json_equal(json_at(host, build), json_at(other, build));
+}
+
+/* Within one build nothing has moved, and with ITS on one side only its thunks are the point. */
+bool code_may_have_moved(const json_t *host, const json_t *other)
+{
+	return !is_same_build(host, other) && uses_its_thunks(host) == uses_its_thunks(other);
 }
 
 static bool some_event_rises(const json_t *events, size_t nr_events)

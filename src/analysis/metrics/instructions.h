@@ -8,6 +8,7 @@
 size_t boots_needed(size_t nr_rows);
 
 bool counts_are_apart(struct estimate before, struct estimate after);
+bool is_same_build(const json_t *host, const json_t *other);
 bool uses_its_thunks(const json_t *host);
 /* Between the kernels of two hosts, so that no-ops and ITS thunks may differ for no reason. */
 bool code_may_have_moved(const json_t *host, const json_t *other);

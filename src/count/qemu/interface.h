@@ -42,6 +42,11 @@ union qemu_on_translation {
 
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin,
 					   union qemu_on_translation on_translation, void *data);
+/*
+ * Soon afterwards, QEMU drops all callbacks and translations, and calls the function. Its argument
+ * is the plugin up to version 6, and then the data.
+ */
+void qemu_plugin_reset(uint64_t plugin, void (*done)(void), void *data);
 void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_block *block, qemu_on_run *on_run,
 					  int registers, void *data);
 void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_instruction *instruction,

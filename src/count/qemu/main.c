@@ -16,6 +16,17 @@ int qemu_plugin_version;
 static struct stacks stacks;
 static struct follower follower = { .stacks = &stacks };
 static struct qemu_scoreboard *scoreboard;
+static uint64_t own_id;
+
+/* Watching the kernel would make its boot take half as long again, so that starts at the first
+ * mark. */
+static enum {
+	BOOTING,
+	RESETTING,
+	WATCHING,
+} stage;
+
+static void await_translations(void);
 
 __attribute__((constructor)) static void claim_version(void)
 {
@@ -29,10 +40,21 @@ static void on_block(unsigned int cpu, void *block)
 		follow_block(&follower, block);
 }
 
+static void on_reset(void)
+{
+	stage = WATCHING;
+	await_translations();
+}
+
 static void on_mark(unsigned int cpu, void *mark)
 {
 	(void)cpu;
-	follow_mark(&follower, *(const enum mark *)mark);
+	if (stage == WATCHING) {
+		follow_mark(&follower, *(const enum mark *)mark);
+	} else if (stage == BOOTING) {
+		stage = RESETTING;
+		qemu_plugin_reset(own_id, on_reset, NULL);
+	}
 }
 
 static void on_rep(unsigned int cpu, uint32_t access, uint64_t address, void *data)
@@ -137,16 +159,25 @@ static void on_translation(struct qemu_block *block, void *data)
 	/* It moves while QEMU makes its CPUs. */
 	if (scoreboard)
 		follower.started = qemu_plugin_scoreboard_find(scoreboard, 0);
-	if (qemu_plugin_tb_vaddr(block) >= FIRST_KERNEL_ADDRESS)
-		watch_kernel(block);
-	else
+	if (qemu_plugin_tb_vaddr(block) < FIRST_KERNEL_ADDRESS)
 		watch_marks(block);
+	else if (stage == WATCHING)
+		watch_kernel(block);
 }
 
 static void on_translation_up_to_6(uint64_t plugin, struct qemu_block *block)
 {
 	(void)plugin;
 	on_translation(block, NULL);
+}
+
+static void await_translations(void)
+{
+	union qemu_on_translation callback = { .with_data = on_translation };
+
+	if (follower.ledger->interface <= 6)
+		callback.with_plugin = on_translation_up_to_6;
+	qemu_plugin_register_vcpu_tb_trans_cb(own_id, callback, NULL);
 }
 
 static void on_alarm(int signal)
@@ -170,7 +201,6 @@ static void keep_awake(void)
 int qemu_plugin_install(uint64_t plugin, const struct qemu_facts *facts, int argc, char **argv)
 {
 	static uint64_t started;
-	union qemu_on_translation callback = { .with_data = on_translation };
 
 	if (argc != 1 || strncmp(argv[0], ARGUMENT, strlen(ARGUMENT)))
 		return -1;
@@ -188,9 +218,9 @@ int qemu_plugin_install(uint64_t plugin, const struct qemu_facts *facts, int arg
 	stacks.ledger = follower.ledger;
 	if (facts->interface > 1)
 		scoreboard = qemu_plugin_scoreboard_new(sizeof(started));
-	if (facts->interface <= 6)
-		callback.with_plugin = on_translation_up_to_6;
-	qemu_plugin_register_vcpu_tb_trans_cb(plugin, callback, NULL);
+	own_id = plugin;
+	stage = BOOTING;
+	await_translations();
 	keep_awake();
 	return 0;
 }

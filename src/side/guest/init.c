@@ -127,7 +127,8 @@ static int serve(void)
 	await_final_clock();
 	/* The serial console is slow, and is written with interrupts off. */
 	klogctl(SYSLOG_ACTION_CONSOLE_LEVEL, NULL, ERRORS_ONLY);
-
+	/* For the plugin that counts, if there is one: the boot is over. */
+	MARK(MARK_END);
 	return agent_serve(&options);
 }
 
