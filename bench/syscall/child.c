@@ -43,8 +43,11 @@ static int stop_child(struct bench_ctx *ctx)
 
 SYSCALL(setpgid, "Move a child to another process group",
 	CHECK(sys2(SYS_setpgid, child, IN_TURN(child, group))), .setup = make_group);
+/* Either way round, since which is the lesser is random. */
 SYSCALL(kcmp, "Compare the address spaces of two processes",
-	CHECK(sys5(SYS_kcmp, self, child, COMPARE_MEMORY, 0, 0)), .setup = start_child);
+	const long first = IN_TURN(self, child);
+	CHECK(sys5(SYS_kcmp, first, self + child - first, COMPARE_MEMORY, 0, 0)),
+	.setup = start_child);
 SYSCALL(process_vm_readv, "Read 64 bytes of a child's memory",
 	EXPECT(sys6(SYS_process_vm_readv, child, &range, 1, &range, 1, 0), sizeof(words)),
 	.setup = start_child);

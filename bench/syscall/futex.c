@@ -24,14 +24,15 @@ enum {
 };
 
 PER_TASK uint32_t idle_words[2];
-PER_TASK struct waiter from_and_to[2];
+/* There and back. The kernel locks their buckets in an order that depends on a random hash. */
+PER_TASK struct waiter from_and_to[3];
 static atomic_uint *whose_turn;
 
 static int name_words(struct bench_ctx *ctx)
 {
 	(void)ctx;
-	for (int i = 0; i < 2; i++) {
-		from_and_to[i].word = &idle_words[i];
+	for (int i = 0; i < 3; i++) {
+		from_and_to[i].word = &idle_words[i % 2];
 		from_and_to[i].flags = WORD_32 | FUTEX_PRIVATE_FLAG;
 	}
 	return 0;
@@ -94,7 +95,8 @@ SYSCALL(futex, "Wake a private futex that has no waiter",
 SYSCALL(futex_wake, "Wake a private futex that has no waiter",
 	EXPECT(sys4(SYS_futex_wake, idle_words, ANY_BITS, 1, WORD_32 | FUTEX_PRIVATE_FLAG), 0));
 SYSCALL(futex_requeue, "Requeue from a private futex that has no waiter",
-	EXPECT(sys4(SYS_futex_requeue, from_and_to, 0, 1, 1), 0), .setup = name_words);
+	EXPECT(sys4(SYS_futex_requeue, from_and_to + IN_TURN(0, 1), 0, 1, 1), 0),
+	.setup = name_words);
 PROCESS_SYSCALL_WITH(futex_wait, "futex_wait? futex?",
 		     "Wake a child on this CPU and be woken by it", TRY(give_turn(ctx, CHILD));
 		     TRY(await_turn(ctx, PARENT)), .setup = start_partner,

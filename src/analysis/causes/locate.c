@@ -14,6 +14,13 @@ struct frame {
 	size_t count[2];
 	size_t depth;	       /* its place in their chains */
 	const json_t *callees; /* of the cause; other calls cost it nothing */
+	const char *function, *file;
+	double change; /* in the direction of the cause's */
+};
+
+struct frames {
+	struct frame *at;
+	size_t count;
 };
 
 /* What ran on one line of a frame. */
@@ -65,7 +72,8 @@ static struct lines lines_of(const struct frame *frame, size_t side, const char 
 		const unsigned int number = spot->chain[frame->depth].line;
 		size_t at = 0;
 
-		if (!number || (called && !text_is(called_at(frame, spot), called)))
+		if (!number || !text_is(spot->chain[frame->depth].file, frame->file) ||
+		    (called && !text_is(called_at(frame, spot), called)))
 			continue;
 		while (at < lines.count && lines.at[at].number != number)
 			at++;
@@ -78,59 +86,94 @@ static struct lines lines_of(const struct frame *frame, size_t side, const char 
 	return lines;
 }
 
-/* Of all that the frame calls, the one whose cost has changed most in this direction; or NULL. */
-static const char *leading_call(const struct frame *frame, double direction, double *amount)
+/* By what the frame calls, inlined or not: the side's cost less the baseline's. */
+static json_t *changes_of_calls(const struct frame *frame)
 {
-	AUTO_JSON *changes = json_object();
-	const char *leader = NULL;
+	json_t *changes = json_object();
 
 	for (size_t side = 0; side < 2; side++)
 		for (size_t i = 0; i < frame->count[side]; i++)
 			if (called_at(frame, frame->at[side][i]))
 				totals_add(changes, called_at(frame, frame->at[side][i]),
-					   (side ? direction : -direction) *
-						   cost_of(frame, frame->at[side][i]));
-	*amount = 0;
+					   (side ? 1 : -1) * cost_of(frame, frame->at[side][i]));
+	return changes;
+}
+
+/* A compiler gives some instructions the line of another function. The place of a call is right. */
+static void find_file(struct frame *frame)
+{
+	AUTO_JSON *votes = json_object();
+
 	for (size_t side = 0; side < 2; side++) {
 		for (size_t i = 0; i < frame->count[side]; i++) {
-			const char *name = called_at(frame, frame->at[side][i]);
+			const struct spot *spot = frame->at[side][i];
+			const struct place *place = &spot->chain[frame->depth];
 
-			if (name && totals_at(changes, name) > *amount) {
-				*amount = totals_at(changes, name);
-				leader = name;
-			}
+			totals_add(votes, place->file, frame->depth + 1 < spot->length ? 100 : 1);
+			frame->function = place->function;
+			if (!frame->file ||
+			    totals_at(votes, place->file) > totals_at(votes, frame->file))
+				frame->file = place->file;
 		}
 	}
-	return leader;
+}
+
+static size_t count_sites(const struct frame *frame, size_t side, const char *name)
+{
+	const struct lines lines = lines_of(frame, side, name);
+
+	free(lines.at);
+	return lines.count;
 }
 
 /* Only if both sides have it inlined, and on as many lines: otherwise the edit is its caller's. */
-static bool enter(struct frame *frame, const char *name)
+static void add_inlined(struct frames *frames, const struct frame *outer, const char *name,
+			double change)
 {
-	size_t nr_lines[2], kept[2] = { 0 };
+	struct frame inner = { .depth = outer->depth + 1,
+			       .callees = outer->callees,
+			       .change = change };
 
-	for (size_t side = 0; side < 2; side++) {
-		const struct lines lines = lines_of(frame, side, name);
-
-		nr_lines[side] = lines.count;
-		free(lines.at);
-		for (size_t i = 0; i < frame->count[side]; i++)
-			kept[side] += frame->depth + 1 < frame->at[side][i]->length &&
-				      text_is(called_at(frame, frame->at[side][i]), name);
+	for (size_t side = 0; side < 2; side++)
+		for (size_t i = 0; i < outer->count[side]; i++)
+			if (inner.depth < outer->at[side][i]->length &&
+			    text_is(called_at(outer, outer->at[side][i]), name))
+				*PUSH(inner.at[side], inner.count[side]) = outer->at[side][i];
+	find_file(&inner);
+	if (inner.count[0] && inner.count[1] &&
+	    count_sites(outer, 0, name) == count_sites(outer, 1, name)) {
+		*PUSH(frames->at, frames->count) = inner;
+	} else {
+		free(inner.at[0]);
+		free(inner.at[1]);
 	}
-	if (!kept[0] || !kept[1] || nr_lines[0] != nr_lines[1])
-		return false;
-	for (size_t side = 0; side < 2; side++) {
-		const size_t all = frame->count[side];
+}
 
-		frame->count[side] = 0;
-		for (size_t i = 0; i < all; i++)
-			if (frame->depth + 1 < frame->at[side][i]->length &&
-			    text_is(called_at(frame, frame->at[side][i]), name))
-				frame->at[side][frame->count[side]++] = frame->at[side][i];
+/* The innermost function that has most of the change, in all the places that it was inlined into.
+ */
+static const struct frame *find_edit(struct frames *frames, double change)
+{
+	AUTO_JSON *by_function = json_object();
+	const char *name;
+	json_t *value;
+
+	for (size_t i = 0; i < frames->count; i++) {
+		const struct frame outer = frames->at[i];
+		AUTO_JSON *changes = changes_of_calls(&outer);
+
+		totals_add(by_function, outer.function, outer.change);
+		json_object_foreach(changes, name, value)
+			if (copysign(1, change) * json_number_value(value) >= COMPILER_NOISE)
+				add_inlined(frames, &outer, name, fabs(json_number_value(value)));
 	}
-	frame->depth++;
-	return true;
+
+	const struct frame *best = frames->at;
+
+	for (const struct frame *frame = best + 1; frame < frames->at + frames->count; frame++)
+		if (totals_at(by_function, frame->function) > fabs(change) / 2 &&
+		    (frame->depth > best->depth || frame->change > best->change))
+			best = frame;
+	return best;
 }
 
 static size_t common_start(const struct lines both[2], long shift)
@@ -195,10 +238,14 @@ static unsigned int line_of(const struct frame *frame, double change, bool alone
 
 	if (alone && both[0].count && both[1].count) {
 		const long shift = shift_of(both);
-		double amount;
-		const char *name = leading_call(frame, 1, &amount);
+		AUTO_JSON *changes = changes_of_calls(frame);
+		AUTO_WORDS names = { 0 };
 
-		number = name && amount > fabs(change) / 4 ? new_call(frame, name, shift) : 0;
+		totals_names(&names, changes);
+		number = 0;
+		for (size_t i = 0; !number && i < names.count; i++)
+			if (totals_at(changes, names.at[i]) > fabs(change) / 4)
+				number = new_call(frame, names.at[i], shift);
 		number = number ?: parting_line(both, shift, change < 0 ? -1 : 1);
 	}
 	free(both[0].at);
@@ -211,31 +258,32 @@ void cause_locate(json_t *cause, const struct spots spots[2], bool alone)
 	AUTO_JSON *symbol = json_incref(json_at(cause, "function"));
 	const double change = json_number_at(cause, "change");
 	struct frame frame = { .callees = json_at(cause, "callees") };
+	struct frames frames = { 0 };
 
 	for (size_t side = 0; side < 2; side++)
 		for (size_t i = 0; i < spots[side].count; i++)
 			if (text_is(spots[side].at[i].chain->function, json_string_value(symbol)))
 				*PUSH(frame.at[side], frame.count[side]) = &spots[side].at[i];
-	for (bool deeper = alone && !json_true_at(cause, "moved"); deeper;) {
-		double amount;
-		const char *name = leading_call(&frame, change < 0 ? -1 : 1, &amount);
+	find_file(&frame);
+	if (!frame.file)
+		return;
+	*PUSH(frames.at, frames.count) = frame;
 
-		deeper = name && amount >= COMPILER_NOISE && amount > fabs(change) / 2 &&
-			 enter(&frame, name);
+	const struct frame *edit = alone && change != 0 && !json_true_at(cause, "moved")
+					   ? find_edit(&frames, change)
+					   : frames.at;
+
+	json_set_text(cause, "function", edit->function);
+	json_set_text(cause, "file", edit->file);
+	json_object_set_new(
+		cause, "line",
+		json_size(line_of(edit, edit->depth ? copysign(edit->change, change) : change,
+				  alone)));
+	if (edit->depth)
+		json_object_set(cause, "inlined_in", symbol);
+	for (size_t i = 0; i < frames.count; i++) {
+		free(frames.at[i].at[0]);
+		free(frames.at[i].at[1]);
 	}
-
-	/* A function that no longer runs has a file, but no line on this side. */
-	const size_t side = frame.count[1] > 0;
-
-	if (frame.count[side]) {
-		const struct place *place = &frame.at[side][0]->chain[frame.depth];
-
-		json_set_text(cause, "function", place->function);
-		json_set_text(cause, "file", place->file);
-		json_object_set_new(cause, "line", json_size(line_of(&frame, change, alone)));
-		if (frame.depth)
-			json_object_set(cause, "inlined_in", symbol);
-	}
-	free(frame.at[0]);
-	free(frame.at[1]);
+	free(frames.at);
 }

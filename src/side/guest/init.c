@@ -25,6 +25,7 @@
 
 #define SYSLOG_ACTION_CONSOLE_LEVEL 8
 #define ERRORS_ONLY 4
+#define PIDS_OF_ONE_NODE 64
 
 bool is_guest_init(const char *argv0)
 {
@@ -88,6 +89,30 @@ static void watch_scratch_once(void)
 	close(fd);
 }
 
+/*
+ * Reading the monotonic clock adds an offset to the time of day, and takes another step whenever
+ * the nanoseconds carry. With an offset of almost whole seconds, they almost never do.
+ */
+static void align_clocks(void)
+{
+	struct timespec monotonic, real;
+
+	clock_gettime(CLOCK_REALTIME, &real);
+	clock_gettime(CLOCK_MONOTONIC, &monotonic);
+	clock_settime(CLOCK_REALTIME, &(struct timespec){ real.tv_sec + 1, monotonic.tv_nsec });
+}
+
+/* Otherwise the tree of pids is a level less deep for the first few rows. */
+static void use_up_first_pids(void)
+{
+	for (pid_t pid = 1; pid > 0 && pid < PIDS_OF_ONE_NODE; waitpid(pid, NULL, 0)) {
+		/* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork) */
+		pid = vfork();
+		if (!pid)
+			_exit(0);
+	}
+}
+
 static void send_symbols(void)
 {
 	const int fd = open(KALLSYMS, O_RDONLY | O_CLOEXEC);
@@ -117,14 +142,18 @@ static int serve(void)
 	/* Where the kernel has no tmpfs, the directory is in its ramfs. */
 	if (options.no_disk)
 		mount("tmpfs", GUEST_SCRATCH, "tmpfs", 0, NULL);
-	if (options.worker)
+	if (options.worker) {
 		watch_scratch_once();
+		use_up_first_pids();
+	}
 	raise_loopback();
 	if (preparation_carry_out(orders, &unprepared))
 		options.refusal = unprepared.text;
 	if (json_true_at(orders, "send_symbols"))
 		send_symbols();
 	await_final_clock();
+	if (options.worker)
+		align_clocks();
 	/* The serial console is slow, and is written with interrupts off. */
 	klogctl(SYSLOG_ACTION_CONSOLE_LEVEL, NULL, ERRORS_ONLY);
 	/* For the plugin that counts, if there is one: the boot is over. */
