@@ -35,6 +35,11 @@ file(GLOB audit CONFIGURE_DEPENDS tools/bench-audit/*.c)
 add_syscost_program(bench-audit ${audit} ${benches})
 target_link_libraries(bench-audit PRIVATE ${SHARED_LIBRARIES})
 
+add_executable(vmlinux toy/init/main.c)
+target_compile_options(vmlinux PRIVATE -O2 -g -fno-pie -mcmodel=kernel -fcf-protection=none)
+target_link_options(vmlinux PRIVATE -nostdlib -static -no-pie
+                    -Wl,--build-id,-e,start_kernel,-Ttext-segment=0xffffffff81000000)
+
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)
 add_syscost_program(unit ${units})
 target_include_directories(unit PRIVATE ${CMOCKA_INCLUDE_DIR})

@@ -135,7 +135,7 @@ static void add_culprits(struct blocks *blocks, const struct group *group, const
 	json_object_foreach(rows_by_function, function, rows) {
 		AUTO_FREE char *list = index_list(rows);
 
-		add_note(blocks, "Most in %s: %s.", function, list);
+		add_note(blocks, "Caused by %s: %s.", function, list);
 	}
 }
 

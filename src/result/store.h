@@ -25,7 +25,7 @@ json_t *outline_next_round(struct outline *outline, size_t *place);
 
 #define RESULT_FORMAT "syscost-result"
 
-#define MAX_RESULT_MIB 128
+#define MAX_RESULT_MIB 256
 #define MAX_RESULT_DEPTH 64
 #define MAX_RESULT_SIDES 100
 #define MAX_RESULT_ROWS 10000

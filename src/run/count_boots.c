@@ -51,14 +51,18 @@ static void show_progress(struct pool *pool, const char *name)
 {
 	const double each_ns =
 		(double)(now_ns() - pool->wave_ns) / (double)MAX(pool->steps_done, 1);
-	const double left_ns = each_ns * (double)(pool->steps - pool->steps_done);
+	AUTO_FREE char *left =
+		clock_text(each_ns * (double)(pool->steps - pool->steps_done) / NS_PER_S);
 
 	if (pool->first)
 		progress_show(&pool->progress, "boot %zu, for the rows that differ: %s",
 			      pool->nr_begun, name);
+	else if (pool->nr_ended)
+		progress_show(&pool->progress, "boot %zu of %zu, at least %s left: %s",
+			      pool->nr_begun, pool->nr_boots, left, name);
 	else
-		progress_among(&pool->progress, pool->nr_begun, pool->nr_boots,
-			       pool->nr_ended ? left_ns : 0, name);
+		progress_show(&pool->progress, "boot %zu of %zu: %s", pool->nr_begun,
+			      pool->nr_boots, name);
 }
 
 static int count_rows(struct pool *pool, const struct boot *boot, struct side *guest,

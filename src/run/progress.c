@@ -67,26 +67,13 @@ void progress_show(struct progress *progress, const char *format, ...)
 	progress->shown_ns = now;
 }
 
-/* A new string: "4:09", or "1:04:09". */
-static char *clock_text(double seconds)
+char *clock_text(double seconds)
 {
 	const long left_s = (long)seconds + 1;
 
 	return left_s < 3600
 		       ? xasprintf("%ld:%02ld", left_s / 60, left_s % 60)
 		       : xasprintf("%ld:%02ld:%02ld", left_s / 3600, left_s / 60 % 60, left_s % 60);
-}
-
-void progress_among(struct progress *progress, size_t nth, size_t count, double left_ns,
-		    const char *name)
-{
-	AUTO_FREE char *left = clock_text(left_ns / NS_PER_S);
-
-	if (left_ns > 0)
-		progress_show(progress, "%s %zu of %zu, %s left: %s", progress->noun, nth, count,
-			      left, name);
-	else
-		progress_show(progress, "%s %zu of %zu: %s", progress->noun, nth, count, name);
 }
 
 /* Rows differ too much, and starting takes too long, for a few steps to foretell the rest. */
@@ -100,9 +87,11 @@ void progress_step(struct progress *progress, const char *name)
 		return;
 
 	const double step_ns = (double)(now_ns() - progress->start_ns) / (double)done;
+	AUTO_FREE char *left = clock_text(step_ns * (double)(steps - done) / NS_PER_S);
 
-	progress_among(progress, done / progress->steps_per_round + 1, progress->rounds,
-		       is_known ? step_ns * (double)(steps - done) : 0, name);
+	progress_show(progress, "%s %zu of %zu%s%s%s: %s", progress->noun,
+		      done / progress->steps_per_round + 1, progress->rounds, is_known ? ", " : "",
+		      is_known ? left : "", is_known ? " left" : "", name);
 }
 
 void progress_doubt(struct progress *progress, size_t round, size_t nr_open, int64_t left_ns,

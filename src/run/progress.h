@@ -21,12 +21,12 @@ void progress_start(struct progress *progress, size_t rounds, size_t steps_per_r
 		    const char *noun);
 /* Call before each step, never while anything is being timed. */
 void progress_step(struct progress *progress, const char *name);
-/* In its place, where rounds overlap. left_ns is 0 if it is not known. */
-void progress_among(struct progress *progress, size_t nth, size_t count, double left_ns,
-		    const char *name);
 /* In its place, where rows leave as they settle. left_ns is 0 if it is not known. */
 void progress_doubt(struct progress *progress, size_t round, size_t nr_open, int64_t left_ns,
 		    const char *name);
 /* Likewise, for work beyond the steps. */
 PRINTF(2) void progress_show(struct progress *progress, const char *format, ...);
 void progress_clear(struct progress *progress);
+
+/* A new string: "4:09", or "1:04:09". */
+char *clock_text(double seconds);

@@ -33,6 +33,20 @@ holds kpti.json "$of"'count(0; "pipe/throughput").events | .rep_bytes >= 1024 an
 holds kpti.json "$of"'.comparisons | of("syscall/getpid") as $one | of("pipe/throughput") as $two
 	| $one.verdict == "more" and $one.events.cr3_writes == 2 and $two.events.cr3_writes == 4
 	and $two.difference == 2 * $one.difference and ($one.functions[0].name | test("entry_SYSCALL_64|sysret"))'
+# Each stack leads from an entry of the kernel, through tail calls, retpolines and switches of task.
+holds kpti.json 'all(.sides[].results[].count | select(.); .instructions == ([.calls[][3] | numbers, arrays[0]] | add // 0))'
+holds kpti.json 'any(.causes[].events; .cr3_writes > 0)'
+expect 0 syscost show kpti.json --format folded
+while read -r stack; do
+	grep -qE "^$stack [0-9]+ [0-9]+$" out || fail "there is no stack like $stack"
+done <<-'EOF'
+	syscall/getpid;entry_SYSCALL_64_after_hwframe;do_syscall_64;x64_sys_call;[_a-z0-9]*sys_getpid;__task_pid_nr_ns
+	pipe/throughput;.*;ksys_write;vfs_write;anon_pipe_write
+	process/fork;ret_from_fork_asm;ret_from_fork;schedule_tail
+	process/fork;entry_SYSCALL_64_after_hwframe;do_syscall_64;.*;do_exit;do_task_dead;__schedule;__switch_to_asm;__switch_to
+	syscall/socket;\[deferred\];[a-z_]+;.*free.*
+EOF
+! grep -E 'thunk[a-z0-9_]*;|__switch_to;.*(ret_from_fork|do_syscall_64)' out || fail "a stack goes on too far"
 holds kpti.json "$of"'.sides[0].results | of("sched/pingpong-cross").status == "skipped"'
 if have jsonschema; then
 	strict_schema >strict.json

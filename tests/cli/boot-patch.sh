@@ -22,7 +22,7 @@ build new -DPATCHED
 expect 1 syscost count --kernel "$KERNEL" --modules old/meter.ko --modules new/meter.ko --label old --label new \
 	--bench "$SYSCOST_SOURCE/tests/module/reader.c" meter syscall/getpid --fail-on more -o patch.json
 has out '1 more, 0 fewer, 1 same, 0 inconclusive (new against old)'
-has out 'meter_account +3, +1 locked'
+has out 'meter_account: +3, +1 locked'
 has out '--modules old/meter.ko --modules new/meter.ko'
 has err 'meter/read (+3 instructions, +1 locked)'
 holds patch.json '.comparisons[] | select(.name == "meter/read") | .functions == [{name: "meter_account", change: 3}]'

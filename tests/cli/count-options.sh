@@ -18,9 +18,10 @@ done <<-'EOF'
 	--kernel bzImage --kernel bzImage --fail-on slower|only 'more'
 	--kernel bzImage --only syscall/getpdi|no row matches 'syscall/getpdi'
 	--kernel bzImage --top -1|--top takes a whole number
+	--kernel bzImage --series|--series needs two sides
 	--kernel bzImage --changed|--changed needs two sides
 	--kernel bzImage --format commit|needs two sides or more
-	--kernel bzImage --format gbench|one of table, markdown, csv, json, commit, go, callgrind, not
+	--kernel bzImage --format gbench|one of table, markdown, csv, json, commit, go, callgrind, folded, not
 	--kernel bzImage --symbols absent|--symbols 'absent': No such file
 	--kernel bzImage --symbols bzImage|a bzImage has none
 	--kernel bzImage --symbols stub.map|no kernel function
@@ -39,4 +40,24 @@ has err 'version 9 of the plugin interface'
 expect 1 env MOCK_PLUGINS=1 syscost count --kernel bzImage syscall/getpid
 has err 'has not loaded the plugin'
 [[ ! -s out ]] || fail "it printed a count"
+no_mock_left
+
+# However many sides there are, as many guests run as there are CPUs. Ctrl-C ends them all.
+guests_are() {
+	local pid count=0
+
+	while read -r pid; do
+		! grep -qsx sleep "/proc/$pid/comm" || count=$((count + 1))
+	done <qemu.pids
+	((count == $1))
+}
+
+# shellcheck disable=SC2046 # several words
+MOCK_PLUGINS=1 syscost count --append mock.hang $(printf -- '--kernel bzImage %.0s' {1..9}) syscall/getpid 2>err &
+guests=$(($(nproc) < 18 ? $(nproc) : 18))
+eventually guests_are $guests
+sleep 0.5
+guests_are $guests || fail "more guests were started"
+kill -TERM $!
+expect 1 wait $!
 no_mock_left

@@ -13,6 +13,7 @@ outputs() {
 	for format in table commit markdown; do
 		syscost compare base.json new.json --format $format
 	done >all 2>err
+	syscost compare base.json new.json --full >>all 2>err
 	syscost report base.json new.json >>all 2>err
 	! have gnuplot || syscost plot base.json new.json >>all 2>err
 }
@@ -22,12 +23,12 @@ for event in locked=locked fences=fence verw=VERW cr3_writes='CR3 write' msr_acc
 	tlb_invalidations='TLB invalidation'; do
 	against "fstat(.functions.getattr -= 9 | .events.${event%=*} = 1)" 'more same'
 	first '.instructions_verdict == "fewer" and .difference == -9'
-	expect 1 syscost compare base.json new.json --fail-on more
+	expect 1 syscost compare base.json new.json --fail-on more --full
 	has out '1 more, 0 fewer, 1 same'
 	has out "syscall/fstat 409 400 -9 more more costly events, though fewer instructions: +1 ${event#*=}"
 	has err "1 of 2 rows does more work syscost: syscall/fstat (-9 instructions, +1 ${event#*=})"
 	expect 0 syscost compare base.json new.json --format commit
-	has out "syscall/fstat 409 -9 +1 ${event#*=}"
+	has out "syscall/fstat 409 -9 -2.2% +1 ${event#*=}"
 done
 verdicts 'more same' new.json base.json
 # The others decide only a tie.
@@ -53,7 +54,7 @@ against '.results[].count.functions.entry += 56 | fstat(.functions.getattr += 77
 	'inconclusive more'
 holds out '.functions == [{name: "entry", side: "new.json", rows: {"syscall/getpid": 56}}]'
 outputs
-has all 'syscall/getpid 300 +56 entry +56'
+has all 'syscall/getpid 300 +56 +18.7% entry +56'
 has all 'may be chance: entry +56'
 lacks all +833
 lacks all +777
@@ -62,15 +63,14 @@ lacks out syscall/fstat
 
 # The columns subtract, whatever the placement of code adds.
 against 'fstat(.functions.its_return_thunk += 7 | .functions.fstat -= 7)' 'fewer same'
-expect 0 syscost compare base.json new.json
+expect 0 syscost compare base.json new.json --full
 has out 'syscall/fstat 409 402 -7 fewer'
 has out 'is 409 with +7 from the placement of code'
 
 # A row that grew is put down to a function that grew.
 against 'fstat(.functions += {entry: 270, fstat: 85, getattr: 60})' 'more same'
-expect 0 syscost compare base.json new.json --format commit
-has out 'syscall/fstat 409 +15 fstat +25, getattr +20'
-lacks out entry
+expect 0 syscost compare base.json new.json
+has out 'syscall/fstat 409 +15 +3.7% fstat +25, getattr +20 entry: -30'
 if have gnuplot; then
 	expect 0 syscost plot base.json new.json -o change.svg
 	has change.svg 'fstat +25'
@@ -79,7 +79,7 @@ fi
 # A number stays with what it counts.
 against 'fstat(.functions.a_function_with_a_long_name = 9 | .events.locked = 1)' 'more same'
 expect 0 syscost compare base.json new.json --format commit
-grep -qx ' *+1 locked' out || fail "the event is not on a line of its own"
+grep -q '+1 locked' out || fail "the event is parted from its number"
 
 # The suggested command keeps all that tells the sides apart.
 counted '.side += {memory_mib: 1024, modules: "a.ko debug=1"}' >base.json

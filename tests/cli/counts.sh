@@ -7,7 +7,7 @@
 counted '.host.kernel.build_id = "1"' >base.json
 against . 'same same' --fail-on more
 against 'fstat(.functions.getattr -= 0.5)' 'fewer same' --fail-on more
-expect 0 syscost compare base.json new.json
+expect 0 syscost compare base.json new.json --full
 has out 'syscall/fstat 409 408.5 -0.5 fewer'
 
 patch='fstat(.functions.getattr += 17 | .functions.lock = 6 | .callers.lock = "getattr" | .events.locked = 2)'
@@ -16,7 +16,7 @@ first '.metric == "instructions" and .baseline == 409 and .value == 432 and .eve
 	and .events.cr3_writes == 0 and .functions == [{name: "getattr", change: 17}, {name: "lock", change: 6}]'
 holds out '.functions[0] == {name: "getattr", side: "new.json", rows: {"syscall/fstat": 17}}'
 cp new.json patched.json
-expect 1 syscost compare base.json patched.json --fail-on more
+expect 1 syscost compare base.json patched.json --fail-on more --full
 fits out
 has out 'syscall/fstat 409 432 +23 more getattr +17, lock +6 +2 locked'
 has out 'getattr +17 1 syscall/fstat'
@@ -25,7 +25,9 @@ has out 'syscost ab --kernel PATH/bzImage --kernel PATH/bzImage syscall/fstat'
 has err '1 of 2 rows does more work syscost: syscall/fstat (+23 instructions, +2 locked)'
 expect 0 syscost compare base.json patched.json --format commit
 has out '1 more, 0 fewer, 1 same, 0 inconclusive (patched.json against base.json)'
-has out 'syscall/fstat 409 +23 getattr +17, lock +6, +2 locked Kernel instructions'
+has out 'More: syscall/fstat +5.6%'
+has out 'syscall/fstat 409 +23 +5.6% getattr +17, +2 locked'
+has out 'getattr: +17 lock: +6 Kernel instructions'
 counted '.results[0] |= {name, copies, status: "failed", reason: "it crashed"}' >new.json
 expect 1 syscost compare base.json new.json --fail-on more
 has out 'it crashed'
@@ -56,8 +58,8 @@ counted "$many | .results[7].count.functions.own += 1 | .results[].count.boots =
 counted "$many | .results[].count.boots = 7" >many.json
 expect 0 syscost compare many.json new.json
 has out '1 more, 0 fewer, 39 same, 0 inconclusive'
-has out 'syscall/7 310 +1 own +1'
-has out '39 rows that are not known to have changed'
+has out 'own: +1 syscall/7 +0.3%'
+has out 'These counts have no calls'
 lacks out 'syscall/8 '
 expect 0 syscost compare many.json new.json --top 30
 has out 'syscall/8 310 310 0 same'
@@ -67,7 +69,8 @@ has out 'own 10 3.2%'
 # A row that may have changed does not differ in placement only.
 counted "$many"' | .results[].count |= (.boots = 7 | .functions.its_return_thunk = 4)
 	| fstat(varies("own"; 5)) | .host.kernel.build_id = "1"' >new.json
-expect 0 syscost compare many.json new.json
+expect 0 syscost compare many.json new.json --sort
+has out '40 rows that are not known to have changed'
 has out 'Inconclusive: syscall/0.'
 has out 'padding) differs in syscall/1,'
 
@@ -93,7 +96,7 @@ against 'fstat(del(.functions.getattr) | .functions.fstat += 40)' 'same same'
 first '.functions == [{name: "fstat", change: 0, moved: {fstat: 40, getattr: -40}}]'
 holds out '.functions == []'
 against 'fstat(del(.functions.getattr) | .functions.fstat += 57)' 'more same'
-expect 0 syscost compare base.json new.json
+expect 0 syscost compare base.json new.json --full
 has out 'fstat +17 (code moved between it and getattr)'
 verdicts 'fewer same' new.json base.json
 first '.functions[0] | .name == "fstat" and .change == -17'

@@ -82,7 +82,7 @@ nights d 12 'counted(.functions.entry = 323 | if $i >= 10 then .functions.getatt
 steps '10 more open'
 holds out '.steps[0] | (.after - .before | round) == 20 and .function == "getattr"'
 expect 1 syscost history d --fail-on more --threshold 6
-has out 'Most in getattr: syscall/a.'
+has out 'Caused by getattr: syscall/a.'
 steps '10 more null' --fail-on more --threshold 7
 
 # Fewer instructions, and two more of them locked.

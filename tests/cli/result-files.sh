@@ -78,8 +78,8 @@ sed 's/"ns_per_op": 3000/"ns_per_op": 1e999/' good.json >overflow.json
 refused overflow.json overflow
 printf '[%.0s' {1..5000} >deep.json
 refused deep.json 'limit of 64 levels'
-truncate -s 129M huge.json
-refused huge.json 'limit of 128 MiB'
+truncate -s 257M huge.json
+refused huge.json 'limit of 256 MiB'
 expect 2 syscost show - <cut.json
 has err 'standard input: it is truncated'
 

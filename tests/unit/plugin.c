@@ -38,6 +38,12 @@ static void instructions_are_told_apart(void **state)
 	assert_int_equal(KIND_OF("\xff\x37"), KIND_PLAIN); /* push */
 	assert_int_equal(KIND_OF("\x2e\xe8\x01\x02\x03\x04"), KIND_CALL);
 	assert_int_equal(KIND_OF("\x48\xcf"), KIND_IRET);
+	assert_int_equal(KIND_OF("\x48\x0f\x07"), KIND_SYSRET);
+	assert_int_equal(KIND_OF("\xf3\xc3"), KIND_RETURN);
+	assert_int_equal(KIND_OF("\x2e\xe9\x01\x02\x03\x04"), KIND_JUMP);
+	assert_int_equal(KIND_OF("\x48\x89\xa7\x01\x02\x03\x04"), KIND_SAVE_STACK);
+	assert_int_equal(KIND_OF("\x4c\x89\xa7\x01\x02\x03\x04"), KIND_PLAIN); /* %r12 */
+	assert_int_equal(KIND_OF("\x48\x8b\xa6\x01\x02\x03\x04"), KIND_LOAD_STACK);
 	assert_int_equal(KIND_OF("\xf3\x48\xa5"), KIND_REP_WRITE);
 	assert_int_equal(KIND_OF("\xf2\xae"), KIND_REP_READ);
 	assert_int_equal(KIND_OF("\x48\xa5"), KIND_PLAIN);
@@ -62,13 +68,14 @@ enum {
 };
 
 static struct follower follower;
-static struct symbols symbols;
+static struct counted_kernel kernel = { .vmlinux_fd = -1 };
 static struct block *blocks[16];
 static size_t nr_blocks;
 
 static int set_up(void **state)
 {
 	static uint64_t started;
+	static struct stacks stacks;
 	char map[] = "ffffffff81000000 T entry\nffffffff81000100 t work.isra.0\n"
 		     "ffffffff81000200 T timer\nffffffff81000300 t rcu\n"
 		     "ffffffff81000400 t callback\nffffffff81000500 T __x86_indirect_thunk_rax\n"
@@ -76,15 +83,19 @@ static int set_up(void **state)
 	struct error err;
 
 	(void)state;
-	follower = (struct follower){ .ledger = xcalloc(1, 1 << 20), .started = &started };
-	follower.ledger->spans[0] =
-		(struct landmark_span){ TEXT + TIMER, TEXT + TIMER + 1, ROLE_TIMER };
-	follower.ledger->spans[1] =
-		(struct landmark_span){ TEXT + RCU, TEXT + CALLBACK, ROLE_RUNS_RCU };
-	follower.ledger->spans[2] =
-		(struct landmark_span){ TEXT + THUNK, TEXT + THUNK + 1, ROLE_THUNK };
-	follower.ledger->nr_spans = 3;
-	return symbols_parse(&symbols, map, &err);
+	follower = (struct follower){ .ledger = xcalloc(1, sizeof(struct ledger) + (1 << 20)),
+				      .stacks = &stacks,
+				      .started = &started };
+	stacks.ledger = follower.ledger;
+	if (symbols_parse(&kernel.symbols, map, &err))
+		return -1;
+	for (const struct symbol *at = kernel.symbols.at;
+	     at < kernel.symbols.at + kernel.symbols.count; at++)
+		follower.ledger->spans[follower.ledger->nr_spans++] =
+			(struct span){ at->from, at->to, function_roles(at->name) };
+	follower.ledger->spans[TIMER >> 8].roles = ROLE_TIMER | ROLE_INTERRUPT;
+	follower.ledger->spans[RCU >> 8].roles = ROLE_RUNS_RCU;
+	return 0;
 }
 
 static int tear_down(void **state)
@@ -93,7 +104,7 @@ static int tear_down(void **state)
 	while (nr_blocks)
 		free(blocks[--nr_blocks]);
 	free(follower.ledger);
-	symbols_free(&symbols);
+	symbols_free(&kernel.symbols);
 	return 0;
 }
 
@@ -103,9 +114,9 @@ static struct block *block(uint64_t offset, size_t length, enum kind last)
 	struct block *made = xcalloc(1, sizeof(*made) + length * sizeof(*made->at));
 
 	made->length = length;
-	made->end = TEXT + offset + length;
 	for (size_t i = 0; i < length; i++)
-		made->at[i].address = TEXT + offset + i;
+		made->at[i] = (struct instruction){ TEXT + offset + i, TEXT + offset + i + 1,
+						    .kind = KIND_PLAIN };
 	made->at[length - 1].kind = last;
 	return blocks[nr_blocks++] = made;
 }
@@ -124,7 +135,7 @@ static void run(struct block *which)
 /* Compares the typical sample's part at that key. */
 static void expect(const char *key, const char *wanted)
 {
-	json_t *count = sample_count(samples_typical(follower.ledger), &symbols, 1);
+	json_t *count = sample_count(samples_typical(follower.ledger), &kernel, 1, false);
 	char *text = json_dumps(json_at(count, key), JSON_COMPACT | JSON_ENCODE_ANY);
 
 	assert_string_equal(text, wanted);
@@ -145,10 +156,10 @@ static void a_block_counts_as_far_as_it_ran(void **state)
 	expect("functions", "{\"entry\":3,\"work\":14}");
 	expect("events.locked", "1");
 	expect("callers", "{\"work\":\"entry\"}");
-	assert_true(sample_fits(samples_typical(follower.ledger), &symbols));
-	symbols.at[1].from--;
-	symbols.at[0].to--;
-	assert_false(sample_fits(samples_typical(follower.ledger), &symbols));
+	assert_true(sample_fits(samples_typical(follower.ledger), &kernel.symbols));
+	kernel.symbols.at[1].from--;
+	kernel.symbols.at[0].to--;
+	assert_false(sample_fits(samples_typical(follower.ledger), &kernel.symbols));
 }
 
 static void a_rep_is_one_instruction_even_if_interrupted(void **state)
@@ -176,8 +187,8 @@ static void only_callbacks_are_deferred_work(void **state)
 {
 	struct block *work = block(WORK, 10, KIND_PLAIN), *timer = block(TIMER, 50, KIND_PLAIN);
 	struct block *rcu = block(RCU, 7, KIND_CALL), *back = block(RCU + 7, 9, KIND_IRET);
-	struct block *thunk = block(THUNK, 2, KIND_PLAIN),
-		     *callback = block(CALLBACK, 20, KIND_PLAIN);
+	struct block *thunk = block(THUNK, 2, KIND_RETURN),
+		     *callback = block(CALLBACK, 20, KIND_RETURN);
 	struct block *const interrupt[] = { timer, rcu, thunk, callback, back };
 
 	(void)state;
@@ -197,6 +208,7 @@ static void only_callbacks_are_deferred_work(void **state)
 					    : "{\"__x86_indirect_thunk_rax\":4,\"callback\":40}");
 	}
 	expect("events.thunks", "2");
+	expect("calls", "[[0,\"__x86_indirect_thunk_rax\",2,4],[0,\"callback\",2,40]]");
 	assert_int_equal(samples_typical(follower.ledger)->seen,
 			 ROLE_TIMER | ROLE_RUNS_RCU | ROLE_THUNK);
 }

@@ -22,7 +22,7 @@ static const char *const needed[] = {
 static struct plugin *kernel_without(const char *absent)
 {
 	struct error err;
-	struct plugin *plugin = plugin_create(&err);
+	struct plugin *plugin = plugin_create(counted_kernel_create(), &err);
 	struct ledger *ledger = plugin->ledger;
 
 	ledger->interface = 1;
@@ -51,6 +51,7 @@ static void a_missing_symbol_is_named(void **state)
 		/* A kernel without the mitigations needs no thunks. */
 		assert_int_equal(proof_check_symbols(plugin, NULL, &err),
 				 strstr(needed[i], "thunk") ? 0 : -1);
+		counted_kernel_free(plugin->kernel);
 		plugin_free(plugin);
 	}
 	json_decref(host);
@@ -71,6 +72,7 @@ static void expect(enum proof_step step, uint64_t instructions, unsigned int see
 	assert_int_equal(proof_check_step(plugin, step, &err), complaint ? -1 : 0);
 	if (complaint)
 		assert_non_null(strstr(err.text, complaint));
+	counted_kernel_free(plugin->kernel);
 	plugin_free(plugin);
 }
 

@@ -56,7 +56,7 @@ static char *report(const struct document *doc, enum format format)
 
 	sides_of_document(&sides, doc);
 	view_init(&view, &sides, NAN);
-	report_view(out, &view, &(struct pick){ 0 }, format);
+	report_view(out, &view, &(struct pick){ 0 }, format, &(struct error){ 0 });
 	fclose(out);
 	return text;
 }

@@ -61,6 +61,8 @@ static void fold_thunks(struct node *root, bool code_moved, bool pooled)
 		measures_add(pooled ? &pool : &node->caller->own, &node->own);
 		remove_node(node);
 	}
+	/* So that it is matched, and its callbacks are named, even if only one side has any. */
+	node_callee(root, DEFERRED_WORK);
 	if (pooled)
 		node_callee(root, ALL_THUNKS)->own = pool;
 }

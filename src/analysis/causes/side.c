@@ -10,6 +10,8 @@
 #define FEWEST_FOR_ALL 10
 /* Of the rows that either of two causes has, the share that both have if one follows the other. */
 #define SAME_ROWS 0.5
+/* With more, that is no longer one patch, and causes share their rows by coincidence. */
+#define MOST_RESIZED 5
 
 struct order {
 	const char *number, *text;
@@ -205,8 +207,6 @@ static json_t *with_followers(json_t *sorted)
 	}
 	json_object_foreach(families, name, family)
 		json_array_extend(list, family);
-	json_array_foreach(list, index, cause)
-		json_object_del(cause, "partings");
 	return list;
 }
 
@@ -223,6 +223,7 @@ static size_t rows_with_work(const struct comparison *comparison, size_t side)
 json_t *causes_of_side(const struct change *const *changes, size_t count, size_t side, bool moved)
 {
 	AUTO_JSON *all = json_object(), *sorted = json_array();
+	size_t nr_resized = 0;
 	const char *name;
 	json_t *cause;
 
@@ -245,9 +246,15 @@ json_t *causes_of_side(const struct change *const *changes, size_t count, size_t
 			cause, "widespread",
 			json_boolean(reached >= FEWEST_FOR_ALL && reached >= NEARLY_ALL * nr_rows));
 		json_array_append(sorted, cause);
+		nr_resized += json_true_at(cause, "resized");
 	}
 	sort_by_size(sorted, "change", "function");
-	return with_followers(sorted);
+
+	json_t *list = nr_resized <= MOST_RESIZED ? with_followers(sorted) : json_incref(sorted);
+
+	json_object_foreach(all, name, cause)
+		json_object_del(cause, "partings");
+	return list;
 }
 
 json_t *causes_by_directory(const json_t *causes, const struct comparison *comparison, size_t side)

@@ -262,6 +262,8 @@ static struct rank rank_of_count(const struct change *change)
 		return (struct rank){ STANDING_BETTER, size };
 	if (change->verdict == VERDICT_SAME)
 		return (struct rank){ moved ? STANDING_SHIFTED : STANDING_STEADY, size };
+	if (json_array_size(change->causes))
+		return (struct rank){ STANDING_SHIFTED, 0 };
 	return (struct rank){ moved || change->samples_to_settle ? STANDING_LEANING
 								 : STANDING_NOISY,
 			      size };

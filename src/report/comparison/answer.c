@@ -90,11 +90,28 @@ static void add_reasons(struct blocks *blocks, const struct view *view, size_t s
 		add_note(blocks, "and %zu more reasons", sentences.count - SUMMARY_ROWS);
 }
 
+static void note_events(struct blocks *blocks, const struct view *view, size_t side)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < view->all.count; i++) {
+		const struct change *change = view->all.at[i];
+
+		count += change->side == side && change->events &&
+			 change->verdict != change->of_instructions;
+	}
+	if (count)
+		add_note(blocks, "Of those that are more, %zu gained only in costly events.",
+			 count);
+}
+
 static void add_side(struct blocks *blocks, const struct view *view, size_t side, enum room room)
 {
 	const bool alone = view->sides->count == 2;
 
 	add_tally(blocks, view->comparison, side);
+	if (room != ROOM_COMMIT)
+		note_events(blocks, view, side);
 	if (alone)
 		add_findings(blocks, view);
 	if (!has_few_rows(view, room)) {
@@ -109,9 +126,9 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 	/* The table of such a series has its causes. */
 	if (!alone && has_few_rows(view, room) && room == ROOM_SCREEN)
 		return;
-	if (alone)
+	if (alone && room != ROOM_COMMIT)
 		add_gap(blocks);
-	if (add_causes(blocks, view, side, room) || !alone)
+	if (add_causes(blocks, view, side, room) || !alone || room == ROOM_COMMIT)
 		add_gap(blocks);
 }
 
@@ -153,7 +170,7 @@ void add_count_answer(struct blocks *blocks, const struct view *view, enum room 
 	if (room == ROOM_COMMIT)
 		return;
 	if (!view_has_tables(view) && room == ROOM_SCREEN)
-		add_setting(blocks, view->comparison, false);
+		add_setting(blocks, view->comparison, true);
 	add_note(blocks, "Kernel instructions of one operation. %s",
 		 rules_of(view->metric)->caveat);
 	if (hint(view))

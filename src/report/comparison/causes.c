@@ -8,6 +8,7 @@
 
 #define INDENT "    "
 #define MOST_DIRECTORIES 6
+#define LEAST_PERCENT 0.05
 
 static const struct allowance {
 	size_t causes; /* of a single side; more sides share them */
@@ -25,6 +26,23 @@ static struct figure amount_in(double amount, enum room room)
 	return signed_text(room == ROOM_COMMIT ? round(amount) : amount);
 }
 
+/* The change that most of its rows have, or NAN. */
+static double usual_change(const json_t *cause)
+{
+	json_t *rows = json_at(cause, "rows"), *value, *other;
+	const char *name, *other_name;
+
+	json_object_foreach(rows, name, value) {
+		size_t alike = 0;
+
+		json_object_foreach(rows, other_name, other)
+			alike += json_equal(value, other) != 0;
+		if (2 * alike > json_object_size(rows))
+			return json_number_value(value);
+	}
+	return NAN;
+}
+
 /* A new string: "+142", or "-1 to -64" where the rows differ, and then the costly events. */
 static char *change_of(const json_t *cause, enum room room)
 {
@@ -37,7 +55,9 @@ static char *change_of(const json_t *cause, enum room room)
 
 	json_object_foreach(json_at(cause, "rows"), name, value)
 		other = (largest > 0 ? fmin : fmax)(other, json_number_value(value));
-	if (other != largest)
+	if (other != largest && json_true_at(cause, "widespread") && !isnan(usual_change(cause)))
+		words_add(&phrases, "mostly %s", amount_in(usual_change(cause), room).text);
+	else if (other != largest)
 		words_add(&phrases, "%s to %s", amount_in(other, room).text,
 			  amount_in(largest, room).text);
 	else if (largest != 0)
@@ -53,19 +73,22 @@ static void add_callees(struct words *phrases, const json_t *cause, enum room ro
 	const char *last = NULL;
 	struct words all = { 0 };
 
-	for (size_t i = 0; i < json_array_size(callees); i++) {
+	for (size_t i = 0; i < json_array_size(callees) && (room != ROOM_COMMIT || !i); i++) {
 		const json_t *callee = json_array_get(callees, i);
 		const double before = json_number_at(callee, "baseline_calls"),
 			     after = json_number_at(callee, "calls");
 		const char *name = json_text_at(callee, "name"),
 			   *often = after > before ? "more" : "less";
 		const struct figure amount = amount_in(json_number_at(callee, "change"), room);
-		const char *verb = before == 0 ? "now calls " : after == 0 ? "no longer calls " : NULL;
+		const char *verb = before == 0	? "now calls "
+				   : after == 0 ? "no longer calls "
+						: NULL;
 
 		if (text_is(name, json_text_at(cause, "function")))
 			words_add(&all, "runs %s often", often);
 		else if (verb)
-			words_add(&all, "%s%s (%s)", text_is(verb, last) ? "" : verb, name, amount.text);
+			words_add(&all, "%s%s (%s)", text_is(verb, last) ? "" : verb, name,
+				  amount.text);
 		else
 			words_add(&all, "calls %s %s often (%s)", name, often, amount.text);
 		last = verb;
@@ -85,7 +108,7 @@ static char *rows_of(const json_t *cause, enum room room)
 	for (size_t i = 0; i < names.count; i++) {
 		const double percent = totals_at(percents, names.at[i]);
 
-		words_add(&phrases, percent == 0 ? "%s" : "%s %s", names.at[i],
+		words_add(&phrases, fabs(percent) < LEAST_PERCENT ? "%s" : "%s %s", names.at[i],
 			  change_text(1 + percent / 100).text);
 	}
 	if (!json_true_at(cause, "widespread"))
@@ -97,13 +120,14 @@ static char *rows_of(const json_t *cause, enum room room)
 	return text;
 }
 
-static void add_cause(struct blocks *blocks, const json_t *cause, enum room room)
+static void add_cause(struct blocks *blocks, const json_t *cause, enum room room, bool is_first)
 {
 	AUTO_FREE char *title = cause_title(cause), *change = change_of(cause, room);
 	AUTO_WORDS remarks = { 0 }, within = { 0 };
 
 	add_note(blocks, "%s: %s", title, change);
-	add_callees(&remarks, cause, room);
+	if (is_first || room != ROOM_COMMIT)
+		add_callees(&remarks, cause, room);
 	json_words_at(cause, "inlined_in", &within);
 	if (within.count && room != ROOM_COMMIT) {
 		AUTO_FREE char *list = words_take_some(&within, allowances[room].callees);
@@ -127,7 +151,7 @@ static void add_directories(struct blocks *blocks, const json_t *causes, const s
 	for (size_t i = 0; i < json_array_size(directories); i++) {
 		const json_t *entry = json_array_get(directories, i);
 
-		if (fabs(json_number_at(entry, "percent")) >= 0.05)
+		if (fabs(json_number_at(entry, "percent")) >= LEAST_PERCENT)
 			words_add(&phrases, "%s %s", json_text_at(entry, "directory"),
 				  change_text(1 + json_number_at(entry, "percent") / 100).text);
 	}
@@ -150,34 +174,57 @@ static void add_inlining(struct blocks *blocks, const struct view *view, size_t 
 			words_take_some(&phrases, allowances[room].callees);
 }
 
-/* A new stall, or a little in every row, can matter more than a larger cause, and is not left out.
+/* A little in every row, a new stall, or much of a small row can matter more than a larger cause.
  */
-static bool stands_out(const json_t *cause)
+static double prominence(const json_t *cause)
 {
-	return json_true_at(cause, "widespread") || events_stall_more(json_at(cause, "events"));
+	double largest = 0;
+	const char *name;
+	json_t *value;
+
+	json_object_foreach(json_at(cause, "percent"), name, value)
+		largest = fmax(largest, fabs(json_number_value(value)));
+	return (json_true_at(cause, "widespread") ? 100 : 1) *
+	       (largest + events_stall_more(json_at(cause, "events")));
+}
+
+/* Half of the room is for the first causes, and the rest for the most prominent. */
+static void choose(struct words *chosen, const json_t *causes, size_t most)
+{
+	AUTO_JSON *others = json_object();
+
+	for (size_t i = 0; i < json_array_size(causes); i++) {
+		const json_t *cause = json_array_get(causes, i);
+
+		if (i < most / 2)
+			words_add(chosen, "%s", json_text_at(cause, "function"));
+		else
+			json_set_number(others, json_text_at(cause, "function"), prominence(cause));
+	}
+
+	AUTO_WORDS names = { 0 };
+
+	totals_names(&names, others);
+	for (size_t i = 0; i < names.count && chosen->count < most; i++)
+		words_add(chosen, "%s", names.at[i]);
 }
 
 size_t add_causes(struct blocks *blocks, const struct view *view, size_t side, enum room room)
 {
 	AUTO_JSON *causes = causes_of_side(view->shown.at, view->shown.count, side, false);
 	const size_t count = json_array_size(causes);
-	const size_t most = MAX(allowances[room].causes / (view->sides->count - 1), 2);
-	size_t reserved = 0, shown = 0;
+	AUTO_WORDS chosen = { 0 };
+	size_t shown = 0;
 	double hidden = 0;
 
-	for (size_t i = 0; i < count; i++)
-		reserved += stands_out(json_array_get(causes, i));
-	reserved = MIN(reserved, most / 2);
+	choose(&chosen, causes, MAX(allowances[room].causes / (view->sides->count - 1), 2));
 	for (size_t i = 0; i < count; i++) {
 		const json_t *cause = json_array_get(causes, i);
 
-		reserved -= reserved && stands_out(cause);
-		if (shown + reserved < most) {
-			add_cause(blocks, cause, room);
-			shown++;
-		} else {
+		if (words_have(&chosen, json_text_at(cause, "function")))
+			add_cause(blocks, cause, room, !shown++);
+		else
 			hidden = fmax(hidden, fabs(json_number_at(cause, "change")));
-		}
 	}
 	if (shown < count)
 		add_note(blocks, "and %zu more cause%s, of at most %s in a row", count - shown,

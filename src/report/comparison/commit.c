@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MOST_DIFFERENCES 4
+
 static void add_method(struct blocks *blocks, const struct view *view)
 {
 	const struct comparison *comparison = view->comparison;
@@ -87,22 +89,31 @@ static char *difference_text(const json_t *difference)
 	return xasprintf("%s: %s", name, list);
 }
 
-/* That a patched kernel is another build goes without saying, and its date helps nobody. */
-void add_setting(struct blocks *blocks, const struct comparison *comparison, bool with_builds)
+/*
+ * In brief, it leaves out that a patched kernel is another build, and when that was made. Of many
+ * sides or differences it then gives only the names.
+ */
+void add_setting(struct blocks *blocks, const struct comparison *comparison, bool in_brief)
 {
 	AUTO_JSON *differences = differences_json(comparison->results, comparison->nr_sides);
-	size_t shown = 0;
+	AUTO_WORDS names = { 0 }, texts = { 0 };
 
 	add_machine(blocks, comparison->results[0]);
 	for (size_t i = 0; i < json_array_size(differences); i++) {
-		const json_t *difference = json_array_get(differences, i);
-		const char *name = json_text_at(difference, "name");
+		const char *name = json_text_at(json_array_get(differences, i), "name");
 
-		if (with_builds ||
-		    (!text_starts(name, "kernel build") && !text_is(name, "--kernel")))
-			add_block(blocks, BLOCK_ENTRY, shown++ ? "         " : "Differs: ", NULL)
-				->tail = difference_text(difference);
+		if (in_brief && (text_starts(name, "kernel build") || text_is(name, "--kernel")))
+			continue;
+		words_add(&names, "%s", name);
+		words_give(&texts, difference_text(json_array_get(differences, i)));
 	}
+	if (in_brief && names.count &&
+	    (comparison->nr_sides > 2 || names.count > MOST_DIFFERENCES)) {
+		words_free(&texts);
+		words_give(&texts, words_join(&names, ", "));
+	}
+	for (size_t i = 0; i < texts.count; i++)
+		add_block(blocks, BLOCK_ENTRY, i ? "         " : "Differs: ", texts.at[i]);
 	if (!json_array_size(differences))
 		add_note(blocks, "Differs: nothing that the results record");
 }
@@ -156,7 +167,7 @@ void add_commit_lines(struct blocks *blocks, const struct view *view)
 	add_banners(blocks, comparison->partial, comparison->emulated);
 	layout_of(view->metric)->add_answer(blocks, view, ROOM_COMMIT);
 	add_method(blocks, view);
-	add_setting(blocks, comparison, layout_of(view->metric)->needs_tables);
+	add_setting(blocks, comparison, !layout_of(view->metric)->needs_tables);
 	for (size_t side = 1; !view->sides->paired && side < comparison->nr_sides; side++)
 		shared &= is_repeated(comparison, side);
 	for (size_t side = 0; side < (shared ? 1 : comparison->nr_sides); side++)

@@ -22,7 +22,7 @@ void add_findings(struct blocks *blocks, const struct view *view);
 size_t add_moves(struct blocks *blocks, const struct view *view, const struct changes *changes,
 		 size_t most);
 /* The baseline's machine, and what differs between the sides, in a few lines. */
-void add_setting(struct blocks *blocks, const struct comparison *comparison, bool with_builds);
+void add_setting(struct blocks *blocks, const struct comparison *comparison, bool in_brief);
 /* The causes of a side's counts, in as many lines as there is room for. Gives their number. */
 size_t add_causes(struct blocks *blocks, const struct view *view, size_t side, enum room room);
 

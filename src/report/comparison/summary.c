@@ -128,10 +128,14 @@ static void add_blame(struct table *table, const struct move *moves, size_t room
 {
 	table_column(table, "cause", NULL, COLUMN_PROSE | COLUMN_LIST | COLUMN_OPTIONAL | flags);
 	for (size_t i = 0; i < table->nr_rows; i++) {
-		const struct rules *rules = rules_of(moves[i].change->metric);
+		if (table->rows[i].nr_cells <= 1)
+			continue;
+
+		const struct change *change = moves++->change;
+		const struct rules *rules = rules_of(change->metric);
 
 		PUSH(table->rows[i].cells, table->rows[i].nr_cells)->text =
-			rules->blame ? rules->blame(moves[i].change, room) : NULL;
+			rules->blame ? rules->blame(change, room) : NULL;
 	}
 }
 
@@ -139,12 +143,16 @@ static void add_move_table(struct blocks *blocks, const struct view *view, const
 			   size_t count)
 {
 	const bool blames = rules_of(view->metric)->blame;
+	const bool by_row =
+		view->sides->series && view->sides->count > 2 && view->nr_rows <= SUMMARY_ROWS;
 	struct change_table table = { 0 };
 
-	change_column(&table, "benchmark", 0, cell_subject);
+	if (!by_row)
+		change_column(&table, "benchmark", 0, cell_subject);
 	if (view->sides->count > 2)
 		change_column(&table, "side", COLUMN_KEY, cell_side_title);
-	change_column(&table, layout_of(view->metric)->baseline_title, COLUMN_RIGHT, cell_brief);
+	change_column(&table, by_row ? "from" : layout_of(view->metric)->baseline_title,
+		      COLUMN_RIGHT, cell_brief);
 	change_column(&table, "change", COLUMN_RIGHT, cell_move);
 	if (blames) {
 		change_column(&table, "", COLUMN_RIGHT | COLUMN_OPTIONAL, cell_percent);
@@ -153,8 +161,11 @@ static void add_move_table(struct blocks *blocks, const struct view *view, const
 			      cell_interval);
 		change_column(&table, "verdict", COLUMN_OPTIONAL, cell_verdict);
 	}
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
+		if (by_row && (!i || !text_is(moves[i].change->name, moves[i - 1].change->name)))
+			table_heading(&table.table, moves[i].change->name);
 		change_row(&table, moves[i].change, false);
+	}
 
 	struct table *plain = change_table_finish(&table);
 
@@ -179,17 +190,6 @@ static size_t count_changed_rows(const struct changes *changes)
 		}
 	}
 	return count;
-}
-
-static void note_events(struct blocks *blocks, const struct changes *all)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < all->count; i++)
-		count += all->at[i]->events && all->at[i]->verdict != all->at[i]->of_instructions;
-	if (count)
-		add_note(blocks, "Of those that are more, %zu gained only in costly events.",
-			 count);
 }
 
 static void note_screening(struct blocks *blocks, const struct changes *all)
@@ -237,7 +237,6 @@ void add_findings(struct blocks *blocks, const struct view *view)
 			 "A descriptive row has no verdict: it may show drift, or other work.");
 	if (judged && !changed)
 		add_note(blocks, "No row is known to have changed.");
-	note_events(blocks, &view->all);
 	note_screening(blocks, &view->all);
 	if (hidden && judged)
 		add_note(blocks, LEFT_OUT " Of those, %zu changed.", left_out, comparison->nr_rows,
