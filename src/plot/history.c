@@ -34,10 +34,16 @@ static const char *release_of(const struct history_run *run)
 	return json_text_at(run->head->host, "kernel.release") ?: "unknown";
 }
 
+/* Within its own series. */
 static bool starts_release(const struct history *history, size_t run)
 {
-	return !run ||
-	       !text_is(release_of(&history->runs[run - 1]), release_of(&history->runs[run]));
+	const struct history_run *own = &history->runs[run], *before = own;
+
+	if (!own->place)
+		return true;
+	while ((--before)->series != own->series)
+		;
+	return !text_is(release_of(before), release_of(own));
 }
 
 static double place_of(const struct canvas *canvas, size_t run)
@@ -79,13 +85,14 @@ static void tick_dates(const struct canvas *canvas, struct axis *axis)
 	}
 }
 
-static void tick_runs(const struct canvas *canvas, struct axis *axis)
+static void tick_runs(const struct canvas *canvas, struct axis *axis, size_t series)
 {
 	const struct history *history = canvas->history;
 	const size_t stride = history->nr_runs / (canvas->by_release ? 4 * MOST_TICKS : MOST_TICKS);
 
 	for (size_t i = 0; i < history->nr_runs; i++) {
-		if (canvas->by_release && !starts_release(history, i))
+		if (history->runs[i].series != series ||
+		    (canvas->by_release && !starts_release(history, i)))
 			continue;
 		axis_tick_tail(axis, (double)i,
 			       canvas->by_release ? release_of(&history->runs[i])
@@ -197,7 +204,10 @@ static void add_panel(const struct canvas *canvas, const struct history_view *al
 		.no_dots = history->nr_runs > MOST_DOTS,
 	};
 
-	(canvas->by_date ? tick_dates : tick_runs)(canvas, &panel.x);
+	if (canvas->by_date)
+		tick_dates(canvas, &panel.x);
+	else
+		tick_runs(canvas, &panel.x, history->runs[alone->tracks[0]->points->run].series);
 	axis_cover(&panel.x, 0);
 	axis_cover(&panel.x, width_of(canvas));
 	draw_runs(canvas, &panel, *alone->tracks);
@@ -251,7 +261,7 @@ int history_chart(struct chart *chart, const struct history_view *view, struct e
 			err, "a trend plot is limited to %d rows, not %zu; pick rows with --only",
 			MOST_PANELS, count);
 	for (size_t i = 1; view->axis == HISTORY_BY_EITHER && i < history->nr_runs; i++)
-		canvas.by_release |= starts_release(history, i);
+		canvas.by_release |= history->runs[i].place && starts_release(history, i);
 	canvas.by_date = !canvas.by_release &&
 			 history->runs[history->nr_runs - 1].started_s > history->runs->started_s;
 	chart->script = "curves.gp";

@@ -70,7 +70,7 @@ if have gnuplot; then
 	has calls.svg '. write'
 	expect 0 syscost report two.json
 	has out 'Call tree'
-	has out 'write: -25'
+	has out '<b>write:</b> -25'
 	expect 0 syscost plot series.json
 	has out '+40 in side 2: entry +40'
 fi

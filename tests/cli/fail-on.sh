@@ -71,7 +71,7 @@ gate 1 'syscall/fstat seems to have grown, but it takes 4 boots' base.json quick
 # 4 of 409 instructions are just under 1%.
 against 'fstat(.functions.getattr += 4)' 'more same' --fail-on more --threshold 1
 has err '1 of 2 rows grew by no more than --threshold'
-gate 0 '' base.json new.json --fail-on more --threshold 1
+gate 0 '' base.json new.json --fail-on more --threshold 1 --full
 has out 'within the threshold, so it fails no gate'
 gate 1 'syscall/fstat (+4' base.json new.json --fail-on more --threshold 0.9
 gate 1 'syscall/fstat (+4' base.json new.json --fail-on more

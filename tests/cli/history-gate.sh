@@ -31,6 +31,12 @@ has out 'In the series with --with none.'
 has err 'syscall/a (--with none) has stepped up'
 gate 0 --ignore syscall/a
 steps '24 slower ignored' --fail-on slower --ignore syscall/a
+# Each series is drawn against its own releases, or by date if it has only one.
+nights d 36 '.host.kernel.release = ["6.6.50", "6.12.3"][$i % 2]'
+expect 0 syscost plot d --kind trend -o trend.dat
+has trend.dat UTC
+expect 0 syscost plot d --kind trend --against release -o trend.dat
+[[ $(grep -cP '^\d+\t"?6\.6\.50"?$' trend.dat) == 2 ]] || fail "the other series has its ticks"
 # A succession is one series, also if it once goes back.
 nights d 30 '.host.kernel.release = "6.\([1, 2, 1, 3, 4][$i / 6 | floor])" | if $i >= 18 then times(1.1) else . end'
 steps '18 slower open'

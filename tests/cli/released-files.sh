@@ -46,7 +46,7 @@ for file in "$SYSCOST_SOURCE"/tests/data/*/*.json; do
 	[[ ! -s lost ]] || fail "$(head -n 20 lost)"
 
 	for format in table markdown csv; do
-		expect 0 syscost show "$file" --format $format
+		expect 0 syscost show "$file" --format $format --full
 		names_rows true
 	done
 	if [[ $(jq '(.sides[0] // .).counted' "$file") == true ]]; then

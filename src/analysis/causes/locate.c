@@ -154,6 +154,8 @@ static void add_inlined(struct frames *frames, const struct frame *outer, const 
 static const struct frame *find_edit(struct frames *frames, double change)
 {
 	AUTO_JSON *by_function = json_object();
+	/* A call that has come or gone is no noise, however little it changes. */
+	const double least = json_array_size(frames->at->callees) ? 1 : COMPILER_NOISE;
 	const char *name;
 	json_t *value;
 
@@ -163,7 +165,7 @@ static const struct frame *find_edit(struct frames *frames, double change)
 
 		totals_add(by_function, outer.function, outer.change);
 		json_object_foreach(changes, name, value)
-			if (copysign(1, change) * json_number_value(value) >= COMPILER_NOISE)
+			if (copysign(1, change) * json_number_value(value) >= least)
 				add_inlined(frames, &outer, name, fabs(json_number_value(value)));
 	}
 

@@ -6,6 +6,7 @@
 enum block_kind {
 	BLOCK_NOTE,  /* a paragraph. If a line is too short for it, its tail starts another */
 	BLOCK_ENTRY, /* a tail that hangs behind its text */
+	BLOCK_ITEM,  /* a name and its tail, with its words as remarks below */
 	BLOCK_GAP,   /* in formats that do not set paragraphs apart anyway */
 	BLOCK_TABLE,
 	BLOCK_OUTLINE, /* a table of groups, names and values, which narrow text gives as a list */

@@ -144,6 +144,13 @@ static void print_block(FILE *out, const struct block *block, const struct block
 	case BLOCK_LIST:
 		print_list(out, &block->table);
 		break;
+	case BLOCK_ITEM:
+		html_print(out, "<dl><dt><b>", block->text, "</b> ");
+		html_print(out, "", block->tail, "\n");
+		for (size_t i = 0; i < block->words.count; i++)
+			html_print(out, "<dd>", block->words.at[i], "\n");
+		fputs("</dl>\n", out);
+		break;
 	case BLOCK_TITLE:
 		print_title(out, block->text, all);
 		break;

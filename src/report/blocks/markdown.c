@@ -58,6 +58,19 @@ static void print_list(FILE *out, const struct table *list)
 	fputc('\n', out);
 }
 
+static void print_item(FILE *out, const struct block *block)
+{
+	AUTO_FREE char *name = text_markdown(block->text), *tail = text_markdown(block->tail);
+
+	fprintf(out, "- **%s** %s\n", name, tail);
+	for (size_t i = 0; i < block->words.count; i++) {
+		AUTO_FREE char *remark = text_markdown(block->words.at[i]);
+
+		fprintf(out, "  - %s\n", remark);
+	}
+	fputc('\n', out);
+}
+
 void render_markdown(FILE *out, const struct blocks *blocks)
 {
 	for (const struct block *block = blocks->at; block < blocks->at + blocks->count; block++) {
@@ -67,6 +80,8 @@ void render_markdown(FILE *out, const struct blocks *blocks)
 			print_table(out, &block->table);
 		else if (block->kind == BLOCK_LIST)
 			print_list(out, &block->table);
+		else if (block->kind == BLOCK_ITEM)
+			print_item(out, block);
 		else if (block->kind != BLOCK_GAP)
 			print_paragraph(out, block->text ?: command, block->tail);
 	}

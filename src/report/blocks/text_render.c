@@ -75,11 +75,26 @@ static void print_outline(FILE *out, const struct table *table)
 	}
 }
 
+static void print_item(FILE *out, const struct block *block)
+{
+	AUTO_FREE char *line = xasprintf("%s %s", block->text, block->tail);
+	const bool fits = strlen(line) <= TEXT_WIDTH;
+
+	text_print_hanging(out, "", fits ? line : block->text);
+	if (!fits)
+		text_print_hanging(out, "    ", block->tail);
+	for (size_t i = 0; i < block->words.count; i++)
+		text_print_hanging(out, "    ", block->words.at[i]);
+}
+
 static void print_block(FILE *out, const struct block *block)
 {
 	switch (block->kind) {
 	case BLOCK_ENTRY:
 		text_print_hanging(out, block->text, block->tail);
+		break;
+	case BLOCK_ITEM:
+		print_item(out, block);
 		break;
 	case BLOCK_GAP:
 		fputc('\n', out);

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <sys/param.h>
 
-#define INDENT "    "
 #define MOST_DIRECTORIES 6
 #define LEAST_PERCENT 0.05
 
@@ -122,10 +121,12 @@ static char *rows_of(const json_t *cause, enum room room)
 
 static void add_cause(struct blocks *blocks, const json_t *cause, enum room room, bool is_first)
 {
-	AUTO_FREE char *title = cause_title(cause), *change = change_of(cause, room);
+	AUTO_FREE char *title = cause_title(cause);
+	struct block *item = add_block(blocks, BLOCK_ITEM, NULL, NULL);
 	AUTO_WORDS remarks = { 0 }, within = { 0 };
 
-	add_note(blocks, "%s: %s", title, change);
+	item->text = xasprintf("%s:", title);
+	item->tail = change_of(cause, room);
 	if (is_first || room != ROOM_COMMIT)
 		add_callees(&remarks, cause, room);
 	json_words_at(cause, "inlined_in", &within);
@@ -137,9 +138,9 @@ static void add_cause(struct blocks *blocks, const json_t *cause, enum room room
 	if (json_text_at(cause, "follows") && room != ROOM_COMMIT)
 		words_add(&remarks, "may follow from %s", json_text_at(cause, "follows"));
 	if (remarks.count)
-		add_block(blocks, BLOCK_ENTRY, INDENT, NULL)->tail = words_take(&remarks, "; ");
+		words_give(&item->words, words_take(&remarks, "; "));
 	if (allowances[room].rows)
-		add_block(blocks, BLOCK_ENTRY, INDENT, NULL)->tail = rows_of(cause, room);
+		words_give(&item->words, rows_of(cause, room));
 }
 
 static void add_directories(struct blocks *blocks, const json_t *causes, const struct view *view,

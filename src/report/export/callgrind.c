@@ -184,7 +184,8 @@ static void print_body(const struct profile *profile, const char *function)
 	}
 }
 
-static void print_row(FILE *out, const struct view *view, const struct view_row *row)
+static void print_row(FILE *out, const struct view *view, const struct view_row *row,
+		      json_t *totals)
 {
 	AUTO_JSON *files = json_object(), *lines = json_object(), *own = json_object(),
 		  *callees = json_object();
@@ -207,6 +208,8 @@ static void print_row(FILE *out, const struct view *view, const struct view_row 
 		add_tree(&profile, root, side);
 		add_spots(&profile, &spots, side);
 	}
+	for (size_t side = 0; side < profile.nr_sides; side++)
+		add_at(totals, side, count_total(view_cell(view, row, side)->count).value);
 	fputc('\n', out);
 	json_object_foreach(own, function, value)
 		print_body(&profile, function);
@@ -214,7 +217,13 @@ static void print_row(FILE *out, const struct view *view, const struct view_row 
 
 void export_callgrind(FILE *out, const struct view *view)
 {
+	AUTO_JSON *totals = json_array();
+
 	print_head(out, view->sides->doc);
 	for (size_t i = 0; i < view->nr_rows; i++)
-		print_row(out, view, &view->rows[i]);
+		print_row(out, view, &view->rows[i], totals);
+	fputs("\ntotals:", out);
+	for (size_t side = 0; side < view->sides->count; side++)
+		fprintf(out, " %.0f", EXPORTED_OPS * json_number_at_index(totals, side));
+	fputc('\n', out);
 }
