@@ -68,6 +68,7 @@ for file in "$SYSCOST_SOURCE"/tests/data/*/*.json; do
 	operands=("$file")
 	[[ $(jq 'has("sides")' "$file") == true ]] || operands+=("$file")
 	expect 0 syscost compare "${operands[@]}"
+	expect 0 syscost compare "${operands[@]}" --full
 	names_rows true
 	expect 0 syscost plot "$file" -o plot.dat
 	mv plot.dat out

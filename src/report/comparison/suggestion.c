@@ -34,9 +34,13 @@ static char *value_of(const struct view *view, size_t side, const struct side_op
 
 	if (!option->files || typed)
 		return xstrdup(option->files ? typed : saved);
+
+	/* The directories may be all that differs, so each side has a stand-in of its own. */
+	AUTO_FREE char *directory = side ? xasprintf("PATH%zu/", side + 1) : xstrdup("PATH/");
+
 	words_split(&words, saved, *option->files ? " " : "");
 	for (size_t i = 0; i < words.count; i++)
-		words_add(&placed, strstr(words.at[i], option->files) ? "PATH/%s" : "%s",
+		words_add(&placed, "%s%s", strstr(words.at[i], option->files) ? directory : "",
 			  words.at[i]);
 	return words_take(&placed, " ");
 }
@@ -49,8 +53,7 @@ static void add_option(struct words *words, const struct view *view,
 
 	for (size_t i = 0; i < view->sides->count; i++) {
 		words_give(&values, value_of(view, i, option));
-		/* The directories may be all that differs. */
-		differ |= strcmp(values.at[i], values.at[0]) || text_starts(values.at[0], "PATH/");
+		differ |= strcmp(values.at[i], values.at[0]) != 0;
 	}
 	for (size_t i = 0; i < values.count && (differ || !i); i++) {
 		if (!differ &&

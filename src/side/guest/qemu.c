@@ -51,7 +51,7 @@ static char *kernel_command_line(const struct side *side)
 		return xasprintf(BOOT_ARGUMENTS " %s", guest->append);
 	/* The emulated TSC is the host's. Any other clock is a device, and takes microseconds. */
 	return xasprintf(BOOT_ARGUMENTS " tsc=reliable tsc_early_khz=%u %s%s", guest->tsc_khz,
-			 guest->plugin ? COUNT_ARGUMENTS : "", guest->append);
+			 guest->counted ? COUNT_ARGUMENTS : "", guest->append);
 }
 
 static int check_length(const struct side *side, struct error *err)
