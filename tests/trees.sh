@@ -8,7 +8,9 @@
 # "DEPTH NAME CALLS INSTRUCTIONS [NOPS LOCKED]", and commas with a space part them. In the filter,
 # lines(...) takes "INSTRUCTIONS FUNCTION@FILE:LINE... [CALLEE CALLS]" in the same way.
 tree() {
-	jq -n --arg build "$1" --arg nodes "$2" '
+	local build=$1
+
+	jq -n --arg build "$build" --arg nodes "$2" '
 		def items: split(", ") | map([splits(" +")] | map(select(. != "") | fromjson? // .));
 		def part($i): if type == "array" then .[$i] else . // 0 end;
 		def by_name($at; $i): reduce .[] as $node ({}; .[$node[1]] += ($node[$at] | part($i)));

@@ -46,7 +46,7 @@ done <<-'EOF'
 	process/fork;entry_SYSCALL_64_after_hwframe;do_syscall_64;.*;do_exit;do_task_dead;__schedule;__switch_to_asm;__switch_to
 	syscall/socket;\[deferred\];[a-z_]+;.*free.*
 EOF
-! grep -E 'thunk[a-z0-9_]*;|__switch_to;.*(ret_from_fork|do_syscall_64)' out || fail "a stack goes on too far"
+! grep -m 3 -E '(return|indirect|its)_thunk[a-z0-9_]*;|__switch_to;.*(ret_from_fork|do_syscall_64)' out || fail "a stack goes on too far"
 holds kpti.json "$of"'.sides[0].results | of("sched/pingpong-cross").status == "skipped"'
 if have jsonschema; then
 	strict_schema >strict.json

@@ -110,7 +110,7 @@ static char *rows_of(const json_t *cause, enum room room)
 		words_add(&phrases, fabs(percent) < LEAST_PERCENT ? "%s" : "%s %s", names.at[i],
 			  change_text(1 + percent / 100).text);
 	}
-	if (!json_true_at(cause, "widespread"))
+	if (!json_true_at(cause, "widespread") || !phrases.count)
 		return words_take_some(&phrases, allowances[room].rows);
 
 	char *text = xasprintf("in nearly every row (%zu), most in %s", names.count, *phrases.at);

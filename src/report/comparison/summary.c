@@ -169,7 +169,7 @@ static void add_move_table(struct blocks *blocks, const struct view *view, const
 
 	struct table *plain = change_table_finish(&table);
 
-	if (blames) {
+	if (blames && count) {
 		add_blame(plain, moves, room_left(plain), COLUMN_NARROW);
 		add_blame(plain, moves, SIZE_MAX, COLUMN_WIDE);
 	}
