@@ -21,7 +21,7 @@ fits out
 has out 'syscall/fstat 409 432 +23 more getattr +17, lock +6 +2 locked'
 has out 'getattr +17 1 syscall/fstat'
 has out 'Counts are not time'
-has out 'syscost ab --kernel PATH/bzImage --kernel PATH2/bzImage syscall/fstat'
+has out 'syscost ab --kernel PATH/bzImage --kernel PATH2/bzImage \ syscall/fstat'
 has err '1 of 2 rows does more work syscost: syscall/fstat (+23 instructions, +2 locked)'
 expect 0 syscost compare base.json patched.json --format commit
 has out '1 more, 0 fewer, 1 same, 0 inconclusive (patched.json against base.json)'
