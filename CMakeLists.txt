@@ -49,12 +49,16 @@ library(analysis import result host stats util)
 library(run analysis worker result host stats util)
 library(count run worker result host stats util)
 library(side count run analysis import worker result host stats util)
+library(tree side count run worker result host stats util)
 library(report analysis result host stats util)
 library(plot report analysis result host stats util)
-library(cli plot report side count run analysis import worker result host stats util)
+library(cli plot report tree side count run analysis import worker result host stats util)
 
 embed(cli starter ${PROJECT_SOURCE_DIR}/tests/benches/example.c)
 embed(side far.sh ${PROJECT_SOURCE_DIR}/src/side/remote/far.sh)
+foreach(name guest small lines)
+  embed(tree ${name}.config ${PROJECT_SOURCE_DIR}/scripts/${name}.config)
+endforeach()
 
 # What QEMU loads to count instructions. It travels inside syscost.
 file(GLOB plugin_sources CONFIGURE_DEPENDS src/count/qemu/*.c)

@@ -22,7 +22,7 @@ if(TARGET syscost-static)
 endif()
 install(PROGRAMS scripts/bisect TYPE BIN RENAME syscost-bisect)
 install(FILES ${plot_scripts} DESTINATION ${CMAKE_INSTALL_DATADIR}/syscost/gnuplot)
-install(FILES scripts/playbook.yml scripts/guest.config scripts/small.config
+install(FILES scripts/playbook.yml scripts/guest.config scripts/small.config scripts/lines.config
         DESTINATION ${CMAKE_INSTALL_DATADIR}/syscost)
 install(PROGRAMS scripts/boot-with-grub DESTINATION ${CMAKE_INSTALL_DATADIR}/syscost)
 install(FILES ${manual}/syscost.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

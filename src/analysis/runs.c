@@ -173,8 +173,10 @@ static void add_samples(struct row *row, const struct result *const *runs, const
 	/* The merged result has the code of the first run. */
 	const struct row *first = result_find_row(runs[0], row->name, row->tasks);
 
-	json_object_set(row->count, COUNT_LINES, first ? json_at(first->count, COUNT_LINES) : NULL);
-	json_object_set(row->count, COUNT_SITES, first ? json_at(first->count, COUNT_SITES) : NULL);
+	for (const char *const *key = WORDS(COUNT_LINES, COUNT_SITES); *key; key++) {
+		json_object_del(row->count, *key);
+		json_object_set(row->count, *key, first ? json_at(first->count, *key) : NULL);
+	}
 }
 
 static void finish_unpaired(struct row *row)

@@ -75,6 +75,9 @@ int measurement_choose_output(struct measurement *measurement, const char *path,
 /* The part of that which has to be done again if sides are added. */
 int measurement_pace(struct measurement *measurement, const struct options *options,
 		     struct error *err);
+/* All of that for `count`, with its sides and its pick. */
+int count_prepare(struct measurement *measurement, const struct options *options, struct pick *pick,
+		  struct error *err);
 /* Claims the machines and checks the options there. Resuming sets the seed and the output. */
 int hosts_connect(struct measurement *measurement, const struct options *options,
 		  struct error *err);
@@ -87,6 +90,8 @@ int open_journal(struct journal *journal, struct measurement *measurement,
 int measurement_run(struct measurement *measurement);
 /* The part of that which makes the view, and saves. */
 int measurement_save(struct measurement *measurement, struct error *err);
+/* Only the second, for a document that has been added to. */
+int measurement_write(struct measurement *measurement, struct error *err);
 /* The end of it, for a command that gives up before. Returns the status, or a worse one. */
 int measurement_finish(struct measurement *measurement, int status);
 /* Prints what was measured, if anything, and gives the final exit status. */
@@ -101,6 +106,23 @@ void measurement_free(struct measurement *measurement);
 char *record_command(const struct options *options, bool keep_relative);
 /* A new name. They sort by time, which is the order that compare and plot read files in. */
 char *name_by_time(void);
+
+/* `try` */
+
+/* Those of its options that the command of this name has, but for the traits; then the kernels and
+ * patterns. */
+void options_for_kernels(struct options *options, const char *command, const struct options *given,
+			 unsigned int left_out, const struct words *images,
+			 const struct words *labels, const struct words *patterns);
+/* Fails if --time could not be carried out. */
+int try_check_time(const struct options *options, struct error *err);
+/* Times what a count of two kernels has found, and adds that to its document. Gives an exit status.
+ */
+int try_time(struct measurement *counted, const struct options *options, const struct words *images,
+	     const struct words *labels);
+/* Gives each side the counts that are kept in its kernel's directory, which docs then owns. */
+void counts_recall(struct plan *plan, const struct words *kernels, struct document *docs);
+void counts_keep(const struct measurement *measurement, const struct words *kernels);
 
 /* Showing */
 

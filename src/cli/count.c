@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
-static int prepare(struct measurement *measurement, const struct options *options,
-		   struct pick *pick, struct error *err)
+int count_prepare(struct measurement *measurement, const struct options *options, struct pick *pick,
+		  struct error *err)
 {
 	struct plan *plan = &measurement->plan;
 
@@ -29,7 +29,7 @@ static int count(const struct options *options)
 	AUTO_PICK pick = { 0 };
 	struct error err;
 
-	if (prepare(&measurement, options, &pick, &err))
+	if (count_prepare(&measurement, options, &pick, &err))
 		return exit_with(EXIT_USAGE, &err);
 	return measurement_conclude(&measurement, options, &pick, measurement_run(&measurement));
 }

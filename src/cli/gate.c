@@ -1,4 +1,5 @@
 /* --fail-on, for a comparison. */
+#include "analysis/reach.h"
 #include "cli/cli.h"
 
 #include <string.h>
@@ -158,6 +159,26 @@ static bool say_if_unjudged(const struct comparison *comparison, size_t side,
 	return true;
 }
 
+/* A count that never ran the patch would let any patch pass. */
+static bool say_if_unreached(const struct comparison *comparison, size_t side, const char *word)
+{
+	AUTO_JSON *reach = reach_of_side(comparison, side);
+	const enum reach outcome = reach_outcome(reach);
+	const bool was_built =
+		json_at(comparison->results[side]->side, "commit") && comparison->sides->paired;
+
+	if (outcome == REACH_NOTHING_RAN)
+		say("--fail-on %s: nothing ran the change in %s, so its cost is not known", word,
+		    comparison->labels.at[side]);
+	else if (outcome == REACH_UNKNOWN && was_built)
+		say("--fail-on %s: without lines, it is not known whether anything ran the change "
+		    "in %s",
+		    word, comparison->labels.at[side]);
+	else
+		return false;
+	return true;
+}
+
 int gate_status(const struct options *options, const struct comparison *comparison,
 		const struct pick *pick)
 {
@@ -188,6 +209,8 @@ int gate_status(const struct options *options, const struct comparison *comparis
 
 	bool failed = say_if_worse(comparison, pick, rows, word) || lines.count;
 
+	for (size_t side = 1; side < comparison->nr_sides; side++)
+		failed |= say_if_unreached(comparison, side, word);
 	for (size_t side = 1; !failed && side < comparison->nr_sides; side++)
 		failed = say_if_unjudged(comparison, side, pick, word);
 	if (!failed && unjudged)

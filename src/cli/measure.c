@@ -153,6 +153,11 @@ int measurement_save(struct measurement *measurement, struct error *err)
 	view_init(&measurement->view, &measurement->sides, NAN);
 	measurement->view.command = measurement->local_command;
 	measurement->view.typed = measurement->typed;
+	return measurement_write(measurement, err);
+}
+
+int measurement_write(struct measurement *measurement, struct error *err)
+{
 	if (!measurement->output)
 		return 0;
 

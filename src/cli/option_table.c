@@ -4,6 +4,7 @@
 #include "result/store.h"
 #include "run/plan.h"
 #include "side/guest/guest.h"
+#include "tree/tree.h"
 #include "worker/agent/setting.h"
 #include "worker/scratch.h"
 
@@ -164,6 +165,20 @@ const struct option_entry option_table[NR_OPTIONS] = {
 	[OPT_SERIES] = { "series", NULL,
 			 .help = "of counts: set each side against the one before, not against the "
 				 "first" },
+	[OPT_EACH] = { "each", NULL,
+		       .help = "set each commit of the range against the one before" },
+	[OPT_CONFIG] = { "config", "FILE",
+			 "build with this configuration and guest.config, and not a small one",
+			 .traits = NAMES_FILES, .secret = SECRET_FILE },
+	[OPT_BUILD] = { "build", "CMD",
+			"build by this shell command, in a copy of the tree that has --config or "
+			"else your .config",
+			.traits = NAMES_FILES, .secret = SECRET_COMMAND },
+	[OPT_IMAGE] = { "image", "PATH", .help = "what that leaves (default " DEFAULT_IMAGE ")",
+			.usual = DEFAULT_IMAGE },
+	[OPT_TIME] = { "time", NULL,
+		       .help = "then time the rows that moved or run the change, in guests or on "
+			       "--host" },
 	[OPT_THRESHOLD] = { "threshold", "PERCENT",
 			    "the smallest change that matters; the default is 1%, and 0 for counts",
 			    .traits = FREE_ON_RESUME | SENT_JOINTLY, .parse = parse_percent, 0,

@@ -66,6 +66,12 @@ json_t *sample_addresses(const struct sample_head *sample, const struct symbols 
 /* Gives the result its code, and turns the addresses of its counts into lines and sites. */
 void code_describe(struct result *result, const struct counted_kernel *kernel, struct side *side);
 
+/*
+ * Which of these lines, {"file": [line, ...]}, hold code, whether or not anything ran it:
+ * {"file": {"line": {"function", "symbols": {"name": null}}}}. NULL if that cannot be found out.
+ */
+json_t *code_at_lines(const struct counted_kernel *kernel, json_t *lines, struct error *err);
+
 /* A kernel has to show that it can be counted, since nothing in a wrong count gives it away. */
 
 /* host is what the guest has said about itself. */

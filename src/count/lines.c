@@ -132,10 +132,11 @@ static int add_source(struct result *result, const struct counted_kernel *kernel
 	}
 	if (!places.nr_addresses)
 		return 0;
+	places_start(&places, result->code);
 	if (check_build(result, kernel, err) || places_find(&places, kernel, side, err))
 		return -1;
 	for (size_t i = 0; i < result->nr_rows; i++)
-		if (result->rows[i].count)
+		if (json_at(result->rows[i].count, COUNT_ADDRESSES))
 			add_lines(result->rows[i].count, &places);
 	json_object_set(result->code, "names", places.names);
 	json_object_set(result->code, "places", places.list);
@@ -159,11 +160,12 @@ void code_describe(struct result *result, const struct counted_kernel *kernel, s
 {
 	struct error err;
 
-	result->code = json_pack("{so sn sn}", "sizes", sizes_of(result, &kernel->symbols), "names",
-				 "places");
+	/* It has some if its counts began with those of an earlier run. */
+	result->code = result->code ?: json_pack("{s{} sn sn}", "sizes", "names", "places");
+	json_object_update_new(json_at(result->code, "sizes"), sizes_of(result, &kernel->symbols));
 	if (add_source(result, kernel, side, &err))
-		notices_add(&result->notices, "no-lines", "there are no files and lines, since %s",
-			    err.text);
+		notices_add(&result->notices, NOTICE_NO_LINES,
+			    "there are no files and lines, since %s", err.text);
 	for (size_t i = 0; i < result->nr_rows; i++)
 		json_object_del(result->rows[i].count, COUNT_ADDRESSES);
 }

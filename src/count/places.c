@@ -159,6 +159,27 @@ static size_t add_place(struct places *places, const size_t place[PLACE_WIDTH])
 	return number;
 }
 
+void places_start(struct places *places, const json_t *code)
+{
+	const json_t *names = json_at(code, "names"), *list = json_at(code, "places");
+
+	places->names = json_array();
+	places->list = json_array();
+	places->name_numbers = json_object();
+	places->place_numbers = json_object();
+	for (size_t i = 0; i < json_array_size(names); i++) {
+		number_in(places->name_numbers, json_string_value(json_array_get(names, i)), i);
+		json_array_append(places->names, json_array_get(names, i));
+	}
+	for (size_t at = 0; at < json_array_size(list); at += PLACE_WIDTH) {
+		size_t place[PLACE_WIDTH];
+
+		for (size_t i = 0; i < PLACE_WIDTH; i++)
+			place[i] = (size_t)json_number_at_index(list, at + i);
+		add_place(places, place);
+	}
+}
+
 /* A new string with its final slash, or NULL. */
 static char *find_tree(char **text)
 {
@@ -186,10 +207,8 @@ int places_find(struct places *places, const struct counted_kernel *kernel, stru
 	AUTO_FREE char *tree = find_tree(&text);
 	AUTO_JSON *by_path = json_object();
 
-	places->names = json_array();
-	places->list = json_array();
-	places->name_numbers = json_object();
-	places->place_numbers = json_object();
+	if (!places->names)
+		places_start(places, NULL);
 	places->of_addresses = xcalloc(places->nr_addresses, sizeof(size_t));
 	for (size_t i = 0; i < places->nr_addresses; i++) {
 		const struct symbol *symbol = symbols_find(&kernel->symbols, places->addresses[i]);

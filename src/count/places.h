@@ -14,6 +14,8 @@ struct places {
 
 #define AUTO_PLACES AUTO(places_free) struct places
 
+/* Optional: those that counts already refer to keep their numbers. */
+void places_start(struct places *places, const json_t *code);
 /* Give it the addresses first, in any order. Other threads may run while the side waits. */
 int places_find(struct places *places, const struct counted_kernel *kernel, struct side *side,
 		struct error *err);

@@ -237,7 +237,8 @@ json_t *counts_merge(const json_t *counts)
 	json_object_set_new(merged, "ranges", ranges);
 	json_set_text(merged, COUNT_PROGRAM, program);
 	json_object_set_new(merged, COUNT_CALLS, merge_trees(counts, middle));
-	json_object_set(merged, COUNT_ADDRESSES, json_at(middle, COUNT_ADDRESSES));
+	for (const char *const *key = WORDS(COUNT_ADDRESSES, COUNT_LINES, COUNT_SITES); *key; key++)
+		json_object_set(merged, *key, json_at(middle, *key));
 	return merged;
 }
 

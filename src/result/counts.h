@@ -78,7 +78,7 @@ void count_add_deferred(json_t *count, const json_t *deferred);
 void count_allow_for_sheaves(json_t *count);
 /*
  * From an array of counts of different boots: the median one, with the ranges of all. Or NULL.
- * Lines and sites refer to the code of their own result, and are left to the caller.
+ * Lines and sites still refer to the code of that one's result.
  */
 json_t *counts_merge(const json_t *counts);
 

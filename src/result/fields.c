@@ -135,6 +135,7 @@ const struct field result_fields[] = {
 	{ RESULT(filesystem, OBJECT), .use = USE_KEPT },
 	{ RESULT(imported, OBJECT) },
 	{ RESULT(code, OBJECT), .use = USE_KEPT },
+	{ RESULT(patch, OBJECT) },
 	{ 0 },
 };
 

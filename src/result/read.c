@@ -260,6 +260,7 @@ static void read_sides(struct reader *reader, const json_t *root, struct documen
 	const json_t *sides = read_typed(reader, root, "sides", JSON_ARRAY);
 
 	doc->paired = true;
+	doc->timed = read_object(reader, root, "timed");
 	doc->series = read_flag(reader, root, "series");
 	doc->threshold = read_number(reader, root, "threshold", (struct range){ 0, 1 });
 	if (json_array_size(sides) < 2 || json_array_size(sides) > MAX_RESULT_SIDES)

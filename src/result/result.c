@@ -292,6 +292,8 @@ static void result_free(struct result *result)
 
 void document_free(struct document *doc)
 {
+	json_decref(doc->timed);
+	doc->timed = NULL;
 	for (size_t i = 0; i < doc->nr_results; i++)
 		result_free(&doc->results[i]);
 	free(doc->results);

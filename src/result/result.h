@@ -86,8 +86,9 @@ struct result {
 	json_t *tool;	    /* {"version", "compiler", "libc"} */
 	json_t *host;	    /* from host_describe() */
 	json_t *filesystem; /* from host_filesystem() */
-	json_t *side; /* how the workers were started: {"wrap", "with", "kernel", "append", ...} */
-	json_t *code; /* of a counted kernel: see code.h */
+	json_t *side;  /* how the workers were started: {"wrap", "with", "kernel", "append", ...} */
+	json_t *code;  /* of a counted kernel: see code.h */
+	json_t *patch; /* if syscost has built that: see patch.h */
 	json_t *imported; /* what an imported report said besides its figures: {"format", "runs"} */
 	json_t *pace;	  /* {"batch_ms", "deferred_ms"} */
 	double seed;
@@ -110,6 +111,7 @@ struct document {
 	struct result *results;
 	size_t nr_results;
 	bool paired;
+	json_t *timed;	  /* after a count: the comparison of times, without its sides */
 	bool series;	  /* each side is compared with the one before */
 	double threshold; /* of a comparison, as a fraction: 0.01 */
 };

@@ -91,6 +91,7 @@ json_t *document_json(const struct document *doc, json_t *findings)
 	json_t *object = versioned_object(), *sides = json_array();
 
 	json_object_update(object, findings);
+	json_object_set(object, "timed", doc->timed);
 	for (size_t i = 0; i < doc->nr_results; i++)
 		json_array_append_new(sides, result_json(&doc->results[i]));
 	json_object_set_new(object, "sides", sides);

@@ -195,15 +195,51 @@ static void plan_boot(struct pool *pool, size_t side, size_t most_shares)
 	pool->steps += count;
 }
 
+/* The program of a --command may have changed since. */
+static void take_earlier(struct pool *pool, size_t side)
+{
+	const struct result *earlier = pool->schedule->plan->sides[side].earlier;
+	struct result *result = &pool->schedule->doc->results[side];
+
+	result->host = json_incref(earlier->host);
+	result->tool = json_incref(earlier->tool);
+	result->filesystem = json_incref(earlier->filesystem);
+	result->code = json_incref(earlier->code);
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		struct row *row = &result->rows[i];
+		const struct row *old = row_is_command(row)
+						? NULL
+						: result_find_row(earlier, row->name, row->tasks);
+		size_t *lacking = &pool->lacking[cell_of(pool, side, i)];
+
+		if (old && old->status == ROW_SKIPPED) {
+			row_abandon(row, ROW_SKIPPED, old->reason);
+			*lacking = 0;
+		} else if (old && old->count) {
+			pool->counts[cell_of(pool, side, i)] = json_pack("[O]", old->count);
+			row->count = json_incref(old->count);
+			row->facts = json_incref(old->facts);
+			notices_merge(&row->notices, &old->notices);
+			*lacking -= MIN(*lacking, (size_t)count_boots(old->count));
+		}
+	}
+}
+
 static void plan_first_wave(struct pool *pool)
 {
 	const struct plan *plan = pool->schedule->plan;
+	size_t nr_new = 0;
 
 	for (size_t i = 0; i < plan->nr_sides * plan->nr_rows; i++)
 		pool->lacking[i] = plan->pace.rounds;
+	for (size_t side = 0; side < plan->nr_sides; side++) {
+		if (plan->sides[side].earlier)
+			take_earlier(pool, side);
+		nr_new += !plan->sides[side].earlier;
+	}
 	for (size_t round = 0; round < plan->pace.rounds; round++)
 		for (size_t side = 0; side < plan->nr_sides; side++)
-			plan_boot(pool, side, pool->nr_cpus / (plan->pace.rounds * plan->nr_sides));
+			plan_boot(pool, side, pool->nr_cpus / (plan->pace.rounds * MAX(nr_new, 1)));
 }
 
 static void want_boots(struct pool *pool, size_t side, const struct row *row, size_t needed)

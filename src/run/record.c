@@ -62,6 +62,7 @@ void record_start(struct document *doc, const struct plan *plan)
 		record_effort(result, plan);
 		result->emulated = plan->sides[i].emulated && !plan->counting;
 		result->side = json_incref(plan->sides[i].description);
+		result->patch = json_incref(plan->sides[i].patch);
 		for (size_t j = 0; j < plan->nr_rows; j++)
 			start_row(result, &plan->rows[j]);
 	}

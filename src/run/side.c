@@ -17,6 +17,7 @@ void side_free(struct side *side)
 	free(side->label);
 	words_free(&side->last_words);
 	json_decref(side->description);
+	json_decref(side->patch);
 }
 
 static void release(struct side *side)

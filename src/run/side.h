@@ -72,7 +72,9 @@ struct side {
 	const char *cpus;
 	unsigned int nr_cpus; /* what --copies all means */
 	bool emulated;
-	json_t *description; /* for the result's "side" */
+	json_t *description;	      /* for the result's "side" */
+	json_t *patch;		      /* likewise */
+	const struct result *earlier; /* a count of the same rows to go on from, or NULL */
 
 	pthread_mutex_t
 		*turn; /* held by the thread that serves it, except while it waits; or NULL */

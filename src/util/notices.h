@@ -11,6 +11,7 @@
 #define NOTICE_EMULATED "emulated"
 #define NOTICE_COUNTED "counted"
 #define NOTICE_EMULATED_CPU "emulated-cpu"
+#define NOTICE_NO_LINES "no-lines"
 #define NOTICE_LOAD "load"
 #define NOTICE_STEAL "steal"
 #define NOTICE_CONTENTION "contention"

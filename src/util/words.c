@@ -22,6 +22,12 @@ void words_add_once(struct words *words, const char *word)
 		words_add(words, "%s", word);
 }
 
+void words_add_all(struct words *words, const char *const *list)
+{
+	for (; *list; list++)
+		words_add(words, "%s", *list);
+}
+
 void words_append(struct words *words, const struct words *more)
 {
 	for (size_t i = 0; i < more->count; i++)

@@ -14,6 +14,10 @@ struct words {
 
 #define AUTO_WORDS AUTO(words_free) struct words
 
+/* A list that NULL ends, as an argument. */
+#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+void words_add_all(struct words *words, const char *const *list);
 PRINTF(2) void words_add(struct words *words, const char *format, ...);
 /* Adds the string itself, which the list will free. */
 void words_give(struct words *words, char *word);

@@ -1,6 +1,7 @@
 /* The causes of all rows of a side, each told once. */
 #include "analysis/causes/causes.h"
 #include "analysis/metrics/instructions.h"
+#include "analysis/reach.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 /* Of the rows that either of two causes has, the share that both have if one follows the other. */
 #define SAME_ROWS 0.5
 /* With more, that is no longer one patch, and causes share their rows by coincidence. */
-#define MOST_RESIZED 5
+#define MOST_EDITED 5
 
 struct order {
 	const char *number, *text;
@@ -144,6 +145,12 @@ static double shared_rows(const json_t *a, const json_t *b)
 	       ((double)(json_object_size(json_at(a, "rows")) + json_object_size(others)) - both);
 }
 
+/* The patch says so if it is known, and otherwise the length of its code. */
+static bool is_edited(const json_t *cause)
+{
+	return json_true_at(cause, json_is_null(json_at(cause, "edited")) ? "resized" : "edited");
+}
+
 static bool parts_earlier(const json_t *cause, const json_t *other)
 {
 	const char *row;
@@ -168,10 +175,10 @@ static json_t *leader_of(json_t *sorted, json_t *cause, const json_t *followers)
 	json_t *leader = cause;
 	double best = SAME_ROWS;
 
-	for (size_t i = json_array_size(sorted); !json_true_at(cause, "resized") && i--;) {
+	for (size_t i = json_array_size(sorted); !is_edited(cause) && i--;) {
 		json_t *other = json_array_get(sorted, i);
 		const bool may_lead =
-			json_true_at(other, "resized") ||
+			is_edited(other) ||
 			(!json_object_get(followers, json_text_at(other, "function")) &&
 			 parts_earlier(other, cause));
 		const double share = may_lead ? shared_rows(cause, other) : 0;
@@ -223,7 +230,7 @@ static size_t rows_with_work(const struct comparison *comparison, size_t side)
 json_t *causes_of_side(const struct change *const *changes, size_t count, size_t side, bool moved)
 {
 	AUTO_JSON *all = json_object(), *sorted = json_array();
-	size_t nr_resized = 0;
+	size_t nr_edited = 0;
 	const char *name;
 	json_t *cause;
 
@@ -245,12 +252,15 @@ json_t *causes_of_side(const struct change *const *changes, size_t count, size_t
 		json_object_set_new(
 			cause, "widespread",
 			json_boolean(reached >= FEWEST_FOR_ALL && reached >= NEARLY_ALL * nr_rows));
+		json_object_set_new(
+			cause, "edited",
+			cause_is_edited(cause, side_patch(changes[0]->comparison, side)));
 		json_array_append(sorted, cause);
-		nr_resized += json_true_at(cause, "resized");
+		nr_edited += is_edited(cause);
 	}
 	sort_by_size(sorted, "change", "function");
 
-	json_t *list = nr_resized <= MOST_RESIZED ? with_followers(sorted) : json_incref(sorted);
+	json_t *list = nr_edited <= MOST_EDITED ? with_followers(sorted) : json_incref(sorted);
 
 	json_object_foreach(all, name, cause)
 		json_object_del(cause, "partings");

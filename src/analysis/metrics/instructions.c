@@ -1,6 +1,7 @@
 #include "analysis/metrics/instructions.h"
 
 #include "analysis/causes/causes.h"
+#include "analysis/reach.h"
 #include "result/derived.h"
 
 #include <math.h>
@@ -117,6 +118,20 @@ static enum verdict verdict_with_events(const struct change *change)
 		       : change->of_instructions;
 }
 
+/*
+ * Where the row runs nothing that a patch has changed, both sides run the same code. So a boot of
+ * each is two of that, and if they agree in every function, the count has repeated.
+ */
+static bool repeats_across_patch(const struct change *change, json_t *functions)
+{
+	const struct estimate before = count_total(change->baseline->count),
+			      after = count_total(change->row->count);
+
+	return side_patch(change->comparison, change->side) && before.low == before.high &&
+	       after.low == after.high && !json_object_size(functions) &&
+	       !change_meets_patch(change);
+}
+
 static void judge(struct change *change, const struct comparison *comparison)
 {
 	const json_t *base = change->baseline->count, *count = change->row->count;
@@ -134,7 +149,8 @@ static void judge(struct change *change, const struct comparison *comparison)
 	if (counts_are_apart(count_total(base), after))
 		change->of_instructions =
 			change->difference.value > 0 ? VERDICT_MORE : VERDICT_FEWER;
-	else if (count_is_exact(base) && count_is_exact(count))
+	else if ((count_is_exact(base) && count_is_exact(count)) ||
+		 repeats_across_patch(change, functions))
 		change->of_instructions = VERDICT_SAME;
 	else
 		change->of_instructions = VERDICT_INCONCLUSIVE;
@@ -185,6 +201,8 @@ static void check_boots(struct change *change, const json_t *rows, size_t needed
 					   "chance, and there are %zu",
 					   needed, change->samples);
 	} else if (!change_is_settled(change)) {
+		if (change->samples < 2 && change_meets_patch(change))
+			change->samples_to_settle = 2;
 		change->reason = xstrdup(change->samples > 1
 						 ? "the counts vary by as much as they differ"
 						 : "one boot cannot show whether a count repeats");

@@ -1,5 +1,6 @@
 /* What a comparison of counts opens with, and by default all that it says. */
 #include "analysis/metrics/instructions.h"
+#include "analysis/reach.h"
 #include "report/comparison/comparison.h"
 #include "report/layout.h"
 #include "result/counts.h"
@@ -108,11 +109,15 @@ static void note_events(struct blocks *blocks, const struct view *view, size_t s
 static void add_side(struct blocks *blocks, const struct view *view, size_t side, enum room room)
 {
 	const bool alone = view->sides->count == 2;
+	const char *subject = json_text_at(view->sides->at[side].result->side, "subject");
+	AUTO_JSON *reach = reach_of_side(view->comparison, side);
 
+	if (subject && !alone)
+		add_note(blocks, "%s %s", view->sides->at[side].label, subject);
 	add_tally(blocks, view->comparison, side);
 	if (room != ROOM_COMMIT)
 		note_events(blocks, view, side);
-	if (alone)
+	if (alone && reach_outcome(reach) != REACH_NOTHING_RAN)
 		add_findings(blocks, view);
 	if (!has_few_rows(view, room)) {
 		add_rows_with(blocks, view, side, VERDICT_MORE);
@@ -124,17 +129,27 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 	else if (alone)
 		add_moves(blocks, view, &view->shown, SIZE_MAX);
 	/* The table of such a series has its causes. */
-	if (!alone && has_few_rows(view, room) && room == ROOM_SCREEN)
+	if (!alone && !reach && has_few_rows(view, room) && room == ROOM_SCREEN)
 		return;
 	if (alone && room != ROOM_COMMIT)
 		add_gap(blocks);
-	if (add_causes(blocks, view, side, room) || !alone || room == ROOM_COMMIT)
+	if (add_causes(blocks, view, side, room) && reach && alone && room != ROOM_COMMIT)
+		add_gap(blocks);
+	add_reach(blocks, reach, room);
+	if (blocks->at[blocks->count - 1].kind != BLOCK_GAP)
 		add_gap(blocks);
 }
 
-/* What would give better causes, if there are any; or NULL. */
+/* What would give a better answer, or NULL. */
 static const char *hint(const struct view *view)
 {
+	for (size_t side = 1; side < view->sides->count; side++) {
+		AUTO_JSON *reach = reach_of_side(view->comparison, side);
+
+		if (reach_outcome(reach) == REACH_NOTHING_RAN)
+			return "'syscost starter' prints a row to fill in, for --bench; --config "
+			       "takes another configuration.";
+	}
 	for (size_t i = 0; i < view->shown.count; i++) {
 		const struct change *change = view->shown.at[i];
 
@@ -167,6 +182,7 @@ void add_count_answer(struct blocks *blocks, const struct view *view, enum room 
 			add_moves(blocks, view, &view->shown, SIZE_MAX);
 		add_gap(blocks);
 	}
+	add_timed(blocks, view);
 	if (room == ROOM_COMMIT)
 		return;
 	if (!view_has_tables(view) && room == ROOM_SCREEN)
@@ -178,7 +194,10 @@ void add_count_answer(struct blocks *blocks, const struct view *view, enum room 
 	if (!view_has_tables(view) && room == ROOM_SCREEN)
 		add_note(blocks,
 			 "--full gives all rows, and --function NAME its callers and lines.");
-	add_timing_command(blocks, view);
+	if (!side_patch(view->comparison, 1))
+		add_timing_command(blocks, view);
+	else if (!sides->paired->timed && sides->count == 2)
+		add_note(blocks, "--time goes on to time the rows that moved.");
 	if (view_has_tables(view))
 		add_gap(blocks);
 }

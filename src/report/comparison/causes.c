@@ -125,7 +125,7 @@ static void add_cause(struct blocks *blocks, const json_t *cause, enum room room
 	struct block *item = add_block(blocks, BLOCK_ITEM, NULL, NULL);
 	AUTO_WORDS remarks = { 0 }, within = { 0 };
 
-	item->text = xasprintf("%s:", title);
+	item->text = xasprintf(json_true_at(cause, "edited") ? "%s, edited:" : "%s:", title);
 	item->tail = change_of(cause, room);
 	if (is_first || room != ROOM_COMMIT)
 		add_callees(&remarks, cause, room);

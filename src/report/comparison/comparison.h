@@ -23,6 +23,10 @@ size_t add_moves(struct blocks *blocks, const struct view *view, const struct ch
 		 size_t most);
 /* The baseline's machine, and what differs between the sides, in a few lines. */
 void add_setting(struct blocks *blocks, const struct comparison *comparison, bool in_brief);
+/* Which rows run a side's patch, and what of it none does. reach is from reach_of_side(). */
+void add_reach(struct blocks *blocks, const json_t *reach, enum room room);
+/* The times that were taken after a count, beside its instructions. */
+void add_timed(struct blocks *blocks, const struct view *view);
 /* The causes of a side's counts, in as many lines as there is room for. Gives their number. */
 size_t add_causes(struct blocks *blocks, const struct view *view, size_t side, enum room room);
 

@@ -1,6 +1,7 @@
 /* The command that would time what a count has found. */
 #include "analysis/metrics/instructions.h"
 #include "report/comparison/comparison.h"
+#include "report/report.h"
 #include "result/conditions.h"
 #include "result/counts.h"
 
@@ -75,8 +76,7 @@ static void add_own_rows(struct words *words, const struct result *result)
 	}
 }
 
-/* Those with new stalls or the largest share first, since timing finds them soonest. */
-static void moved_rows(struct words *names, const struct changes *changes)
+void moved_rows(struct words *names, const struct changes *changes)
 {
 	AUTO_JSON *shares = json_object();
 	const struct change *cause;

@@ -1,11 +1,28 @@
 /* A comparison as JSON and CSV. */
 #include "analysis/causes/causes.h"
 #include "analysis/metrics/instructions.h"
+#include "analysis/reach.h"
 #include "analysis/unixbench_contrasts.h"
 #include "report/head.h"
 #include "report/layout.h"
 
 #include <string.h>
+
+static void add_reach_keys(json_t *root, const struct comparison *comparison)
+{
+	AUTO_JSON *all = json_array(), *outcomes = json_object();
+
+	for (size_t side = 1; side < comparison->nr_sides; side++) {
+		AUTO_JSON *reach = reach_of_side(comparison, side);
+
+		json_array_extend(all, reach);
+		if (reach)
+			json_set_text(outcomes, comparison->labels.at[side],
+				      reach_name(reach_outcome(reach)));
+	}
+	json_object_set(root, "reach", json_object_size(outcomes) ? all : json_null());
+	json_object_set(root, "reached", json_object_size(outcomes) ? outcomes : json_null());
+}
 
 void add_count_keys(json_t *root, const struct view *view)
 {
@@ -26,6 +43,7 @@ void add_count_keys(json_t *root, const struct view *view)
 			json_decref(lists[i]);
 		}
 	}
+	add_reach_keys(root, view->comparison);
 }
 
 static json_t *geomean_json(const struct comparison *comparison, const struct geomean *mean)

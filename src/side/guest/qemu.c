@@ -67,7 +67,7 @@ static int check_length(const struct side *side, struct error *err)
 			 length - guest->image.longest_command_line);
 }
 
-static int check_kvm(struct error *err)
+int qemu_check_kvm(struct error *err)
 {
 	if (!access(KVM_DEVICE, R_OK | W_OK))
 		return 0;
@@ -86,17 +86,22 @@ static int add_users_arguments(struct words *argv, const struct guest *guest, st
 	return 0;
 }
 
+int qemu_check_installed(struct error *err)
+{
+	AUTO_FREE char *program = find_qemu();
+
+	return program ? 0
+		       : error_set(err, "a guest needs " QEMU ", which is not in PATH; install "
+							      "qemu-system-x86 or " RED_HATS_QEMU);
+}
+
 int qemu_check(const struct side *side, struct error *err)
 {
 	AUTO_WORDS argv = { 0 };
-	AUTO_FREE char *program = find_qemu();
-	int ret = add_users_arguments(&argv, side->settings, err) ?: check_length(side, err);
+	int ret = add_users_arguments(&argv, side->settings, err) ?: check_length(side, err) ?: qemu_check_installed(err);
 
-	if (!ret && !program)
-		ret = error_set(err, "--kernel needs " QEMU ", which is not in PATH; install "
-				     "qemu-system-x86 or " RED_HATS_QEMU);
 	if (!ret && !side->emulated)
-		ret = check_kvm(err);
+		ret = qemu_check_kvm(err);
 	return ret;
 }
 

@@ -40,7 +40,7 @@ static bool is_own(const char *path)
 	return !stat(path, &st) && st.st_uid == geteuid();
 }
 
-static char *find_root(struct error *err)
+char *cache_root(struct error *err)
 {
 	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
 	AUTO_WORDS places = { 0 };
@@ -54,7 +54,7 @@ static char *find_root(struct error *err)
 	for (size_t i = 0; !root && i < places.count; i++)
 		root = is_usable(places.at[i]) ? xstrdup(places.at[i]) : NULL;
 	if (!root)
-		error_format(err, "--bench cannot keep a program in %s; set XDG_CACHE_HOME",
+		error_format(err, "syscost cannot keep what it builds in %s; set XDG_CACHE_HOME",
 			     places.at[0]);
 	return root;
 }
@@ -109,7 +109,7 @@ char *cache_get(uint64_t key, const char *program,
 		int (*make)(const char *dir, void *context, struct error *err), void *context,
 		struct error *err)
 {
-	AUTO_FREE char *root = find_root(err);
+	AUTO_FREE char *root = cache_root(err);
 	char *path = root ? xasprintf("%s/" PREFIX "%016" PRIx64, root, key) : NULL;
 	const bool is_there = path && !utimensat(AT_FDCWD, path, NULL, 0);
 	AUTO_FREE char *seal = is_there ? seal_of(path, program) : NULL;

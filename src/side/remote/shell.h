@@ -42,6 +42,5 @@ void shell_close(struct shell *shell, int64_t patience_ns);
  */
 int shell_run(struct shell *shell, struct exchange *exchange, const char *const *argv,
 	      struct error *err);
-#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 /* Sends the bytes to the command that is running, from inside hear(). */
 void shell_feed(struct shell *shell, const char *bytes, size_t size);

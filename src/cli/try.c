@@ -1,0 +1,264 @@
+#include "cli/cli.h"
+#include "side/guest/guest.h"
+#include "tree/tree.h"
+#include "util/spawn.h"
+#include "worker/own.h"
+
+#include <string.h>
+
+/* With so few rows, a second boot of them all costs no more than one of those that need it. */
+#define FEW_ROWS_TO_BOOT 32
+
+struct trial {
+	struct revisions revisions;
+	struct words patterns;
+	struct words kernels, images, labels;
+	json_t *patches; /* for each side; null where it is not known */
+};
+
+static void trial_free(struct trial *trial)
+{
+	revisions_free(&trial->revisions);
+	words_free(&trial->patterns);
+	words_free(&trial->kernels);
+	words_free(&trial->images);
+	words_free(&trial->labels);
+	json_decref(trial->patches);
+}
+
+static const struct command *command_named(const char *name)
+{
+	const struct command *const *at = commands_all();
+
+	while (strcmp((*at)->name, name))
+		at++;
+	return *at;
+}
+
+static bool has_option(const struct command *command, enum option_id id)
+{
+	for (size_t i = 0; command->options[i]; i++)
+		if (command->options[i] == id)
+			return true;
+	return false;
+}
+
+void options_for_kernels(struct options *options, const char *command, const struct options *given,
+			 unsigned int left_out, const struct words *images,
+			 const struct words *labels, const struct words *patterns)
+{
+	const bool counts = text_is(command, "count");
+
+	*options = (struct options){ .command = command_named(command) };
+	for (const struct given_option *at = given->given;
+	     at && at < given->given + given->nr_given; at++)
+		if (has_option(options->command, at->id) &&
+		    !(option_table[at->id].traits & left_out) &&
+		    at->id != (counts ? OPT_ACCEL : OPT_THRESHOLD))
+			*PUSH(options->given, options->nr_given) = *at;
+	for (size_t i = 0; i < images->count; i++) {
+		*PUSH(options->given, options->nr_given) =
+			(struct given_option){ OPT_KERNEL, .text = images->at[i] };
+		*PUSH(options->given, options->nr_given) =
+			(struct given_option){ OPT_LABEL, .text = labels->at[i] };
+	}
+	words_append(&options->operands, patterns);
+}
+
+/* Of a sweep only the first point, since the others run the same code for longer. */
+static void add_cheap_rows(struct words *patterns)
+{
+	const struct selection *all = registry_all();
+	AUTO_WORDS sweeps = { 0 };
+
+	for (size_t i = 0; i < all->count; i++) {
+		const struct bench *bench = all->at[i];
+		AUTO_FREE char *stem = xstrndup(bench->name, strcspn(bench->name, "="));
+
+		if (own_of(bench) || (bench->flags & (BENCH_LONG | BENCH_TWO_CPUS)) ||
+		    text_lists(bench->suites, "workloads") || text_starts(bench->name, "tlb/") ||
+		    words_have(&sweeps, stem))
+			continue;
+		words_add(&sweeps, "%s", stem);
+		words_add(patterns, "%s", bench->name);
+	}
+}
+
+/* All that can be refused before the first build, which takes minutes. */
+static int check(struct trial *trial, const struct options *options, struct error *err)
+{
+	const char *output = option_text(options, OPT_OUTPUT);
+	AUTO(options_free) struct options rows = { 0 };
+	AUTO_MEASUREMENT measurement = { 0 };
+	AUTO_PICK pick = { 0 };
+
+	if (options->before_dashes > 1)
+		return error_set(err,
+				 "try takes one range, but got '%s' too; benchmarks go after --",
+				 options->operands.at[1]);
+	for (const struct given_option *at = options->given;
+	     at && at < options->given + options->nr_given; at++)
+		if ((option_table[at->id].traits & PER_SIDE) && option_given(options, at->id) > 1)
+			return error_set(err,
+					 "try takes --%s once; 'syscost count' compares several",
+					 option_table[at->id].name);
+	for (size_t i = options->before_dashes; i < options->operands.count; i++)
+		words_add(&trial->patterns, "%s", options->operands.at[i]);
+	if (!trial->patterns.count)
+		add_cheap_rows(&trial->patterns);
+	options_for_kernels(&rows, "count", options, 0, &trial->images, &trial->labels,
+			    &trial->patterns);
+	return gate_check(options, &metrics[AT_COUNT], err) || try_check_time(options, err) ||
+	       pick_from_operands(&pick, &rows, true, err) ||
+	       measurement_choose_output(&measurement, output, err) || qemu_check_installed(err) ||
+	       revisions_choose(&trial->revisions,
+				options->before_dashes ? *options->operands.at : NULL,
+				option_given(options, OPT_EACH), err) ||
+	       format_check(option_format(options), &metrics[AT_COUNT], trial->revisions.count,
+			    err);
+}
+
+static int build(struct trial *trial, const struct recipe *recipe, struct error *err)
+{
+	struct revision *revisions = trial->revisions.at,
+			*last = &revisions[trial->revisions.count - 1];
+	AUTO_WORKSPACE workspace = { 0 };
+
+	if (workspace_open(&workspace, recipe, trial->revisions.top, err))
+		return -1;
+	last->commit = last->commit ?: workspace_snapshot(&workspace, err);
+	if (!last->commit)
+		return -1;
+	trial->patches = json_pack("[n]");
+	for (size_t i = 0; i < trial->revisions.count; i++) {
+		char *kernel = kernel_build(&workspace, &revisions[i], err);
+
+		if (!kernel)
+			return -1;
+		words_give(&trial->kernels, kernel);
+		words_add(&trial->images, "%s/bzImage", kernel);
+		words_add(&trial->labels, "%s", revisions[i].label);
+	}
+	for (size_t i = 1; i < trial->revisions.count; i++) {
+		json_t *patch = patch_describe(&workspace, &revisions[i - 1],
+					       &trial->kernels.at[i - 1], err);
+
+		if (!patch)
+			say_warning("it is not known which rows run %s: %s", revisions[i].label,
+				    err->text);
+		json_array_append_new(trial->patches, patch ?: json_null());
+	}
+	say("kernels and counts are kept in %s, up to %d GiB, beside %d build trees at most",
+	    workspace.cache, MOST_KERNELS_GIB, MOST_WORKSPACES);
+	return interrupted() ? error_set(err, "interrupted") : 0;
+}
+
+/* The command that repeats it is try's own. */
+static void describe(struct measurement *measurement, const struct trial *trial,
+		     const struct options *options)
+{
+	struct plan *plan = &measurement->plan;
+	struct options typed = *options;
+	AUTO_WORDS operands = { 0 };
+	bool all_known = true;
+
+	for (size_t i = 0; i < options->operands.count; i++) {
+		if (i == options->before_dashes)
+			words_add(&operands, "--");
+		words_add(&operands, "%s", options->operands.at[i]);
+	}
+	typed.operands = operands;
+	free(measurement->command);
+	free(measurement->local_command);
+	measurement->command = record_command(&typed, false);
+	measurement->local_command = record_command(&typed, true);
+	for (size_t i = 0; i < plan->nr_sides; i++) {
+		json_t *patch = json_array_get(trial->patches, i);
+
+		json_set_text(plan->sides[i].description, "commit",
+			      trial->revisions.at[i].subject ? trial->revisions.at[i].commit
+							     : NULL);
+		json_set_text(plan->sides[i].description, "subject",
+			      trial->revisions.at[i].subject);
+		plan->sides[i].patch = json_is_object(patch) ? json_incref(patch) : NULL;
+		all_known &= !i || plan->sides[i].patch;
+	}
+	if (all_known && plan->nr_rows > FEW_ROWS_TO_BOOT && !option_given(options, OPT_BOOTS))
+		plan_fix_rounds(plan, 1);
+}
+
+static int count_and_time(const struct trial *trial, const struct options *given)
+{
+	AUTO(options_free) struct options options;
+	AUTO_MEASUREMENT measurement = { .plan.counting = true,
+					 .doc.series = option_given(given, OPT_EACH),
+					 .doc.threshold = option_number(given, OPT_THRESHOLD) };
+	AUTO_PICK pick = { 0 };
+	struct error err;
+
+	options_for_kernels(&options, "count", given, 0, &trial->images, &trial->labels,
+			    &trial->patterns);
+	if (count_prepare(&measurement, &options, &pick, &err))
+		return exit_with(EXIT_USAGE, &err);
+
+	AUTO_FREE struct document *earlier = xcalloc(trial->kernels.count, sizeof(*earlier));
+
+	describe(&measurement, trial, given);
+	counts_recall(&measurement.plan, &trial->kernels, earlier);
+
+	int status = measurement_run(&measurement);
+
+	counts_keep(&measurement, &trial->kernels);
+	for (size_t i = 0; i < trial->kernels.count; i++)
+		document_free(&earlier[i]);
+	if (!status && option_given(given, OPT_TIME)) {
+		status = try_time(&measurement, given, &trial->images, &trial->labels);
+		if (measurement_write(&measurement, &err))
+			status = exit_with(EXIT_FAILED, &err);
+	}
+	return measurement_conclude(&measurement, &options, &pick, status);
+}
+
+static int try_patch(const struct options *options)
+{
+	AUTO(trial_free) struct trial trial = { 0 };
+	AUTO_RECIPE recipe = { .command = option_text(options, OPT_BUILD),
+			       .image = option_text(options, OPT_IMAGE) };
+	struct error err;
+
+	if (check(&trial, options, &err) ||
+	    recipe_complete(&recipe, trial.revisions.top, option_text(options, OPT_CONFIG), &err))
+		return exit_with(EXIT_USAGE, &err);
+	interrupt_catch();
+	return build(&trial, &recipe, &err) ? exit_with(EXIT_FAILED, &err)
+					    : count_and_time(&trial, options);
+}
+
+COMMAND(try, .name = "try", .operands = "[RANGE] [-- PATTERN...]",
+	.summary = "Build a patch in a git tree, and say what it costs",
+	.details = "Run it in a kernel's git tree. It builds both kernels elsewhere, counts\n"
+		   "their instructions under QEMU, and says which rows run the change, what\n"
+		   "it costs them, and which line is to blame:\n\n"
+		   "  syscost try                      # your changes, or else HEAD\n"
+		   "  syscost try origin/master..HEAD  # the two ends\n"
+		   "  syscost try --each v7.2..mine    # each commit against the one before\n"
+		   "  syscost try --time               # and then the time of those rows\n\n"
+		   "The kernel is a small one unless you give --config. LLVM and CC choose\n"
+		   "the compiler. Without a PATTERN, every cheap row is counted.",
+	.order = 5,
+	.options = { OPT_EACH,	    OPT_CONFIG,	  OPT_BUILD,	 OPT_IMAGE,	  OPT_APPEND,
+		     OPT_WITH,	    OPT_BENCH,	  OPT_COMMAND,	 OPT_FAIL_ON,	  OPT_IGNORE,
+		     OPT_THRESHOLD, OPT_BOOTS,	  OPT_OUTPUT,	 OPT_FORMAT,	  OPT_ONLY,
+		     OPT_FULL,	    OPT_FUNCTION, OPT_QEMU_CPU,	 OPT_MEMORY,	  OPT_TIMEOUT,
+		     OPT_TIME,	    OPT_ACCEL,	  OPT_PAIRS,	 OPT_BUDGET,	  HOST_OPTIONS,
+		     OPT_REBOOT,    OPT_INITRD,	  OPT_BOOT_WITH, OPT_BOOT_TIMEOUT },
+	.wordings = { { OPT_FAIL_ON,
+			"exit with status 1 if a row does more work, or if nothing ran the change",
+			.value = "more" },
+		      { OPT_THRESHOLD,
+			.help = "let a smaller rise in instructions pass --fail-on (default 0)" },
+		      { OPT_BOOTS, .help = "how often to count every row (default 1); those that "
+					   "run the change or differ get more" },
+		      { OPT_HOST,
+			.help = "with --time and --reboot: time them on this machine, over ssh" } },
+	.formats = WITH_FORMAT(COMMIT) | COUNT_EXPORTS, .run = try_patch);

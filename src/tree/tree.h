@@ -1,0 +1,100 @@
+/* Building the kernels of a git tree, without touching that tree. */
+#pragma once
+
+#include "util/json.h"
+
+#define DEFAULT_IMAGE "arch/x86/boot/bzImage"
+
+/* Git */
+
+/* Runs it there, after "NAME=VALUE" words if any. Gives a new string without its last line break.
+ */
+char *git_in(const char *dir, const char *const *words, struct error *err);
+
+struct revision {
+	char *commit; /* NULL for the working tree, until it has been given one */
+	char *label, *subject;
+};
+
+struct revisions {
+	char *top; /* of the user's working tree */
+	struct revision *at;
+	size_t count;
+};
+
+#define AUTO_REVISIONS AUTO(revisions_free) struct revisions
+
+/* Of the tree around the working directory. range may be NULL. The first is the baseline. */
+int revisions_choose(struct revisions *revisions, const char *range, bool each, struct error *err);
+void revisions_free(struct revisions *revisions);
+
+/* How kernels are built */
+
+struct recipe {
+	const char *command;  /* the user's, or NULL */
+	const char *image;    /* below the top of the tree */
+	char *config;	      /* the text to start from, or NULL for a small kernel */
+	struct words scripts; /* that the command names, and git does not track */
+	uint64_t key;	      /* of all that decides what a commit is built into */
+};
+
+#define AUTO_RECIPE AUTO(recipe_free) struct recipe
+
+/* Set the command and the image first. config is a path, or NULL. Fails if a tool is missing. */
+int recipe_complete(struct recipe *recipe, const char *top, const char *config, struct error *err);
+/* Adds `make`, with the variables that choose the user's compiler. */
+void recipe_add_make(struct words *argv);
+/* Adds `env` with all that keeps a build the same, and away from the user's objects. */
+void recipe_add_environment(struct words *argv);
+void recipe_free(struct recipe *recipe);
+
+/* Where they are built */
+
+struct workspace {
+	const struct recipe *recipe;
+	const char *top;
+	char *cache;  /* of all workspaces and kept kernels */
+	char *dir;    /* its own files */
+	char *source; /* a clone that borrows the user's objects */
+	int lock;     /* 0 if it is not held */
+};
+
+#define AUTO_WORKSPACE AUTO(workspace_close) struct workspace
+
+/* Waits while another syscost is building there. */
+int workspace_open(struct workspace *workspace, const struct recipe *recipe, const char *top,
+		   struct error *err);
+/* A new string: a commit on top of HEAD that only the workspace has, of the user's files as they
+ * are. */
+char *workspace_snapshot(const struct workspace *workspace, struct error *err);
+/* Runs a step of a build at the top of the source, and adds what it prints to the log. */
+int workspace_run(const struct workspace *workspace, const struct words *command, int log,
+		  struct error *err);
+void workspace_close(struct workspace *workspace);
+/* Removes the workspaces and kernels that have gone unused for longest, beyond the limits. */
+void cache_prune(const char *cache);
+
+#define WORKSPACE_PREFIX "tree-"
+#define KERNEL_PREFIX "kernel-"
+#define MOST_WORKSPACES 3
+#define MOST_KERNELS_GIB 2
+
+/* Gives the directory that has its bzImage, its config and any vmlinux, after building it if need
+ * be. */
+char *kernel_build(const struct workspace *workspace, const struct revision *revision,
+		   struct error *err);
+
+/* What a patch has changed */
+
+/* {"file": [line, ...]} for the old and the new side, of the files that can hold kernel code. */
+int patch_lines(json_t *lines[2], const char *dir, const char *from, const char *to,
+		struct error *err);
+/*
+ * Why a line of a commit is left out of a kernel with this configuration, as a new string:
+ * "CONFIG_XFS_FS=y". NULL if no option is known to be in the way.
+ */
+char *kbuild_obstacle(const char *dir, const char *commit, const char *config, const char *file,
+		      long line);
+/* As result/patch.h has it. It fails if a kernel has no lines. */
+json_t *patch_describe(const struct workspace *workspace, const struct revision revisions[2],
+		       char *const kernels[2], struct error *err);
