@@ -9,6 +9,10 @@
  */
 #pragma once
 
+#include "result/code.h"
+
 #define REACH_CODE "code"
 #define REACH_NO_CODE "no-code"
 #define REACH_NOT_BUILT "not-built"
+
+void patch_check(struct reader *reader, const json_t *patch);

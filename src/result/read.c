@@ -3,6 +3,7 @@
 #include "result/derived.h"
 #include "result/fields.h"
 #include "result/metrics.h"
+#include "result/patch.h"
 #include "result/profiles.h"
 #include "result/store.h"
 
@@ -248,6 +249,7 @@ static void read_result(struct reader *reader, const json_t *object, struct resu
 		reader_fail(reader, "it has more than the limit of %d rows", MAX_RESULT_ROWS);
 	fields_read(reader, result_fields, object, result);
 	code_check(reader, result->code);
+	patch_check(reader, result->patch);
 	result_note_emulation(result);
 	read_notices(reader, object, &result->notices);
 	for (size_t i = 0; i < json_array_size(rows) && !reader->failed; i++)
