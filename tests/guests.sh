@@ -82,6 +82,7 @@ no_mock_left() {
 commit_arguments() {
 	local entry
 
+	export XDG_CACHE_HOME=$WORK/cache
 	git init -q -b trunk tree
 	for entry in "$@"; do
 		echo "${entry#*=}" >tree/cmdline

@@ -76,3 +76,12 @@ int exit_with(int status, const struct error *err)
 	say("%s", err->text);
 	return status;
 }
+
+const struct command *command_named(const char *name)
+{
+	const struct command *const *at = commands_all();
+
+	while (*at && !text_is((*at)->name, name))
+		at++;
+	return *at;
+}

@@ -61,6 +61,8 @@ struct command {
 
 /* All commands in the order of the help, then NULL. */
 const struct command *const *commands_all(void);
+/* NULL if there is none. */
+const struct command *command_named(const char *name);
 /* The table's entry as this command has it. It is valid until the next call. */
 const struct option_entry *command_option(const struct command *command, enum option_id id);
 

@@ -12,19 +12,19 @@
 static const struct command *find_command(const char *name)
 {
 	AUTO_WORDS names = { 0 };
-	const struct command *const *at;
+	const struct command *command = command_named(name);
 
-	for (at = commands_all(); *at && strcmp((*at)->name, name); at++)
+	for (const struct command *const *at = commands_all(); *at; at++)
 		if ((*at)->summary)
 			words_add(&names, "%s", (*at)->name);
 
 	const char *nearest = words_nearest(&names, name);
 
-	if (!*at && nearest)
+	if (!command && nearest)
 		say("there is no command '%s'; did you mean '%s'?", name, nearest);
-	else if (!*at)
+	else if (!command)
 		say("there is no command '%s'; see 'syscost --help'", name);
-	return *at;
+	return command;
 }
 
 static bool is_help(const char *word)

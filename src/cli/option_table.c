@@ -179,6 +179,18 @@ const struct option_entry option_table[NR_OPTIONS] = {
 	[OPT_TIME] = { "time", NULL,
 		       .help = "then time the rows that moved or run the change, in guests or on "
 			       "--host" },
+	[OPT_COUNT] = { "count", NULL, .help = "go by kernel instructions, and not by time" },
+	[OPT_APPEND_FILE] = { "append-file", "PATH",
+			      .help = "more of them, read after each build" },
+	[OPT_REBUILD] = { "rebuild", NULL,
+			  .help = "do not use the kernels that an earlier search has kept" },
+	[OPT_MAX_PAIRS] = { "max-pairs", "N",
+			    "raise the pairs of an inconclusive step up to this (default 200, "
+			    "unless --pairs is given)",
+			    WHOLE(1, MAX_ROUNDS) },
+	[OPT_RESULTS] = { "results", "DIR",
+			  .help = "a new directory for each step's logs and result (default: one "
+				  "under the tree's .git)" },
 	[OPT_THRESHOLD] = { "threshold", "PERCENT",
 			    "the smallest change that matters; the default is 1%, and 0 for counts",
 			    .traits = FREE_ON_RESUME | SENT_JOINTLY, .parse = parse_percent, 0,

@@ -26,15 +26,6 @@ static void trial_free(struct trial *trial)
 	json_decref(trial->patches);
 }
 
-static const struct command *command_named(const char *name)
-{
-	const struct command *const *at = commands_all();
-
-	while (strcmp((*at)->name, name))
-		at++;
-	return *at;
-}
-
 static bool has_option(const struct command *command, enum option_id id)
 {
 	for (size_t i = 0; command->options[i]; i++)
@@ -131,12 +122,13 @@ static int build(struct trial *trial, const struct recipe *recipe, struct error 
 		return -1;
 	trial->patches = json_pack("[n]");
 	for (size_t i = 0; i < trial->revisions.count; i++) {
-		char *kernel = kernel_build(&workspace, &revisions[i], err);
+		char *kernel;
+		const int ret = kernel_build(&kernel, &workspace, &revisions[i], false, err);
 
-		if (!kernel)
-			return -1;
 		words_give(&trial->kernels, kernel);
-		words_add(&trial->images, "%s/bzImage", kernel);
+		if (ret)
+			return -1;
+		words_give(&trial->images, kernel_product(kernel, recipe, 0));
 		words_add(&trial->labels, "%s", revisions[i].label);
 	}
 	for (size_t i = 1; i < trial->revisions.count; i++) {
@@ -222,10 +214,10 @@ static int count_and_time(const struct trial *trial, const struct options *given
 static int try_patch(const struct options *options)
 {
 	AUTO(trial_free) struct trial trial = { 0 };
-	AUTO_RECIPE recipe = { .command = option_text(options, OPT_BUILD),
-			       .image = option_text(options, OPT_IMAGE) };
+	AUTO_RECIPE recipe = { .command = option_text(options, OPT_BUILD) };
 	struct error err;
 
+	words_add(&recipe.products, "%s", option_text(options, OPT_IMAGE));
 	if (check(&trial, options, &err) ||
 	    recipe_complete(&recipe, trial.revisions.top, option_text(options, OPT_CONFIG), &err))
 		return exit_with(EXIT_USAGE, &err);

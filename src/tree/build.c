@@ -24,27 +24,37 @@ static char *in_source(const struct build *build, const char *path)
 	return xasprintf("%s/%s", build->workspace->source, path);
 }
 
+static char *in_objects(const struct build *build, const char *path)
+{
+	return xasprintf("%s/%s%s", build->workspace->source, build->workspace->recipe->objects,
+			 path);
+}
+
 static int run(const struct build *build, bool by_make, const char *const *words)
 {
 	AUTO_WORDS argv = { 0 };
 
 	if (by_make)
 		recipe_add_make(&argv);
+	if (by_make && *build->workspace->recipe->objects)
+		words_add(&argv, "O=%s", build->workspace->recipe->objects);
 	words_add_all(&argv, words);
 	return workspace_run(build->workspace, &argv, build->log, build->err);
 }
 
 static int write_config(const struct build *build, const char *text)
 {
-	AUTO_FREE char *path = in_source(build, ".config");
+	AUTO_FREE char *path = in_objects(build, ".config");
+	AUTO_FREE char *directory = in_objects(build, "");
 
-	return replace_file(path, text, strlen(text), build->err);
+	return run(build, false, WORDS("mkdir", "-p", directory))
+		       ?: replace_file(path, text, strlen(text), build->err);
 }
 
 /* A new string: what a .config starts from, which no earlier build has a part in. */
 static char *small_config(const struct build *build)
 {
-	AUTO_FREE char *path = in_source(build, ".config");
+	AUTO_FREE char *path = in_objects(build, ".config");
 	AUTO_FREE char *tiny = run(build, true, WORDS("tinyconfig"))
 				       ? NULL
 				       : read_file(path, MOST_LOG_BYTES, NULL);
@@ -76,72 +86,98 @@ static int copy(const struct build *build, const char *from, const char *to)
 	return run(build, false, WORDS("install", "-D", "--", from, to));
 }
 
+/* What lies beside the user's tree is linked, and what lies in it is copied. */
+static int provide(const struct build *build, const char *input)
+{
+	const size_t up = strlen("../");
+	const bool is_beside = text_starts(input, "../");
+	AUTO_FREE char *name =
+		xstrndup(input, is_beside ? up + strcspn(input + up, "/") : strlen(input));
+	AUTO_FREE char *from = xasprintf("%s/%s", build->workspace->top, name),
+		       *to = in_source(build, name);
+
+	if (!is_beside)
+		return copy(build, from, name);
+	return symlink(from, to) && errno != EEXIST
+		       ? error_set(build->err, "cannot link %s: %s", name, strerror(errno))
+		       : 0;
+}
+
 /* Without the products of the last build, one that fails with status 0 cannot pass for done. */
 static int prepare(const struct build *build)
 {
 	const struct recipe *recipe = build->workspace->recipe;
+	AUTO_FREE char *config = in_objects(build, ".config"),
+		       *kconfig = in_source(build, "Kconfig");
+
+	unlink(config);
+	for (size_t i = 0; i < recipe->products.count; i++) {
+		AUTO_FREE char *path = in_source(build, recipe->products.at[i]);
+
+		unlink(path);
+	}
+
 	AUTO_FREE char *said =
 		git_in(build->workspace->source,
 		       WORDS("checkout", "-q", "-f", "--detach", build->commit), build->err);
-	AUTO_FREE char *image = in_source(build, recipe->image),
-		       *config = in_source(build, ".config"),
-		       *kconfig = in_source(build, "Kconfig");
+	int ret = said ? 0 : -1;
 
-	if (!said)
-		return -1;
-	unlink(image);
-	unlink(config);
-	for (size_t i = 0; i < recipe->scripts.count; i++) {
-		AUTO_FREE char *from =
-			xasprintf("%s/%s", build->workspace->top, recipe->scripts.at[i]);
-
-		if (copy(build, from, recipe->scripts.at[i]))
-			return -1;
-	}
-	if (recipe->config)
-		return write_config(build, recipe->config);
-	return access(kconfig, F_OK) ? 0 : configure_small(build);
+	for (size_t i = 0; !ret && i < recipe->inputs.count; i++)
+		ret = provide(build, recipe->inputs.at[i]);
+	if (ret || recipe->config)
+		return ret ?: write_config(build, recipe->config);
+	return recipe->as_is || access(kconfig, F_OK) ? 0 : configure_small(build);
 }
 
+/* Our make knows nothing of the compiler in the user's command, and would drop its options. */
 static int compile(const struct build *build)
 {
 	const char *command = build->workspace->recipe->command;
-	AUTO_FREE char *kconfig = in_source(build, "Kconfig");
 	struct cpus cpus;
 
 	cpus_allowed(&cpus);
 
 	AUTO_FREE char *jobs = xasprintf("-j%u", cpus_count(&cpus));
 
-	if (!access(kconfig, F_OK) && run(build, true, WORDS("olddefconfig")))
-		return -1;
-	return command ? run(build, false, WORDS("sh", "-c", command))
-		       : run(build, true, WORDS(jobs, "bzImage"));
+	if (command)
+		return run(build, false, WORDS("sh", "-c", command));
+	return run(build, true, WORDS("olddefconfig")) ?: run(build, true, WORDS(jobs, "bzImage"));
 }
 
-/* The directory appears only when it is whole. With make O=DIR, the rest lies above the image. */
+char *kernel_product(const char *kernel, const struct recipe *recipe, size_t nth)
+{
+	return nth ? xasprintf("%s/%zu/%s", kernel, nth, basename(recipe->products.at[nth]))
+		   : xasprintf("%s/bzImage", kernel);
+}
+
+/* The directory appears only when it is whole. */
 static int keep(const struct build *build, const char *kernel)
 {
-	const char *image = build->workspace->recipe->image,
-		   *below = strstr(image, "arch/x86/boot/") ?: basename(image);
-	AUTO_FREE char *draft = xasprintf("%s/kernel.part", build->workspace->dir);
+	const struct recipe *recipe = build->workspace->recipe;
+	AUTO_FREE char *draft = xasprintf("%s/kernel.part", build->workspace->dir),
+		       *log = workspace_log(build->workspace);
+	AUTO_WORDS others = { 0 };
 
 	remove_tree(draft);
-	for (const char *const *name = WORDS("bzImage", "vmlinux", ".config"); *name; name++) {
-		const bool is_image = text_is(*name, "bzImage");
-		AUTO_FREE char *from = is_image ? in_source(build, image)
-						: xasprintf("%s/%.*s%s", build->workspace->source,
-							    (int)(below - image), image, *name);
-		AUTO_FREE char *to = xasprintf("%s/%s", draft, *name);
+	for (size_t i = 0; i < recipe->products.count; i++) {
+		AUTO_FREE char *from = in_source(build, recipe->products.at[i]),
+			       *to = kernel_product(draft, recipe, i);
 
-		if (is_image && access(from, F_OK))
-			return error_set(build->err,
-					 "it ended with status 0, but left no %s; see --image",
-					 image);
-		if (!access(from, F_OK) && copy(build, from, to))
-			return -1;
+		if (access(from, F_OK)) {
+			error_format(build->err, "it ended with status 0, but left no %s%s",
+				     recipe->products.at[i], i ? "" : "; see --image");
+			return BUILD_LEFT_NOTHING;
+		}
+		if (copy(build, from, to))
+			return BUILD_FAILED;
 	}
-	if (rename(draft, kernel) && !is_directory(kernel))
+	words_give(&others, in_objects(build, "vmlinux"));
+	words_give(&others, in_objects(build, ".config"));
+	words_add(&others, "%s", log);
+	for (size_t i = 0; i < others.count; i++)
+		if (!access(others.at[i], F_OK) && copy(build, others.at[i], draft))
+			return BUILD_FAILED;
+	if (rename(draft, kernel))
 		return error_set(build->err, "cannot keep it in %s: %s", kernel, strerror(errno));
 	return 0;
 }
@@ -168,7 +204,7 @@ static void show_errors(const char *path)
 static int build_anew(const struct workspace *workspace, const struct revision *revision,
 		      const char *kernel, struct error *err)
 {
-	AUTO_FREE char *path = xasprintf("%s/build.log", workspace->dir);
+	AUTO_FREE char *path = workspace_log(workspace);
 	AUTO_CLOSE int log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600);
 	const struct build build = { workspace, revision->commit, log, err };
 	const int64_t start_ns = now_ns();
@@ -177,32 +213,39 @@ static int build_anew(const struct workspace *workspace, const struct revision *
 		return error_set(err, "cannot write %s: %s", path, strerror(errno));
 	say("building %s%s%s; the log is %s", revision->label, revision->subject ? " " : "",
 	    revision->subject ?: "", path);
-	if (!prepare(&build) && !compile(&build) && !keep(&build, kernel)) {
-		say("built it in %.0f s", (double)(now_ns() - start_ns) / NS_PER_S);
-		return 0;
-	}
+
+	const int ret = prepare(&build) ?: compile(&build) ?: keep(&build, kernel);
+
 	if (interrupted())
 		return error_set(err, "interrupted while building");
-	show_errors(path);
-	return error_set(err, "the build of %s failed: %s", revision->label, err->text);
+	if (ret) {
+		show_errors(path);
+		error_format(err, "the build of %s failed: %s", revision->label, err->text);
+	} else {
+		say("built it in %.0f s", (double)(now_ns() - start_ns) / NS_PER_S);
+	}
+	return ret;
 }
 
-char *kernel_build(const struct workspace *workspace, const struct revision *revision,
-		   struct error *err)
+int kernel_build(char **kernel, const struct workspace *workspace, const struct revision *revision,
+		 bool anew, struct error *err)
 {
-	AUTO_FREE char *name = xasprintf("%s^{tree}", revision->commit);
-	AUTO_FREE char *tree = git_in(workspace->source, WORDS("rev-parse", name), err);
+	/* The user's own configuration may put the commit into the kernel's version. */
+	AUTO_FREE char *name = xasprintf("%s^{%s}", revision->commit,
+					 workspace->recipe->as_is ? "commit" : "tree");
+	AUTO_FREE char *source = git_in(workspace->source, WORDS("rev-parse", name), err);
 
-	if (!tree)
-		return NULL;
-
+	*kernel = NULL;
+	if (!source)
+		return BUILD_FAILED;
 	/* Its debug information has the path of the workspace. */
-	AUTO_FREE char *kernel = xasprintf("%s/" KERNEL_PREFIX "%016" PRIx64, workspace->cache,
-					   text_hash(text_hash(0, workspace->dir), tree));
-	AUTO_FREE char *image = xasprintf("%s/bzImage", kernel);
+	*kernel = xasprintf("%s/" KERNEL_PREFIX "%016" PRIx64, workspace->cache,
+			    text_hash(text_hash(0, workspace->dir), source));
 
-	if (!access(image, R_OK) && !utimensat(AT_FDCWD, kernel, NULL, 0))
-		return xstrdup(kernel);
-	remove_tree(kernel);
-	return build_anew(workspace, revision, kernel, err) ? NULL : xstrdup(kernel);
+	AUTO_FREE char *image = kernel_product(*kernel, workspace->recipe, 0);
+
+	if (!anew && !access(image, R_OK) && !utimensat(AT_FDCWD, *kernel, NULL, 0))
+		return 0;
+	remove_tree(*kernel);
+	return build_anew(workspace, revision, *kernel, err);
 }

@@ -112,7 +112,7 @@ static int choose_range(struct revisions *revisions, const char *from, const cha
 	if (commits.count > MOST_COMMITS)
 		return error_set(err,
 				 "--each takes %d commits at most, and there are %zu; "
-				 "syscost-bisect searches more",
+				 "syscost bisect searches more",
 				 MOST_COMMITS, commits.count);
 
 	AUTO_FREE char *parent = xasprintf("%s^", *commits.at);
@@ -135,13 +135,25 @@ static int choose_one(struct revisions *revisions, const char *name, struct erro
 	return add_commit(revisions, commit, err);
 }
 
+int revisions_add(struct revisions *revisions, const char *name, struct error *err)
+{
+	AUTO_FREE char *commit = commit_of(revisions->top, name, err);
+
+	return commit ? add_commit(revisions, commit, err) : -1;
+}
+
+int revisions_start(struct revisions *revisions, struct error *err)
+{
+	revisions->top = git_in(".", WORDS("rev-parse", "--show-toplevel"), err);
+	return revisions->top ? 0 : error_set(err, "run it in a kernel's git tree: %s", err->text);
+}
+
 int revisions_choose(struct revisions *revisions, const char *range, bool each, struct error *err)
 {
 	const char *dots = range ? strstr(range, "..") : NULL;
 
-	revisions->top = git_in(".", WORDS("rev-parse", "--show-toplevel"), err);
-	if (!revisions->top)
-		return error_set(err, "run it in a kernel's git tree: %s", err->text);
+	if (revisions_start(revisions, err))
+		return -1;
 	if (dots) {
 		AUTO_FREE char *from = xstrndup(range, (size_t)(dots - range));
 

@@ -1,5 +1,4 @@
 /* All that decides what a commit is built into. */
-#include "side/image/image.h"
 #include "tree/tree.h"
 #include "util/capture.h"
 #include "util/file.h"
@@ -126,46 +125,11 @@ static uint64_t hash_tools(uint64_t hash, const struct recipe *recipe)
 	return hash;
 }
 
-/* A commit settles the files that git tracks, but no other that the command names. */
-static void find_scripts(struct recipe *recipe, const char *top)
-{
-	AUTO_WORDS words = { 0 };
-	struct error ignored;
-
-	words_split(&words, recipe->command ?: "", " \t\n;&|()<>=\"'");
-	for (size_t i = 0; i < words.count; i++) {
-		const char *word = words.at[i],
-			   *home = text_starts(word, "~/") || text_starts(word, "$HOME/")
-					   ? getenv("HOME")
-					   : NULL;
-		AUTO_FREE char *path = home	      ? xasprintf("%s%s", home, strchr(word, '/'))
-				       : *word == '/' ? xstrdup(word)
-						      : xasprintf("%s/%s", top, word);
-		const bool inside = !home && *word != '/' && !strstr(word, "..");
-		uint64_t hash;
-
-		/* What a build leaves may lie there too. */
-		if (inside && (access(path, X_OK) && !strstr(word, ".sh") && !strstr(word, ".py")))
-			continue;
-		if (text_is(basename(word), basename(recipe->image)) && inside)
-			continue;
-
-		AUTO_FREE char *tracked =
-			inside ? git_in(top, WORDS("ls-files", "--", word), &ignored) : NULL;
-
-		if ((tracked && *tracked) || text_is(word, "vmlinux") || !file_hash(path, &hash))
-			continue;
-		recipe->key = bytes_hash(recipe->key, (const char *)&hash, sizeof(hash));
-		if (inside)
-			words_add_once(&recipe->scripts, word);
-	}
-}
-
 /* Of two settings the later one counts. A version from git would differ between any two commits. */
 static int choose_config(struct recipe *recipe, const char *top, const char *path,
 			 struct error *err)
 {
-	AUTO_FREE char *own = xasprintf("%s/.config", top);
+	AUTO_FREE char *own = xasprintf("%s/%s.config", top, recipe->objects);
 	size_t length;
 
 	if (!path && recipe->command && !access(own, F_OK))
@@ -176,44 +140,70 @@ static int choose_config(struct recipe *recipe, const char *top, const char *pat
 	AUTO_FREE char *text = text_load(path, MOST_CONFIG_MIB, &length, err);
 
 	if (!text)
-		return error_set(err, "--config: %s", err->text);
+		return error_set(err, "the configuration: %s", err->text);
 	if (!strstr(text, "CONFIG_"))
-		return error_set(err, "--config: %s sets no CONFIG_ option", path);
+		return error_set(err, "%s sets no CONFIG_ option", path);
 	for (char *at = text; (at = strchr(at, '\r'));)
 		*at = '\n';
-	recipe->config = xasprintf(
-		"%s\n%s%s# CONFIG_LOCALVERSION_AUTO is not set\n", text,
-		embedded_find("guest.config")->start,
-		strstr(text, "\nCONFIG_DEBUG_INFO=y") ? "" : embedded_find("lines.config")->start);
+	if (recipe->as_is)
+		recipe->config = xstrdup(text);
+	else
+		recipe->config = xasprintf("%s\n%s%s# CONFIG_LOCALVERSION_AUTO is not set\n", text,
+					   embedded_find("guest.config")->start,
+					   strstr(text, "\nCONFIG_DEBUG_INFO=y")
+						   ? ""
+						   : embedded_find("lines.config")->start);
+	return 0;
+}
+
+/* Each is removed before a build, so none may lead out of the workspace. */
+static int check_products(const struct words *products, struct error *err)
+{
+	for (size_t i = 0; i < products->count; i++) {
+		const char *path = products->at[i];
+
+		if (!*path || *path == '/' ||
+		    strstr(path + (text_starts(path, "../") ? 3 : 0), ".."))
+			return error_set(err,
+					 "kernels are built in a copy of the tree, so what a build "
+					 "leaves has to lie in the tree or beside it, as ../build "
+					 "does, and not at '%s'",
+					 path);
+	}
 	return 0;
 }
 
 int recipe_complete(struct recipe *recipe, const char *top, const char *config, struct error *err)
 {
 	AUTO_FREE char *kconfig = xasprintf("%s/Kconfig", top);
+	const char *image = *recipe->products.at, *below = strstr(image, BOOT_DIRECTORY);
 
-	if (*recipe->image == '/' || strstr(recipe->image, ".."))
-		return error_set(err, "--image is a path below the top of the tree, unlike '%s'",
-				 recipe->image);
+	recipe->objects = xstrndup(image, below ? (size_t)(below - image) : 0);
+	if (!recipe->command && !text_is(image, DEFAULT_IMAGE))
+		return error_set(err, "--image is for --build");
 	if (!recipe->command && access(kconfig, F_OK))
 		return error_set(err,
 				 "%s has no Kconfig, and so is no kernel's tree; --build takes "
 				 "another way to build",
 				 top);
-	if (check_tools(recipe, err) || choose_config(recipe, top, config, err))
+	if (check_products(&recipe->products, err) ||
+	    (!recipe->as_is && check_tools(recipe, err)) || choose_config(recipe, top, config, err))
 		return -1;
-	recipe->key =
-		text_hash(text_hash(text_hash(0, recipe->command), recipe->image), recipe->config);
+	recipe->key = text_hash(text_hash(recipe->as_is, recipe->command), recipe->config);
+	for (size_t i = 0; i < recipe->products.count; i++)
+		recipe->key = text_hash(recipe->key + 1, recipe->products.at[i]);
 	for (const char *const *name = WORDS("guest.config", "small.config", "lines.config");
-	     !recipe->config && *name; name++)
+	     !recipe->config && !recipe->as_is && *name; name++)
 		recipe->key = text_hash(recipe->key, embedded_find(*name)->start);
 	recipe->key = hash_tools(recipe->key, recipe);
-	find_scripts(recipe, top);
+	recipe_find_inputs(recipe, top);
 	return 0;
 }
 
 void recipe_free(struct recipe *recipe)
 {
 	free(recipe->config);
-	words_free(&recipe->scripts);
+	free(recipe->objects);
+	words_free(&recipe->products);
+	words_free(&recipe->inputs);
 }

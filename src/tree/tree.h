@@ -3,7 +3,8 @@
 
 #include "util/json.h"
 
-#define DEFAULT_IMAGE "arch/x86/boot/bzImage"
+#define BOOT_DIRECTORY "arch/x86/boot/"
+#define DEFAULT_IMAGE BOOT_DIRECTORY "bzImage"
 
 /* Git */
 
@@ -26,26 +27,35 @@ struct revisions {
 
 /* Of the tree around the working directory. range may be NULL. The first is the baseline. */
 int revisions_choose(struct revisions *revisions, const char *range, bool each, struct error *err);
+/* Adds one, by any name. The list must have its top. */
+int revisions_add(struct revisions *revisions, const char *name, struct error *err);
+/* Finds that, from the working directory. */
+int revisions_start(struct revisions *revisions, struct error *err);
 void revisions_free(struct revisions *revisions);
 
 /* How kernels are built */
 
 struct recipe {
-	const char *command;  /* the user's, or NULL */
-	const char *image;    /* below the top of the tree */
-	char *config;	      /* the text to start from, or NULL for a small kernel */
-	struct words scripts; /* that the command names, and git does not track */
-	uint64_t key;	      /* of all that decides what a commit is built into */
+	const char *command;   /* the user's, or NULL */
+	struct words products; /* what it leaves, from the top of the tree; the image first */
+	bool as_is;	       /* the configuration is the user's alone, and no lines are needed */
+
+	char *objects;	     /* the directory of make's O= with its slash, or "" */
+	char *config;	     /* the text to start from, or NULL */
+	struct words inputs; /* that the command names, and the copy of the tree would lack */
+	uint64_t key;	     /* of all that decides what a commit is built into */
 };
 
 #define AUTO_RECIPE AUTO(recipe_free) struct recipe
 
-/* Set the command and the image first. config is a path, or NULL. Fails if a tool is missing. */
+/* Set its first three members first. config is a path, or NULL. Fails if a tool is missing. */
 int recipe_complete(struct recipe *recipe, const char *top, const char *config, struct error *err);
 /* Adds `make`, with the variables that choose the user's compiler. */
 void recipe_add_make(struct words *argv);
 /* Adds `env` with all that keeps a build the same, and away from the user's objects. */
 void recipe_add_environment(struct words *argv);
+/* A part of recipe_complete(). */
+void recipe_find_inputs(struct recipe *recipe, const char *top);
 void recipe_free(struct recipe *recipe);
 
 /* Where they are built */
@@ -79,10 +89,21 @@ void cache_prune(const char *cache);
 #define MOST_WORKSPACES 3
 #define MOST_KERNELS_GIB 2
 
-/* Gives the directory that has its bzImage, its config and any vmlinux, after building it if need
- * be. */
-char *kernel_build(const struct workspace *workspace, const struct revision *revision,
-		   struct error *err);
+enum build_failure {
+	BUILD_FAILED = -1,
+	BUILD_LEFT_NOTHING = -2, /* its status was 0, and a product is missing */
+};
+
+/*
+ * Gives the directory that has its bzImage, its .config, its build.log and any vmlinux. It is built
+ * unless it is kept, or in any case if anew is set. Returns 0 or a failure.
+ */
+int kernel_build(char **kernel, const struct workspace *workspace, const struct revision *revision,
+		 bool anew, struct error *err);
+/* A new string: where that directory has the nth product. */
+char *kernel_product(const char *kernel, const struct recipe *recipe, size_t nth);
+/* A new string: the log of the workspace's last build. */
+char *workspace_log(const struct workspace *workspace);
 
 /* What a patch has changed */
 

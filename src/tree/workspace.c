@@ -72,7 +72,7 @@ int workspace_open(struct workspace *workspace, const struct recipe *recipe, con
 		return -1;
 	workspace->dir = xasprintf("%s/" WORKSPACE_PREFIX "%016" PRIx64, workspace->cache,
 				   text_hash(recipe->key, top));
-	workspace->source = xasprintf("%s/source", workspace->dir);
+	workspace->source = xasprintf("%s/beside/syscost-copy", workspace->dir);
 	if (take_lock(workspace, err))
 		return -1;
 	cache_prune(workspace->cache);
@@ -155,6 +155,11 @@ int workspace_run(const struct workspace *workspace, const struct words *command
 	if (interrupted())
 		return error_set(err, "interrupted");
 	return status ? error_set(err, "it %s", wait_status_text(status)) : 0;
+}
+
+char *workspace_log(const struct workspace *workspace)
+{
+	return xasprintf("%s/build.log", workspace->dir);
 }
 
 void workspace_close(struct workspace *workspace)

@@ -5,34 +5,35 @@
 . "$(dirname "$0")/../guests.sh"
 need git
 
-# A kernel is a file with its ratio to GOOD, the pairs that settle that, and the forecast.
+# A kernel is a file with its ratio to GOOD, and the pairs that settle that. Fewer are all noise.
 cat >syscost <<-'EOF'
 	#!/usr/bin/env bash
-	pairs=9
+	[[ $1 != bisect ]] || SYSCOST_STARTER=$0 exec "$SYSCOST_BUILD/syscost" "$@"
+	pairs=9 kernels=()
 	printf '%s\n' "$@" >"$WORK/arguments"
 	while (($#)); do
-		case $1 in --kernel) kernel=$2 ;; --pairs) pairs=$2 ;; -o) file=$2 ;; esac
+		case $1 in --kernel) kernels+=("$2") ;; --pairs) pairs=$2 ;; -o) file=$2 ;; esac
 		shift
 	done
-	read -r ratio needed forecast <"$kernel"
+	read -r base _ <"${kernels[0]}"
+	read -r ratio needed <"${kernels[1]}"
 	echo "$pairs" >>"$WORK/pairs"
-	verdict=slower status=1
-	[[ $ratio != 1 ]] || verdict=same status=0
-	((pairs >= needed)) || verdict=inconclusive status=125
-	echo "{\"threshold\": 0.01, \"comparisons\": [{\"name\": \"syscall/a\", \"ratio\": $ratio,
-		\"verdict\": \"$verdict\", \"samples\": $pairs, \"samples_to_settle\": ${forecast:-null}}]}" >"$file"
-	exit $status
+	jq -n "def side(ns): {results: [{name: \"syscall/a\", rounds: [range($pairs) | {ops: [1000], elapsed_ns: [1e6 * ns]}]}]};
+		{format: \"syscost-result\", version: 1, sides: [side($base),
+			side($ratio * if $pairs >= $needed then 1 + . / 1e6 else pow(3; . % 3 - 1) end)]}" >"$file"
+	((pairs >= needed)) || exit 125
+	[[ $ratio == "$base" ]]
 EOF
 # Like 'make olddefconfig', it rewrites the configuration.
 cat >maker <<-'EOF'
 	#!/bin/sh
-	name=$(git describe --tags)
+	name=$(git log -1 --format=%s)
 	echo "$name" | tee -a "$WORK/built" .config >a.ko
-	[ "$name" != "$STOP_AT" ] || kill -TERM $PPID
 	cp cmdline bzImage
+	[ "$name" != "$STOP_AT" ] || { echo $$ >"$WORK/sleeper" && exec sleep 100; }
 EOF
 chmod +x syscost maker
-export SYSCOST=$PWD/syscost WORK STOP_AT=''
+export SYSCOST=$PWD/syscost SYSCOST_BUILD WORK STOP_AT=''
 
 # bisect STATUS ARGUMENT...
 bisect() {
@@ -48,27 +49,32 @@ were() {
 	[[ $(xargs <"$1") == "$2" ]] || fail "$1: '$(xargs <"$1")', not '$2'"
 }
 
-commit_arguments good='1 40 40' culprit='1.05 70 50' bad='1.05 20 20'
+commit_arguments good='1 30' culprit='1.05 70' bad='1.05 20'
 bisect 1 -- --pairs=20
 were pairs '20 20'
 were built 'good bad'
-has err 'about 40 pairs may settle it; raise --pairs'
+has err 'about 80 pairs may settle it; raise --pairs'
 has err 'not come out the same as itself'
-has err "$WORK/tree/.git/syscost-bisect/kernels"
-STOP_AT=culprit bisect 1
-were built culprit
+has err "kernels are kept in $WORK/cache/syscost"
 
-# The ends, then GOOD with itself, and then a step, which starts with as many as that took.
+# A kill ends the build, and its kernel is not kept.
+STOP_AT=culprit env -C tree "$SYSCOST_SOURCE/scripts/bisect" good bad --build ../maker --image bzImage 2>err &
+eventually test -s sleeper
+kill $!
+expect 1 wait $!
+eventually all_dead "$(<sleeper)"
+
+# The ends, GOOD with itself, a step, and its confirmation. Each starts with as many as the last took.
 bisect 0
-were pairs '9 20 20 40 40 80'
+were pairs '9 36 36 36 144 144'
 were built culprit
-has err '20 pairs do not settle it; measuring anew with 40, which takes about'
+has err '36 pairs do not settle it; measuring anew with 144, which takes about'
 has out "first slow commit is $(git -C tree rev-parse --short culprit)"
-holds steps/02-*.try1.json '.comparisons[0].samples == 40'
-bisect 1 --max-pairs 30 -- --pairs 20
-were pairs '20 20 30'
+holds steps/03-*.try1.json '.sides[0].results[0].rounds | length == 36'
+bisect 1 --max-pairs 25 -- --pairs 20
+were pairs '20 20 25'
 were built ''
-has err 'but --max-pairs is 30'
+has err 'but --max-pairs is 25'
 bisect 1 -- --budget 60
 were pairs 9
 lacks arguments --pairs
@@ -86,11 +92,15 @@ echo CONFIG_MINE=y >>tree/.config
 builds_anew --
 echo '# edited' >>maker
 builds_anew --
+mkdir compilers
+printf '#!/bin/sh\necho another clang\n' >compilers/clang
+chmod +x compilers/clang
+PATH=$PWD/compilers:$PATH builds_anew --
 builds_anew --build '../maker all' --
 
 # Each side gets the module that was built with its kernel.
 builds_anew --modules 'a.ko size=1' --
-mapfile -t modules < <(sed -n "s/^'\(.*a.ko\)' size=1$/\1/p" arguments)
+mapfile -t modules < <(sed -n "s/^'\?\(.*a.ko\)'\? size=1$/\1/p" arguments)
 cat "${modules[@]}" >loaded
 were loaded 'good bad'
 
@@ -100,9 +110,9 @@ bisect 2 --max-pairs 'x[$(false)]'
 has err 'from 1 to 10000'
 bisect 2 -- --pairs
 bisect 2 --modules absent.ko
-has err 'the build left no absent.ko'
+has err 'left no absent.ko'
 
-# Where there is no forecast the pairs grow fourfold, and the third try is the last.
+# The third try is the last.
 rm -rf tree
 commit_arguments good='1 9' bad='1.05 999'
 bisect 1

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # scripts/bisect, with a mock QEMU.
+# shellcheck disable=SC2016 # for the build's shell
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
 use_mock_qemu
@@ -15,17 +16,22 @@ bisect() {
 		--quick --accel tcg syscall/getpid)
 }
 
-restored() {
-	[[ $(git -C tree symbolic-ref --short HEAD) == trunk ]] || fail "the branch was not restored"
-	! git -C tree bisect log &>/dev/null || fail "the bisection was left open"
+fingerprint() {
+	find tree -type f -printf '%p %T@ ' -exec cksum {} \; | sort
 }
 
+restored() {
+	fingerprint | diff before - || fail "the tree has changed"
+}
+
+echo CONFIG_MINE=y >tree/.config
+fingerprint >before
 expect 0 bisect c1 c9 --results "$WORK/the results"
 has out "The first slow commit is $(git -C tree rev-parse --short c7) c7"
 has err "bad from a slowdown of 34.6%"
 has err "a kernel did not boot"
-has 'the results/git-bisect.log' "first bad commit"
-holds 'the results'/*-"$(git -C tree rev-parse --short c7)".json '.comparisons[0].verdict == "slower"'
+has 'the results'/"$(git -C tree rev-parse --short c4)".build.log broken
+has out '1 slower, 0 faster'
 holds 'the results'/*-"$(git -C tree rev-parse --short c6)".json '.comparisons[0].verdict == "same"'
 restored
 
@@ -41,11 +47,24 @@ restored
 
 # Commits that do not build are skipped, and here they hide the culprit.
 expect 1 bisect c6 c9 --results ../hidden \
-	--build 'cp ../bzImage . && git describe --tags | grep -q "c[69]"'
-has err "it does not build"
+	--build 'cp ../bzImage . && git log -1 --format=%s | grep -q "c[69]"'
+has err "failed: it exited with status 1"
 has err "did not single out"
 restored
 
+# The image of the commit before does not stand in for one whose build fails with status 0.
+expect 1 bisect c6 c9 --results ../piped \
+	--build '{ git log -1 --format=%s | grep -q "c[69]" && cp ../bzImage .; } | tee log'
+has err "left no bzImage"
+has err "did not single out"
+
+# Each build starts from the user's configuration, whatever the last has done to it or to the source.
+expect 0 bisect c6 c9 --results ../edited \
+	--build 'test "$(cat .config)" = CONFIG_MINE=y && echo more >>.config && echo quiet >>cmdline && cp ../bzImage .'
+restored
+
+expect 2 bisect c1 c9 --results ../outside --image "$WORK/bzImage"
+has err 'built in a copy of the tree'
 expect 2 bisect c1 c9 --results ../same
 has err "is not empty"
 expect 2 bisect c1 c9 --results ../nothing --image absent
@@ -55,4 +74,3 @@ expect 2 bisect c1
 echo changed >tree/cmdline
 expect 2 bisect c1 c9
 has tree/cmdline changed
-restored

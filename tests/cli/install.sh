@@ -58,14 +58,14 @@ for prefix in "${prefixes[@]}"; do
 	# It uses the syscost beside it, which refuses this kernel, and not the first in PATH.
 	mkdir decoy
 	ln -s /bin/true decoy/syscost
-	PATH=$PWD/decoy:$PATH expect 2 env -C "$WORK/tree" "$prefix/bin/syscost-bisect" HEAD~ HEAD \
+	XDG_CACHE_HOME=$PWD PATH=$PWD/decoy:$PATH expect 2 env -C "$WORK/tree" "$prefix/bin/syscost-bisect" HEAD~ HEAD \
 		--build 'echo text >image' --image image --results "$PWD/steps" -- --accel tcg
 	has err "syscost could not compare the ends"
 
 	has "$prefix/share/syscost/small.config" CONFIG_JUMP_LABEL=y
 	has "$prefix/share/doc/syscost/README.md" '(walkthrough.md)'
 	check_links "$prefix"/share/doc/syscost/*.md
-	has "$prefix/share/man/man1/syscost.1" 'syscost\-bisect'
+	has "$prefix/share/man/man1/syscost.1" 'syscost bisect'
 	has "$prefix/share/man/man1/syscost.1" "syscost plot"
 	has "$prefix/share/bash-completion/completions/syscost" "complete -o default"
 	((!has_static)) || expect 0 "$prefix/bin/syscost-static" --version

@@ -47,8 +47,8 @@ refused 'mixes runs' syscost attribute boots/[124]-*
 
 commit_arguments c1=pti=off c2=pti=off c3=mock.panic c4=pti=off c5=pti=on
 versioned_kernel bzImage 6.2.0
-expect 0 env -C tree SYSCOST=syscost-test "$SYSCOST_SOURCE/scripts/bisect" c1 c5 --image ../bzImage \
-	--build true --append-file cmdline -- "${common[@]}"
+expect 0 env -C tree SYSCOST=syscost-test "$SYSCOST_SOURCE/scripts/bisect" c1 c5 --image bzImage \
+	--build 'cp ../bzImage .' --append-file cmdline -- "${common[@]}"
 has out "The first slow commit is $(git -C tree rev-parse --short c5) c5"
 has err 'a kernel did not boot'
 left_as_found

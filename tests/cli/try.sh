@@ -10,7 +10,7 @@ KERNEL=$WORK/bzImage
 # builds 'LINES...' ARGUMENT...: the kernels that were built had so many lines.
 builds() {
 	: >built
-	expect 2 try "${@:2}"
+	expect 1 try "${@:2}"
 	has err 'kernels and counts are kept in'
 	[[ $(xargs <built) == "$1" ]] || fail "it built '$(xargs <built)', not '$1'"
 }

@@ -75,8 +75,6 @@ void manual_print_man(FILE *out)
 	      ".SH \"SEE ALSO\"\n"
 	      "The manual in share/doc/syscost: README.md, and then walkthrough.md.\n"
 	      ".PP\n"
-	      "\\fBsyscost\\-bisect \\-\\-help\\fR, to find the commit that slowed a row.\n"
-	      ".PP\n"
 	      "\\fBgnuplot\\fR(1), \\fBperf\\-bench\\fR(1), \\fBsyscalls\\fR(2)\n",
 	      out);
 }
