@@ -97,6 +97,7 @@ static void add_side(struct words *argv, const struct bisection *bisection, cons
 static void add_passed(struct words *argv, const struct bisection *bisection)
 {
 	const struct options *passed = &bisection->passed;
+	AUTO_WORDS deciding = { 0 };
 
 	for (size_t i = 0; i < passed->nr_given; i++) {
 		const enum option_id id = passed->given[i].id;
@@ -112,11 +113,9 @@ static void add_passed(struct words *argv, const struct bisection *bisection)
 		add_option(argv, OPT_THRESHOLD, NULL);
 		words_add(argv, "%g", bisection->threshold);
 	}
+	totals_names(&deciding, bisection->growth);
 	words_add(argv, "--");
-	if (bisection->growth)
-		totals_names(argv, bisection->growth);
-	else
-		words_append(argv, &passed->operands);
+	words_append(argv, deciding.count ? &deciding : &passed->operands);
 }
 
 /* It may have a machine to bring back, so it is asked to stop, and waited for. */
