@@ -3,6 +3,11 @@
 #include "result/code.h"
 #include "result/patch.h"
 
+bool sides_are_of_patches(const struct sides *sides)
+{
+	return sides->paired && json_text_at(sides->at[0].result->side, "commit");
+}
+
 const json_t *side_patch(const struct comparison *comparison, size_t side)
 {
 	const struct sides *sides = comparison->sides;

@@ -10,6 +10,8 @@ enum reach {
 	REACH_NOTHING_TO_RUN, /* no line of it holds code, or could in another configuration */
 };
 
+/* Whether `try` has built them. */
+bool sides_are_of_patches(const struct sides *sides);
 /* The side's patch, or NULL unless it is set against the side that it applies to. */
 const json_t *side_patch(const struct comparison *comparison, size_t side);
 /* Whether the row runs, on either side, a function that the patch was compiled into. */

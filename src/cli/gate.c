@@ -164,13 +164,11 @@ static bool say_if_unreached(const struct comparison *comparison, size_t side, c
 {
 	AUTO_JSON *reach = reach_of_side(comparison, side);
 	const enum reach outcome = reach_outcome(reach);
-	const bool was_built =
-		json_at(comparison->results[side]->side, "commit") && comparison->sides->paired;
 
 	if (outcome == REACH_NOTHING_RAN)
 		say("--fail-on %s: nothing ran the change in %s, so its cost is not known", word,
 		    comparison->labels.at[side]);
-	else if (outcome == REACH_UNKNOWN && was_built)
+	else if (outcome == REACH_UNKNOWN && sides_are_of_patches(comparison->sides))
 		say("--fail-on %s: without lines, it is not known whether anything ran the change "
 		    "in %s",
 		    word, comparison->labels.at[side]);

@@ -14,6 +14,7 @@ echo 'int data = 1;' >>tree/init/main.c
 
 expect 1 try --fail-on more -o ../try.json -- syscall/getpid
 has out '0 more, 0 fewer, 1 same'
+has out 'it is not known whether anything ran this change'
 has err 'it is not known whether anything ran the change'
 holds try.json '[.sides[1].patch.changes[] | [.file, .kind, .function, .lines, .removed_lines, .needs, .symbols]] == [
 	["fs/toy.c", "not-built", null, [1], [], "CONFIG_TOY_FS=y", []],

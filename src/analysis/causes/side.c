@@ -148,7 +148,8 @@ static double shared_rows(const json_t *a, const json_t *b)
 /* The patch says so if it is known, and otherwise the length of its code. */
 static bool is_edited(const json_t *cause)
 {
-	return json_true_at(cause, json_is_null(json_at(cause, "edited")) ? "resized" : "edited");
+	return json_true_at(cause,
+			    json_is_boolean(json_at(cause, "edited")) ? "edited" : "resized");
 }
 
 static bool parts_earlier(const json_t *cause, const json_t *other)

@@ -136,6 +136,9 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 	if (add_causes(blocks, view, side, room) && reach && alone && room != ROOM_COMMIT)
 		add_gap(blocks);
 	add_reach(blocks, reach, room);
+	if (!reach && sides_are_of_patches(view->sides))
+		add_note(blocks,
+			 "Without lines, it is not known whether anything ran this change.");
 	if (blocks->at[blocks->count - 1].kind != BLOCK_GAP)
 		add_gap(blocks);
 }
@@ -194,7 +197,7 @@ void add_count_answer(struct blocks *blocks, const struct view *view, enum room 
 	if (!view_has_tables(view) && room == ROOM_SCREEN)
 		add_note(blocks,
 			 "--full gives all rows, and --function NAME its callers and lines.");
-	if (!side_patch(view->comparison, 1))
+	if (!sides_are_of_patches(sides))
 		add_timing_command(blocks, view);
 	else if (!sides->paired->timed && sides->count == 2)
 		add_note(blocks, "--time goes on to time the rows that moved.");
