@@ -118,7 +118,7 @@ void options_for_kernels(struct options *options, const char *command, const str
 int try_check_time(const struct options *options, struct error *err);
 /* Times what a count of two kernels has found, and adds that to its document. Gives an exit status.
  */
-int try_time(struct measurement *counted, const struct options *options, const struct words *images,
+int try_time(struct measurement *counted, const struct options *given, const struct words *images,
 	     const struct words *labels);
 /* Gives each side the counts that are kept in its kernel's directory, which docs then owns. */
 void counts_recall(struct plan *plan, const struct words *kernels, struct document *docs);

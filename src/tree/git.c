@@ -16,7 +16,7 @@ char *git_in(const char *dir, const char *const *words, struct error *err)
 	 * tree. */
 	words_split(&argv, "env -u GIT_DIR -u GIT_WORK_TREE -u GIT_INDEX_FILE GIT_OPTIONAL_LOCKS=0",
 		    " ");
-	for (; text_starts(*words, "GIT_"); words++)
+	for (; *words && text_starts(*words, "GIT_"); words++)
 		words_add(&argv, "%s", *words);
 	words_add_all(&argv, WORDS("git", "-C", dir, "-c", "core.hooksPath=/dev/null", "-c",
 				   "core.splitIndex=false", "-c", "core.quotePath=false", "-c",

@@ -50,8 +50,8 @@ static json_t *find_by_age(struct words *paths, const char *cache, const char *p
 static void prune_workspaces(const char *cache)
 {
 	AUTO_WORDS locks = { 0 };
-	AUTO_JSON *times = find_by_age(&locks, cache, WORKSPACE_PREFIX, ".lock");
 
+	json_decref(find_by_age(&locks, cache, WORKSPACE_PREFIX, ".lock"));
 	for (size_t i = MOST_WORKSPACES; i < locks.count; i++) {
 		AUTO_CLOSE int fd = open(locks.at[i], O_RDWR | O_CLOEXEC);
 

@@ -26,9 +26,12 @@ void recipe_add_environment(struct words *argv)
 void recipe_add_make(struct words *argv)
 {
 	words_split(argv, "make ARCH=x86_64", " ");
-	for (size_t i = 0; i < ARRAY_SIZE(tool_variables); i++)
-		if (getenv(tool_variables[i]) && *getenv(tool_variables[i]))
-			words_add(argv, "%s=%s", tool_variables[i], getenv(tool_variables[i]));
+	for (size_t i = 0; i < ARRAY_SIZE(tool_variables); i++) {
+		const char *value = getenv(tool_variables[i]);
+
+		if (value && *value)
+			words_add(argv, "%s=%s", tool_variables[i], value);
+	}
 }
 
 /* A new string. LLVM may be 1, a suffix such as -19, or a directory. */

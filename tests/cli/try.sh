@@ -78,7 +78,7 @@ first=$!
 eventually test -s sleeper
 rm slow
 : >built
-BUILD=$slow try 2>second &
+BUILD=$slow try -- syscall/getpid 2>second &
 second=$!
 eventually grep -q 'waiting for another syscost' second
 kill -KILL $first

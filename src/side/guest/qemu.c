@@ -90,9 +90,11 @@ int qemu_check_installed(struct error *err)
 {
 	AUTO_FREE char *program = find_qemu();
 
-	return program ? 0
-		       : error_set(err, "a guest needs " QEMU ", which is not in PATH; install "
-							      "qemu-system-x86 or " RED_HATS_QEMU);
+	if (program)
+		return 0;
+	return error_set(err,
+			 "a guest needs %s, which is not in PATH; install qemu-system-x86 or %s",
+			 QEMU, RED_HATS_QEMU);
 }
 
 int qemu_check(const struct side *side, struct error *err)
