@@ -56,7 +56,10 @@ void options_for_kernels(struct options *options, const char *command, const str
 	words_append(&options->operands, patterns);
 }
 
-/* Of a sweep only the first point, since the others run the same code for longer. */
+/* These groups take long, or run no kernel code that the others do not. */
+#define GROUPS_LEFT_OUT "control disk tlb unixbench workload"
+
+/* A sweep's later points run the same code for longer, and one task has nothing to share with. */
 static void add_cheap_rows(struct words *patterns)
 {
 	const struct selection *all = registry_all();
@@ -64,10 +67,11 @@ static void add_cheap_rows(struct words *patterns)
 
 	for (size_t i = 0; i < all->count; i++) {
 		const struct bench *bench = all->at[i];
+		AUTO_FREE char *group = xstrndup(bench->name, group_length(bench->name));
 		AUTO_FREE char *stem = xstrndup(bench->name, strcspn(bench->name, "="));
 
 		if (own_of(bench) || (bench->flags & (BENCH_LONG | BENCH_TWO_CPUS)) ||
-		    text_lists(bench->suites, "workloads") || text_starts(bench->name, "tlb/") ||
+		    text_lists(GROUPS_LEFT_OUT, group) || strstr(bench->name, "-shared") ||
 		    words_have(&sweeps, stem))
 			continue;
 		words_add(&sweeps, "%s", stem);

@@ -65,7 +65,10 @@ static void add_unexplained(struct blocks *blocks, const struct view *view, size
 	const size_t left = add_moves(blocks, view, &changes, SUMMARY_ROWS / 2 + 1);
 
 	if (left)
-		add_note(blocks, "and %zu more rows that changed, for no cause that repeats", left);
+		add_note(blocks,
+			 "and %zu more rows that one side lacks, or that changed for no cause that "
+			 "repeats",
+			 left);
 	free(changes.at);
 }
 
@@ -137,8 +140,8 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 		add_gap(blocks);
 	add_reach(blocks, reach, room);
 	if (!reach && sides_are_of_patches(view->sides))
-		add_note(blocks,
-			 "Without lines, it is not known whether anything ran this change.");
+		add_note(blocks, "Without %s, it is not known whether anything ran this change.",
+			 view->comparison->partial ? "all rows" : "lines");
 	if (blocks->at[blocks->count - 1].kind != BLOCK_GAP)
 		add_gap(blocks);
 }
