@@ -70,7 +70,7 @@ endforeach()
 # The longest first, so that none runs alone at the end. A new build directory has no times to go by.
 set(cost 1000)
 foreach(name cli/boot-count cli/boot-attribute cli/boot-ab cli/boot-bisect cli/workloads
-             cli/boot-host cli/boot-guest cli/boot-patch cli/boot-uncountable cli/boot-own
+             cli/boot-host cli/boot-guest cli/boot-patch cli/boot-uncountable cli/boot-own cli/boot-try
              cli/bench-calls cli/reboot-searches cli/install cli/reboot
              cli/reboot-faults cli/playbook unit/intervals cli/ab-order cli/run cli/ab)
   set_tests_properties(${name} PROPERTIES COST ${cost})
