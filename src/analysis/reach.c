@@ -42,7 +42,7 @@ bool change_meets_patch(const struct change *change)
 static void strike_out(json_t *lines, unsigned int line)
 {
 	for (size_t i = json_array_size(lines); i--;)
-		if (json_integer_value(json_array_get(lines, i)) == line)
+		if (json_number_at_index(lines, i) == line)
 			json_array_remove(lines, i);
 }
 

@@ -1,6 +1,7 @@
 #include "result/code.h"
 
 #include <limits.h>
+#include <math.h>
 
 static const struct list {
 	const char *key;
@@ -9,7 +10,7 @@ static const struct list {
 
 static size_t index_at(const json_t *list, size_t at)
 {
-	return (size_t)json_integer_value(json_array_get(list, at));
+	return (size_t)json_number_at_index(list, at);
 }
 
 static size_t outer_of(const json_t *places, size_t place)
@@ -73,8 +74,10 @@ void spots_free(struct spots *spots)
 
 static bool is_index(const json_t *list, size_t at, size_t least, size_t end)
 {
-	return json_is_integer(json_array_get(list, at)) && index_at(list, at) >= least &&
-	       index_at(list, at) < end;
+	const double number = json_number_at_index(list, at);
+
+	return json_is_number(json_array_get(list, at)) && number >= (double)least &&
+	       number < (double)end && number == floor(number);
 }
 
 void code_check(struct reader *reader, const json_t *code)

@@ -4,12 +4,12 @@
 
 static bool is_ascending(const json_t *lines)
 {
-	json_int_t last = 0;
+	double last = 0;
 
 	for (size_t i = 0; i < json_array_size(lines); i++) {
-		if (json_integer_value(json_array_get(lines, i)) <= last)
+		if (!(json_number_at_index(lines, i) >= last + 1))
 			return false;
-		last = json_integer_value(json_array_get(lines, i));
+		last = json_number_at_index(lines, i);
 	}
 	return json_is_array(lines) && last <= UINT_MAX;
 }

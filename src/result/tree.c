@@ -186,12 +186,13 @@ static bool is_figure(const json_t *figure)
 void tree_check(struct reader *reader, const json_t *count)
 {
 	const json_t *list = read_typed(reader, count, COUNT_CALLS, JSON_ARRAY);
-	json_int_t deepest = 0;
+	double deepest = 0;
 
 	for (size_t i = 0; i < json_array_size(list) && !reader->failed; i++) {
-		const json_t *entry = json_array_get(list, i), *first = json_array_get(entry, 0);
-		const json_int_t depth = json_is_integer(first) ? json_integer_value(first) : -1;
-		bool fits = depth >= 0 && depth <= deepest && depth < MOST_DEPTH &&
+		const json_t *entry = json_array_get(list, i);
+		const double depth = json_number_at_index(entry, 0);
+		bool fits = json_is_number(json_array_get(entry, 0)) && depth >= 0 &&
+			    depth == floor(depth) && depth <= deepest && depth < MOST_DEPTH &&
 			    json_is_string(json_array_get(entry, 1)) &&
 			    json_array_size(entry) <= FIRST_FIGURE + ARRAY_SIZE(figures);
 

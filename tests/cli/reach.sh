@@ -21,6 +21,11 @@ tried() {
 tried 1 more.json '{function: "check", file: "fs/rw.h", lines: [3, 5, 6], symbols: ["write"]}'
 has out 'check is run by syscall/write. No row takes the path to fs/rw.h:5-6 (check).'
 holds found.json '.reached == {new: "ran"} and (.reach[0] | .rows == ["syscall/write"] and .unreached_lines == [5, 6])'
+# As pandas saves it.
+mv out plain
+sed -E 's/^( *[0-9]+)(,?)$/\1.0\2/' try.json >points.json
+expect 0 syscost compare points.json
+cmp plain out || fail "whole numbers with a point read otherwise"
 tried 1 more.json '{function: "write", lines: [11], symbols: ["write"]}'
 has out 'write (fs/rw.c:11), edited: +20'
 holds found.json '[.causes[].edited] == [true]'
