@@ -30,7 +30,6 @@ expect 0 bisect c1 c9 --results "$WORK/the results"
 has out "The first slow commit is $(git -C tree rev-parse --short c7) c7"
 has err "bad from a slowdown of 34.6%"
 has err "a kernel did not boot"
-has 'the results'/"$(git -C tree rev-parse --short c4)".build.log broken
 has out '1 slower, 0 faster'
 holds 'the results'/*-"$(git -C tree rev-parse --short c6)".json '.comparisons[0].verdict == "same"'
 restored
@@ -41,6 +40,7 @@ expect 1 bisect c1 c3 --results ../same
 has err "BAD is not slower"
 expect 1 bisect c4 c9 --results ../unbuilt
 has err "GOOD does not build"
+has "unbuilt/$(git -C tree rev-parse --short c4).build.log" broken
 expect 1 bisect c1 c5 --results ../unbooted
 has err "cannot tell"
 restored
