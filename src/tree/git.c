@@ -34,6 +34,23 @@ char *git_in(const char *dir, const char *const *words, struct error *err)
 	return child.output;
 }
 
+bool git_descends(const char *dir, const char *commit, const char *ancestor)
+{
+	struct error ignored;
+	AUTO_FREE char *said =
+		git_in(dir, WORDS("merge-base", "--is-ancestor", ancestor, commit), &ignored);
+
+	return said;
+}
+
+int git_has_edits(const char *dir, struct error *err)
+{
+	AUTO_FREE char *edited =
+		git_in(dir, WORDS("status", "--porcelain", "--untracked-files=no"), err);
+
+	return edited ? *edited != '\0' : -1;
+}
+
 static char *commit_of(const char *top, const char *name, struct error *err)
 {
 	AUTO_FREE char *peeled = xasprintf("%s^{commit}", *name ? name : "HEAD");
@@ -67,15 +84,16 @@ static int add_commit(struct revisions *revisions, const char *commit, struct er
 /* A result or a patch file that lies about in the tree is no change to the kernel. */
 static int has_changes(const char *top, struct error *err)
 {
-	AUTO_FREE char *changed =
-		git_in(top, WORDS("status", "--porcelain", "--untracked-files=no"), err);
-	AUTO_FREE char *new = changed ? git_in(top,
-					       WORDS("ls-files", "--others", "--exclude-standard",
-						     "--", "*.[chS]", "*.rs"),
-					       err)
-				      : NULL;
+	const int edited = git_has_edits(top, err);
 
-	return !new ? -1 : *changed || *new;
+	if (edited)
+		return edited;
+
+	AUTO_FREE char *new = git_in(
+		top, WORDS("ls-files", "--others", "--exclude-standard", "--", "*.[chS]", "*.rs"),
+		err);
+
+	return new ? *new != '\0' : -1;
 }
 
 static int choose_range(struct revisions *revisions, const char *from, const char *to, bool each,

@@ -23,8 +23,9 @@ static long add_range(json_t *lines, const char *file, const char *range)
 	return count;
 }
 
-int patch_lines(json_t *lines[2], const char *dir, const char *from, const char *to,
-		struct error *err)
+/* {"file": [line, ...]} for the old and the new side, of the files that can hold kernel code. */
+static int patch_lines(json_t *lines[2], const char *dir, const char *from, const char *to,
+		       struct error *err)
 {
 	AUTO_FREE char *diff = git_in(dir,
 				      WORDS("diff-tree", "-r", "-p", "-U0", "-M", "--no-prefix",

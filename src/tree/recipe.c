@@ -90,16 +90,10 @@ static int check_tools(const struct recipe *recipe, struct error *err)
 static uint64_t hash_version(uint64_t hash, const char *command)
 {
 	AUTO_WORDS argv = { 0 };
-	struct error ignored;
 
 	words_split(&argv, command, " ");
-	words_add(&argv, "--version");
 
-	struct child child = { .how.argv = argv.at,
-			       .name = command,
-			       .patience_ns = BRIEF_NS,
-			       .most_bytes = BRIEF_BYTES };
-	AUTO_FREE char *text = child_run(&child, &ignored) ? NULL : child.output;
+	AUTO_FREE char *text = program_version(&argv);
 
 	return text_hash(text_hash(hash, command), text);
 }

@@ -12,6 +12,10 @@
  */
 char *git_in(const char *dir, const char *const *words, struct error *err);
 
+bool git_descends(const char *dir, const char *commit, const char *ancestor);
+/* Whether a file that git tracks differs from HEAD, or -1. */
+int git_has_edits(const char *dir, struct error *err);
+
 struct revision {
 	char *commit; /* NULL for the working tree, until it has been given one */
 	char *label, *subject;
@@ -22,8 +26,6 @@ struct revisions {
 	struct revision *at;
 	size_t count;
 };
-
-#define AUTO_REVISIONS AUTO(revisions_free) struct revisions
 
 /* Of the tree around the working directory. range may be NULL. The first is the baseline. */
 int revisions_choose(struct revisions *revisions, const char *range, bool each, struct error *err);
@@ -107,9 +109,6 @@ char *workspace_log(const struct workspace *workspace);
 
 /* What a patch has changed */
 
-/* {"file": [line, ...]} for the old and the new side, of the files that can hold kernel code. */
-int patch_lines(json_t *lines[2], const char *dir, const char *from, const char *to,
-		struct error *err);
 /*
  * Why a line of a commit is left out of a kernel with this configuration, as a new string:
  * "CONFIG_XFS_FS=y". NULL if no option is known to be in the way.

@@ -112,3 +112,17 @@ int child_run(struct child *child, struct error *err)
 			     : error_set(err, "cannot read what %s printed: %s", child->name,
 					 strerror(errno));
 }
+
+char *program_version(struct words *argv)
+{
+	struct error ignored;
+
+	words_add(argv, "--version");
+
+	struct child child = { .how.argv = argv->at,
+			       .name = *argv->at,
+			       .patience_ns = BRIEF_NS,
+			       .most_bytes = BRIEF_BYTES };
+
+	return child_run(&child, &ignored) ? NULL : child.output;
+}

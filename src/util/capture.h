@@ -38,3 +38,5 @@ enum child_failure {
 
 /* Returns 0 or a failure. The output is a new string, and NULL unless it succeeded. */
 int child_run(struct child *child, struct error *err);
+/* A new string: what the command prints for --version, which is added to it. NULL if it fails. */
+char *program_version(struct words *argv);

@@ -78,22 +78,16 @@ static int choose_ends(struct revisions *commits, const struct words *names, str
 	if (revisions_start(commits, err) || revisions_add(commits, names->at[GOOD], err) ||
 	    revisions_add(commits, names->at[BAD], err))
 		return -1;
-
-	AUTO_FREE char *said = git_in(commits->top,
-				      WORDS("merge-base", "--is-ancestor", commits->at[GOOD].commit,
-					    commits->at[BAD].commit),
-				      err);
-
-	if (!said)
+	if (!git_descends(commits->top, commits->at[BAD].commit, commits->at[GOOD].commit))
 		return error_set(err, "GOOD is not an ancestor of BAD");
 
-	AUTO_FREE char *changed =
-		git_in(commits->top, WORDS("status", "--porcelain", "--untracked-files=no"), err);
+	const int edited = git_has_edits(commits->top, err);
 
-	return !changed	  ? -1
-	       : *changed ? error_set(err, "the tree has changes, which no step would have; commit "
-					   "or stash them")
-			  : 0;
+	if (edited > 0)
+		return error_set(
+			err,
+			"the tree has changes, which no step would have; commit or stash them");
+	return edited;
 }
 
 static int make_results(struct bisection *bisection, struct error *err)

@@ -95,23 +95,14 @@ static int narrow(struct bisection *bisection, size_t good, size_t *bad, struct 
 	}
 }
 
-static bool descends(const struct bisection *bisection, const char *commit, size_t from)
-{
-	struct error ignored;
-	AUTO_FREE char *said = git_in(
-		bisection->commits.top,
-		WORDS("merge-base", "--is-ancestor", commit_at(bisection, from), commit), &ignored);
-
-	return said;
-}
-
 /* If a branch that forked before *good is bad against its own start, those become the ends. */
 static int enter_branch(struct bisection *bisection, const struct words *parents, size_t *good,
 			size_t *bad, struct error *err)
 {
 	for (size_t i = 0; i < parents->count; i++) {
 		AUTO_FREE char *fork =
-			descends(bisection, parents->at[i], *good)
+			git_descends(bisection->commits.top, parents->at[i],
+				     commit_at(bisection, *good))
 				? NULL
 				: git_in(bisection->commits.top,
 					 WORDS("merge-base", commit_at(bisection, *good),
@@ -150,7 +141,8 @@ static int confirm(struct bisection *bisection, const struct words *parents, siz
 {
 	size_t nth = 0;
 
-	while (nth + 1 < parents->count && !descends(bisection, parents->at[nth], good))
+	while (nth + 1 < parents->count &&
+	       !git_descends(bisection->commits.top, parents->at[nth], commit_at(bisection, good)))
 		nth++;
 
 	const size_t parent = look_at(bisection, parents->at[nth], err);

@@ -196,16 +196,10 @@ json_t *qemu_version(void)
 {
 	static const char before[] = "version ";
 	AUTO_WORDS argv = { 0 };
-	struct error ignored;
 
 	words_give(&argv, find_qemu() ?: xstrdup(QEMU));
-	words_add(&argv, "--version");
 
-	struct child child = { .how.argv = argv.at,
-			       .name = QEMU,
-			       .patience_ns = BRIEF_NS,
-			       .most_bytes = BRIEF_BYTES };
-	AUTO_FREE char *text = child_run(&child, &ignored) ? NULL : child.output;
+	AUTO_FREE char *text = program_version(&argv);
 	const char *number = text ? strstr(text, before) : NULL;
 
 	if (!number)
