@@ -259,6 +259,7 @@ void comparison_of(struct comparison *comparison, const struct sides *sides, dou
 		find_other_work(comparison, side);
 	rules_of(comparison->metric)->judge_all(comparison);
 	judge_others(comparison);
+	comparison_find_reach(comparison);
 	comparison_check(comparison);
 }
 
@@ -303,6 +304,7 @@ void comparison_free(struct comparison *comparison)
 	free(comparison->others);
 	free(comparison->changes);
 	free(comparison->geomeans);
+	json_decref(comparison->reaches);
 	free(comparison->results);
 	words_free(&comparison->labels);
 	notices_free(&comparison->notices);

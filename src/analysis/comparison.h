@@ -97,6 +97,7 @@ struct comparison {
 	size_t nr_others;
 	struct geomean *geomeans;
 	size_t nr_geomeans;
+	json_t *reaches; /* for each side: see reach_of_side() */
 
 	enum sampling sampling;
 	size_t nr_compared;	/* changes with both times: their intervals hold together at 95% */

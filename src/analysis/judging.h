@@ -15,6 +15,7 @@ double log_ratio(double base_ns, double other_ns);
 struct estimate as_ratio(struct estimate shift);
 /* Gives the changes of rows that have profiles their functions. */
 void profiles_blame(struct comparison *comparison);
+void comparison_find_reach(struct comparison *comparison);
 void comparison_add_geomeans(struct comparison *comparison);
 /* Adds notices about what else than the sides' difference could have moved the ratios. */
 void comparison_check(struct comparison *comparison);

@@ -1,5 +1,6 @@
 #include "analysis/reach.h"
 
+#include "analysis/judging.h"
 #include "result/code.h"
 #include "result/patch.h"
 
@@ -76,7 +77,7 @@ static void visit_row(json_t *reach, const struct result *result, const struct r
 	spots_free(&spots);
 }
 
-json_t *reach_of_side(const struct comparison *comparison, size_t side)
+static json_t *find_reach(const struct comparison *comparison, size_t side)
 {
 	const json_t *entries = json_at(side_patch(comparison, side), "changes");
 	const struct result *before = comparison->results[side - 1],
@@ -118,6 +119,20 @@ json_t *reach_of_side(const struct comparison *comparison, size_t side)
 		json_object_set_new(entry, "rows", json_words(&rows));
 	}
 	return reach;
+}
+
+void comparison_find_reach(struct comparison *comparison)
+{
+	comparison->reaches = json_pack("[n]");
+	for (size_t side = 1; side < comparison->nr_sides; side++)
+		json_array_append_new(comparison->reaches, find_reach(comparison, side) ?: json_null());
+}
+
+json_t *reach_of_side(const struct comparison *comparison, size_t side)
+{
+	json_t *reach = json_array_get(comparison->reaches, side);
+
+	return json_is_array(reach) ? reach : NULL;
 }
 
 enum reach reach_outcome(const json_t *reach)

@@ -62,6 +62,8 @@ struct measurement {
 	bool unfinished; /* another machine was not left as it was found */
 };
 
+#define BUDGET_OR_PAIRS "--budget chooses the pairs of each row; give it or --pairs"
+
 #define AUTO_MEASUREMENT AUTO(measurement_free) struct measurement
 
 /*

@@ -162,8 +162,7 @@ static bool say_if_unjudged(const struct comparison *comparison, size_t side,
 /* A count that never ran the patch would let any patch pass. */
 static bool say_if_unreached(const struct comparison *comparison, size_t side, const char *word)
 {
-	AUTO_JSON *reach = reach_of_side(comparison, side);
-	const enum reach outcome = reach_outcome(reach);
+	const enum reach outcome = reach_outcome(reach_of_side(comparison, side));
 
 	if (outcome == REACH_NOTHING_RAN)
 		say("--fail-on %s: nothing ran the change in %s, so its cost is not known", word,

@@ -48,7 +48,7 @@ int measurement_choose_output(struct measurement *measurement, const char *path,
 static int set_budget(struct plan *plan, const struct options *options, struct error *err)
 {
 	if (option_given(options, OPT_PAIRS))
-		return error_set(err, "--budget chooses the pairs of each row; give it or --pairs");
+		return error_set(err, BUDGET_OR_PAIRS);
 	if (plan->latency || plan->counters || plan->profile)
 		return error_set(err, "--budget goes by time alone; use --latency, --counters or "
 				      "--profile afterwards, on the rows that it finds");

@@ -107,8 +107,11 @@ char *record_command(const struct options *options, bool keep_relative)
 
 		words_give(&words, text_for_shell(value));
 	}
-	for (size_t i = 0; i < options->operands.count; i++)
+	for (size_t i = 0; i < options->operands.count; i++) {
+		if (i == options->before_dashes && !options->command->takes_patterns)
+			words_add(&words, "--");
 		words_give(&words, text_for_shell(options->operands.at[i]));
+	}
 	words_free(&secrets.directories);
 	words_free(&secrets.hosts);
 	words_free(&secrets.commands);

@@ -105,7 +105,7 @@ static int check(struct trial *trial, const struct options *options, struct erro
 			    &trial->patterns);
 	return gate_check(options, &metrics[AT_COUNT], err) || try_check_time(options, err) ||
 	       pick_from_operands(&pick, &rows, true, err) ||
-	       measurement_choose_output(&measurement, output, err) || qemu_check_installed(err) ||
+	       measurement_choose_output(&measurement, output, err) || qemu_check_counts(err) ||
 	       revisions_choose(&trial->revisions,
 				options->before_dashes ? *options->operands.at : NULL,
 				option_given(options, OPT_EACH), err) ||
@@ -124,7 +124,6 @@ static int build(struct trial *trial, const struct recipe *recipe, struct error 
 	last->commit = last->commit ?: workspace_snapshot(&workspace, err);
 	if (!last->commit)
 		return -1;
-	trial->patches = json_pack("[n]");
 	for (size_t i = 0; i < trial->revisions.count; i++) {
 		char *kernel;
 		const int ret = kernel_build(&kernel, &workspace, &revisions[i], false, err);
@@ -135,18 +134,10 @@ static int build(struct trial *trial, const struct recipe *recipe, struct error 
 		words_give(&trial->images, kernel_product(kernel, recipe, 0));
 		words_add(&trial->labels, "%s", revisions[i].label);
 	}
-	for (size_t i = 1; i < trial->revisions.count; i++) {
-		json_t *patch = patch_describe(&workspace, &revisions[i - 1],
-					       &trial->kernels.at[i - 1], err);
-
-		if (!patch)
-			say_warning("it is not known which rows run %s: %s", revisions[i].label,
-				    err->text);
-		json_array_append_new(trial->patches, patch ?: json_null());
-	}
 	say("kernels and counts are kept in %s, up to %d GiB, beside %d build trees at most",
 	    workspace.cache, MOST_KERNELS_GIB, MOST_WORKSPACES);
-	return interrupted() ? error_set(err, "interrupted") : 0;
+	trial->patches = patches_describe(&workspace, &trial->revisions, &trial->kernels, err);
+	return trial->patches ? 0 : -1;
 }
 
 /* The command that repeats it is try's own. */
@@ -154,20 +145,12 @@ static void describe(struct measurement *measurement, const struct trial *trial,
 		     const struct options *options)
 {
 	struct plan *plan = &measurement->plan;
-	struct options typed = *options;
-	AUTO_WORDS operands = { 0 };
 	bool all_known = true;
 
-	for (size_t i = 0; i < options->operands.count; i++) {
-		if (i == options->before_dashes)
-			words_add(&operands, "--");
-		words_add(&operands, "%s", options->operands.at[i]);
-	}
-	typed.operands = operands;
 	free(measurement->command);
 	free(measurement->local_command);
-	measurement->command = record_command(&typed, false);
-	measurement->local_command = record_command(&typed, true);
+	measurement->command = record_command(options, false);
+	measurement->local_command = record_command(options, true);
 	for (size_t i = 0; i < plan->nr_sides; i++) {
 		json_t *patch = json_array_get(trial->patches, i);
 
@@ -253,7 +236,7 @@ COMMAND(try, .name = "try", .operands = "[RANGE] [-- PATTERN...]",
 			.value = "more" },
 		      { OPT_THRESHOLD,
 			.help = "let a smaller rise in instructions pass --fail-on (default 0)" },
-		      { OPT_BOOTS, .help = "how often to count every row (default 1); those that "
+		      { OPT_BOOTS, .help = "count every row this often, and not just once; those that "
 					   "run the change or differ get more" },
 		      { OPT_HOST,
 			.help = "with --time and --reboot: time them on this machine, over ssh" } },

@@ -22,6 +22,11 @@ int try_check_time(const struct options *options, struct error *err)
 	if (option_given(options, OPT_EACH))
 		return error_set(err, "--time takes two kernels; find the commit with --each, and "
 				      "then time that one");
+	if (option_number(options, OPT_PAIRS) < (double)pairs_needed(MOST_ROWS))
+		return error_set(err, "--time may have %d rows to time, which takes at least %zu pairs",
+				 MOST_ROWS, pairs_needed(MOST_ROWS));
+	if (option_given(options, OPT_PAIRS) && option_given(options, OPT_BUDGET))
+		return error_set(err, BUDGET_OR_PAIRS);
 	if (option_given(options, OPT_HOST))
 		return option_given(options, OPT_REBOOT)
 			       ? 0

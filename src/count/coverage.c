@@ -113,26 +113,21 @@ json_t *code_at_lines(const struct counted_kernel *kernel, json_t *lines, struct
 	if (places.nr_addresses && places_find(&places, kernel, &(struct side){ 0 }, err))
 		return NULL;
 
-	AUTO_JSON *code = json_pack("{sO* sO*}", "names", places.names, "places", places.list);
-	AUTO_JSON *count = json_pack("{s[]}", COUNT_LINES);
 	json_t *found = json_object(), *numbers;
 	const char *file;
 
 	json_object_foreach(lines, file, numbers)
 		json_object_set_new(found, file, json_object());
 	for (size_t i = 0; i < places.nr_addresses; i++) {
-		if (!places.of_addresses[i] ||
-		    (i && places.of_addresses[i] == places.of_addresses[i - 1]))
+		struct place chain[MOST_INLINED];
+
+		if (i && places.of_addresses[i] == places.of_addresses[i - 1])
 			continue;
-		json_array_append_new(json_at(count, COUNT_LINES),
-				      json_number((double)places.of_addresses[i]));
-		json_array_append_new(json_at(count, COUNT_LINES), json_integer(1));
+
+		const size_t length = place_chain(chain, places.names, places.list, places.of_addresses[i]);
+
+		for (size_t depth = 0; depth < length; depth++)
+			add_place(found, &chain[depth], chain->function);
 	}
-
-	AUTO_SPOTS spots = spots_of(code, count);
-
-	for (size_t i = 0; i < spots.count; i++)
-		for (size_t depth = 0; depth < spots.at[i].length; depth++)
-			add_place(found, &spots.at[i].chain[depth], spots.at[i].chain->function);
 	return found;
 }

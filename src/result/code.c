@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 static const struct list {
 	const char *key;
@@ -27,19 +28,20 @@ static size_t chain_length(const json_t *places, size_t place)
 	return length;
 }
 
-static void find_chain(struct spot *spot, const json_t *names, const json_t *places, size_t place)
+size_t place_chain(struct place chain[MOST_INLINED], const json_t *names, const json_t *places, size_t place)
 {
-	spot->length = chain_length(places, place);
-	spot->chain = xcalloc(spot->length, sizeof(*spot->chain));
-	for (size_t i = spot->length; i--; place = outer_of(places, place)) {
+	const size_t length = chain_length(places, place);
+
+	for (size_t i = length; i--; place = outer_of(places, place)) {
 		const size_t at = PLACE_WIDTH * (place - 1);
 
-		spot->chain[i] = (struct place){
+		chain[i] = (struct place){
 			json_string_value(json_array_get(names, index_at(places, at + 1))),
 			json_string_value(json_array_get(names, index_at(places, at + 2))),
 			(unsigned int)index_at(places, at + 3),
 		};
 	}
+	return length;
 }
 
 struct spots spots_of(const json_t *code, const json_t *count)
@@ -52,8 +54,10 @@ struct spots spots_of(const json_t *code, const json_t *count)
 
 		for (size_t at = 0; at < json_array_size(numbers); at += list->width) {
 			struct spot *spot = PUSH(spots.at, spots.count);
+			struct place chain[MOST_INLINED];
 
-			find_chain(spot, names, places, index_at(numbers, at));
+			spot->length = place_chain(chain, names, places, index_at(numbers, at));
+			spot->chain = memcpy(xmalloc(spot->length * sizeof(*chain)), chain, spot->length * sizeof(*chain));
 			spot->instructions = json_number_at_index(numbers, at + list->width - 1);
 			if (list == lists)
 				continue;

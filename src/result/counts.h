@@ -8,7 +8,7 @@
  *	 "calls": [...], "lines": [...], "sites": [...]}
  *
  * A count from one process has no ranges. "program" is the hash of the program that ran the row,
- *and is set only if the count depends on that. tree.h and code.h describe the last line.
+ * and is set only if the count depends on that. tree.h and code.h describe the last line.
  */
 #pragma once
 

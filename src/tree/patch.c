@@ -4,6 +4,7 @@
 #include "side/image/image.h"
 #include "tree/tree.h"
 #include "util/file.h"
+#include "util/spawn.h"
 
 #include <string.h>
 
@@ -35,8 +36,6 @@ static int patch_lines(json_t *lines[2], const char *dir, const char *from, cons
 	const char *files[2] = { "", "" };
 	long left = 0;
 
-	lines[0] = json_object();
-	lines[1] = json_object();
 	for (char *rest = diff, *line; (line = strsep(&rest, "\n"));) {
 		if (left) {
 			left -= *line != '\\';
@@ -100,47 +99,63 @@ static void add_file(json_t *entries, const struct side_of_patch *side, const ch
 	}
 }
 
-static int add_side(json_t *entries, struct side_of_patch side, json_t *lines, const char *kernel,
-		    struct error *err)
+/* What is known of one kernel of a series. */
+struct built {
+	json_t *gained, *lost; /* the lines that it got from the patch before, and loses to the next */
+	json_t *code;	       /* as code_at_lines() gives it; NULL if that is not known */
+	char *config;
+	struct error err;
+};
+
+static json_t *both_of(json_t *gained, json_t *lost)
 {
+	json_t *all = json_deep_copy(gained) ?: json_object(), *numbers;
+	const char *file;
+
+	json_object_foreach(lost, file, numbers)
+		if (json_array_extend(json_object_get(all, file), numbers))
+			json_object_set(all, file, numbers);
+	return all;
+}
+
+static void look_into(struct built *built, const char *kernel)
+{
+	AUTO_JSON *lines = both_of(built->gained, built->lost);
+
+	if (!json_object_size(lines))
+		return;
+
 	AUTO_FREE char *image = xasprintf("%s/bzImage", kernel),
 		       *vmlinux = xasprintf("%s/vmlinux", kernel),
 		       *path = xasprintf("%s/.config", kernel);
-	AUTO_FREE char *config = read_file(path, MOST_CONFIG_BYTES, NULL);
 	struct counted_kernel *code = counted_kernel_create();
-	const char *file;
-	json_t *numbers;
 
+	built->config = read_file(path, MOST_CONFIG_BYTES, NULL);
 	code->vmlinux_fd = image_debug_file(image, NULL, &code->vmlinux_id);
-
-	const int ret = code->vmlinux_fd < 0
-				? error_set(err, "its build left no vmlinux with debug information")
-				: image_symbols(&code->symbols, vmlinux, err);
-	AUTO_JSON *found = ret ? NULL : code_at_lines(code, lines, err);
-
+	if (code->vmlinux_fd < 0)
+		error_format(&built->err, "its build left no vmlinux with debug information");
+	else if (!image_symbols(&code->symbols, vmlinux, &built->err))
+		built->code = code_at_lines(code, lines, &built->err);
 	counted_kernel_free(code);
-	side.config = config ?: "";
-	json_object_foreach(found ? lines : NULL, file, numbers)
-		add_file(entries, &side, file, numbers, json_object_get(found, file));
-	return found ? 0 : -1;
 }
 
-json_t *patch_describe(const struct workspace *workspace, const struct revision revisions[2],
-		       char *const kernels[2], struct error *err)
+static json_t *describe(const char *dir, const struct revision revisions[2], const struct built built[2])
 {
 	AUTO_JSON *entries = json_object(), *list = json_array();
-	json_t *lines[2], *entry;
-	const char *key;
-	int ret = patch_lines(lines, workspace->source, revisions[0].commit, revisions[1].commit,
-			      err);
+	json_t *entry, *numbers;
+	const char *key, *file;
 
-	for (size_t side = 2; side--; json_decref(lines[side]))
-		if (!ret && json_object_size(lines[side]))
-			ret = add_side(
-				entries,
-				(struct side_of_patch){ workspace->source, revisions[side].commit,
-							.key = side ? "lines" : "removed_lines" },
-				lines[side], kernels[side], err);
+	for (size_t nth = 2; nth--;) {
+		const struct side_of_patch side = { dir, revisions[nth].commit, built[nth].config ?: "", nth ? "lines" : "removed_lines" };
+		json_t *lines = nth ? built[nth].gained : built[nth].lost;
+
+		if (json_object_size(lines) && !built[nth].code) {
+			say_warning("it is not known which rows run %s: %s", revisions[1].label, built[nth].err.text);
+			return json_null();
+		}
+		json_object_foreach(lines, file, numbers)
+			add_file(entries, &side, file, numbers, json_object_get(built[nth].code, file));
+	}
 	json_object_foreach(entries, key, entry) {
 		AUTO_WORDS symbols = { 0 };
 
@@ -148,5 +163,33 @@ json_t *patch_describe(const struct workspace *workspace, const struct revision 
 		json_object_set_new(entry, "symbols", json_words(&symbols));
 		json_array_append(list, entry);
 	}
-	return ret ? NULL : json_pack("{sO}", "changes", list);
+	return json_pack("{sO}", "changes", list);
+}
+
+json_t *patches_describe(const struct workspace *workspace, const struct revisions *revisions,
+			 const struct words *kernels, struct error *err)
+{
+	AUTO_FREE struct built *built = xcalloc(revisions->count, sizeof(*built));
+	AUTO_JSON *patches = json_pack("[n]");
+	int ret = 0;
+
+	for (size_t i = 1; !ret && i < revisions->count; i++) {
+		json_t *lines[] = { built[i - 1].lost = json_object(), built[i].gained = json_object() };
+
+		ret = patch_lines(lines, workspace->source, revisions->at[i - 1].commit, revisions->at[i].commit, err);
+	}
+	for (size_t i = 0; !ret && i < revisions->count; i++) {
+		look_into(&built[i], kernels->at[i]);
+		if (interrupted())
+			ret = error_set(err, "interrupted");
+		else if (i)
+			json_array_append_new(patches, describe(workspace->source, &revisions->at[i - 1], &built[i - 1]));
+	}
+	for (struct built *at = built; at < built + revisions->count; at++) {
+		json_decref(at->gained);
+		json_decref(at->lost);
+		json_decref(at->code);
+		free(at->config);
+	}
+	return ret ? NULL : json_incref(patches);
 }

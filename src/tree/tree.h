@@ -115,6 +115,7 @@ char *workspace_log(const struct workspace *workspace);
  */
 char *kbuild_obstacle(const char *dir, const char *commit, const char *config, const char *file,
 		      long line);
-/* As result/patch.h has it. It fails if a kernel has no lines. */
-json_t *patch_describe(const struct workspace *workspace, const struct revision revisions[2],
-		       char *const kernels[2], struct error *err);
+/* A new array, with one for each kernel as result/patch.h has it. It is null for the first, and
+ * where a kernel has no lines. */
+json_t *patches_describe(const struct workspace *workspace, const struct revisions *revisions,
+			 const struct words *kernels, struct error *err);

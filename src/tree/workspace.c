@@ -146,8 +146,7 @@ int workspace_run(const struct workspace *workspace, const struct words *command
 
 	if (pid < 0)
 		return -1;
-	while (!interrupted() && !spawn_ended(pid, POLL_NS))
-		;
+	spawn_await(pid);
 
 	/* Whatever it has left running would go on writing into the next build. */
 	const int status = spawn_kill(pid);

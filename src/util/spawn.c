@@ -108,6 +108,12 @@ bool spawn_ended(pid_t pid, int64_t timeout_ns)
 	}
 }
 
+void spawn_await(pid_t pid)
+{
+	while (!interrupted() && !spawn_ended(pid, NS_PER_S / 10))
+		;
+}
+
 int spawn_wait(pid_t pid)
 {
 	int status = 0;

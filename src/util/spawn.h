@@ -27,6 +27,8 @@ struct spawn {
 pid_t spawn_start(const struct spawn *how, struct error *err);
 /* Waits until the child has ended, without reaping it. False if the time ran out. */
 bool spawn_ended(pid_t pid, int64_t timeout_ns);
+/* Likewise, until it has ended or this process is interrupted. */
+void spawn_await(pid_t pid);
 /* Reaps the child, and returns its wait status. */
 int spawn_wait(pid_t pid);
 /* Kills the child and the group that it leads, if any; then as spawn_wait(). */

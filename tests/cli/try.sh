@@ -4,7 +4,7 @@
 # shellcheck source=../toy-tree.sh
 . "$(dirname "$0")/../toy-tree.sh"
 use_mock_qemu
-export MOCK_PLUGINS=none
+export MOCK_PLUGINS=1
 KERNEL=$WORK/bzImage
 
 # builds 'LINES...' ARGUMENT...: the kernels that were built had so many lines.
@@ -30,6 +30,8 @@ for name in one two three; do
 done
 refused 'has no Kconfig' env -C tree syscost try
 refused 'no-such-row' try -- no-such-row
+MOCK_PLUGINS=none refused 'this one has not loaded' try
+refused 'takes at least 8 pairs' try --time --accel tcg --pairs 7
 refused 'has no commit that' try three..one
 [[ ! -e built ]] || fail "it built before it refused"
 
@@ -87,3 +89,16 @@ wait $second || true
 [[ $(xargs <built) == '13 15' ]] || fail "after the kill, it built '$(xargs <built)'"
 fingerprint | diff before - || fail "the tree has changed"
 [[ $(find cache -maxdepth 2 -type d -name 'tree-*' | wc -l) == 3 ]] || fail "it keeps more than three trees"
+
+# Beyond 2 GiB the oldest kernels go, but none that was used within the hour.
+for hours in 0 2 3; do
+	mkdir cache/syscost/kernel-old$hours
+	truncate -s 900M cache/syscost/kernel-old$hours/vmlinux
+	touch -d "$hours hours ago" cache/syscost/kernel-old$hours
+done
+expect 1 try
+[[ $(cd cache/syscost && echo kernel-old*) == 'kernel-old0 kernel-old2' ]] || fail "it has not pruned the oldest alone"
+truncate -s 3G cache/syscost/kernel-old0/vmlinux
+touch cache/syscost/kernel-old0
+expect 1 try
+[[ $(cd cache/syscost && echo kernel-old*) == kernel-old0 ]] || fail "it has pruned a kernel that may be in use"

@@ -14,7 +14,6 @@
 
 #define MOST_TRIES 3
 #define MOST_TEXT_BYTES ((size_t)256 << 20)
-#define POLL_NS (NS_PER_S / 10)
 
 static const enum option_id built_files[] = { OPT_APPEND_FILE, OPT_INITRD, OPT_SYMBOLS };
 
@@ -131,8 +130,7 @@ static enum outcome run_child(const struct words *argv, const char *output)
 
 	if (pid < 0)
 		return (enum outcome)exit_with(OUTCOME_ABORT, &err);
-	while (!interrupted() && !spawn_ended(pid, POLL_NS))
-		;
+	spawn_await(pid);
 	if (interrupted())
 		kill(pid, SIGTERM);
 

@@ -16,7 +16,8 @@ void add_note(struct blocks *blocks, const char *format, ...)
 
 void add_gap(struct blocks *blocks)
 {
-	add_block(blocks, BLOCK_GAP, NULL, NULL);
+	if (!blocks->count || blocks->at[blocks->count - 1].kind != BLOCK_GAP)
+		add_block(blocks, BLOCK_GAP, NULL, NULL);
 }
 
 void add_notes(struct blocks *blocks, struct words *notes)

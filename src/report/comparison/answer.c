@@ -113,7 +113,7 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 {
 	const bool alone = view->sides->count == 2;
 	const char *subject = json_text_at(view->sides->at[side].result->side, "subject");
-	AUTO_JSON *reach = reach_of_side(view->comparison, side);
+	const json_t *reach = reach_of_side(view->comparison, side);
 
 	if (subject && !alone)
 		add_note(blocks, "%s %s", view->sides->at[side].label, subject);
@@ -142,17 +142,14 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 	if (!reach && sides_are_of_patches(view->sides))
 		add_note(blocks, "Without %s, it is not known whether anything ran this change.",
 			 view->comparison->partial ? "all rows" : "lines");
-	if (blocks->at[blocks->count - 1].kind != BLOCK_GAP)
-		add_gap(blocks);
+	add_gap(blocks);
 }
 
 /* What would give a better answer, or NULL. */
 static const char *hint(const struct view *view)
 {
 	for (size_t side = 1; side < view->sides->count; side++) {
-		AUTO_JSON *reach = reach_of_side(view->comparison, side);
-
-		if (reach_outcome(reach) == REACH_NOTHING_RAN)
+		if (reach_outcome(reach_of_side(view->comparison, side)) == REACH_NOTHING_RAN)
 			return "'syscost starter' prints a row to fill in, for --bench; --config "
 			       "takes another configuration.";
 	}

@@ -13,7 +13,7 @@ static void add_reach_keys(json_t *root, const struct comparison *comparison)
 	AUTO_JSON *all = json_array(), *outcomes = json_object();
 
 	for (size_t side = 1; side < comparison->nr_sides; side++) {
-		AUTO_JSON *reach = reach_of_side(comparison, side);
+		json_t *reach = reach_of_side(comparison, side);
 
 		json_array_extend(all, reach);
 		if (reach)

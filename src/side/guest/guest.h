@@ -61,8 +61,8 @@ void guest_free(void *settings);
 
 /* Finds what would keep QEMU from starting this side, without starting it. */
 int qemu_check(const struct side *side, struct error *err);
-/* Two parts of that, which need no side. */
-int qemu_check_installed(struct error *err);
+/* What can be found out without a side. */
+int qemu_check_counts(struct error *err);
 int qemu_check_kvm(struct error *err);
 /* "7.2.22", or null. */
 json_t *qemu_version(void);

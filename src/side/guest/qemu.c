@@ -86,7 +86,7 @@ static int add_users_arguments(struct words *argv, const struct guest *guest, st
 	return 0;
 }
 
-int qemu_check_installed(struct error *err)
+static int check_installed(struct error *err)
 {
 	AUTO_FREE char *program = find_qemu();
 
@@ -100,7 +100,7 @@ int qemu_check_installed(struct error *err)
 int qemu_check(const struct side *side, struct error *err)
 {
 	AUTO_WORDS argv = { 0 };
-	int ret = add_users_arguments(&argv, side->settings, err) ?: check_length(side, err) ?: qemu_check_installed(err);
+	int ret = add_users_arguments(&argv, side->settings, err) ?: check_length(side, err) ?: check_installed(err);
 
 	if (!ret && !side->emulated)
 		ret = qemu_check_kvm(err);
@@ -190,6 +190,16 @@ void qemu_load_plugin(const struct plugin *plugin, struct error *said)
 
 	if (!child_run(&(struct child){ .how = how, .name = "it" }, said))
 		error_format(said, "it ignores -plugin");
+}
+
+int qemu_check_counts(struct error *err)
+{
+	struct counted_kernel kernel = { 0 };
+	struct plugin *plugin = check_installed(err) ? NULL : plugin_create(&kernel, err);
+	const int ret = plugin ? plugin_agree_version(plugin, qemu_load_plugin, err) : -1;
+
+	plugin_free(plugin);
+	return ret;
 }
 
 json_t *qemu_version(void)
