@@ -69,6 +69,13 @@ target_link_options(qemu-plugin PRIVATE -s)
 set_target_properties(qemu-plugin PROPERTIES PREFIX "")
 embed(count plugin ${PROJECT_BINARY_DIR}/qemu-plugin.so qemu-plugin)
 
+if(DW_LIBRARIES)
+  add_executable(fields src/count/fields/main.c)
+  target_link_libraries(fields PRIVATE ${DW_LIBRARIES})
+  target_link_options(fields PRIVATE -s)
+  embed(count fields ${PROJECT_BINARY_DIR}/fields fields)
+endif()
+
 file(GLOB plot_scripts CONFIGURE_DEPENDS scripts/gnuplot/*.gp)
 foreach(script ${plot_scripts})
   get_filename_component(name ${script} NAME)

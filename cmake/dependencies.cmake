@@ -59,3 +59,12 @@ if(SYSCOST_ZLIB AND ZLIB_INCLUDE_DIR AND ZLIB_LIBRARY AND (ZLIB_ARCHIVE OR NOT S
 else()
   message(STATUS "Building without zlib: /proc/config.gz will not be read")
 endif()
+
+find_path(DW_INCLUDE_DIR elfutils/libdw.h)
+find_library(DW_LIBRARY dw)
+find_library(ELF_LIBRARY elf)
+if(DW_INCLUDE_DIR AND DW_LIBRARY AND ELF_LIBRARY)
+  set(DW_LIBRARIES ${DW_LIBRARY} ${ELF_LIBRARY})
+else()
+  message(STATUS "Building without libdw: shared lines on the heap will not be named by their fields")
+endif()

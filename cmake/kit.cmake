@@ -8,7 +8,7 @@ foreach(library kit-main ${LIBRARIES} benches)
   list(APPEND kit_objects $<TARGET_OBJECTS:${library}>)
 endforeach()
 # Only these can be called from outside, so that a user's file cannot hit on another by accident.
-set(exported main new_task bench_* external_* fixture_* minimal_* uring_*)
+set(exported main new_task own_case_block bench_* external_* fixture_* minimal_* uring_*)
 list(TRANSFORM exported PREPEND --keep-global-symbol=)
 add_custom_command(OUTPUT ${kit}/syscost.o
   COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o ${kit}/syscost.o ${kit_objects}

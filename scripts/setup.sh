@@ -71,5 +71,6 @@ need_build_tools() {
 	need unistr.h libunistring-dev libunistring-devel
 	need libcpuid/libcpuid.h libcpuid-dev libcpuid-devel
 	need zlib.h zlib1g-dev zlib-devel
+	need elfutils/libdw.h libdw-dev elfutils-devel
 	need gnuplot gnuplot-nox gnuplot
 }

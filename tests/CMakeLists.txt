@@ -36,9 +36,12 @@ add_syscost_program(bench-audit ${audit} ${benches})
 target_link_libraries(bench-audit PRIVATE ${SHARED_LIBRARIES})
 
 add_executable(vmlinux toy/init/main.c)
-target_compile_options(vmlinux PRIVATE -O2 -g -fno-pie -mcmodel=kernel -fcf-protection=none)
-target_link_options(vmlinux PRIVATE -nostdlib -static -no-pie
-                    -Wl,--build-id,-e,start_kernel,-Ttext-segment=0xffffffff81000000)
+add_executable(vmlinux-fields toy/fields.c)
+foreach(toy vmlinux vmlinux-fields)
+  target_compile_options(${toy} PRIVATE -O2 -g $<$<C_COMPILER_ID:Clang>:-gdwarf-aranges> -fno-pie -mcmodel=kernel -fcf-protection=none)
+  target_link_options(${toy} PRIVATE -nostdlib -static -no-pie
+                      -Wl,--build-id,-e,start_kernel,-Ttext-segment=0xffffffff81000000)
+endforeach()
 
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)
 add_syscost_program(unit ${units})
@@ -70,7 +73,7 @@ endforeach()
 # The longest first, so that none runs alone at the end. A new build directory has no times to go by.
 set(cost 1000)
 foreach(name cli/boot-count cli/boot-attribute cli/boot-ab cli/boot-bisect cli/workloads
-             cli/boot-host cli/boot-guest cli/boot-patch cli/boot-uncountable cli/boot-own cli/boot-try
+             cli/boot-host cli/boot-guest cli/boot-patch cli/boot-shared cli/boot-uncountable cli/boot-own cli/boot-try
              cli/bench-calls cli/reboot-searches cli/install cli/reboot
              cli/reboot-faults cli/playbook unit/intervals cli/ab-order cli/run cli/ab)
   set_tests_properties(${name} PROPERTIES COST ${cost})

@@ -35,9 +35,17 @@ noticed() {
 	holds out "any(.notices[]; .code == \"$1\" and (.scope | test(\"^${2:-}\")))"
 }
 
+# For jq: shares([ITEM...]) gives a count such shared lines.
+# shellcheck disable=SC2016
+SHARES='def heap($writer): {data: null, static: false, lines: 1, true_sharing: true, writers: [$writer],
+		bystanders: [], bystander_bytes: [0, 0], neighbours: [], places: {}};
+	def variable($name; $writer): heap($writer) + {data: $name, symbol: $name, static: true, offset: 0, alignment: 0};
+	def beside($function; $bytes): .bystanders += [$function] | .bystander_bytes = [$bytes, $bytes];
+	def shares($items): .shared = {lines: ($items | map(.lines) | add // 0), boots: 7, own_objects: true, at: $items};'
+
 # counted [FILTER]: in the filter, fstat(f) changes the count of syscall/fstat.
 counted() {
-	jq -n 'def row($name; $functions): {name: $name, copies: 1, count: {boots: 7, deferred: 0,
+	jq -n "$SHARES"'def row($name; $functions): {name: $name, copies: 1, count: {boots: 7, deferred: 0,
 			functions: $functions, events: {locked: 0, nops: 5}, callers: {getattr: "fstat"}}};
 		def fstat(f): .results[0].count |= f;
 		def varies($function; $by): (.functions | add) as $all | .low = $all - $by | .high = $all + $by

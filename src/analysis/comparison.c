@@ -126,6 +126,7 @@ static void add_row(struct comparison *comparison, const struct row *like)
 			.comparison = comparison,
 			.name = like->name,
 			.tasks = like->tasks,
+			.title = row_title(like->name, like->tasks),
 			.side = side,
 			.against = against,
 			.baseline = baseline,
@@ -195,6 +196,7 @@ static void add_other(struct comparison *comparison, struct change *first,
 		.comparison = comparison,
 		.name = first->name,
 		.tasks = first->tasks,
+		.title = xstrdup(first->title),
 		.side = first->side,
 		.against = first->against,
 		.baseline = first->baseline,
@@ -284,10 +286,12 @@ void sides_notices(struct notices *all, const struct sides *sides,
 
 static void change_free(struct change *change)
 {
+	free(change->title);
 	free(change->reason);
 	json_decref(change->functions);
 	json_decref(change->events);
 	json_decref(change->causes);
+	json_decref(change->shared);
 }
 
 void comparison_free(struct comparison *comparison)

@@ -42,6 +42,7 @@ struct change {
 	const struct comparison *comparison;
 	const char *name;
 	struct tasks tasks;
+	char *title;	/* of both, as row_title() gives it */
 	size_t side;	/* from 1 */
 	size_t against; /* the side that is its baseline */
 	const struct metric *metric;
@@ -64,6 +65,7 @@ struct change {
 	/* Of a count: {"locked": 2}, and the part of the change that is only placement. */
 	json_t *events;
 	json_t *causes; /* of a count: see causes.h */
+	json_t *shared; /* of shared lines: their difference, unless that is withheld */
 	double placement;
 	enum verdict of_instructions; /* alone, without the events */
 	const struct change *others;  /* its part of the comparison's others */

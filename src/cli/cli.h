@@ -77,6 +77,14 @@ int measurement_choose_output(struct measurement *measurement, const char *path,
 /* The part of that which has to be done again if sides are added. */
 int measurement_pace(struct measurement *measurement, const struct options *options,
 		     struct error *err);
+/* How a command that counts words these two options. */
+#define COUNTED_TASKS                                                                   \
+	{ OPT_COPIES, "add the cache lines that two copies share, each on its own CPU", \
+	  .value = "2" },                                                               \
+	{                                                                               \
+		OPT_THREADS, "likewise, of two threads", .value = "2"                   \
+	}
+
 /* All of that for `count`, with its sides and its pick. */
 int count_prepare(struct measurement *measurement, const struct options *options, struct pick *pick,
 		  struct error *err);

@@ -14,7 +14,7 @@ enum exit_status {
 };
 
 #define MAX_OPTIONS 48
-#define MAX_WORDINGS 8
+#define MAX_WORDINGS 10
 
 /* What a command says of an option, where that differs from the table. */
 struct wording {

@@ -41,7 +41,8 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 		   "make sides, as in ab, and then it names the causes of what changed,\n"
 		   "with their lines if a vmlinux with debug information lies beside:\n\n"
 		   "  syscost count --kernel old/bzImage --kernel new/bzImage syscalls\n"
-		   "  syscost count --kernel bzImage --append pti=off --append pti=on\n\n"
+		   "  syscost count --kernel bzImage --append pti=off --append pti=on\n"
+		   "  syscost count --kernel bzImage --copies 2 scale   # what does not scale\n\n"
 		   "Counts are not time; ab measures that.",
 	.order = 22,
 	.options = { OPT_KERNEL,    OPT_APPEND,	   OPT_WITH,   OPT_SYMBOLS,  OPT_FAIL_ON,
@@ -49,8 +50,9 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 		     OPT_OUTPUT,    OPT_LABEL,	   OPT_SEED,   OPT_QEMU_CPU, OPT_MEMORY,
 		     OPT_QEMU_ARGS, OPT_MODULES,   OPT_SETUP,  OPT_ACCEL,    OPT_DIR,
 		     OPT_BENCH,	    OPT_COMMAND,   OPT_FORMAT, PICK_OPTIONS, COUNT_OPTIONS,
-		     OPT_TIMEOUT },
-	.wordings = { { OPT_KERNEL, .help = "boot this bzImage under QEMU, and count inside it" },
+		     OPT_TIMEOUT,   OPT_COPIES,	   OPT_THREADS },
+	.wordings = { COUNTED_TASKS,
+		      { OPT_KERNEL, .help = "boot this bzImage under QEMU, and count inside it" },
 		      { OPT_FAIL_ON,
 			"exit with status 1 if the verdict of a row is more, by its instructions "
 			"or its costly events, or if a row fails",

@@ -38,24 +38,29 @@ static void add_if_broken(struct words *lines, const struct change *change)
 	     failed_share(change->row) <= failed_share(change->baseline)))
 		return;
 
-	AUTO_FREE char *title = row_title(change->name, change->tasks);
-
 	if (row_has_figure(change->row))
 		words_add(lines,
 			  "%s failed in %zu of the %zu runs of %s, and in %zu of the baseline's",
-			  title, change->row->nr_failed, change->row->nr_runs,
+			  change->title, change->row->nr_failed, change->row->nr_runs,
 			  change->comparison->labels.at[change->side], change->baseline->nr_failed);
 	else
-		words_add(lines, "%s has a %s in the baseline, but %s%s", title,
+		words_add(lines, "%s has a %s in the baseline, but %s%s", change->title,
 			  rules_of(change->metric)->one, change->row ? "" : "is ", change->reason);
 }
 
 /* Or a baseline that was saved in haste would let every later kernel pass. */
 static void add_if_suspect(struct words *lines, const struct change *change)
 {
-	if (change->suspect)
-		words_add(lines, "%s seems to have grown, but %s; count without --quick or --boots",
-			  change->name, change->reason);
+	for (size_t i = 0; i <= change->nr_others; i++) {
+		const struct change *part = i ? &change->others[i - 1] : change;
+
+		if (part->suspect)
+			words_add(lines,
+				  "%s seems to have grown%s%s, but %s; count without --quick or "
+				  "--boots",
+				  change->title, i ? " in " : "", i ? part->metric->title : "",
+				  part->reason);
+	}
 }
 
 static void say_lines(const char *prefix, const struct words *lines)

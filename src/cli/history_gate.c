@@ -61,8 +61,9 @@ int history_gate_status(const struct options *options, const struct history *his
 	     at++) {
 		if (at->status == STEP_OPEN) {
 			add_culprit(culprits,
-				    at->event ? "gained costly events, and kept them"
-					      : "stepped up, and not come back down",
+				    at->shared	? "come to share a cache line between CPUs"
+				    : at->event ? "gained costly events, and kept them"
+						: "stepped up, and not come back down",
 				    at->track);
 			latest = MAX(latest, at->run);
 		}

@@ -142,12 +142,11 @@ const struct option_entry option_table[NR_OPTIONS] = {
 		       "also draw the costs as stacked bars: .svg, .png, .pdf or .txt",
 		       .traits = OF_OUTPUT },
 	[OPT_KIND] = { "kind", "KIND",
-		       "cost, bars, change, scaling, trend, sweep, latency, mitigations or calls; "
-		       "the "
-		       "default suits the files",
+		       "cost, bars, change, scaling, trend, sweep, latency, mitigations, calls or "
+		       "shared; the default suits the files",
 		       .traits = OF_OUTPUT,
 		       .choices = LIST("cost", "bars", "change", "scaling", "trend", "sweep",
-				       "latency", "mitigations", "calls") },
+				       "latency", "mitigations", "calls", "shared") },
 	[OPT_ONLY] = { "only", "PATTERN",
 		       "show only this name, group, glob or suite; may be repeated",
 		       .traits = OF_OUTPUT | TAKES_PATTERN },

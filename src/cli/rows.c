@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MOST_COUNTED_TASKS 2
+
 static unsigned int parse_copies(const char *word, unsigned int nr_cpus)
 {
 	char *end;
@@ -21,13 +23,19 @@ static unsigned int parse_copies(const char *word, unsigned int nr_cpus)
 static int add_rows(struct plan *plan, const struct bench *bench, const char *list, bool threads,
 		    struct error *err)
 {
-	const unsigned int nr_cpus = plan->sides[0].nr_cpus;
+	const unsigned int nr_cpus = plan->counting ? MOST_COUNTED_TASKS : plan->sides[0].nr_cpus;
 	AUTO_WORDS words = { 0 };
 	unsigned int copies = 0;
 
 	words_split(&words, list, ", ");
-	for (size_t i = 0; i < words.count && (copies = parse_copies(words.at[i], nr_cpus)); i++)
+	for (size_t i = 0; i < words.count && (copies = parse_copies(words.at[i], nr_cpus)); i++) {
+		if (plan->counting && copies > MOST_COUNTED_TASKS)
+			return error_set(err,
+					 "a count takes --%s 1 or 2, since two tasks show every "
+					 "line that more would share; 'syscost ab' times more",
+					 threads ? "threads" : "copies");
 		plan_add_row(plan, bench, threads ? as_threads(copies) : as_copies(copies));
+	}
 	if (!copies)
 		return error_set(err,
 				 "--%s takes numbers from 1 to %d or 'all', as in 1,4,all; "

@@ -12,6 +12,7 @@
 struct trial {
 	struct revisions revisions;
 	struct words patterns;
+	bool has_own_patterns;
 	struct words kernels, images, labels;
 	json_t *patches; /* for each side; null where it is not known */
 };
@@ -99,7 +100,8 @@ static int check(struct trial *trial, const struct options *options, struct erro
 					 option_table[at->id].name);
 	for (size_t i = options->before_dashes; i < options->operands.count; i++)
 		words_add(&trial->patterns, "%s", options->operands.at[i]);
-	if (!trial->patterns.count)
+	trial->has_own_patterns = trial->patterns.count;
+	if (!trial->has_own_patterns)
 		add_cheap_rows(&trial->patterns);
 	options_for_kernels(&rows, "count", options, 0, &trial->images, &trial->labels,
 			    &trial->patterns);
@@ -138,6 +140,36 @@ static int build(struct trial *trial, const struct recipe *recipe, struct error 
 	    workspace.cache, MOST_KERNELS_GIB, MOST_WORKSPACES);
 	trial->patches = patches_describe(&workspace, &trial->revisions, &trial->kernels, err);
 	return trial->patches ? 0 : -1;
+}
+
+static bool changes_structures(const struct trial *trial)
+{
+	for (size_t i = 0; i < json_array_size(trial->patches); i++)
+		if (json_array_size(json_at(json_array_get(trial->patches, i), "structures")))
+			return true;
+	return false;
+}
+
+/* No line of code shows who uses a structure, and so which rows its new layout bears on. */
+static void add_pairs(struct plan *plan, const struct trial *trial)
+{
+	const struct selection *all = registry_all();
+	const bool of_structures = changes_structures(trial);
+
+	for (size_t i = 0; of_structures && !trial->has_own_patterns && i < all->count; i++) {
+		if (!bench_in_suite(all->at[i], "scale"))
+			continue;
+		plan_add_row(plan, all->at[i], as_copies(1));
+		plan_add_row(plan, all->at[i], as_threads(2));
+	}
+	for (struct planned_row *row = plan->rows; row < plan->rows + plan->nr_rows; row++) {
+		const bool always =
+			of_structures && (trial->has_own_patterns || own_of(row->bench) ||
+					  bench_in_suite(row->bench, "scale"));
+
+		if (row->tasks.count == 1 && !(row->bench->flags & (BENCH_LONG | BENCH_TWO_CPUS)))
+			row->paired = always ? PAIRED_ALWAYS : PAIRED_IF_REACHING;
+	}
 }
 
 /* The command that repeats it is try's own. */
@@ -182,6 +214,8 @@ static int count_and_time(const struct trial *trial, const struct options *given
 
 	AUTO_FREE struct document *earlier = xcalloc(trial->kernels.count, sizeof(*earlier));
 
+	if (!option_given(given, OPT_COPIES) && !option_given(given, OPT_THREADS))
+		add_pairs(&measurement.plan, trial);
 	describe(&measurement, trial, given);
 	counts_recall(&measurement.plan, &trial->kernels, earlier);
 
@@ -217,7 +251,7 @@ COMMAND(try, .name = "try", .operands = "[RANGE] [-- PATTERN...]",
 	.summary = "Build a patch in a git tree, and say what it costs",
 	.details = "Run it in a kernel's git tree. It builds both kernels elsewhere, counts\n"
 		   "their instructions under QEMU, and says which rows run the change, what\n"
-		   "it costs them, and which line is to blame:\n\n"
+		   "it costs them, which line is to blame, and whether they still scale:\n\n"
 		   "  syscost try                      # your changes, or else HEAD\n"
 		   "  syscost try origin/master..HEAD  # the two ends\n"
 		   "  syscost try --each v7.2..mine    # each commit against the one before\n"
@@ -225,19 +259,22 @@ COMMAND(try, .name = "try", .operands = "[RANGE] [-- PATTERN...]",
 		   "The kernel is a small one unless you give --config. LLVM and CC choose\n"
 		   "the compiler. Without a PATTERN, every cheap row is counted.",
 	.order = 5,
-	.options = { OPT_EACH,	    OPT_CONFIG,	  OPT_BUILD,	 OPT_IMAGE,	  OPT_APPEND,
-		     OPT_WITH,	    OPT_BENCH,	  OPT_COMMAND,	 OPT_FAIL_ON,	  OPT_IGNORE,
-		     OPT_THRESHOLD, OPT_BOOTS,	  OPT_OUTPUT,	 OPT_FORMAT,	  OPT_ONLY,
-		     OPT_FULL,	    OPT_FUNCTION, OPT_QEMU_CPU,	 OPT_MEMORY,	  OPT_TIMEOUT,
-		     OPT_TIME,	    OPT_ACCEL,	  OPT_PAIRS,	 OPT_BUDGET,	  HOST_OPTIONS,
-		     OPT_REBOOT,    OPT_INITRD,	  OPT_BOOT_WITH, OPT_BOOT_TIMEOUT },
-	.wordings = { { OPT_FAIL_ON,
+	.options = { OPT_EACH,	    OPT_CONFIG,	  OPT_BUILD,	 OPT_IMAGE,	   OPT_APPEND,
+		     OPT_WITH,	    OPT_BENCH,	  OPT_COMMAND,	 OPT_FAIL_ON,	   OPT_IGNORE,
+		     OPT_THRESHOLD, OPT_BOOTS,	  OPT_OUTPUT,	 OPT_FORMAT,	   OPT_ONLY,
+		     OPT_FULL,	    OPT_FUNCTION, OPT_QEMU_CPU,	 OPT_MEMORY,	   OPT_TIMEOUT,
+		     OPT_TIME,	    OPT_ACCEL,	  OPT_PAIRS,	 OPT_BUDGET,	   HOST_OPTIONS,
+		     OPT_REBOOT,    OPT_INITRD,	  OPT_BOOT_WITH, OPT_BOOT_TIMEOUT, OPT_COPIES,
+		     OPT_THREADS },
+	.wordings = { COUNTED_TASKS,
+		      { OPT_FAIL_ON,
 			"exit with status 1 if a row does more work, or if nothing ran the change",
 			.value = "more" },
 		      { OPT_THRESHOLD,
 			.help = "let a smaller rise in instructions pass --fail-on (default 0)" },
-		      { OPT_BOOTS, .help = "count every row this often, and not just once; those that "
-					   "run the change or differ get more" },
+		      { OPT_BOOTS,
+			.help = "count every row this often, and not just once; those that "
+				"run the change or differ get more" },
 		      { OPT_HOST,
 			.help = "with --time and --reboot: time them on this machine, over ssh" } },
 	.formats = WITH_FORMAT(COMMIT) | COUNT_EXPORTS, .run = try_patch);

@@ -17,8 +17,9 @@ static char *path_for(const struct plan *plan, size_t side, const char *kernel)
 	AUTO_FREE char *text = json_dumps(description, JSON_SORT_KEYS);
 	uint64_t key = text_hash(0, text);
 
-	for (size_t i = 0; i < plan->nr_rows; i++)
-		key = text_hash(key + 1, plan->rows[i].bench->name);
+	for (const struct planned_row *row = plan->rows; row < plan->rows + plan->nr_rows; row++)
+		key = text_hash(key + 2 * (uint64_t)row->tasks.count + row->tasks.threaded,
+				row->bench->name);
 	return xasprintf("%s/counts-%016" PRIx64 ".json", kernel, key);
 }
 

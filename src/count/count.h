@@ -11,6 +11,7 @@
 struct counted_kernel {
 	/* Empty until the first boot has sent them, unless the user gave them. */
 	struct symbols symbols;
+	struct symbols variables; /* empty if they are not known */
 	bool symbols_given;
 	struct span *spans; /* one for each symbol, or NULL until they are needed */
 	bool qemu_counts;   /* it has been seen to load the plugin */
@@ -33,7 +34,8 @@ struct plugin {
 /* Starts a QEMU without a machine, which the plugin then ends. Gives QEMU's last words. */
 typedef void plugin_loader(const struct plugin *plugin, struct error *said);
 
-struct plugin *plugin_create(struct counted_kernel *kernel, struct error *err);
+/* A wide guest has two CPUs. */
+struct plugin *plugin_create(struct counted_kernel *kernel, bool wide, struct error *err);
 void plugin_free(struct plugin *plugin);
 /* Before its boot. Fails if this QEMU cannot count. */
 int plugin_agree_version(struct plugin *plugin, plugin_loader *load, struct error *err);
@@ -46,6 +48,9 @@ const struct sample_head *plugin_sample(const struct plugin *plugin, struct erro
 
 /* From the plugin's samples of addresses to a count by function. */
 
+/* NULL for the first gives the first, and the last gives NULL. */
+const struct sample_head *samples_next(const struct ledger *ledger,
+				       const struct sample_head *sample);
 /* The median one, if possible of those that the timer left alone. NULL if there is none. */
 const struct sample_head *samples_typical(const struct ledger *ledger);
 const struct sample_head *samples_smallest(const struct ledger *ledger);
@@ -58,11 +63,16 @@ json_t *sample_count(const struct sample_head *sample, const struct counted_kern
 double per_operation(double total, double ops);
 const char *span_name(const struct symbols *symbols, uint32_t span);
 
+/* As in result/shared.h, from samples that two tasks took in turns. NULL if there are too few. */
+json_t *samples_shared(const struct ledger *ledger, const struct counted_kernel *kernel);
+
 /* From addresses to lines of source, by addr2line. */
 
 /* An entry for COUNT_ADDRESSES. It refers to the symbols. */
 json_t *sample_addresses(const struct sample_head *sample, const struct symbols *symbols,
 			 double ops);
+/* Whether the vmlinux is that of the kernel that booted. */
+int vmlinux_check(const struct counted_kernel *kernel, const json_t *host, struct error *err);
 /* Gives the result its code, and turns the addresses of its counts into lines and sites. */
 void code_describe(struct result *result, const struct counted_kernel *kernel, struct side *side);
 

@@ -104,10 +104,9 @@ static void add_lines(json_t *count, struct places *places)
 	json_object_set_new(count, COUNT_SITES, sites);
 }
 
-static int check_build(const struct result *result, const struct counted_kernel *kernel,
-		       struct error *err)
+int vmlinux_check(const struct counted_kernel *kernel, const json_t *host, struct error *err)
 {
-	const char *booted = json_text_at(result->host, "kernel.build_id");
+	const char *booted = json_text_at(host, "kernel.build_id");
 
 	if (booted && kernel->vmlinux_id && !text_is(booted, kernel->vmlinux_id))
 		return error_set(err,
@@ -119,27 +118,26 @@ static int check_build(const struct result *result, const struct counted_kernel 
 }
 
 static int add_source(struct result *result, const struct counted_kernel *kernel, struct side *side,
-		      struct error *err)
+		      struct places *places, struct error *err)
 {
-	AUTO_PLACES places = { 0 };
-
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		size_t length;
 		AUTO_FREE struct spent *all = spent_in(result->rows[i].count, &length);
 
 		for (size_t j = 0; j < length; j++)
-			*PUSH(places.addresses, places.nr_addresses) = all[j].address;
+			*PUSH(places->addresses, places->nr_addresses) = all[j].address;
 	}
-	if (!places.nr_addresses)
+	if (!places->nr_addresses)
 		return 0;
-	places_start(&places, result->code);
-	if (check_build(result, kernel, err) || places_find(&places, kernel, side, err))
+	shared_add_sites(places, result);
+	places_start(places, result->code);
+	if (vmlinux_check(kernel, result->host, err) || places_find(places, kernel, side, err))
 		return -1;
 	for (size_t i = 0; i < result->nr_rows; i++)
 		if (json_at(result->rows[i].count, COUNT_ADDRESSES))
-			add_lines(result->rows[i].count, &places);
-	json_object_set(result->code, "names", places.names);
-	json_object_set(result->code, "places", places.list);
+			add_lines(result->rows[i].count, places);
+	json_object_set(result->code, "names", places->names);
+	json_object_set(result->code, "places", places->list);
 	return 0;
 }
 
@@ -158,14 +156,16 @@ static json_t *sizes_of(const struct result *result, const struct symbols *symbo
 
 void code_describe(struct result *result, const struct counted_kernel *kernel, struct side *side)
 {
+	AUTO_PLACES places = { 0 };
 	struct error err;
 
 	/* It has some if its counts began with those of an earlier run. */
 	result->code = result->code ?: json_pack("{s{} sn sn}", "sizes", "names", "places");
 	json_object_update_new(json_at(result->code, "sizes"), sizes_of(result, &kernel->symbols));
-	if (add_source(result, kernel, side, &err))
+	if (add_source(result, kernel, side, &places, &err))
 		notices_add(&result->notices, NOTICE_NO_LINES,
 			    "there are no files and lines, since %s", err.text);
 	for (size_t i = 0; i < result->nr_rows; i++)
 		json_object_del(result->rows[i].count, COUNT_ADDRESSES);
+	shared_describe_sites(result, &places, kernel, side);
 }

@@ -43,17 +43,20 @@ static uint64_t first_function(const struct symbols *symbols)
 	return 0;
 }
 
-/* For the first function and each address: that, and then each frame as its name and FILE:LINE. */
-static char *ask_addr2line(const struct places *places, const struct counted_kernel *kernel,
-			   struct side *side, struct error *err)
+/* Runs a program on the vmlinux, with these addresses as its input. program is a descriptor, or -1.
+ */
+static char *ask(struct words *argv, int program, const uint64_t *first,
+		 const struct places *places, const struct counted_kernel *kernel,
+		 struct side *side, struct error *err)
 {
 	AUTO_CLOSE int input = anonymous_memory();
 	AUTO_FREE char *text = NULL;
-	AUTO_WORDS argv = { 0 };
+	const int kept[] = { kernel->vmlinux_fd, program };
 	size_t length;
 	FILE *list = xmemstream(&text, &length);
 
-	fprintf(list, "%" PRIx64 "\n", first_function(&kernel->symbols));
+	if (first)
+		fprintf(list, "%" PRIx64 "\n", *first);
 	for (size_t i = 0; i < places->nr_addresses; i++)
 		fprintf(list, "%" PRIx64 "\n", places->addresses[i]);
 	fclose(list);
@@ -61,22 +64,61 @@ static char *ask_addr2line(const struct places *places, const struct counted_ker
 		error_format(err, "cannot list the addresses: %s", strerror(errno));
 		return NULL;
 	}
-	words_split(&argv, "addr2line -a -f -i -e", " ");
-	words_add(&argv, FD_PATH, kernel->vmlinux_fd);
+	words_add(argv, FD_PATH, kernel->vmlinux_fd);
 
-	struct child child = { .how = { .argv = argv.at,
+	struct child child = { .how = { .argv = argv->at,
 					.in = input,
-					.kept = &kernel->vmlinux_fd,
-					.nr_kept = 1,
+					.kept = kept,
+					.nr_kept = program < 0 ? 1 : 2,
 					.death_signal = SIGKILL },
-			       .name = "addr2line",
+			       .name = program < 0 ? argv->at[0] : "its reader of fields",
 			       .most_bytes = MOST_OUTPUT };
 
 	side_yield(side, true);
-	if (child_run(&child, err) == CHILD_NOT_STARTED)
+	if (child_run(&child, err) == CHILD_NOT_STARTED && program < 0)
 		error_format(err, "%s; install binutils", err->text);
 	side_yield(side, false);
 	return child.output;
+}
+
+/* For the first function and each address: that, and then each frame as its name and FILE:LINE. */
+static char *ask_addr2line(const struct places *places, const struct counted_kernel *kernel,
+			   struct side *side, struct error *err)
+{
+	const uint64_t first = first_function(&kernel->symbols);
+	AUTO_WORDS argv = { 0 };
+
+	words_split(&argv, "addr2line -a -f -i -e", " ");
+	return ask(&argv, -1, &first, places, kernel, side, err);
+}
+
+int fields_find(struct places *fields, const struct counted_kernel *kernel, struct side *side,
+		struct error *err)
+{
+	const struct embedded *code = embedded_find("fields");
+	AUTO_CLOSE int program = anonymous_memory();
+	AUTO_WORDS argv = { 0 };
+
+	if (!code)
+		return error_set(err, "this syscost was built without libdw");
+	if (program < 0 || write_all(program, code->start, (size_t)(code->end - code->start)))
+		return error_set(err, "cannot unpack its reader of fields: %s", strerror(errno));
+	drop_repeats(fields);
+	words_add(&argv, FD_PATH, program);
+
+	AUTO_FREE char *output = ask(&argv, program, NULL, fields, kernel, side, err);
+	char *text = output;
+
+	if (!output)
+		return -1;
+	places_start(fields, NULL);
+	fields->of_addresses = xcalloc(fields->nr_addresses, sizeof(size_t));
+	for (size_t i = 0; text && i < fields->nr_addresses; i++) {
+		const char *name = strsep(&text, "\n");
+
+		fields->of_addresses[i] = *name ? 1 + places_name(fields, name) : 0;
+	}
+	return 0;
 }
 
 /* Reads the frames of one address, the innermost first. Gives their number, or 0 if one is unknown.

@@ -15,6 +15,7 @@ struct counted_kernel *counted_kernel_create(void)
 	struct counted_kernel *kernel = xcalloc(1, sizeof(*kernel));
 
 	kernel->vmlinux_fd = -1;
+	kernel->symbols.variables = &kernel->variables;
 	return kernel;
 }
 
@@ -23,6 +24,7 @@ void counted_kernel_free(struct counted_kernel *kernel)
 	if (!kernel)
 		return;
 	symbols_free(&kernel->symbols);
+	symbols_free(&kernel->variables);
 	close_at(&kernel->vmlinux_fd);
 	free(kernel->vmlinux_id);
 	free(kernel->spans);
@@ -48,14 +50,16 @@ static int share_memory(struct plugin *plugin)
 	return write_all(plugin->code_fd, code->start, (size_t)(code->end - code->start));
 }
 
-struct plugin *plugin_create(struct counted_kernel *kernel, struct error *err)
+struct plugin *plugin_create(struct counted_kernel *kernel, bool wide, struct error *err)
 {
 	struct plugin *plugin = xcalloc(1, sizeof(*plugin));
 	const int ret = share_memory(plugin);
 
 	plugin->kernel = kernel;
-	if (!ret)
+	if (!ret) {
+		plugin->ledger->wide = wide;
 		return plugin;
+	}
 	error_format(err, "cannot share memory with QEMU: %s", strerror(-ret));
 	plugin_free(plugin);
 	return NULL;
@@ -106,10 +110,11 @@ int plugin_agree_version(struct plugin *plugin, plugin_loader *load, struct erro
 
 void plugin_explain(const struct plugin *plugin, struct error *err)
 {
-	if (plugin->ledger->cpus > 1)
-		error_format(err,
-			     "counting takes a guest with one CPU, and --qemu-args gives it %d",
-			     plugin->ledger->cpus);
+	const struct ledger *ledger = plugin->ledger;
+
+	if (ledger->cpus && ledger->cpus != 1 + ledger->wide)
+		error_format(err, "counting takes a guest with %s, and --qemu-args gives it %d",
+			     ledger->wide ? "two CPUs" : "one CPU", ledger->cpus);
 }
 
 static int receive_symbols(struct plugin *plugin, struct error *err)

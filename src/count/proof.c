@@ -88,8 +88,13 @@ int proof_demand(struct plugin *plugin, struct side *side, const json_t *host, i
 	int ret = proof_check_symbols(plugin, host, err);
 
 	for (enum proof_step step = 0; !ret && step < NR_PROOF_STEPS; step++) {
-		AUTO_JSON *reply = side_ask(side, REQUEST(WIRE_PROVE, "si", "step", step),
-					    WIRE_PROVE, timeout_ns, err);
+		/* A tick wakes an idle CPU, whose way back to sleep would be counted. */
+		plugin->ledger->lone = step == PROOF_TICKS;
+
+		AUTO_JSON *reply = side_ask(
+			side,
+			REQUEST(WIRE_PROVE, "si sb", "step", step, "wide", plugin->ledger->wide),
+			WIRE_PROVE, timeout_ns, err);
 
 		if (!reply)
 			return -1;

@@ -17,12 +17,11 @@ static int by_instructions(const void *a, const void *b)
 	       (left->instructions < right->instructions);
 }
 
-/* NULL for the first gives the first, and the last gives NULL. */
-static const struct sample_head *next_sample(const struct ledger *ledger,
-					     const struct sample_head *sample)
+const struct sample_head *samples_next(const struct ledger *ledger,
+				       const struct sample_head *sample)
 {
-	const char *at =
-		sample ? (const char *)(sample_nodes(sample) + sample->nr_nodes) : ledger->bytes;
+	const char *at = sample ? (const char *)(sample_touches(sample) + sample->nr_touches)
+				: ledger->bytes;
 
 	return at < ledger->bytes + ledger->used ? (const struct sample_head *)at : NULL;
 }
@@ -32,7 +31,7 @@ const struct sample_head *samples_typical(const struct ledger *ledger)
 	const struct sample_head **all = NULL, *typical = NULL;
 	size_t count = 0, undisturbed = 0, kept = 0;
 
-	for (const struct sample_head *at = NULL; (at = next_sample(ledger, at));) {
+	for (const struct sample_head *at = NULL; (at = samples_next(ledger, at));) {
 		*PUSH(all, count) = at;
 		undisturbed += !(at->seen & ROLE_TIMER);
 	}
@@ -51,7 +50,7 @@ const struct sample_head *samples_smallest(const struct ledger *ledger)
 {
 	const struct sample_head *smallest = NULL;
 
-	for (const struct sample_head *at = NULL; (at = next_sample(ledger, at));)
+	for (const struct sample_head *at = NULL; (at = samples_next(ledger, at));)
 		if (!smallest || at->instructions < smallest->instructions)
 			smallest = at;
 	return smallest;

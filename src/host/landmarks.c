@@ -46,6 +46,22 @@ static const struct landmark {
 	  { "asm_sysvec_*", "apic_timer_interrupt", "reschedule_interrupt" } },
 	{ ROLE_STUBS, NULL, { "irq_entries_start", "spurious_entries_start" } },
 	{ ROLE_EXCEPTION, NULL, { "asm_exc_*", "page_fault", "async_page_fault" } },
+	{ ROLE_HELPER,
+	  NULL,
+	  { "_raw_*lock*", "do_raw_*lock*", "*queued_*lock*", "rt_spin_*lock*", "osq_*",
+	    "lock_acquire", "lock_release" } },
+	{ ROLE_HELPER,
+	  NULL,
+	  { "mutex_*lock*", "__mutex_*lock*", "down_read*", "down_write*", "up_read", "up_write",
+	    "rwsem_*", "downgrade_write" } },
+	{ ROLE_HELPER,
+	  NULL,
+	  { "lockref_*", "refcount_*", "_atomic_dec_and_*", "percpu_counter_*",
+	    "__percpu_counter_*", "__list_*_valid*" } },
+	{ ROLE_HELPER,
+	  NULL,
+	  { "memcpy*", "memmove", "memset*", "__mem[cms][poe][yvt]*", "_copy_*",
+	    "rep_*_alternative", "copy_user_*", "rb_*", "__rb_*" } },
 };
 
 unsigned int function_roles(const char *name)

@@ -20,6 +20,7 @@ enum role {
 	ROLE_INTERRUPT = 1 << 13, /* the CPU enters it, whatever else was running */
 	ROLE_STUBS = 1 << 14,	  /* a row of such entries under one name */
 	ROLE_EXCEPTION = 1 << 15, /* the CPU enters it because of what was running */
+	ROLE_HELPER = 1 << 16,	  /* it works on its caller's data, as a lock's functions do */
 };
 
 #define ROLES_DEFERRING (ROLE_CALLS_RCU | ROLE_QUEUES_WORK)
@@ -37,6 +38,10 @@ enum role {
 /* The function whose file shows where the source tree lay. */
 #define FIRST_FUNCTION "start_kernel"
 #define FIRST_FILE "init/main.c"
+/* A list of symbols without this has no variables. */
+#define FIRST_VARIABLE "init_task"
+/* From here on lie the kernel's image and its modules. */
+#define FIRST_STATIC_ADDRESS UINT64_C(0xffffffff80000000)
 /* The kernel makes these as it boots, outside its image. */
 #define ITS_THUNK "[ITS thunk]"
 

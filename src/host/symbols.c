@@ -54,7 +54,7 @@ static int by_address(const void *a, const void *b)
 	return rank(left->name) - rank(right->name) ?: strcmp(left->name ?: "", right->name ?: "");
 }
 
-int symbols_finish(struct symbols *symbols, struct error *err)
+static void find_ends(struct symbols *symbols)
 {
 	size_t kept = 0;
 	uint64_t previous = 0;
@@ -73,7 +73,27 @@ int symbols_finish(struct symbols *symbols, struct error *err)
 		previous = symbol.from;
 	}
 	symbols->count = kept;
-	return kept ? 0 : error_set(err, "it lists no kernel function");
+}
+
+/* Without CONFIG_KALLSYMS_ALL there are only a few marks among the data, which name none of it. */
+static void finish_variables(struct symbols *variables)
+{
+	bool named = false;
+
+	for (size_t i = 0; i < variables->count; i++)
+		named |= text_is(variables->at[i].name, FIRST_VARIABLE);
+	if (named)
+		find_ends(variables);
+	else
+		symbols_free(variables);
+}
+
+int symbols_finish(struct symbols *symbols, struct error *err)
+{
+	find_ends(symbols);
+	if (symbols->variables)
+		finish_variables(symbols->variables);
+	return symbols->count ? 0 : error_set(err, "it lists no kernel function");
 }
 
 int symbols_parse(struct symbols *symbols, char *text, struct error *err)
@@ -96,11 +116,12 @@ int symbols_parse(struct symbols *symbols, char *text, struct error *err)
 			continue;
 
 		const bool code = strchr("tTwW", *type);
+		const uint64_t limit = module ? (address | PAGE_MASK) + PAGE_MASK : UINT64_MAX;
 
 		hidden |= code && !address;
-		symbols_add(symbols, address,
-			    module ? (address | PAGE_MASK) + PAGE_MASK : UINT64_MAX,
-			    code ? name : NULL);
+		symbols_add(symbols, address, limit, code ? name : NULL);
+		if (symbols->variables && strchr("bBdD", *type))
+			symbols_add(symbols->variables, address, limit, name);
 	}
 	if (!symbols_finish(symbols, err))
 		return 0;

@@ -1,4 +1,5 @@
-/* The kernel's functions by address, from /proc/kallsyms, a System.map or any other list. */
+/* The kernel's functions, or its variables, by address, from /proc/kallsyms, a System.map or any
+ * other list. */
 #pragma once
 
 #include "util/error.h"
@@ -18,6 +19,8 @@ struct symbol {
 struct symbols {
 	struct symbol *at;
 	size_t count;
+	struct symbols *
+		variables; /* if set, those are collected there; it stays empty if there are none */
 };
 
 /* The symbol can reach no further than to the limit. NULL names where functions end. */

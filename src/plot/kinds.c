@@ -14,7 +14,7 @@
 
 static const struct plot_kind *const kinds[] = {
 	&plot_cost,  &plot_bars,    &plot_change,      &plot_scaling, &plot_trend,
-	&plot_sweep, &plot_latency, &plot_mitigations, &plot_calls,
+	&plot_sweep, &plot_latency, &plot_mitigations, &plot_calls,   &plot_shared,
 };
 
 const struct plot_kind *plot_kind_named(const char *name, struct error *err)
@@ -79,6 +79,8 @@ const struct plot_kind *plot_kind_for(const struct view *view)
 
 	if (sides->series && sides->count >= MIN_TREND && view->nr_rows)
 		return &plot_trend;
+	if (!view->comparison && plot_kind_suits(&plot_shared, view))
+		return &plot_shared;
 	if (is_counted(view) || !view->nr_rows)
 		return view->comparison ? &plot_change : &plot_cost;
 	if (plot_kind_suits(&plot_mitigations, view))
@@ -146,17 +148,18 @@ static int fill_chart(struct chart *chart, const struct plot_kind *kind, const s
 			err, "a %s plot is limited to %zu figures, not %zu; pick rows with --only",
 			kind->name, kind->max_cells, view->nr_rows * view->sides->count);
 	if (view->nr_rows && !plot_kind_suits(kind, view))
-		return error_set(err, "a %s plot needs %s", kind->name,
-				 is_counted(view) && !kind->of_counts
-					 ? "times; counts give cost, bars, change, trend and calls"
-					 : kind->needs);
+		return error_set(
+			err, "a %s plot needs %s", kind->name,
+			is_counted(view) && !kind->of_counts
+				? "times; counts give cost, bars, change, trend, calls and shared"
+				: kind->needs);
 	kind = plot_kind_in(kind, view);
 	chart->script = kind->script;
 	chart_say(chart, CHART_TITLE, "%s%s%.200s", kind->title, label && *label ? ": " : "",
 		  label ? label : "");
 	view_add_caption(view, chart);
 	(view->nr_rows ? kind->draw : draw_nothing)(chart, view);
-	for (size_t i = 0; kind != &plot_scaling && i < view->nr_rows; i++)
+	for (size_t i = 0; kind != &plot_scaling && !is_counted(view) && i < view->nr_rows; i++)
 		if (view->rows[i].tasks.count > 1 || view->rows[i].tasks.threaded)
 			chart_say(
 				chart, CHART_SUBTITLE,

@@ -36,9 +36,9 @@ void add_pictures(struct blocks *blocks, const struct view *view,
 		  const struct history_view *history)
 {
 	/* A trend is drawn only where it is the first choice, since it implies an order. */
-	const struct plot_kind *const others[] = { &plot_calls,	 &plot_change,	&plot_bars,
-						   &plot_cost,	 &plot_scaling, &plot_sweep,
-						   &plot_latency };
+	const struct plot_kind *const others[] = { &plot_calls,	  &plot_change,	 &plot_bars,
+						   &plot_cost,	  &plot_scaling, &plot_sweep,
+						   &plot_latency, &plot_shared };
 	const struct plot_kind *first = plot_kind_for(view);
 	struct chart trend = { 0 };
 	struct error err;

@@ -32,7 +32,7 @@ struct plot_kind {
 
 extern const struct plot_kind plot_cost, plot_bars, plot_change, plot_scaling, plot_trend,
 	plot_sweep, plot_latency, plot_mitigations, plot_counts, plot_count_bars,
-	plot_count_changes, plot_count_trend, plot_calls;
+	plot_count_changes, plot_count_trend, plot_calls, plot_shared;
 
 const struct plot_kind *plot_kind_named(const char *name, struct error *err);
 /* The kind that tells most about the view. */

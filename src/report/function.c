@@ -22,6 +22,7 @@ static json_t *find(const struct view *view)
 
 	for (const struct view_row *row = view->rows; row && row < view->rows + view->nr_rows;
 	     row++) {
+		AUTO_FREE char *title = row_title(row->name, row->tasks);
 		AUTO_JSON *sides = json_array();
 
 		for (size_t side = 0; side < view->sides->count; side++) {
@@ -31,16 +32,15 @@ static json_t *find(const struct view *view)
 
 			if (!own)
 				continue;
-			json_array_append_new(sides,
-					      json_pack("{so so}", "name", json_text(row->name),
-							"side", json_text(saved->label)));
+			json_array_append_new(sides, json_pack("{so so}", "name", json_text(title),
+							       "side", json_text(saved->label)));
 			json_object_update(json_array_get(sides, json_array_size(sides) - 1), own);
-			json_set_number(costs, row->name,
-					fmax(totals_at(costs, row->name),
+			json_set_number(costs, title,
+					fmax(totals_at(costs, title),
 					     fmax(json_number_at(own, "inclusive"),
 						  json_number_at(own, "instructions"))));
 		}
-		json_object_set(by_row, row->name, sides);
+		json_object_set(by_row, title, sides);
 	}
 	totals_names(&names, costs);
 	for (size_t i = 0; i < names.count; i++)

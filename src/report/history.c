@@ -1,5 +1,6 @@
 #include "report/history.h"
 
+#include "analysis/metrics/shared.h"
 #include "analysis/units.h"
 #include "report/head.h"
 #include "util/json.h"
@@ -139,6 +140,23 @@ static void add_culprits(struct blocks *blocks, const struct group *group, const
 	}
 }
 
+static void add_shared(struct blocks *blocks, const struct group *group, const bool *listed)
+{
+	json_t *rows_by_data = json_object();
+	AUTO_WORDS sentences = { 0 };
+
+	for (size_t i = 0; i < group->count; i++) {
+		AUTO_FREE char *summary = shared_summary(group->steps[i]->shared),
+			       *title = track_title(group->steps[i]->track);
+
+		if (listed[i] && *summary)
+			index_add(rows_by_data, summary, title);
+	}
+	index_sentences(&sentences, rows_by_data, SIZE_MAX, "Shared lines of ");
+	for (size_t i = 0; i < sentences.count; i++)
+		add_note(blocks, "%s.", sentences.at[i]);
+}
+
 /* Open steps are listed before any other. */
 static void add_steps(struct blocks *blocks, const struct history *history,
 		      const struct group *group, size_t most)
@@ -167,6 +185,7 @@ static void add_steps(struct blocks *blocks, const struct history *history,
 	add_table(blocks, &table);
 	add_rest(blocks, group, listed);
 	add_culprits(blocks, group, listed);
+	add_shared(blocks, group, listed);
 }
 
 static void add_group(struct blocks *blocks, const struct history_view *view,

@@ -13,7 +13,7 @@ static const struct layout layouts[NR_METRIC_KINDS] = {
 		.method = "Time per operation.",
 	},
 	[METRIC_COUNT] = {
-		.sections = (const struct section *const[]){ &counts_section, &counted_functions_section, NULL },
+		.sections = (const struct section *const[]){ &counts_section, &counted_functions_section, &own_shared_section, &other_shared_section, NULL },
 		.add_changes = add_count_changes,
 		.fields = count_fields,
 		.add_keys = add_count_keys,

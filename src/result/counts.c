@@ -1,6 +1,7 @@
 #include "result/counts.h"
 
 #include "host/landmarks.h"
+#include "result/shared.h"
 #include "result/tree.h"
 
 #include <math.h>
@@ -206,12 +207,14 @@ json_t *counts_merge(const json_t *counts)
 	const json_t *middle = median_count(counts);
 	const struct estimate range = range_of(counts, NULL, NULL);
 	const char *program = NULL;
+	AUTO_JSON *shares = json_array();
 	double boots = 0;
 
 	if (!middle)
 		return NULL;
 	for (size_t i = 0; i < json_array_size(counts); i++) {
 		boots += count_boots(json_array_get(counts, i));
+		json_array_append(shares, json_at(json_array_get(counts, i), COUNT_SHARED));
 		program = program ?: json_text_at(json_array_get(counts, i), COUNT_PROGRAM);
 	}
 
@@ -239,6 +242,7 @@ json_t *counts_merge(const json_t *counts)
 	json_object_set_new(merged, COUNT_CALLS, merge_trees(counts, middle));
 	for (const char *const *key = WORDS(COUNT_ADDRESSES, COUNT_LINES, COUNT_SITES); *key; key++)
 		json_object_set(merged, *key, json_at(middle, *key));
+	json_object_set_new(merged, COUNT_SHARED, shared_merge(shares, OF_BOOTS) ?: json_null());
 	return merged;
 }
 
@@ -279,6 +283,7 @@ void count_check(struct reader *reader, const json_t *count)
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		check_group(reader, count, groups[i]);
 	tree_check(reader, count);
+	shared_check(reader, read_typed(reader, count, COUNT_SHARED, JSON_OBJECT));
 	if (fabs(totals_sum(json_at(count, COUNT_FUNCTIONS)) - value) > 0.5)
 		reader_fail(reader, "\"functions\" do not add up to \"instructions\"");
 	reader_locate(reader, "its count");

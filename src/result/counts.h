@@ -5,10 +5,10 @@
  *	 "functions": {"do_syscall_64": 31, ...}, "nops": {...}, "callers": {"callee": "caller"},
  *	 "low": 312, "high": 312, "exact": true, "boots": 4,
  *	 "ranges": {"events": {}, "functions": {"name": [low, high], ...}}, "program": null,
- *	 "calls": [...], "lines": [...], "sites": [...]}
+ *	 "calls": [...], "lines": [...], "sites": [...], "shared": null}
  *
  * A count from one process has no ranges. "program" is the hash of the program that ran the row,
- * and is set only if the count depends on that. tree.h and code.h describe the last line.
+ * and is set only if the count depends on that. tree.h, code.h and shared.h describe the last line.
  */
 #pragma once
 

@@ -1,6 +1,7 @@
 #include "result/metrics.h"
 
 #include "result/profiles.h"
+#include "result/shared.h"
 #include "stats/stats.h"
 
 #include <math.h>
@@ -153,6 +154,12 @@ static double row_count(const struct metric *metric, const struct row *row)
 	return json_number_at(row->count, metric->name);
 }
 
+static double row_shared_lines(const struct metric *metric, const struct row *row)
+{
+	(void)metric;
+	return json_number_at(row->count, COUNT_SHARED ".lines");
+}
+
 static double round_function(const struct metric *metric, const struct row *row,
 			     const struct round *round)
 {
@@ -185,6 +192,8 @@ const struct metric metrics[NR_METRICS] = {
 	[AT_SLOWEST] = { SHARING("slowest", "slowest_ops_per_s") },
 	[AT_FASTEST] = { SHARING("fastest", "fastest_ops_per_s") },
 	[AT_COUNT] = { "instructions", .kind = METRIC_COUNT, .of_row = row_count },
+	[AT_SHARED_LINES] = { "shared_lines", "shared lines", .kind = METRIC_SHARED_LINES,
+			      .compared = true, .of_row = row_shared_lines },
 };
 
 const struct metric *result_metric(const struct result *result)

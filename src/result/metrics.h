@@ -12,6 +12,7 @@ enum metric_kind {
 	METRIC_SHARING,	 /* how the tasks of a window shared the machine */
 	METRIC_FUNCTION, /* the time in the one that the key names; these are not in the table */
 	METRIC_COUNT,	 /* of kernel instructions, which has a range in place of rounds */
+	METRIC_SHARED_LINES,
 	NR_METRIC_KINDS,
 };
 
@@ -47,6 +48,7 @@ enum {
 	AT_SLOWEST,
 	AT_FASTEST,
 	AT_COUNT,
+	AT_SHARED_LINES,
 	NR_METRICS,
 };
 

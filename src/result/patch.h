@@ -3,7 +3,8 @@
  * JSON, with an entry for each function, and for the rest of each file:
  *
  *	{"changes": [{"function", "file", "kind", "lines": [2095], "removed_lines": [], "needs",
- *		      "symbols": ["the functions that it is compiled into"]}]}
+ *		      "symbols": ["the functions that it is compiled into"]}],
+ *	 "structures": ["struct file"]}
  *
  * Removed lines are numbered as in the side before. "needs" is what would have it built.
  */

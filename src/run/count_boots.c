@@ -3,13 +3,14 @@
  * is free only while they wait for a guest or another program.
  */
 #include "analysis/comparison.h"
+#include "analysis/reach.h"
 #include "result/counts.h"
+#include "result/shared.h"
 #include "run/progress.h"
 #include "run/round.h"
 #include "util/cpus.h"
 #include "util/spawn.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 /* Fewer are not worth a boot of their own. */
@@ -18,17 +19,24 @@
 /* Some rows of one side, in one guest. Without rows, it finishes the side. */
 struct boot {
 	size_t side;
+	bool wide; /* it has two CPUs */
 	size_t *rows;
 	size_t nr_rows;
+};
+
+/* One row of one side. */
+struct cell {
+	json_t *counts;	   /* an array with that of each boot */
+	size_t lacking[2]; /* how many more boots it is to get, with one CPU and with two */
+	bool is_lone;	   /* it would not run in two copies */
 };
 
 struct pool {
 	struct schedule *schedule;
 	pthread_mutex_t turn;
 	size_t nr_cpus;
-	json_t **counts; /* for each side and row, an array with the count of each boot */
-	size_t *lacking; /* likewise: how many more boots it is to get */
-	bool *proven;	 /* for each side */
+	struct cell *cells;
+	bool (*proven)[2]; /* for each side, likewise */
 
 	struct boot *boots;
 	size_t nr_boots, nr_begun, nr_ended;
@@ -41,9 +49,14 @@ struct pool {
 	struct error *err;
 };
 
-static size_t cell_of(const struct pool *pool, size_t side, size_t row)
+static struct cell *cell_of(const struct pool *pool, size_t side, size_t row)
 {
-	return side * pool->schedule->plan->nr_rows + row;
+	return &pool->cells[side * pool->schedule->plan->nr_rows + row];
+}
+
+static bool is_wide(const struct planned_row *row)
+{
+	return row->tasks.count > 1 || (row->bench->flags & BENCH_TWO_CPUS);
 }
 
 /* Only a whole boot shows how long the others will take. */
@@ -65,26 +78,55 @@ static void show_progress(struct pool *pool, const char *name)
 			      pool->nr_boots, name);
 }
 
+/* The row's own count stands, whatever becomes of two copies. */
+static int add_shared(struct pool *pool, size_t index, struct cell *cell, struct row *row,
+		      struct side *guest, struct error *err)
+{
+	AUTO(document_free) struct document scratch = { 0 };
+	struct row *pair = result_add_row(document_add_result(&scratch), row->name, as_copies(2));
+	AUTO_JSON *count = NULL, *both = json_array();
+	json_t *first = json_array_get(cell->counts, 0);
+
+	if (count_row(pool->schedule->plan, guest, index, true, pair, &count, err))
+		return -1;
+	cell->is_lone = !count;
+	if (!count)
+		notices_add(&row->notices, "no-shared-lines",
+			    "it is not known what two copies share: %s", pair->reason);
+	json_array_append(both, json_at(first, COUNT_SHARED));
+	json_array_append(both, json_at(count, COUNT_SHARED));
+	json_object_set_new(first, COUNT_SHARED, shared_merge(both, OF_BOOTS));
+	return 0;
+}
+
+static int add_count(struct pool *pool, size_t index, struct cell *cell, struct row *row,
+		     struct side *guest, struct error *err)
+{
+	json_t *count = NULL;
+	const int ret = count_row(pool->schedule->plan, guest, index, false, row, &count, err);
+
+	cell->counts = cell->counts ?: json_array();
+	json_array_append_new(cell->counts, count);
+	return ret;
+}
+
 static int count_rows(struct pool *pool, const struct boot *boot, struct side *guest,
 		      struct error *err)
 {
-	const struct plan *plan = pool->schedule->plan;
-
 	for (size_t i = 0; i < boot->nr_rows && !pool->ret; i++, pool->steps_done++) {
-		struct row *row = &pool->schedule->doc->results[boot->side].rows[boot->rows[i]];
-		json_t **all = &pool->counts[cell_of(pool, boot->side, boot->rows[i])];
-		AUTO_JSON *count = NULL;
+		const size_t index = boot->rows[i];
+		struct row *row = &pool->schedule->doc->results[boot->side].rows[index];
+		struct cell *cell = cell_of(pool, boot->side, index);
+		const bool only_shared = boot->wide && !is_wide(&pool->schedule->plan->rows[index]);
 
 		show_progress(pool, row->name);
 		if (row->status == ROW_MEASURED &&
-		    count_row(plan, guest, boot->rows[i], row, &count, err))
+		    (only_shared ? add_shared : add_count)(pool, index, cell, row, guest, err))
 			return SCHEDULE_BROKEN;
-		if (!count || row->status != ROW_MEASURED)
+		if (row->status != ROW_MEASURED)
 			continue;
-		*all = *all ?: json_array();
-		json_array_append(*all, count);
 		json_decref(row->count);
-		row->count = counts_merge(*all);
+		row->count = counts_merge(cell->counts);
 	}
 	return 0;
 }
@@ -101,11 +143,11 @@ static int use_guest(struct pool *pool, const struct boot *boot, struct side *gu
 
 	if (ret)
 		return ret;
-	if (!pool->proven[boot->side] &&
+	if (!pool->proven[boot->side][boot->wide] &&
 	    guest->kind->counting->prove(guest, schedule->doc->results[boot->side].host,
 					 start_timeout_ns(schedule->plan, boot->side), err))
 		return SCHEDULE_BROKEN;
-	pool->proven[boot->side] = true;
+	pool->proven[boot->side][boot->wide] = true;
 	return count_rows(pool, boot, guest, err);
 }
 
@@ -115,6 +157,7 @@ static void carry_out(struct pool *pool, const struct boot *boot)
 	struct error err = { "" };
 
 	guest.turn = &pool->turn;
+	guest.nr_cpus = 1U + boot->wide;
 	guest.last_words = (struct words){ 0 };
 	if (!boot->nr_rows) {
 		side->kind->counting->finish(&guest, &pool->schedule->doc->results[boot->side]);
@@ -167,7 +210,7 @@ static void run_wave(struct pool *pool)
 }
 
 /* Adds a boot for the side's rows that lack one, or so many among which they are shared. */
-static void plan_boot(struct pool *pool, size_t side, size_t most_shares)
+static void plan_boot(struct pool *pool, size_t side, bool wide, size_t most_shares)
 {
 	const size_t nr_rows = pool->schedule->plan->nr_rows;
 	AUTO_FREE size_t *order = xcalloc(nr_rows, sizeof(*order));
@@ -175,7 +218,7 @@ static void plan_boot(struct pool *pool, size_t side, size_t most_shares)
 
 	rng_order(&pool->schedule->row_rng, order, nr_rows);
 	for (size_t i = 0; i < nr_rows; i++) {
-		size_t *lacking = &pool->lacking[cell_of(pool, side, order[i])];
+		size_t *lacking = &cell_of(pool, side, order[i])->lacking[wide];
 
 		if (*lacking) {
 			order[count++] = order[i];
@@ -189,6 +232,7 @@ static void plan_boot(struct pool *pool, size_t side, size_t most_shares)
 		struct boot *boot = PUSH(pool->boots, pool->nr_boots);
 
 		boot->side = side;
+		boot->wide = wide;
 		for (size_t i = share; i < count; i += shares)
 			*PUSH(boot->rows, boot->nr_rows) = order[i];
 	}
@@ -210,13 +254,14 @@ static void take_earlier(struct pool *pool, size_t side)
 		const struct row *old = row_is_command(row)
 						? NULL
 						: result_find_row(earlier, row->name, row->tasks);
-		size_t *lacking = &pool->lacking[cell_of(pool, side, i)];
+		struct cell *cell = cell_of(pool, side, i);
+		size_t *lacking = &cell->lacking[is_wide(&pool->schedule->plan->rows[i])];
 
 		if (old && old->status == ROW_SKIPPED) {
 			row_abandon(row, ROW_SKIPPED, old->reason);
 			*lacking = 0;
 		} else if (old && old->count) {
-			pool->counts[cell_of(pool, side, i)] = json_pack("[O]", old->count);
+			cell->counts = json_pack("[O]", old->count);
 			row->count = json_incref(old->count);
 			row->facts = json_incref(old->facts);
 			notices_merge(&row->notices, &old->notices);
@@ -231,7 +276,7 @@ static void plan_first_wave(struct pool *pool)
 	size_t nr_new = 0;
 
 	for (size_t i = 0; i < plan->nr_sides * plan->nr_rows; i++)
-		pool->lacking[i] = plan->pace.rounds;
+		pool->cells[i].lacking[is_wide(&plan->rows[i % plan->nr_rows])] = plan->pace.rounds;
 	for (size_t side = 0; side < plan->nr_sides; side++) {
 		if (plan->sides[side].earlier)
 			take_earlier(pool, side);
@@ -239,16 +284,42 @@ static void plan_first_wave(struct pool *pool)
 	}
 	for (size_t round = 0; round < plan->pace.rounds; round++)
 		for (size_t side = 0; side < plan->nr_sides; side++)
-			plan_boot(pool, side, pool->nr_cpus / (plan->pace.rounds * MAX(nr_new, 1)));
+			for (int wide = 0; wide < 2; wide++)
+				plan_boot(pool, side, wide,
+					  pool->nr_cpus / (plan->pace.rounds * MAX(nr_new, 1)));
 }
 
-static void want_boots(struct pool *pool, size_t side, const struct row *row, size_t needed)
+static void want_of_side(struct pool *pool, size_t side, const struct row *row, bool shared,
+			 size_t needed)
 {
-	const struct row *first = pool->schedule->doc->results[side].rows;
-	size_t *lacking = &pool->lacking[cell_of(pool, side, (size_t)(row - first))];
-	const size_t has = (size_t)count_boots(row->count);
+	const size_t index = (size_t)(row - pool->schedule->doc->results[side].rows);
+	const json_t *count = shared ? json_at(row->count, COUNT_SHARED) : row->count;
+	struct cell *cell = cell_of(pool, side, index);
+	size_t *lacking = &cell->lacking[shared || is_wide(&pool->schedule->plan->rows[index])];
+	const size_t has = count ? (size_t)count_boots(count) : 0;
 
-	*lacking = MAX(*lacking, needed - MIN(has, needed));
+	if (!(shared && cell->is_lone))
+		*lacking = MAX(*lacking, needed - MIN(has, needed));
+}
+
+static void want_boots(struct pool *pool, const struct change *change, bool shared, size_t needed)
+{
+	want_of_side(pool, change->against, change->baseline, shared, needed);
+	want_of_side(pool, change->side, change->row, shared, needed);
+}
+
+static void want_what_lacks(struct pool *pool, const struct change *change)
+{
+	const struct schedule *schedule = pool->schedule;
+	const struct planned_row *planned =
+		&schedule->plan->rows[change->row - schedule->doc->results[change->side].rows];
+
+	want_boots(pool, change, false, change->samples_to_settle);
+	if (planned->paired == PAIRED_ALWAYS ||
+	    (planned->paired == PAIRED_IF_REACHING && change_meets_patch(change)))
+		want_boots(pool, change, true, 1);
+	for (size_t i = 0; i < change->nr_others; i++)
+		want_boots(pool, change, true, change->others[i].samples_to_settle);
 }
 
 /*
@@ -261,21 +332,18 @@ static bool plan_next_wave(struct pool *pool)
 	struct comparison comparison;
 	size_t before;
 
-	memset(pool->lacking, 0, plan->nr_sides * plan->nr_rows * sizeof(*pool->lacking));
+	for (size_t i = 0; i < plan->nr_sides * plan->nr_rows; i++)
+		pool->cells[i].lacking[0] = pool->cells[i].lacking[1] = 0;
 	comparison_of_document(&comparison, pool->schedule->doc);
-	for (size_t i = 0; i < comparison.nr_changes; i++) {
-		const struct change *change = &comparison.changes[i];
-
-		if (!change->samples_to_settle)
-			continue;
-		want_boots(pool, change->against, change->baseline, change->samples_to_settle);
-		want_boots(pool, change->side, change->row, change->samples_to_settle);
-	}
+	for (size_t i = 0; i < comparison.nr_changes; i++)
+		if (comparison.changes[i].obstacle != OBSTACLE_ABSENT)
+			want_what_lacks(pool, &comparison.changes[i]);
 	comparison_free(&comparison);
 	do {
 		before = pool->nr_boots;
 		for (size_t side = 0; side < plan->nr_sides; side++)
-			plan_boot(pool, side, 1);
+			for (int wide = 0; wide < 2; wide++)
+				plan_boot(pool, side, wide, 1);
 	} while (pool->nr_boots > before && pool->nr_boots - pool->nr_begun < pool->nr_cpus);
 	return pool->nr_boots > pool->nr_begun;
 }
@@ -284,11 +352,10 @@ int count_boots_of_sides(struct schedule *schedule, struct error *err)
 {
 	const struct plan *plan = schedule->plan;
 	const size_t nr_cells = plan->nr_sides * plan->nr_rows;
-	AUTO_FREE json_t **counts = xcalloc(nr_cells, sizeof(json_t *));
-	AUTO_FREE size_t *lacking = xcalloc(nr_cells, sizeof(*lacking));
-	AUTO_FREE bool *proven = xcalloc(plan->nr_sides, sizeof(*proven));
-	struct pool pool = { schedule,		 PTHREAD_MUTEX_INITIALIZER, .counts = counts,
-			     .lacking = lacking, .proven = proven,	    .err = err };
+	AUTO_FREE struct cell *cells = xcalloc(nr_cells, sizeof(*cells));
+	AUTO_FREE bool(*proven)[2] = xcalloc(plan->nr_sides, sizeof(*proven));
+	struct pool pool = { schedule, PTHREAD_MUTEX_INITIALIZER, .cells = cells, .proven = proven,
+			     .err = err };
 	struct cpus allowed;
 
 	cpus_allowed(&allowed);
@@ -299,7 +366,7 @@ int count_boots_of_sides(struct schedule *schedule, struct error *err)
 		run_wave(&pool);
 	while (!pool.ret && plan_next_wave(&pool));
 	for (size_t i = 0; i < nr_cells; i++)
-		json_decref(counts[i]);
+		json_decref(cells[i].counts);
 	for (size_t side = 0; side < plan->nr_sides; side++)
 		PUSH(pool.boots, pool.nr_boots)->side = side;
 	run_wave(&pool);

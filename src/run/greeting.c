@@ -21,8 +21,15 @@ static void record_description(struct result *result, const json_t *reply)
 {
 	const struct result *const both[] = { result,
 					      &(struct result){ .host = json_at(reply, "host") } };
+	const double more_cpus = json_number_at(reply, "host.cpu.online") -
+				 json_number_at(result->host, "cpu.online");
 
-	if (!result->host && !result->tool && !result->filesystem) {
+	/* A count has guests of two sizes, and is described by the smaller, whichever came first.
+	 */
+	if (result->counted && more_cpus < 0) {
+		json_decref(result->host);
+		result->host = object_at(reply, "host");
+	} else if (!result->host && !result->tool && !result->filesystem) {
 		result->host = object_at(reply, "host");
 		result->tool = object_at(reply, "tool");
 		result->filesystem = object_at(reply, "filesystem");

@@ -78,7 +78,7 @@ size_t plan_comparisons(const struct plan *plan, bool of_metrics)
 	if (plan->apart)
 		return 0;
 	for (size_t i = 0; of_metrics && i < NR_METRICS; i++)
-		each += metrics[i].compared &&
+		each += metrics[i].compared && metrics[i].of_round &&
 			(metrics[i].kind == METRIC_COUNTER ? plan->counters : plan->latency);
 	return plan->nr_rows * (plan->intervals_per_row ?: plan->nr_sides - 1) * (each ?: 1);
 }

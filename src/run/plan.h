@@ -13,6 +13,12 @@ struct planned_row {
 	size_t twin;  /* the row that takes turns with this one in its process; itself if none */
 	bool window;  /* it is timed through a shared window, and not in batches */
 	bool follows; /* it is such a twin, and is not visited on its own */
+	/* Of a count with one task: when it also gets the lines that two copies share. */
+	enum {
+		PAIRED_NEVER,
+		PAIRED_IF_REACHING,
+		PAIRED_ALWAYS
+	} paired;
 };
 
 /* Deferred rows and windows are slow: a round of one costs about ten of any other row. */

@@ -54,7 +54,7 @@ int64_t start_timeout_ns(const struct plan *plan, size_t side);
 int count_boots_of_sides(struct schedule *schedule, struct error *err);
 /*
  * Has a fresh worker in this guest count a row, and leaves *count NULL if the benchmark gave up.
- * Fails as time_round() does.
+ * If only its shared lines are wanted, it has two copies. Fails as time_round() does.
  */
-int count_row(const struct plan *plan, struct side *guest, size_t index, struct row *row,
-	      json_t **count, struct error *err);
+int count_row(const struct plan *plan, struct side *guest, size_t index, bool only_shared,
+	      struct row *row, json_t **count, struct error *err);

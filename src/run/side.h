@@ -32,6 +32,7 @@ struct count_hooks {
 	/* Before a request for a count, and after its reply. */
 	int (*ready)(struct side *side, struct error *err);
 	json_t *(*take)(struct side *side, double ops, bool deferred, struct error *err);
+	json_t *(*take_shared)(struct side *side); /* of two tasks; NULL if they took no turns */
 	/* Of the side itself, whose boots are all derived from it: once they are over. */
 	void (*finish)(struct side *side, struct result *result);
 };
@@ -70,7 +71,8 @@ struct side {
 	const char *with;
 	const char *dir;
 	const char *cpus;
-	unsigned int nr_cpus; /* what --copies all means */
+	unsigned int
+		nr_cpus; /* what --copies all means; for a count, set anew before each derive */
 	bool emulated;
 	json_t *description;	      /* for the result's "side" */
 	json_t *patch;		      /* likewise */

@@ -42,8 +42,37 @@ static int run(const struct build *build, bool by_make, const char *const *words
 	return workspace_run(build->workspace, &argv, build->log, build->err);
 }
 
-static int write_config(const struct build *build, const char *text)
+/*
+ * A new string with only the last setting of each option. Old kernels would let an earlier one
+ * stand if it is part of a choice, as that of the allocator is.
+ */
+static char *without_repeats(const char *text)
 {
+	AUTO_JSON *last = json_object();
+	AUTO_WORDS lines = { 0 }, kept = { 0 };
+	const char *option;
+	json_t *line;
+
+	words_split(&lines, text, "\n");
+	for (size_t i = 0; i < lines.count; i++) {
+		const char *name = lines.at[i] + strspn(lines.at[i], "# ");
+		const bool sets = text_starts(name, "CONFIG_") &&
+				  (name == lines.at[i] || strstr(name, " is not set"));
+		AUTO_FREE char *key =
+			sets ? xstrndup(name, strcspn(name, "= ")) : xasprintf("%zu", i);
+
+		json_object_del(last, key);
+		json_object_set_new_nocheck(last, key, json_string_nocheck(lines.at[i]));
+	}
+	json_object_foreach(last, option, line)
+		words_add(&kept, "%s\n", json_string_value(line));
+	return words_take(&kept, "");
+}
+
+static int write_config(const struct build *build, const char *settings)
+{
+	AUTO_FREE char *text =
+		build->workspace->recipe->as_is ? xstrdup(settings) : without_repeats(settings);
 	AUTO_FREE char *path = in_objects(build, ".config");
 	AUTO_FREE char *directory = in_objects(build, "");
 

@@ -1,6 +1,7 @@
 /* The lines that a patch changes, and the functions that they are in. */
 #include "result/patch.h"
 #include "count/count.h"
+#include "result/shared.h"
 #include "side/image/image.h"
 #include "tree/tree.h"
 #include "util/file.h"
@@ -24,9 +25,22 @@ static long add_range(json_t *lines, const char *file, const char *range)
 	return count;
 }
 
+/* After a hunk's ranges, git gives the line that opens what it lies in. */
+static void add_structure(json_t *structures, const char *hunk)
+{
+	const char *opening = strstr(hunk + strlen("@@"), "@@ ");
+	const char *name = opening ? strstr(opening, "struct ") ?: strstr(opening, "union ") : NULL;
+	AUTO_FREE char *whole = name && !strpbrk(name, "(=;") && strchr(name, '{')
+					? xstrndup(name, strcspn(name, "{") - 1)
+					: NULL;
+
+	if (whole)
+		names_add(structures, whole);
+}
+
 /* {"file": [line, ...]} for the old and the new side, of the files that can hold kernel code. */
-static int patch_lines(json_t *lines[2], const char *dir, const char *from, const char *to,
-		       struct error *err)
+static int patch_lines(json_t *lines[2], json_t *structures, const char *dir, const char *from,
+		       const char *to, struct error *err)
 {
 	AUTO_FREE char *diff = git_in(dir,
 				      WORDS("diff-tree", "-r", "-p", "-U0", "-M", "--no-prefix",
@@ -45,6 +59,7 @@ static int patch_lines(json_t *lines[2], const char *dir, const char *from, cons
 		} else if (text_starts(line, "@@ -") && strchr(line, '+')) {
 			left = add_range(lines[0], files[0], strchr(line, '-')) +
 			       add_range(lines[1], files[1], strchr(line, '+'));
+			add_structure(structures, line);
 		}
 	}
 	return diff ? 0 : -1;
@@ -101,8 +116,10 @@ static void add_file(json_t *entries, const struct side_of_patch *side, const ch
 
 /* What is known of one kernel of a series. */
 struct built {
-	json_t *gained, *lost; /* the lines that it got from the patch before, and loses to the next */
-	json_t *code;	       /* as code_at_lines() gives it; NULL if that is not known */
+	json_t *gained,
+		*lost;	    /* the lines that it got from the patch before, and loses to the next */
+	json_t *structures; /* that the first of those changes */
+	json_t *code;	    /* as code_at_lines() gives it; NULL if that is not known */
 	char *config;
 	struct error err;
 };
@@ -139,22 +156,27 @@ static void look_into(struct built *built, const char *kernel)
 	counted_kernel_free(code);
 }
 
-static json_t *describe(const char *dir, const struct revision revisions[2], const struct built built[2])
+static json_t *describe(const char *dir, const struct revision revisions[2],
+			const struct built built[2])
 {
 	AUTO_JSON *entries = json_object(), *list = json_array();
 	json_t *entry, *numbers;
 	const char *key, *file;
 
 	for (size_t nth = 2; nth--;) {
-		const struct side_of_patch side = { dir, revisions[nth].commit, built[nth].config ?: "", nth ? "lines" : "removed_lines" };
+		const struct side_of_patch side = { dir, revisions[nth].commit,
+						    built[nth].config ?: "",
+						    nth ? "lines" : "removed_lines" };
 		json_t *lines = nth ? built[nth].gained : built[nth].lost;
 
 		if (json_object_size(lines) && !built[nth].code) {
-			say_warning("it is not known which rows run %s: %s", revisions[1].label, built[nth].err.text);
+			say_warning("it is not known which rows run %s: %s", revisions[1].label,
+				    built[nth].err.text);
 			return json_null();
 		}
 		json_object_foreach(lines, file, numbers)
-			add_file(entries, &side, file, numbers, json_object_get(built[nth].code, file));
+			add_file(entries, &side, file, numbers,
+				 json_object_get(built[nth].code, file));
 	}
 	json_object_foreach(entries, key, entry) {
 		AUTO_WORDS symbols = { 0 };
@@ -163,7 +185,7 @@ static json_t *describe(const char *dir, const struct revision revisions[2], con
 		json_object_set_new(entry, "symbols", json_words(&symbols));
 		json_array_append(list, entry);
 	}
-	return json_pack("{sO}", "changes", list);
+	return json_pack("{sO sO}", "changes", list, "structures", built[1].structures);
 }
 
 json_t *patches_describe(const struct workspace *workspace, const struct revisions *revisions,
@@ -174,20 +196,26 @@ json_t *patches_describe(const struct workspace *workspace, const struct revisio
 	int ret = 0;
 
 	for (size_t i = 1; !ret && i < revisions->count; i++) {
-		json_t *lines[] = { built[i - 1].lost = json_object(), built[i].gained = json_object() };
+		json_t *lines[] = { built[i - 1].lost = json_object(),
+				    built[i].gained = json_object() };
 
-		ret = patch_lines(lines, workspace->source, revisions->at[i - 1].commit, revisions->at[i].commit, err);
+		built[i].structures = json_array();
+		ret = patch_lines(lines, built[i].structures, workspace->source,
+				  revisions->at[i - 1].commit, revisions->at[i].commit, err);
 	}
 	for (size_t i = 0; !ret && i < revisions->count; i++) {
 		look_into(&built[i], kernels->at[i]);
 		if (interrupted())
 			ret = error_set(err, "interrupted");
 		else if (i)
-			json_array_append_new(patches, describe(workspace->source, &revisions->at[i - 1], &built[i - 1]));
+			json_array_append_new(
+				patches,
+				describe(workspace->source, &revisions->at[i - 1], &built[i - 1]));
 	}
 	for (struct built *at = built; at < built + revisions->count; at++) {
 		json_decref(at->gained);
 		json_decref(at->lost);
+		json_decref(at->structures);
 		json_decref(at->code);
 		free(at->config);
 	}

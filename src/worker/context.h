@@ -25,6 +25,7 @@ struct context {
 	struct outcome outcome;
 	json_t *facts;
 	struct notices notices;
+	uint64_t ops_per_step; /* where the body takes steps, and not operations; else 0 */
 	struct words programs; /* paths given out by bench_program() */
 };
 

@@ -113,10 +113,9 @@ static int run_window(struct copy *copy)
 	return drain(context, memory->request.drain_rcu);
 }
 
-static int finish(struct copy *copy)
+/* Takes the reply, which is NULL after a failure. */
+static int leave_words(struct copy *copy, json_t *words)
 {
-	json_t *words = placed_row_finish(&copy->context);
-
 	if (!words)
 		return -1;
 
@@ -128,6 +127,15 @@ static int finish(struct copy *copy)
 	free(text);
 	json_decref(words);
 	return fits ? 0 : bench_fail(&copy->context.public, "its facts are too long");
+}
+
+static int obey(struct copy *copy)
+{
+	if (copy->memory->finishing)
+		return leave_words(copy, placed_row_finish(&copy->context));
+	if (copy->row->counting)
+		return leave_words(copy, count_operations(&copy->context, &copy->memory->turns));
+	return run_window(copy);
 }
 
 __attribute__((noreturn)) static void give_up(struct copy *copy)
@@ -149,7 +157,7 @@ __attribute__((noreturn)) static void *serve(void *task)
 		report(copy);
 		while (memory->commands == seen)
 			sys4(SYS_futex, &memory->commands, FUTEX_WAIT, seen, NULL);
-		ret = memory->finishing ? finish(copy) : run_window(copy);
+		ret = obey(copy);
 	}
 	give_up(copy);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "worker/window.h"
+#include "worker/worker.h"
 
 #include <stdatomic.h>
 
@@ -15,11 +16,12 @@ struct copy_state {
 	struct counters counters;
 	struct outcome outcome;
 	_Atomic bool gave_up;  /* and the outcome is whole */
-	char last_words[8192]; /* the reply of placed_row_finish(), as text */
+	char last_words[8192]; /* its reply to a count or to finishing, as text */
 };
 
 struct window_memory {
 	struct window_request request;
+	struct turns turns;
 	bool finishing;
 	_Atomic unsigned int commands; /* a futex: how many have been given */
 	_Atomic unsigned int reports;
@@ -29,8 +31,9 @@ struct window_memory {
 };
 
 /*
- * Each task sets up, then serves a window or finishes for each command. It reports when it is set
- * up, when it is running and when it has stopped; the last task to do so writes a byte to done_fd.
+ * Each task sets up, then serves a window, counts or finishes for each command. It reports when it
+ * is set up, when it is running and when it has stopped; the last task to do so writes a byte to
+ * done_fd.
  */
 __attribute__((noreturn)) void copy_serve(const struct placed_row *row, unsigned int index,
 					  struct window_memory *memory, int done_fd);

@@ -319,14 +319,22 @@ static json_t *run_window(const struct window_request *request)
 	return reply;
 }
 
+static size_t arena_size(void)
+{
+	return sizeof(*arena) + the_row->tasks.count * sizeof(arena->tasks[0]);
+}
+
+int endless_attach(const struct placed_row *row)
+{
+	the_row = row;
+	arena = mmap(NULL, arena_size(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	return arena == MAP_FAILED ? -errno : 0;
+}
+
 json_t *endless_measure(const struct placed_row *row, const struct window_request *request,
 			struct context *context)
 {
-	const size_t size = sizeof(*arena) + row->tasks.count * sizeof(arena->tasks[0]);
-
-	the_row = row;
-	arena = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (arena == MAP_FAILED)
+	if (endless_attach(row))
 		return message_refusal(false, "cannot connect the tasks: %s", strerror(errno));
 
 	json_t *reply = run_window(request);
@@ -336,6 +344,6 @@ json_t *endless_measure(const struct placed_row *row, const struct window_reques
 		bench_warn(&context->public,
 			   "%u of its %u tasks had not begun to count when a window opened",
 			   arena->nr_silent, row->tasks.count);
-	munmap(arena, size);
+	munmap(arena, arena_size());
 	return reply;
 }

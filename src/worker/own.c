@@ -32,8 +32,10 @@ static void add_case(const struct own_file *file)
 		.flags = BENCH_ENDLESS,
 		.threads = true,
 	};
+	struct own_bench *own = add(bench, file->hash);
 
-	add(bench, file->hash)->endless = &file->endless;
+	own->endless = &file->endless;
+	own->stepped = &file->stepped;
 }
 
 static void add_files(void)

@@ -12,7 +12,7 @@
 struct own_bench {
 	struct bench bench; /* first, so that each can be had from the other */
 	const char *source; /* the file's hash, or the command's text */
-	const struct endless_case *endless;
+	const struct endless_case *endless, *stepped;
 	struct words command;
 };
 

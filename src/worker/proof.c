@@ -28,14 +28,15 @@ static int renew_credentials(struct bench_ctx *ctx, uint64_t n)
 	return 0;
 }
 
-static json_t *defer_callbacks(void)
+static json_t *defer_callbacks(bool wide)
 {
 	static const struct bench bench = { .run = renew_credentials };
 	struct context context;
 
 	context_init(&context, &bench, NULL, as_copies(1));
 
-	json_t *counted = count_operations(&context, true);
+	json_t *counted =
+		count_operations(&context, &(struct turns){ .deferred = true, .wide = wide });
 	json_t *reply = counted ? REPLY(WIRE_PROVE, "")
 				: message_refusal(false, "%s", context.outcome.reason);
 
@@ -60,6 +61,6 @@ json_t *proof_carry_out(const json_t *request)
 		MARK(MARK_END);
 		return REPLY(WIRE_PROVE, "");
 	default:
-		return defer_callbacks();
+		return defer_callbacks(json_true_at(request, "wide"));
 	}
 }

@@ -11,8 +11,9 @@
 /* A request says what to "do", and its reply "is" the same word, unless another is named here. */
 #define WIRE_READY "ready" /* unasked: protocol */
 #define WIRE_HELLO "hello" /* describe -> inherited, cpu; and host, tool, filesystem */
-#define WIRE_PROVE "prove" /* step, as in worker.h */
-#define WIRE_OPEN "open"   /* bench, command, copies, threaded, counters, window -> cpus, nr_cpus */
+#define WIRE_PROVE "prove" /* step, as in worker.h; wide */
+/* bench, command, copies, threaded, counters, window, counting -> cpus, nr_cpus */
+#define WIRE_OPEN "open"
 /* The rest go on to the worker. Each has timeout_ns, and twin if the twin is to run. */
 #define WIRE_CALIBRATE "calibrate" /* -> a batch */
 /*
@@ -24,7 +25,7 @@
 #define WIRE_LATENCY "latency" /* length_ns -> buckets, counts, max_ticks, timer_ticks, tsc_ghz */
 /* ops, warm, length_ns, period_ns -> event, cpus, samples; or why they are missing */
 #define WIRE_PROFILE "profile"
-/* deferred, crowded -> ops, in each sample that the plugin now holds; involves_others */
+/* deferred, crowded, wide, ops -> ops, in each sample that the plugin now holds; involves_others */
 #define WIRE_COUNT "count"
 #define WIRE_CLOSE "close" /* -> closed */
 /* facts, warnings, notices, tsc_ghz, and as in delay.h; the agent adds those of watch.h */

@@ -20,9 +20,10 @@ json_t *placed_row_to_json(const struct placed_row *row)
 		json_array_append_new(seats,
 				      json_pack("[ii]", row->seats[i].cpu, row->seats[i].peer));
 
-	json_t *message = REQUEST(WIRE_OPEN, "sb so ss sb si sb", "threaded", row->tasks.threaded,
-				  "seats", seats, "allowed", allowed, "has_dir", row->dir != NULL,
-				  "counters", (int)row->nr_counters, "window", row->window);
+	json_t *message =
+		REQUEST(WIRE_OPEN, "sb so ss sb si sb sb", "threaded", row->tasks.threaded, "seats",
+			seats, "allowed", allowed, "has_dir", row->dir != NULL, "counters",
+			(int)row->nr_counters, "window", row->window, "counting", row->counting);
 
 	bench_to_message(message, row->bench);
 	free(allowed);
@@ -48,6 +49,7 @@ int placed_row_from_json(struct placed_row *row, const json_t *message, struct e
 	row->dir = json_true_at(message, "has_dir") ? getcwd(NULL, 0) : NULL;
 	row->nr_counters = (size_t)message_count(message, "counters", NR_COUNTERS);
 	row->window = json_true_at(message, "window");
+	row->counting = json_true_at(message, "counting");
 	return cpus_parse(&row->allowed, allowed, err);
 }
 
@@ -117,8 +119,10 @@ int placed_row_start(const struct placed_row *row, unsigned int task, struct con
 {
 	struct bench_ctx *ctx = &context->public;
 	const struct seat *seat = &row->seats[task];
-	const int ret = row->bench->flags & BENCH_UNPINNED ? cpus_confine(0, &row->allowed)
-							   : cpus_pin(0, seat->cpu);
+	const bool takes_turns = row->counting && row->window;
+	const int ret = (row->bench->flags & BENCH_UNPINNED) && !takes_turns
+				? cpus_confine(0, &row->allowed)
+				: cpus_pin(0, seat->cpu);
 
 	context_init(context, row->bench, row->dir, row->tasks);
 	ctx->task = task;

@@ -16,6 +16,7 @@ struct placed_row {
 	char *dir;	     /* NULL if there is none to write in */
 	size_t nr_counters;
 	bool window;
+	bool counting; /* several tasks then take turns, and need the window only to start */
 };
 
 /* Copies and unpinned rows are timed through a shared window, not in batches. */

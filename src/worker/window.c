@@ -211,6 +211,13 @@ json_t *window_measure(struct window *window, const struct window_request *reque
 	return NULL;
 }
 
+json_t *window_count(struct window *window, const struct turns *turns)
+{
+	memcpy(&window->memory->turns, turns, sizeof(*turns));
+	return command_copies(window) ? NULL
+				      : json_loads(window->memory->copies->last_words, 0, NULL);
+}
+
 json_t *window_finish(struct window *window)
 {
 	struct notices notices = { 0 };

@@ -6,6 +6,7 @@
 
 #include "worker/row.h"
 
+struct turns;
 struct window;
 
 /* After a failure, here or below, *outcome says why. */
@@ -19,8 +20,9 @@ struct window_request {
 	bool drain_rcu;
 };
 
-/* Both give the reply, or NULL. */
+/* These give the reply, or NULL. */
 json_t *window_measure(struct window *window, const struct window_request *request);
+json_t *window_count(struct window *window, const struct turns *turns);
 json_t *window_finish(struct window *window);
 
 /*
@@ -31,6 +33,9 @@ json_t *window_finish(struct window *window);
 /* Gives the reply, or NULL and an outcome in the context. */
 json_t *endless_measure(const struct placed_row *row, const struct window_request *request,
 			struct context *context);
+
+/* For whoever runs such a case otherwise: sets up what new_task() needs. */
+int endless_attach(const struct placed_row *row);
 
 /* Such a case may call this to start a partner: a thread if it is one itself, else a process. */
 void new_task(void *(*function)(void *), void *argument);

@@ -26,11 +26,13 @@ struct worker {
 
 static json_t *open_row(struct worker *worker, const json_t *request)
 {
-	const struct placed_row *row = &worker->row;
+	struct placed_row *row = &worker->row;
 	struct error err;
 
 	if (placed_row_from_json(&worker->row, request, &err))
 		return message_refusal(false, "%s", err.text);
+	if (row->counting && (row->bench->flags & BENCH_ENDLESS))
+		row->bench = stepped_bench(row);
 	/* A deferred row has one batch, and no earlier one to go by. */
 	worker->delay.awake = !(row->bench->flags & BENCH_DEFERRED);
 	if (row->window) {
@@ -93,6 +95,14 @@ static json_t *window(struct worker *worker, const json_t *request)
 			      : endless_measure(&worker->row, &wanted, &worker->context);
 }
 
+static json_t *count(struct worker *worker, const json_t *request)
+{
+	struct turns turns = turns_of(request);
+
+	return worker->window ? window_count(worker->window, &turns)
+			      : count_operations(&worker->context, &turns);
+}
+
 static json_t *close_row(struct worker *worker)
 {
 	json_t *reply = worker->window ? window_finish(worker->window)
@@ -129,10 +139,8 @@ static json_t *answer(struct worker *worker, const json_t *request)
 				       message_count(request, "length_ns", MAX_DURATION_NS));
 	if (!worker->row.window && request_is(request, WIRE_PROFILE))
 		return profile_take(&worker->row, context, request);
-	if (json_true_at(request, "crowded"))
-		count_crowd_memory();
-	if (!worker->row.window && request_is(request, WIRE_COUNT))
-		return count_operations(context, json_true_at(request, "deferred"));
+	if (request_is(request, WIRE_COUNT))
+		return count(worker, request);
 	return message_refusal(false, "the worker does not know this request");
 }
 

@@ -12,10 +12,28 @@ int worker_serve(int home);
 
 /* Single operations between marks, for the plugin in QEMU to count. */
 
-/* Of the operations themselves, or of the work that they defer. NULL if the benchmark failed. */
-json_t *count_operations(struct context *context, bool deferred);
-/* Gives this process more mappings and pages, as another build of syscost might have. */
-void count_crowd_memory(void);
+/* Plain data, so that copies can have it in shared memory. Start from the request, and zero. */
+struct turns {
+	bool deferred; /* the work that the operations defer is to be counted, and not they */
+	bool crowded;  /* with more mappings and pages, as another build of syscost might have */
+	bool wide;     /* the guest has two CPUs */
+	uint64_t least_ops;
+
+	_Atomic unsigned int taken;
+	_Atomic bool over;
+	int64_t end_ns;
+};
+
+struct turns turns_of(const json_t *request);
+/* Each task calls it, on a CPU of its own. Gives the reply, or NULL if the benchmark failed. */
+json_t *count_operations(struct context *context, struct turns *turns);
+
+/*
+ * A benchmark with a body, for a row whose loop never ends. It runs a second copy of the case,
+ * which calls own_case_block() wherever it may have counted, and is suspended there.
+ */
+const struct bench *stepped_bench(const struct placed_row *row);
+void own_case_block(void);
 
 int64_t tick_ns(void);
 /* Makes half a millisecond of the guest's time pass, several times as fast as sleeping would. */

@@ -47,6 +47,10 @@ has arguments '--sort --bench mine.c -- syscall/a'
 searches 1 --ignore syscall/a
 finds 0 good=varies a='.functions.f+=2|varies' culprit='.functions.f+=40|varies' bad='.functions.f+=39|varies'
 finds 0 good=. a=.events.nops=1 culprit=.events.locked=1 bad=.events.locked=1
+# A shared line decides, whatever the instructions did before.
+none='.shared={lines:0,boots:7}' one='.shared={lines:1,boots:7,at:[{data:"lock",writers:["f"]}]}'
+finds 0 good="$none" a="$none|.functions.f+=90|.events.locked=1" culprit="$one|.functions.f+=90|.events.locked=1" bad="$one|.functions.f+=91"
+has out 'lock: newly shared'
 # A commit without the row is skipped, and not called good.
 finds 1 good=. a=null bad=.functions.f+=20
 has err 'did not single out'

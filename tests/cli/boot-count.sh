@@ -12,7 +12,7 @@ export XDG_CACHE_HOME=$WORK/cache
 sensitive=(syscall/{brk,mmap,mlock,sysinfo,sched_setaffinity})
 
 expect 1 syscost count --kernel "$KERNEL" --append pti=off --append pti=on --fail-on more -o kpti.json \
-	syscall/getpid pipe/throughput control/integer syscall/socket process/fork sched/pingpong-cross \
+	syscall/getpid pipe/throughput control/integer syscall/socket process/fork \
 	"${sensitive[@]}"
 fits out
 has out '+2 CR3 writes'
@@ -47,7 +47,6 @@ done <<-'EOF'
 	syscall/socket;\[deferred\];[a-z_]+;.*free.*
 EOF
 ! grep -m 3 -E '(return|indirect|its)_thunk[a-z0-9_]*;|__switch_to;.*(ret_from_fork|do_syscall_64)' out || fail "a stack goes on too far"
-holds kpti.json "$of"'.sides[0].results | of("sched/pingpong-cross").status == "skipped"'
 if have jsonschema; then
 	strict_schema >strict.json
 	expect 0 jsonschema -i kpti.json strict.json
@@ -56,9 +55,11 @@ fi
 # A count does not depend on the rows beside it, of which one here uses files.
 syscost starter >mine.c
 expect 0 syscost count --kernel "$KERNEL" --append pti=off --quick --bench mine.c --command true \
-	--bench "$SYSCOST_SOURCE/tests/data/own/counting.c" -o own.json "${sensitive[@]}" example will-it-scale
+	--bench "$SYSCOST_SOURCE/tests/data/own/faulting.c" -o own.json "${sensitive[@]}" example will-it-scale \
+	sched/pingpong-cross
 holds own.json "$of"'.results | of("example/record-lock").count.functions.fcntl_setlk > 0
-	and any(.reason // "" | test("never ends"))'
+	and (of("will-it-scale/faulting").count.calls | map(select(.[1] == "asm_exc_page_fault")[2]) == [0.5])'
+holds own.json "$of"'.host.cpu.online == 1 and (.results | of("sched/pingpong-cross").count.functions.__schedule > 0)'
 jq '.sides[0]' kpti.json >plain.json
 jq -s '[.[].results[] | select(.count)] | group_by(.name) | map(select(length == 2) | map(.count))' \
 	plain.json own.json >both.json

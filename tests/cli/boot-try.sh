@@ -6,23 +6,41 @@
 . "$(dirname "$0")/../toy-tree.sh"
 use_real_qemu
 
+printf 'struct layout {\n\tint a;\n};\n' >tree/layout.h
+commit layout
+echo 'int __task_pid_nr_ns(void) { return 1; }' >tree/init/pid.c
 mkdir tree/fs
 echo 'obj-$(CONFIG_TOY_FS) += toy.o' >tree/fs/Makefile
 echo 'int toy(void) { return 1; }' >tree/fs/toy.c
 sed -i 's/hlt/cli/' tree/step.h
 echo 'int data = 1;' >>tree/init/main.c
+sed -i 's/int a;/long a;/' tree/layout.h
 
 expect 1 try --fail-on more -o ../try.json -- syscall/getpid
 has out '0 more, 0 fewer, 1 same'
+has out 'No cache line is newly shared between CPUs, in 1 row'
 has out 'it is not known whether anything ran this change'
 has err 'it is not known whether anything ran the change'
 holds try.json '[.sides[1].patch.changes[] | [.file, .kind, .function, .lines, .removed_lines, .needs, .symbols]] == [
 	["fs/toy.c", "not-built", null, [1], [], "CONFIG_TOY_FS=y", []],
 	["init/main.c", "no-code", null, [11], [], null, []],
-	["step.h", "code", "step", [5], [5], null, ["start_kernel"]]] and .reach == null'
+	["init/pid.c", "code", "__task_pid_nr_ns", [1], [], null, ["__task_pid_nr_ns"]],
+	["layout.h", "no-code", null, [2], [2], null, []],
+	["step.h", "code", "step", [5], [5], null, ["start_kernel"]]] and .reach == null
+	and .sides[1].patch.structures == ["struct layout"]'
 holds try.json ".sides[0].side.commit == \"$(git -C tree rev-parse HEAD)\" and .sides[1].side.commit == null"
 ! grep -F "$WORK" try.json || fail "the result has a directory of the user's"
 if have jsonschema; then
 	strict_schema >strict.json
 	expect 0 jsonschema -i try.json strict.json
 fi
+
+# The counts of a kernel are kept, so the same try boots nothing. These kernels have no vmlinux.
+export BUILD='cp "$KERNEL" bzImage'
+expect 0 try -- syscall/getpid
+mkdir bin
+printf '#!/bin/sh\ncase "$*" in *-kernel*) exit 1 ;; esac\nexec %s "$@"\n' "$(type -P qemu-system-x86_64)" >bin/qemu-system-x86_64
+chmod +x bin/*
+PATH=$WORK/bin:$PATH expect 0 try -- syscall/getpid
+has out '0 more, 0 fewer, 1 same'
+PATH=$WORK/bin:$PATH expect 1 try --append pti=off -- syscall/getpid

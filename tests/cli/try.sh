@@ -61,8 +61,10 @@ has err 'the build of your changes failed'
 rm tree/init/new.c
 
 # Another configuration or compiler has other kernels.
-echo CONFIG_MINE=y >tree/.config
+printf '%s\n' CONFIG_MINE=y CONFIG_SLOB=y >tree/.config
 builds '13 15'
+[[ $(grep -lx CONFIG_MINE=y cache/syscost/kernel-*/.config | xargs grep -h 'CONFIG_SLOB\b' | sort -u) == '# CONFIG_SLOB is not set' ]] ||
+	fail "a setting that guest.config overrides is still there"
 KCFLAGS=-O3 builds '13 15'
 
 # A build that fails with status 0 does not leave the last one's image in its place.

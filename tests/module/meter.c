@@ -1,15 +1,16 @@
-/* A kernel module with one file, /proc/meter. With PATCHED, a read takes three more instructions.
+/* A kernel module with one file, /proc/meter. With PATCHED, a read takes three more instructions,
+ * which write to a second variable.
  */
 #include <linux/module.h>
 #include <linux/proc_fs.h>
 
-static long reads;
+static long reads, patched_reads __maybe_unused;
 
 static noinline void meter_account(void)
 {
 	asm volatile("incq %0" : "+m"(reads));
 #ifdef PATCHED
-	asm volatile("lock incq %0; decq %0; cmc" : "+m"(reads));
+	asm volatile("lock incq %0; decq %0; cmc" : "+m"(patched_reads));
 #endif
 }
 

@@ -1,9 +1,10 @@
 /* From addresses to lines, with the real addr2line and a small program in place of a kernel. */
 #include "unit.h"
 
-#include "count/count.h"
+#include "count/places.h"
 #include "result/code.h"
 #include "side/image/image.h"
+#include "util/file.h"
 
 #include <stdlib.h>
 
@@ -80,11 +81,43 @@ static void another_build_gives_no_lines(void **state)
 	counted_kernel_free(kernel);
 }
 
+static void an_instruction_has_the_field_that_it_uses(void **state)
+{
+	static const char *const wanted[][2] = { { "start_kernel", "struct file.count" },
+						 { "of_union", "struct file+24" },
+						 { "of_array", "" } };
+	AUTO_FREE char *vmlinux = xasprintf("%s/tests/vmlinux-fields", getenv("SYSCOST_BUILD"));
+	struct counted_kernel *kernel = counted_kernel_create();
+	AUTO_PLACES fields = { 0 };
+	struct error err;
+
+	(void)state;
+	assert_int_equal(image_symbols(&kernel->symbols, vmlinux, &err), 0);
+	kernel->vmlinux_fd = image_debug_file(vmlinux, NULL, &kernel->vmlinux_id);
+	for (size_t i = 0; i < kernel->symbols.count; i++)
+		*PUSH(fields.addresses, fields.nr_addresses) = kernel->symbols.at[i].from;
+	assert_int_equal(fields.nr_addresses, ARRAY_SIZE(wanted));
+	assert_int_equal(fields_find(&fields, kernel, &(struct side){ 0 }, &err),
+			 embedded_find("fields") ? 0 : -1);
+	for (size_t i = 0; embedded_find("fields") && i < ARRAY_SIZE(wanted); i++) {
+		const struct symbol *at = kernel->symbols.at;
+
+		while (!text_is(at->name, wanted[i][0]))
+			at++;
+		assert_string_equal(json_string_value(json_array_get(
+					    fields.names, places_at(&fields, at->from) - 1))
+					    ?: "",
+				    wanted[i][1]);
+	}
+	counted_kernel_free(kernel);
+}
+
 UNIT("lines")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_line_has_its_inlined_callers_and_no_directory_of_the_users),
 		cmocka_unit_test(another_build_gives_no_lines),
+		cmocka_unit_test(an_instruction_has_the_field_that_it_uses),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,6 +75,17 @@ unsigned int qemu_plugin_mem_size_shift(uint32_t access)
 	return access;
 }
 
+const struct qemu_place *qemu_plugin_get_hwaddr(uint32_t access, uint64_t address)
+{
+	(void)access, (void)address;
+	return NULL;
+}
+
+bool qemu_plugin_hwaddr_is_io(const struct qemu_place *place)
+{
+	return place;
+}
+
 size_t qemu_plugin_tb_n_insns(const struct qemu_block *block)
 {
 	return block->instruction != NULL;

@@ -104,6 +104,8 @@ static int tear_down(void **state)
 	while (nr_blocks)
 		free(blocks[--nr_blocks]);
 	free(follower.ledger);
+	free(follower.accesses);
+	shared_free(&follower.shared);
 	symbols_free(&kernel.symbols);
 	return 0;
 }

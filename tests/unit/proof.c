@@ -22,7 +22,7 @@ static const char *const needed[] = {
 static struct plugin *kernel_without(const char *absent)
 {
 	struct error err;
-	struct plugin *plugin = plugin_create(counted_kernel_create(), &err);
+	struct plugin *plugin = plugin_create(counted_kernel_create(), false, &err);
 	struct ledger *ledger = plugin->ledger;
 
 	ledger->interface = 1;

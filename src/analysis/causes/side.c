@@ -123,10 +123,10 @@ static void add_row(json_t *all, const struct change *change, const char *name, 
 	if (events_stall_more(json_at(own, "events")) &&
 	    !events_stall_more(json_at(cause, "events")))
 		json_object_set(cause, "events", json_at(own, "events"));
-	json_set_number(json_at(cause, "rows"), change->name, amount);
-	json_set_number(json_at(cause, "percent"), change->name,
+	json_set_number(json_at(cause, "rows"), change->title, amount);
+	json_set_number(json_at(cause, "percent"), change->title,
 			rint(1e4 * amount / change->before) / 100);
-	json_object_set(json_at(cause, "partings"), change->name, json_at(own, "parting"));
+	json_object_set(json_at(cause, "partings"), change->title, json_at(own, "parting"));
 	json_object_update(json_at(cause, "inlined_in"), json_at(own, "within"));
 	if (json_true_at(own, "resized"))
 		json_object_set_new(cause, "resized", json_true());

@@ -5,6 +5,7 @@
 #include "result/counts.h"
 #include "result/fields.h"
 #include "result/metrics.h"
+#include "result/shared.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -147,7 +148,11 @@ static struct estimate *events_of(const json_t *count)
 static void add_point(struct history *history, const struct row *row, size_t work)
 {
 	struct track *track = track_for(history, row, work);
+	AUTO_JSON *shared = json_deep_copy(json_at(row->count, COUNT_SHARED));
+	json_t *last = track->nr_points ? track->points[track->nr_points - 1].shared : NULL;
 
+	/* Without the lines of source, most runs have what the one before had. */
+	for_each_shared(item, shared) json_object_clear(json_at(item.at, SHARED_PLACES));
 	*PUSH(track->points, track->nr_points) = (struct point){
 		.figure = row->count ? count_total(row->count)
 				     : (struct estimate){ row->ns_per_op, row->low, row->high },
@@ -158,6 +163,7 @@ static void add_point(struct history *history, const struct row *row, size_t wor
 		.boots = (float)count_boots(row->count),
 		.placement = (float)placement_of(row->count),
 		.events = row->count ? events_of(row->count) : NULL,
+		.shared = json_incref(json_equal(shared, last) ? last : shared),
 	};
 	if (row->reason) {
 		free(track->reason);
@@ -288,6 +294,12 @@ static void bear_disturbance(struct track *track)
 		track->points[i].disturbed = false;
 }
 
+static void point_free(struct point *point)
+{
+	free(point->events);
+	json_decref(point->shared);
+}
+
 void history_order(struct history *history)
 {
 	size_t *places = xcalloc(history->nr_runs, sizeof(*places)), kept = 0;
@@ -307,7 +319,7 @@ void history_order(struct history *history)
 		qsort(track->points, track->nr_points, sizeof(*track->points), points_by_run);
 		while (track->nr_points &&
 		       track->points[track->nr_points - 1].run >= history->nr_runs)
-			free(track->points[--track->nr_points].events);
+			point_free(&track->points[--track->nr_points]);
 		if (track->nr_points) {
 			history->tracks[kept++] = *track;
 		} else {
@@ -345,16 +357,15 @@ void history_free(struct history *history)
 		free(history->runs[i].path);
 	for (size_t i = 0; i < history->nr_tracks; i++) {
 		for (size_t j = 0; j < history->tracks[i].nr_points; j++)
-			free(history->tracks[i].points[j].events);
+			point_free(&history->tracks[i].points[j]);
 		free(history->tracks[i].points);
 		free(history->tracks[i].reason);
 	}
 	for (size_t i = 0; i < history->nr_steps; i++) {
 		json_decref(history->steps[i].conditions);
-		{
-			json_decref(history->steps[i].functions);
-			json_decref(history->steps[i].causes);
-		}
+		json_decref(history->steps[i].functions);
+		json_decref(history->steps[i].causes);
+		json_decref(history->steps[i].shared);
 	}
 	words_free(&history->series);
 	free(history->label);

@@ -26,6 +26,7 @@ struct point {
 	bool disturbed;
 	float boots, placement;	 /* of a count */
 	struct estimate *events; /* its costly ones */
+	json_t *shared;		 /* its shared lines, or NULL */
 };
 
 /* A row, in the runs of one series in which it did the same work. */
@@ -62,6 +63,7 @@ struct step {
 		next; /* the runs of the track before it, and after "run" if there is one */
 	const struct count_event_names *event; /* what stepped, unless that is the total */
 	json_t *functions, *causes;	       /* of a count, as in a change; NULL if not known */
+	json_t *shared;			       /* the difference, if shared lines stepped */
 	double before, after;
 	struct estimate ratio;
 	/* [{"name", "key", "topic", "before", "after"}] */
@@ -170,5 +172,10 @@ void history_find_failure(struct history *history, const struct track *track);
  */
 bool count_steps_find(struct series *series, const struct history *history,
 		      const struct point *const *points, enum count_event event);
+/* Adds the steps in the shared lines of a track. */
+void shared_steps_find(struct history *history, const struct track *track);
+/* Gives a step its conditions, from the points on either side. */
+void step_find_cause(struct step *step, const struct history *history, const struct point *before,
+		     const struct point *after);
 /* Reads the runs on either side of each step again, for the functions that changed. */
 void count_steps_blame(struct history *history);

@@ -76,8 +76,8 @@ static void add_conditions(struct step *step, struct facts *facts)
 	facts_free(facts);
 }
 
-static void find_cause(struct step *step, const struct history *history, const struct point *before,
-		       const struct point *after)
+void step_find_cause(struct step *step, const struct history *history, const struct point *before,
+		     const struct point *after)
 {
 	const struct result *heads[] = { history->runs[before->run].head,
 					 history->runs[after->run].head };
@@ -178,11 +178,11 @@ static void add_steps(struct history *history, const struct track *track,
 			.after = exp(shift->after),
 			.ratio = as_ratio(shift->size),
 		};
-		find_cause(step, history, points[shift->at - 1], points[shift->at]);
+		step_find_cause(step, history, points[shift->at - 1], points[shift->at]);
 		/* The machine is blamed only if nothing changed wherever the step may lie. */
 		if (step->by_machine)
-			find_cause(step, history, points[shift->earliest - 1],
-				   points[shift->latest]);
+			step_find_cause(step, history, points[shift->earliest - 1],
+					points[shift->latest]);
 		if (shift->size.value > tolerated)
 			step->status =
 				is_undone(series, i, threshold)
@@ -305,6 +305,7 @@ void history_judge(struct history *history, struct history_policy policy)
 		add_steps(history, track, &all[i], samples[i].points, OF_TOTAL);
 		if (has_ranges)
 			add_event_steps(history, track, all[i].count, samples[i].points);
+		shared_steps_find(history, track);
 		add_doubts(history, track, &all[i], samples[i].points);
 		history_find_failure(history, track);
 		check_work(history, track);

@@ -159,6 +159,14 @@ static void judge(struct change *change, const struct comparison *comparison)
 	change->causes = change->obstacle ? NULL : causes_of_change(change);
 }
 
+void want_samples(struct change *change, size_t needed)
+{
+	change->samples_to_settle = needed;
+	change->reason = xasprintf(
+		"it takes %zu boots a side to tell a difference from chance, and there are %zu",
+		needed, change->samples);
+}
+
 static void withhold(struct change *change)
 {
 	change->verdict = change->of_instructions = VERDICT_INCONCLUSIVE;
@@ -196,10 +204,7 @@ static void check_boots(struct change *change, const json_t *rows, size_t needed
 	} else if (change->samples < needed && count_has_moved(change)) {
 		change->suspect = change->verdict == VERDICT_MORE;
 		withhold(change);
-		change->samples_to_settle = needed;
-		change->reason = xasprintf("it takes %zu boots a side to tell a difference from "
-					   "chance, and there are %zu",
-					   needed, change->samples);
+		want_samples(change, needed);
 	} else if (!change_is_settled(change)) {
 		if (change->samples < 2 && change_meets_patch(change))
 			change->samples_to_settle = 2;

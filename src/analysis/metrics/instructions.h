@@ -6,6 +6,8 @@
 
 /* How many each side must have, in a table of so many rows, for a difference to count. */
 size_t boots_needed(size_t nr_rows);
+/* Says so, of a difference that has too few. */
+void want_samples(struct change *change, size_t needed);
 
 bool counts_are_apart(struct estimate before, struct estimate after);
 bool is_same_build(const json_t *host, const json_t *other);

@@ -109,7 +109,7 @@ json_t *counts_by_function(const struct change *const *changes, size_t count, si
 				continue;
 			if (!json_object_get(rows_by_name, name))
 				json_object_set_new(rows_by_name, name, json_object());
-			json_set_number(json_object_get(rows_by_name, name), change->name, amount);
+			json_set_number(json_object_get(rows_by_name, name), change->title, amount);
 			totals_add(sizes, name, fabs(amount));
 		}
 	}

@@ -8,7 +8,7 @@ const struct rules *rules_of(const struct metric *metric)
 	static const struct rules *const by_kind[NR_METRIC_KINDS] = {
 		[METRIC_TIME] = &time_rules,	   [METRIC_PERCENTILE] = &percentile_rules,
 		[METRIC_COUNTER] = &counter_rules, [METRIC_FUNCTION] = &function_rules,
-		[METRIC_COUNT] = &count_rules,
+		[METRIC_COUNT] = &count_rules,	   [METRIC_SHARED_LINES] = &shared_rules,
 	};
 
 	return by_kind[metric->kind] ?: &none;
@@ -56,7 +56,7 @@ char *change_grounds(const struct change *change)
 		rules->grounds ? rules->grounds(change) : xstrdup(rules->change(change).value.text);
 	struct words title = { 0 };
 
-	words_give(&title, row_title(change->name, change->tasks));
+	words_add(&title, "%s", change->title);
 	if (change->metric != comparison->metric)
 		words_add(&title, "%s", change->metric->title);
 	if (comparison->nr_sides > 2)

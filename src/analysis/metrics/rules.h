@@ -59,7 +59,8 @@ struct rules {
 
 /* All zero for a kind that is not compared. */
 const struct rules *rules_of(const struct metric *metric);
-extern const struct rules time_rules, percentile_rules, counter_rules, function_rules, count_rules;
+extern const struct rules time_rules, percentile_rules, counter_rules, function_rules, count_rules,
+	shared_rules;
 
 /* Of a change from none, which a ratio has at 1 and a difference at 0. */
 enum verdict verdict_of(const struct metric *metric, struct estimate value, double none,

@@ -1,6 +1,7 @@
 /* What makes a commit bad: half of what the ends differ by, which leaves the most room for noise.
  */
 #include "analysis/metrics/instructions.h"
+#include "analysis/metrics/shared.h"
 #include "cli/bisection/bisection.h"
 #include "result/counts.h"
 
@@ -9,15 +10,36 @@
 
 #define MOST_DECIDING_ROWS 6
 
+/* In place of a row's growth. */
+#define BY_EVENTS 0
+#define BY_SHARED_LINES (-1)
+
 #define AUTO_COMPARISON AUTO(comparison_free) struct comparison
 
-/* Exact rows are the best to go by, then those that vary, then those that only gained events. */
+static bool shares_more(const struct change *change)
+{
+	return change_of_shared(change) && change_is_bad(change_of_shared(change));
+}
+
+/*
+ * A newly shared line outweighs any instructions. Of those, exact rows are the best to go by, then
+ * those that vary, then those that only gained events.
+ */
 static int merit(const struct change *change)
 {
+	if (shares_more(change))
+		return 4;
 	if (change->of_instructions != VERDICT_MORE)
 		return 1;
 	return count_is_exact(change->baseline->count) && count_is_exact(change->row->count) ? 3
 											     : 2;
+}
+
+static double growth_of(const struct change *change)
+{
+	return shares_more(change)			 ? BY_SHARED_LINES
+	       : change->of_instructions == VERDICT_MORE ? change->difference.value
+							 : BY_EVENTS;
 }
 
 static void choose_rows(struct bisection *bisection, const struct change *const *worse,
@@ -31,8 +53,7 @@ static void choose_rows(struct bisection *bisection, const struct change *const 
 		best = MAX(best, merit(worse[i]));
 	for (size_t i = 0; i < count; i++)
 		if (merit(worse[i]) == best)
-			json_set_number(all, worse[i]->name,
-					best > 1 ? worse[i]->difference.value : 0);
+			json_set_number(all, worse[i]->name, growth_of(worse[i]));
 	totals_names(&names, all);
 	bisection->growth = json_object();
 	for (size_t i = 0; i < names.count && i < MOST_DECIDING_ROWS; i++) {
@@ -70,7 +91,8 @@ bool bisection_choose_rule(struct bisection *bisection)
 		words_add_once(&names, comparison.changes[i].name);
 	pick_from_options(&pick, &bisection->passed, &names, true, &ignored);
 	for (size_t i = 0; i < comparison.nr_changes; i++)
-		if (change_is_bad(&comparison.changes[i]) &&
+		if ((change_is_bad(&comparison.changes[i]) ||
+		     shares_more(&comparison.changes[i])) &&
 		    change_decides(&comparison.changes[i], &pick))
 			*PUSH(worse, count) = &comparison.changes[i];
 	if (count && bisection->counts)
@@ -93,20 +115,27 @@ static bool has_gained_events(const struct change *change)
 enum outcome bisection_judge_growth(const struct bisection *bisection)
 {
 	AUTO_COMPARISON comparison;
-	size_t nr_good = 0;
+	AUTO_JSON *good = json_object();
+	bool is_open = false;
 
 	comparison_of_document(&comparison, &bisection->doc);
 	for (size_t i = 0; !comparison.partial && i < comparison.nr_changes; i++) {
-		const struct change *change = &comparison.changes[i];
+		const struct change *change = &comparison.changes[i],
+				    *shared = change_of_shared(change);
 		const double all = totals_at(bisection->growth, change->name);
 
 		if (!json_object_get(bisection->growth, change->name) || change->obstacle)
 			continue;
-		if (all > 0 ? 2 * change->difference.value >= all : has_gained_events(change))
+		if (all == BY_SHARED_LINES ? shares_more(change)
+		    : all == BY_EVENTS	   ? has_gained_events(change)
+					   : 2 * change->difference.value >= all)
 			return OUTCOME_BAD;
-		nr_good++;
+		is_open |= all == BY_SHARED_LINES && shared && !change_is_settled(shared);
+		json_object_set_new(good, change->name, json_null());
 	}
-	return nr_good == json_object_size(bisection->growth) ? OUTCOME_GOOD : OUTCOME_SKIP;
+	return !is_open && json_object_size(good) == json_object_size(bisection->growth)
+		       ? OUTCOME_GOOD
+		       : OUTCOME_SKIP;
 }
 
 /*

@@ -21,33 +21,56 @@ static void use(struct follower *follower, struct block *block)
 	follower->last_used = block;
 }
 
-/* Credits the current block with as much of it as has run. Gives the last instruction of that. */
-static const struct instruction *leave_block(struct follower *follower)
+/* Credits the current block with as much of it as has run. */
+static void leave_block(struct follower *follower)
 {
-	struct block *block = follower->current;
+	struct block *block = follower->on.current;
 	const uint64_t started = *follower->started;
 
 	*follower->started = 0;
-	follower->current = NULL;
-	if (!block || !started)
-		return NULL;
+	if (!block)
+		return;
+	follower->on.current = NULL;
+	follower->on.from = block;
+	follower->on.last = NULL;
+	if (!started)
+		return;
 
 	struct instruction *last =
 		&block->at[(started < block->length ? started : block->length) - 1];
 
 	/* For each further element, QEMU enters a rep instruction again as a block of its own. */
-	const bool counted = follower->counting &&
-			     !(is_rep(block->at) && last->address == follower->last_address);
+	const bool counted = follower->on.counting &&
+			     !(is_rep(block->at) && last->address == follower->on.last_address);
 
 	if (counted) {
 		last->exits++;
-		follower->last_address = last->address;
+		follower->on.last_address = last->address;
 	}
 	for (const struct instruction *at = block->at; at < last; at++)
 		stacks_follow(follower->stacks, at, counted);
-	stacks_follow(follower->stacks, last, counted)->rep_bytes += follower->rep_bytes;
-	follower->rep_bytes = 0;
-	return last;
+
+	struct sample_node *node = stacks_follow(follower->stacks, last, counted);
+
+	node->rep_bytes += follower->on.rep_bytes;
+	follower->on.rep_bytes = 0;
+	follower->on.last = last;
+	for (size_t i = 0; i < follower->nr_accesses; i++) {
+		follower->accesses[i].site =
+			stacks_blame(follower->stacks, node, follower->accesses[i].site);
+		shared_follow(&follower->shared, follower->accesses[i]);
+	}
+	follower->nr_accesses = 0;
+}
+
+void follow_cpu(struct follower *follower, unsigned int cpu)
+{
+	if (cpu == follower->cpu)
+		return;
+	leave_block(follower);
+	SWAP(follower->on, follower->off);
+	stacks_change_cpu(follower->stacks);
+	follower->cpu = (unsigned char)cpu;
 }
 
 static int by_span(const void *key, const void *element)
@@ -83,14 +106,14 @@ static void follow_timer(struct follower *follower, const struct instruction *la
 			 unsigned int roles)
 {
 	/* A task that the interrupt has woken may run before it returns. */
-	if (follower->in_timer && ((last && last->kind == KIND_IRET) || (roles & ROLE_SWITCH))) {
-		follower->in_timer = false;
-		follower->callback_return = follower->interrupted_return;
+	if (follower->on.in_timer && ((last && last->kind == KIND_IRET) || (roles & ROLE_SWITCH))) {
+		follower->on.in_timer = false;
+		follower->on.callback_return = follower->on.interrupted_return;
 	}
-	if (!follower->in_timer && (roles & ROLE_TIMER)) {
-		follower->in_timer = true;
-		follower->interrupted_return = follower->callback_return;
-		follower->callback_return = 0;
+	if (!follower->on.in_timer && (roles & ROLE_TIMER)) {
+		follower->on.in_timer = true;
+		follower->on.interrupted_return = follower->on.callback_return;
+		follower->on.callback_return = 0;
 	}
 }
 
@@ -103,13 +126,13 @@ static void follow_callbacks(struct follower *follower, const struct block *from
 			     const struct instruction *last, const struct block *to)
 {
 	/* Tasks cannot be told apart, so a work item is counted until it first sleeps. */
-	if (to->at->address == follower->callback_return || (to->roles & ROLE_SWITCH)) {
-		follower->callback_return = 0;
-	} else if (!follower->callback_return && last && (from->roles & ROLES_DISPATCHING) &&
+	if (to->at->address == follower->on.callback_return || (to->roles & ROLE_SWITCH)) {
+		follower->on.callback_return = 0;
+	} else if (!follower->on.callback_return && last && (from->roles & ROLES_DISPATCHING) &&
 		   !(to->roles & ROLE_TIMER) &&
 		   (last->kind == KIND_INDIRECT_CALL ||
 		    (last->kind == KIND_CALL && is_thunk(to)))) {
-		follower->callback_return = last->end;
+		follower->on.callback_return = last->end;
 		/* Whether a tick or a thread runs it is chance. */
 		follower->stacks->transfer.is_detached = follower->phase != PHASE_OPERATION;
 		follower->seen |= from->roles;
@@ -118,24 +141,27 @@ static void follow_callbacks(struct follower *follower, const struct block *from
 
 static bool is_counted(const struct follower *follower)
 {
+	if (follower->ledger->lone && follower->cpu != follower->first_cpu)
+		return false;
 	if (follower->phase == PHASE_OPERATION)
-		return !follower->in_timer;
+		return !follower->on.in_timer;
 	if (follower->phase == PHASE_DEFERRING)
-		return follower->in_timer && follower->callback_return;
-	return follower->phase == PHASE_DRAINING && follower->callback_return;
+		return follower->on.in_timer && follower->on.callback_return;
+	return follower->phase == PHASE_DRAINING && follower->on.callback_return;
 }
 
 void follow_block(struct follower *follower, struct block *block)
 {
-	const struct block *from = follower->current;
-	const struct instruction *last = leave_block(follower);
+	leave_block(follower);
+
+	const struct instruction *last = follower->on.last;
 
 	follow_timer(follower, last, roles_of(follower->ledger, block));
-	follow_callbacks(follower, from, last, block);
+	follow_callbacks(follower, follower->on.from, last, block);
 	follower->seen |= block->roles & ~(unsigned int)ROLES_DISPATCHING;
-	follower->current = block;
-	follower->counting = is_counted(follower);
-	if (!follower->counting)
+	follower->on.current = block;
+	follower->on.counting = is_counted(follower);
+	if (!follower->on.counting)
 		return;
 	use(follower, block);
 	if (!block->caller && last && last->kind == KIND_CALL)
@@ -144,8 +170,25 @@ void follow_block(struct follower *follower, struct block *block)
 
 void follow_rep(struct follower *follower, uint64_t bytes)
 {
-	if (follower->counting)
-		follower->rep_bytes += bytes;
+	if (follower->on.counting)
+		follower->on.rep_bytes += bytes;
+}
+
+void follow_access(struct follower *follower, uint64_t site, uint64_t address, size_t size,
+		   bool writes)
+{
+	for (size_t part; size; size -= part, address += part) {
+		const size_t offset = address % LINE_BYTES;
+
+		part = size < LINE_BYTES - offset ? size : LINE_BYTES - offset;
+		follower->accesses =
+			with_room(follower->accesses, follower->nr_accesses,
+				  &follower->accesses_room, sizeof(*follower->accesses));
+		follower->accesses[follower->nr_accesses++] =
+			(struct sample_touch){ address - offset, site,
+					       ~UINT64_C(0) >> (LINE_BYTES - part) << offset,
+					       follower->cpu, .writes = writes };
+	}
 }
 
 static bool has_room(struct ledger *ledger, size_t bytes)
@@ -168,24 +211,31 @@ static void add_entries(struct sample_head *sample, const struct block *block)
 	}
 }
 
-static void write_sample(const struct follower *follower)
+static void write_sample(struct follower *follower)
 {
 	struct ledger *ledger = follower->ledger;
 	struct sample_head *sample = (struct sample_head *)(ledger->bytes + ledger->used);
 	const struct stacks *stacks = follower->stacks;
 	const size_t tree_bytes = stacks->nr_nodes * sizeof(*stacks->nodes);
+	const size_t nr_touches = follower->shared.touches.count;
+	const size_t tail_bytes = tree_bytes + nr_touches * sizeof(struct sample_touch);
 	size_t most = 0;
 
 	for (const struct block *block = follower->first_used; block; block = block->next_used)
 		most += block->length;
-	if (!has_room(ledger, sizeof(*sample) + most * sizeof(struct sample_entry) + tree_bytes))
+	if (!has_room(ledger, sizeof(*sample) + most * sizeof(struct sample_entry) + tail_bytes))
 		return;
-	*sample = (struct sample_head){ .nr_nodes = stacks->nr_nodes, .seen = follower->seen };
+	*sample = (struct sample_head){ .nr_nodes = stacks->nr_nodes,
+					.nr_touches = nr_touches,
+					.cpu = follower->cpu,
+					.seen = follower->seen };
 	for (const struct block *block = follower->first_used; block; block = block->next_used)
 		add_entries(sample, block);
-	memcpy(sample->entries + sample->nr_entries, stacks->nodes, tree_bytes);
-	ledger->used +=
-		sizeof(*sample) + sample->nr_entries * sizeof(struct sample_entry) + tree_bytes;
+
+	char *tree = memcpy(sample->entries + sample->nr_entries, stacks->nodes, tree_bytes);
+
+	shared_end_turn(&follower->shared, (struct sample_touch *)(tree + tree_bytes));
+	ledger->used = (size_t)(tree + tail_bytes - ledger->bytes);
 }
 
 static void start_afresh(struct follower *follower, enum phase phase)
@@ -197,18 +247,21 @@ static void start_afresh(struct follower *follower, enum phase phase)
 			block->at[i].exits = 0;
 	}
 	stacks_clear(follower->stacks);
-	*follower = (struct follower){ .ledger = follower->ledger,
-				       .stacks = follower->stacks,
-				       .started = follower->started,
-				       .phase = phase };
+	shared_restart(&follower->shared);
+	follower->on = follower->off = (struct course){ 0 };
+	follower->first_used = NULL;
+	follower->seen = 0;
+	follower->first_cpu = follower->cpu;
+	follower->phase = phase;
 }
 
 void follow_mark(struct follower *follower, enum mark mark)
 {
 	leave_block(follower);
 	/* A mark is in user space, so whatever the kernel was doing has ended. */
-	follower->in_timer = follower->counting = false;
-	follower->callback_return = 0;
+	follower->on.in_timer = follower->on.counting = false;
+	follower->on.callback_return = 0;
+	follower->on.last = NULL;
 	if (mark == MARK_END && follower->phase)
 		write_sample(follower);
 

@@ -1,6 +1,8 @@
-/* Follows the kernel of a guest with one CPU, block by block, and writes samples to the ledger. */
+/* Follows the kernel of a guest with one CPU or two, block by block, and writes samples to the
+ * ledger. */
 #pragma once
 
+#include "count/qemu/shared.h"
 #include "count/qemu/stacks.h"
 
 /* Kernel instructions that QEMU runs in a line, unless one of them faults. */
@@ -22,28 +24,49 @@ enum phase {
 	PHASE_DRAINING,
 };
 
-/* Set the first three, and leave the rest zero. */
-struct follower {
-	struct ledger *ledger;
-	struct stacks *stacks;
-	uint64_t *started; /* QEMU adds 1 as it starts each kernel instruction */
-
-	enum phase phase;
-	struct block *current, *first_used, *last_used;
-	bool counting; /* the current block */
+/* How far one CPU has come. */
+struct course {
+	struct block *current;
+	const struct block *from;	/* the one before, once that is left */
+	const struct instruction *last; /* of that, to run; or NULL */
+	bool counting;			/* the current block */
 	bool in_timer;
-	unsigned int seen;	     /* as in struct sample_head */
 	uint64_t callback_return;    /* where the callback that is running will return, or 0 */
 	uint64_t interrupted_return; /* the same, of one that the timer has interrupted */
 	uint64_t last_address;	     /* of the last instruction that was counted */
 	uint64_t rep_bytes;	     /* in the current block */
 };
 
+/* Set the first three, and leave the rest zero. QEMU runs one CPU at a time. */
+struct follower {
+	struct ledger *ledger;
+	struct stacks *stacks;
+	uint64_t *started; /* QEMU adds 1 as it starts each kernel instruction */
+
+	enum phase phase;
+	unsigned char cpu, first_cpu; /* that is running, and that began the sample */
+	struct course on, off;	      /* of the first of those, and of the other CPU */
+	struct block *first_used, *last_used;
+	unsigned int seen; /* as in struct sample_head */
+
+	struct shared shared;
+	struct sample_touch
+		*accesses; /* of the current block, whose callers are known once it is left */
+	size_t nr_accesses, accesses_room;
+};
+
+/* Before any of the following, if that is of another CPU than the last. */
+void follow_cpu(struct follower *follower, unsigned int cpu);
 /* Before the block's first instruction. */
 void follow_block(struct follower *follower, struct block *block);
 void follow_rep(struct follower *follower, uint64_t bytes);
+void follow_access(struct follower *follower, uint64_t site, uint64_t address, size_t size,
+		   bool writes);
 void follow_mark(struct follower *follower, enum mark mark);
 void follow_byte(struct follower *follower, char byte);
+
+/* 0 or 1, in a callback that may read registers. */
+unsigned int cpu_by_registers(void);
 
 /* What little of an x86_64 instruction a count has to know. QEMU has found its length. */
 

@@ -10,6 +10,7 @@
 
 struct qemu_block;
 struct qemu_instruction;
+struct qemu_place;
 struct qemu_scoreboard;
 
 /* The start of what QEMU says about itself. */
@@ -27,6 +28,7 @@ struct qemu_counter {
 
 enum {
 	QEMU_NO_REGISTERS = 0,
+	QEMU_READS_REGISTERS = 1,
 	QEMU_ADD = 0,
 	QEMU_ANY_ACCESS = 3, /* QEMU 7.2 mixes up the other choices */
 };
@@ -56,6 +58,8 @@ void qemu_plugin_register_vcpu_mem_cb(struct qemu_instruction *instruction,
 				      void *data);
 bool qemu_plugin_mem_is_store(uint32_t access);
 unsigned int qemu_plugin_mem_size_shift(uint32_t access);
+const struct qemu_place *qemu_plugin_get_hwaddr(uint32_t access, uint64_t address);
+bool qemu_plugin_hwaddr_is_io(const struct qemu_place *place);
 size_t qemu_plugin_tb_n_insns(const struct qemu_block *block);
 uint64_t qemu_plugin_tb_vaddr(const struct qemu_block *block);
 struct qemu_instruction *qemu_plugin_tb_get_insn(const struct qemu_block *block, size_t index);
@@ -80,6 +84,22 @@ QEMU_OPTIONAL void
 qemu_plugin_register_vcpu_insn_exec_inline_per_vcpu(struct qemu_instruction *instruction,
 						    int operation, struct qemu_counter counter,
 						    uint64_t amount);
+
+/* From version 2 on there are registers, in GLib's arrays. A description has further members. */
+struct glib_array {
+	char *data;
+	unsigned int length;
+};
+
+struct qemu_register {
+	void *handle;
+	const char *name;
+};
+
+QEMU_OPTIONAL struct glib_array *qemu_plugin_get_registers(void);
+QEMU_OPTIONAL void qemu_plugin_read_register(void *handle, struct glib_array *bytes);
+QEMU_OPTIONAL unsigned int g_array_get_element_size(struct glib_array *array);
+QEMU_OPTIONAL struct glib_array *g_byte_array_new(void);
 
 /* What QEMU looks for in a plugin. */
 #define QEMU_EXPORT __attribute__((visibility("default")))

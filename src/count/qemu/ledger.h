@@ -66,10 +66,26 @@ struct sample_node {
 	uint64_t runs[NR_KINDS];
 };
 
-/* What ran between two marks. Its nodes follow its entries, and then comes the next sample. */
+#define LINE_BYTES 64
+/* An instruction that walks through more shared lines is seen in only so many. */
+#define MOST_LINES_OF_A_SITE 256
+
+/* What one CPU did to a line that the other had written, in this sample or the one before. */
+struct sample_touch {
+	uint64_t line;
+	uint64_t site;	/* the instruction, or within the call if that lies in a helper */
+	uint64_t bytes; /* a bit for each */
+	unsigned char cpu;
+	bool writes;
+	bool is_cause; /* it stands for all those writes of the other CPU, and has the first's site
+			*/
+};
+
+/* What ran between two marks. After its entries come its nodes, its touches and the next sample. */
 struct sample_head {
 	uint64_t instructions;
-	size_t nr_entries, nr_nodes;
+	size_t nr_entries, nr_nodes, nr_touches;
+	unsigned int cpu;  /* that ended it */
 	unsigned int seen; /* the roles of what ran; of a dispatcher, only if it made a call */
 	struct sample_entry entries[];
 };
@@ -79,9 +95,16 @@ static inline const struct sample_node *sample_nodes(const struct sample_head *s
 	return (const struct sample_node *)(sample->entries + sample->nr_entries);
 }
 
+static inline const struct sample_touch *sample_touches(const struct sample_head *sample)
+{
+	return (const struct sample_touch *)(sample_nodes(sample) + sample->nr_nodes);
+}
+
 struct ledger {
 	int interface; /* QEMU's; 0 until the plugin has been loaded */
-	int cpus;      /* that the guest can have; the plugin follows only one */
+	int cpus;      /* that the guest can have */
+	bool wide;     /* it is to have two, and not one */
+	bool lone;     /* of those, only the one that began a sample is counted */
 	bool asking;   /* QEMU is started only to learn its interface */
 	bool full;
 	size_t nr_spans;

@@ -17,6 +17,7 @@ static struct stacks stacks;
 static struct follower follower = { .stacks = &stacks };
 static struct qemu_scoreboard *scoreboard;
 static uint64_t own_id;
+static int reading; /* what the callbacks of blocks and marks need */
 
 /* Watching the kernel would make its boot take half as long again, so that starts at the first
  * mark. */
@@ -35,9 +36,10 @@ __attribute__((constructor)) static void claim_version(void)
 
 static void on_block(unsigned int cpu, void *block)
 {
-	(void)cpu;
-	if (follower.phase)
-		follow_block(&follower, block);
+	if (!follower.phase)
+		return;
+	follow_cpu(&follower, reading ? cpu_by_registers() : cpu);
+	follow_block(&follower, block);
 }
 
 static void on_reset(void)
@@ -48,8 +50,8 @@ static void on_reset(void)
 
 static void on_mark(unsigned int cpu, void *mark)
 {
-	(void)cpu;
 	if (stage == WATCHING) {
+		follow_cpu(&follower, reading ? cpu_by_registers() : cpu);
 		follow_mark(&follower, *(const enum mark *)mark);
 	} else if (stage == BOOTING) {
 		stage = RESETTING;
@@ -64,6 +66,30 @@ static void on_rep(unsigned int cpu, uint32_t access, uint64_t address, void *da
 	(void)cpu, (void)address;
 	if (follower.phase && qemu_plugin_mem_is_store(access) == (rep->kind == KIND_REP_WRITE))
 		follow_rep(&follower, UINT64_C(1) << qemu_plugin_mem_size_shift(access));
+}
+
+/* The registers of a device have one address for both CPUs, and lie in no cache. */
+static bool is_of_device(uint32_t access, uint64_t address)
+{
+	const struct qemu_place *place = qemu_plugin_get_hwaddr(access, address);
+
+	return place && qemu_plugin_hwaddr_is_io(place);
+}
+
+static void on_memory(unsigned int cpu, uint32_t access, uint64_t address, void *data)
+{
+	const struct instruction *instruction = data;
+
+	(void)cpu;
+	if (follower.phase != PHASE_OPERATION || address < FIRST_KERNEL_ADDRESS ||
+	    !follower.on.counting)
+		return;
+
+	const bool writes = qemu_plugin_mem_is_store(access);
+
+	if (!writes || !is_of_device(access, address))
+		follow_access(&follower, instruction->address, address,
+			      (size_t)1 << qemu_plugin_mem_size_shift(access), writes);
 }
 
 static void on_switch(unsigned int cpu, uint32_t access, uint64_t address, void *task)
@@ -103,10 +129,16 @@ static void watch_marks(const struct qemu_block *from)
 							 QEMU_ANY_ACCESS, NULL);
 		} else if (mark >= 0) {
 			marks[mark] = (enum mark)mark;
-			qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_mark,
-							       QEMU_NO_REGISTERS, &marks[mark]);
+			qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_mark, reading,
+							       &marks[mark]);
 		}
 	}
+}
+
+static void on_start(unsigned int cpu, void *data)
+{
+	(void)cpu, (void)data;
+	++*follower.started;
 }
 
 /*
@@ -115,7 +147,11 @@ static void watch_marks(const struct qemu_block *from)
  */
 static void count_start(struct qemu_instruction *instruction)
 {
-	if (scoreboard)
+	/* QEMU 10 and 11 crash if they do the adding for two CPUs that take turns. */
+	if (reading)
+		qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_start, QEMU_NO_REGISTERS,
+						       NULL);
+	else if (scoreboard)
 		qemu_plugin_register_vcpu_insn_exec_inline_per_vcpu(
 			instruction, QEMU_ADD, (struct qemu_counter){ scoreboard, 0 }, 1);
 	else
@@ -132,7 +168,7 @@ static void watch_kernel(struct qemu_block *from)
 	if (!block)
 		abort();
 	block->length = length;
-	qemu_plugin_register_vcpu_tb_exec_cb(from, on_block, QEMU_NO_REGISTERS, block);
+	qemu_plugin_register_vcpu_tb_exec_cb(from, on_block, reading, block);
 	for (size_t i = 0; i < length; i++) {
 		struct qemu_instruction *instruction = qemu_plugin_tb_get_insn(from, i);
 		uint8_t bytes[LONGEST_INSTRUCTION];
@@ -143,6 +179,10 @@ static void watch_kernel(struct qemu_block *from)
 		block->at[i].kind = kind;
 		block->at[i].end = block->at[i].address + size;
 		count_start(instruction);
+		/* What calls and returns touch is their task's own stack. */
+		if (follower.ledger->wide && kind != KIND_CALL && kind != KIND_RETURN)
+			qemu_plugin_register_vcpu_mem_cb(instruction, on_memory, QEMU_NO_REGISTERS,
+							 QEMU_ANY_ACCESS, &block->at[i]);
 		if (kind == KIND_REP_READ || kind == KIND_REP_WRITE)
 			qemu_plugin_register_vcpu_mem_cb(instruction, on_rep, QEMU_NO_REGISTERS,
 							 QEMU_ANY_ACCESS, &block->at[i]);
@@ -212,11 +252,13 @@ int qemu_plugin_install(uint64_t plugin, const struct qemu_facts *facts, int arg
 	if (follower.ledger->asking || facts->interface > NEWEST_INTERFACE)
 		return -1;
 	follower.ledger->cpus = facts->most_cpus;
-	if (facts->most_cpus > 1)
+	if (facts->most_cpus != 1 + follower.ledger->wide)
 		return -1;
 	follower.started = &started;
 	stacks.ledger = follower.ledger;
-	if (facts->interface > 1)
+	if (facts->interface > 1 && follower.ledger->wide)
+		reading = QEMU_READS_REGISTERS;
+	else if (facts->interface > 1)
 		scoreboard = qemu_plugin_scoreboard_new(sizeof(started));
 	own_id = plugin;
 	stage = BOOTING;

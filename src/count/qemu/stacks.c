@@ -5,7 +5,7 @@
 
 #define NONE SIZE_MAX
 
-static void *with_room(void *array, size_t count, size_t *room, size_t size)
+void *with_room(void *array, size_t count, size_t *room, size_t size)
 {
 	if (count == *room) {
 		*room = 2 * *room + 16;
@@ -44,7 +44,9 @@ void stacks_clear(struct stacks *stacks)
 {
 	stacks->nr_nodes = stacks->nr_sleeping = stacks->switch_depth = stacks->running.depth = 0;
 	stacks->running.is_partial = false;
-	stacks->transfer = (struct transfer){ 0 };
+	stacks->transfer = stacks->parked.transfer = (struct transfer){ 0 };
+	stacks->parked.switch_depth = stacks->parked.running.depth = 0;
+	stacks->parked.running.is_partial = false;
 	new_node(stacks, 0, NO_SPAN, 0);
 }
 
@@ -156,6 +158,20 @@ static void discover_caller(struct stacks *stacks, const struct instruction *to)
 static void copy_stack(struct stack *to, const struct stack *from)
 {
 	memcpy(to, from, offsetof(struct stack, at) + from->depth * sizeof(*from->at));
+}
+
+void stacks_change_cpu(struct stacks *stacks)
+{
+	struct parked *parked = &stacks->parked;
+	struct stack running;
+
+	copy_stack(&running, &stacks->running);
+	copy_stack(&stacks->running, &parked->running);
+	copy_stack(&parked->running, &running);
+	SWAP(stacks->transfer, parked->transfer);
+	SWAP(stacks->switch_depth, parked->switch_depth);
+	SWAP(stacks->leaving_task, parked->leaving_task);
+	SWAP(stacks->next_task, parked->next_task);
 }
 
 static struct stack *stack_of(struct stacks *stacks, uint64_t task)
@@ -298,4 +314,13 @@ struct sample_node *stacks_follow(struct stacks *stacks, const struct instructio
 
 	stacks->nodes[node].runs[instruction->kind] += counted;
 	return &stacks->nodes[node];
+}
+
+uint64_t stacks_blame(const struct stacks *stacks, const struct sample_node *node, uint64_t address)
+{
+	for (; node->span < MAX_SPANS && node->site &&
+	       (stacks->ledger->spans[node->span].roles & ROLE_HELPER);
+	     node = &stacks->nodes[node->parent])
+		address = node->site;
+	return address;
 }

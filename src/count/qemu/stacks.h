@@ -8,6 +8,13 @@
 
 #define MOST_FRAMES 128
 
+#define SWAP(a, b)                                \
+	do {                                      \
+		const __typeof__(a) first_ = (a); \
+		(a) = (b);                        \
+		(b) = first_;                     \
+	} while (0)
+
 struct instruction {
 	uint64_t address, end;
 	uint64_t exits; /* how often in this sample its block ran just this far */
@@ -50,6 +57,14 @@ struct stacks {
 	size_t nr_sleeping, sleeping_room;
 	struct transfer transfer;
 	size_t switch_depth; /* of the call that is switching tasks, or 0 */
+
+	/* The same, of a second CPU while the first is running. */
+	struct parked {
+		struct stack running;
+		struct transfer transfer;
+		size_t switch_depth;
+		uint64_t leaving_task, next_task;
+	} parked;
 };
 
 /* Forgets the tree and all stacks. */
@@ -57,3 +72,10 @@ void stacks_clear(struct stacks *stacks);
 /* Follows an instruction that has run, and gives its node. Only a counted one adds to that. */
 struct sample_node *stacks_follow(struct stacks *stacks, const struct instruction *instruction,
 				  bool counted);
+void stacks_change_cpu(struct stacks *stacks);
+/* Who is to blame for what an instruction of that node does: it, or the call of its helpers. */
+uint64_t stacks_blame(const struct stacks *stacks, const struct sample_node *node,
+		      uint64_t address);
+
+/* Makes room for one more element, or aborts. */
+void *with_room(void *array, size_t count, size_t *room, size_t size);

@@ -1,6 +1,7 @@
 /* Instruction counts, and their changes. */
 #include "analysis/metrics/instructions.h"
 
+#include "analysis/metrics/shared.h"
 #include "plot/panel.h"
 #include "plot/plot.h"
 #include "plot/rows.h"
@@ -82,7 +83,7 @@ static void add_marked_change(struct rows *rows, const struct change *change, co
 static void add_change(struct rows *rows, const struct comparison *comparison,
 		       const struct change *change)
 {
-	AUTO_FREE char *name = xasprintf(comparison->nr_sides > 2 ? "%s, %s" : "%s", change->name,
+	AUTO_FREE char *name = xasprintf(comparison->nr_sides > 2 ? "%s, %s" : "%s", change->title,
 					 comparison->labels.at[change->side]);
 	AUTO_FREE char *cause = cause_text(change),
 		       *remark = xasprintf("%s: %s", change->reason ?: "", cause);
@@ -92,6 +93,13 @@ static void add_change(struct rows *rows, const struct comparison *comparison,
 		add_marked_change(rows, change, cause);
 	else
 		rows_remark(rows, change_is_settled(change) ? remark : change->reason);
+
+	AUTO_FREE char *shared =
+		change_of_shared(change) ? shared_summary(change->others->shared) : NULL;
+	AUTO_FREE char *line = shared && *shared ? xasprintf("shared lines, %s", shared) : NULL;
+
+	if (line)
+		rows_remark(rows, line);
 }
 
 static void draw_changes(struct chart *chart, const struct view *view)

@@ -25,7 +25,7 @@ static void add_rows_with(struct blocks *blocks, const struct view *view, size_t
 		const struct change *change = view_change(view, i, side);
 
 		if (change->verdict == verdict)
-			json_set_number(shares, change->name,
+			json_set_number(shares, change->title,
 					count_total_is_settled(change)
 						? change->difference.value / fmax(change->before, 1)
 						: 0);
@@ -50,7 +50,8 @@ static bool is_unexplained(const struct change *change)
 
 	for (size_t i = 0; i < json_array_size(change->causes); i++)
 		stalls |= events_stall_more(json_at(json_array_get(change->causes, i), "events"));
-	return (change->obstacle == OBSTACLE_ABSENT || change_is_settled(change)) &&
+	return (change->obstacle == OBSTACLE_ABSENT ||
+		(change_is_settled(change) && count_has_moved(change))) &&
 	       (!json_array_size(change->causes) || (events_stall_more(change->events) && !stalls));
 }
 
@@ -85,7 +86,9 @@ static void add_reasons(struct blocks *blocks, const struct view *view, size_t s
 			    ? row_has_figure(change->baseline) != row_has_figure(change->row) ||
 				      (change->row && change->row->status == ROW_FAILED)
 			    : change->obstacle || change->samples_to_settle)
-			index_add(index, change->reason, change->name);
+			index_add(index, change->reason, change->title);
+		if (change->nr_others && change->others->samples_to_settle)
+			index_add(index, change->others->reason, change->title);
 	}
 	index_sentences(&sentences, index, SIZE_MAX, "No verdict for ");
 	for (size_t i = 0; i < sentences.count && i < SUMMARY_ROWS; i++)
@@ -109,6 +112,17 @@ static void note_events(struct blocks *blocks, const struct view *view, size_t s
 			 count);
 }
 
+static bool has_moved(const struct view *view, size_t side)
+{
+	const struct change *cause;
+
+	for (size_t i = 0; i < view->all.count; i++)
+		if (view->all.at[i]->side == side &&
+		    rank_of_change(view->all.at[i], &cause).standing <= STANDING_SHIFTED)
+			return true;
+	return false;
+}
+
 static void add_side(struct blocks *blocks, const struct view *view, size_t side, enum room room)
 {
 	const bool alone = view->sides->count == 2;
@@ -120,6 +134,7 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 	add_tally(blocks, view->comparison, side);
 	if (room != ROOM_COMMIT)
 		note_events(blocks, view, side);
+	add_shared_tally(blocks, view, side);
 	if (alone && reach_outcome(reach) != REACH_NOTHING_RAN)
 		add_findings(blocks, view);
 	if (!has_few_rows(view, room)) {
@@ -136,9 +151,11 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 		return;
 	if (alone && room != ROOM_COMMIT)
 		add_gap(blocks);
+	if (add_shared(blocks, view, side, room) && alone && room != ROOM_COMMIT)
+		add_gap(blocks);
 	if (add_causes(blocks, view, side, room) && reach && alone && room != ROOM_COMMIT)
 		add_gap(blocks);
-	add_reach(blocks, reach, room);
+	add_reach(blocks, reach, has_moved(view, side), room);
 	if (!reach && sides_are_of_patches(view->sides))
 		add_note(blocks, "Without %s, it is not known whether anything ran this change.",
 			 view->comparison->partial ? "all rows" : "lines");
@@ -149,7 +166,8 @@ static void add_side(struct blocks *blocks, const struct view *view, size_t side
 static const char *hint(const struct view *view)
 {
 	for (size_t side = 1; side < view->sides->count; side++) {
-		if (reach_outcome(reach_of_side(view->comparison, side)) == REACH_NOTHING_RAN)
+		if (reach_outcome(reach_of_side(view->comparison, side)) == REACH_NOTHING_RAN &&
+		    !has_moved(view, side))
 			return "'syscost starter' prints a row to fill in, for --bench; --config "
 			       "takes another configuration.";
 	}
@@ -197,6 +215,7 @@ void add_count_answer(struct blocks *blocks, const struct view *view, enum room 
 	if (!view_has_tables(view) && room == ROOM_SCREEN)
 		add_note(blocks,
 			 "--full gives all rows, and --function NAME its callers and lines.");
+	add_scaling_command(blocks, view);
 	if (!sides_are_of_patches(sides))
 		add_timing_command(blocks, view);
 	else if (!sides->paired->timed && sides->count == 2)

@@ -24,11 +24,14 @@ size_t add_moves(struct blocks *blocks, const struct view *view, const struct ch
 /* The baseline's machine, and what differs between the sides, in a few lines. */
 void add_setting(struct blocks *blocks, const struct comparison *comparison, bool in_brief);
 /* Which rows run a side's patch, and what of it none does. reach is from reach_of_side(). */
-void add_reach(struct blocks *blocks, const json_t *reach, enum room room);
+void add_reach(struct blocks *blocks, const json_t *reach, bool rows_moved, enum room room);
 /* The times that were taken after a count, beside its instructions. */
 void add_timed(struct blocks *blocks, const struct view *view);
 /* The causes of a side's counts, in as many lines as there is room for. Gives their number. */
 size_t add_causes(struct blocks *blocks, const struct view *view, size_t side, enum room room);
+/* Nothing unless some row has shared lines on both sides. The second gives how much it has said. */
+void add_shared_tally(struct blocks *blocks, const struct view *view, size_t side);
+size_t add_shared(struct blocks *blocks, const struct view *view, size_t side, enum room room);
 
 bool view_has_tables(const struct view *view);
 /* What follows the answer if so: the sides, and then the tables and notes of their layout. */
@@ -87,3 +90,4 @@ void add_profile_changes(struct blocks *blocks, const struct view *view, size_t 
 void profile_notes(struct words *notes, const struct view *view);
 void indexes_table(struct table *table, struct words *notes, const struct view *view);
 void add_timing_command(struct blocks *blocks, const struct view *view);
+void add_scaling_command(struct blocks *blocks, const struct view *view);

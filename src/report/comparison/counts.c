@@ -102,9 +102,9 @@ static void note_unlisted(struct words *notes, const struct view *view, size_t s
 
 		unlisted += !is_news(change);
 		if (change->verdict == VERDICT_INCONCLUSIVE)
-			index_add(index, "open", change->name);
+			index_add(index, "open", change->title);
 		if (change->placement != 0 && change->verdict == VERDICT_SAME && !is_news(change))
-			index_add(index, "placed", change->name);
+			index_add(index, "placed", change->title);
 	}
 
 	AUTO_FREE char *open = index_list(json_object_get(index, "open"));

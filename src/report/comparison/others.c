@@ -1,4 +1,5 @@
 /* The metrics that are compared beside the main one. */
+#include "analysis/metrics/shared.h"
 #include "report/comparison/comparison.h"
 #include "report/result/sections.h"
 
@@ -22,10 +23,14 @@ void add_others(struct blocks *blocks, const struct view *view, size_t side)
 	change_column(&table, "verdict", 0, cell_verdict);
 	for (size_t i = 0; i < view->nr_rows; i++) {
 		const struct change *change = view_change(view, i, side);
-		AUTO_FREE char *title = row_title(change->name, change->tasks);
 
+		/* Most rows share no line on either side. */
+		if (change_of_shared(change) &&
+		    change->others->before + change->others->after == 0 &&
+		    change_is_settled(change->others))
+			continue;
 		if (change->nr_others)
-			table_heading(&table.table, title);
+			table_heading(&table.table, change->title);
 		for (size_t j = 0; j < change->nr_others; j++)
 			change_row(&table, &change->others[j], true);
 	}

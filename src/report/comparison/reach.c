@@ -68,7 +68,7 @@ static void add_some(struct blocks *blocks, const struct words *sentences, size_
 		add_note(blocks, "and %zu more like that", sentences->count - most);
 }
 
-void add_reach(struct blocks *blocks, const json_t *reach, enum room room)
+void add_reach(struct blocks *blocks, const json_t *reach, bool rows_moved, enum room room)
 {
 	AUTO_WORDS reached = { 0 }, missed = { 0 }, without_code = { 0 };
 	const enum reach outcome = reach_outcome(reach);
@@ -89,8 +89,10 @@ void add_reach(struct blocks *blocks, const json_t *reach, enum room room)
 				  place);
 	}
 	if (outcome == REACH_NOTHING_RAN)
-		add_note(blocks,
-			 "Nothing ran this change, so the counts say nothing about its cost.");
+		add_note(blocks, rows_moved ? "No row runs this change itself. It may have run "
+					      "before them, as at boot."
+					    : "Nothing ran this change, so the counts say nothing "
+					      "about its cost.");
 	if (outcome == REACH_NOTHING_TO_RUN && !without_code.count)
 		add_note(blocks, "This changes no file of kernel code.");
 	if (room != ROOM_COMMIT)

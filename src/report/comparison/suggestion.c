@@ -1,5 +1,6 @@
 /* The command that would time what a count has found. */
 #include "analysis/metrics/instructions.h"
+#include "analysis/metrics/shared.h"
 #include "report/comparison/comparison.h"
 #include "report/report.h"
 #include "result/conditions.h"
@@ -88,6 +89,21 @@ void moved_rows(struct words *names, const struct changes *changes)
 	totals_names(names, shares);
 }
 
+/* The tasks are further words, such as " --copies all". */
+static void add_ab(struct blocks *blocks, const struct view *view, const char *tasks,
+		   const struct words *names)
+{
+	struct words *words = &add_block(blocks, BLOCK_COMMAND, NULL, NULL)->words;
+
+	words_split(words, "syscost ab", " ");
+	for (size_t i = 0; i < ARRAY_SIZE(side_options); i++)
+		add_option(words, view, &side_options[i]);
+	add_own_rows(words, view->sides->at[0].result);
+	words_split(words, tasks, " ");
+	for (size_t i = 0; i < names->count && i < MOST_ROWS; i++)
+		words_add(words, "%s", names->at[i]);
+}
+
 void add_timing_command(struct blocks *blocks, const struct view *view)
 {
 	AUTO_WORDS names = { 0 };
@@ -96,13 +112,28 @@ void add_timing_command(struct blocks *blocks, const struct view *view)
 	if (!names.count)
 		return;
 	add_note(blocks, "To time the rows that moved%s:", names.count > MOST_ROWS ? " most" : "");
+	add_ab(blocks, view, "", &names);
+}
 
-	struct words *words = &add_block(blocks, BLOCK_COMMAND, NULL, NULL)->words;
+void add_scaling_command(struct blocks *blocks, const struct view *view)
+{
+	AUTO_WORDS names = { 0 };
+	bool copies = false, threads = false;
 
-	words_split(words, "syscost ab", " ");
-	for (size_t i = 0; i < ARRAY_SIZE(side_options); i++)
-		add_option(words, view, &side_options[i]);
-	add_own_rows(words, view->sides->at[0].result);
-	for (size_t i = 0; i < names.count && i < MOST_ROWS; i++)
-		words_add(words, "%s", names.at[i]);
+	for (size_t i = 0; i < view->shown.count; i++) {
+		const struct change *shared = change_of_shared(view->shown.at[i]);
+
+		if (!shared || !change_is_settled(shared) || shared->verdict == VERDICT_SAME)
+			continue;
+		words_add_once(&names, shared->name);
+		*(shared->tasks.threaded ? &threads : &copies) = true;
+	}
+	if (!names.count)
+		return;
+
+	AUTO_FREE char *tasks = xasprintf("--vcpus N%s%s", copies ? " --copies all" : "",
+					  threads ? " --threads all" : "");
+
+	add_note(blocks, "To measure how they scale, with as many CPUs as you have:");
+	add_ab(blocks, view, tasks, &names);
 }

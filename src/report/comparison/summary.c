@@ -72,10 +72,8 @@ static struct move *find_moves(const struct changes *changes, size_t *count)
 
 static void cell_subject(struct table *table, const struct change *change)
 {
-	AUTO_FREE char *name = row_title(change->name, change->tasks);
-
-	table_cell(table, change->metric == change->comparison->metric ? "%s" : "%s %s", name,
-		   change->metric->title);
+	table_cell(table, change->metric == change->comparison->metric ? "%s" : "%s %s",
+		   change->title, change->metric->title);
 }
 
 static void cell_side_title(struct table *table, const struct change *change)
@@ -162,8 +160,8 @@ static void add_move_table(struct blocks *blocks, const struct view *view, const
 		change_column(&table, "verdict", COLUMN_OPTIONAL, cell_verdict);
 	}
 	for (size_t i = 0; i < count; i++) {
-		if (by_row && (!i || !text_is(moves[i].change->name, moves[i - 1].change->name)))
-			table_heading(&table.table, moves[i].change->name);
+		if (by_row && (!i || !text_is(moves[i].change->title, moves[i - 1].change->title)))
+			table_heading(&table.table, moves[i].change->title);
 		change_row(&table, moves[i].change, false);
 	}
 
@@ -212,12 +210,10 @@ static void note_screening(struct blocks *blocks, const struct changes *all)
 		words_add(&sentences, "%zu row%s not even screened, and could hide any change.",
 			  unbounded, unbounded == 1 ? " was" : "s were");
 	if (worst) {
-		AUTO_FREE char *title = row_title(worst->name, worst->tasks);
-
 		words_add(&sentences,
 			  "%zu row%s only screened, and could hide a change of up to %s (%s).",
 			  bounded, bounded == 1 ? " was" : "s were", hidden_text(worst).text,
-			  title);
+			  worst->title);
 	}
 	if (sentences.count)
 		add_block(blocks, BLOCK_NOTE, NULL, NULL)->text = words_take(&sentences, " ");

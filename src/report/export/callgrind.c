@@ -189,7 +189,8 @@ static void print_row(FILE *out, const struct view *view, const struct view_row 
 {
 	AUTO_JSON *files = json_object(), *lines = json_object(), *own = json_object(),
 		  *callees = json_object();
-	struct profile profile = { out, row->name, view->sides->count, files, lines, own, callees };
+	AUTO_FREE char *title = row_title(row->name, row->tasks);
+	struct profile profile = { out, title, view->sides->count, files, lines, own, callees };
 	const char *function;
 	json_t *value;
 
@@ -198,7 +199,7 @@ static void print_row(FILE *out, const struct view *view, const struct view_row 
 
 		/* The format has no way to say "not known", and 0 would be wrong. */
 		if (!root) {
-			print_line(out, "\n# not counted on every side: ", row->name);
+			print_line(out, "\n# not counted on every side: ", title);
 			return;
 		}
 

@@ -1,5 +1,6 @@
 /* The fields of a change, for each kind of metric. */
 #include "analysis/metrics/instructions.h"
+#include "analysis/metrics/shared.h"
 #include "report/export/export.h"
 #include "report/head.h"
 #include "result/counts.h"
@@ -52,6 +53,32 @@ static json_t *events_of(const struct change *change)
 	return events;
 }
 
+static json_t *shared_lines_of(const struct change *change)
+{
+	static const char *const keys[][2] = { { "new", "new" },
+					       { "gone", "gone" },
+					       { "new_bystanders", "joined" },
+					       { "gone_bystanders", "left" },
+					       { "placement", "placed" } };
+
+	if (!change)
+		return json_null();
+
+	json_t *object = json_pack("{so so so so}", "baseline", json_number(change->before),
+				   "value", json_number(change->after), "verdict",
+				   json_text(verdict_name(change->verdict)), "reason",
+				   json_text(change->reason));
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		AUTO_WORDS titles = { 0 };
+
+		shared_titles(&titles, change->shared, keys[i][1]);
+		json_object_set_new(object, keys[i][0], json_words(&titles));
+	}
+	return object;
+}
+
+COMPUTED(shared_lines, shared_lines_of(change_of_shared(change)))
 COMPUTED(side, json_text(change->comparison->labels.at[change->side]))
 COMPUTED(baseline, json_text(change->comparison->labels.at[change->against]))
 COMPUTED(metric, json_text(change->metric->name))
@@ -170,6 +197,9 @@ const struct export_field count_fields[] = {
 	{ "run_with", 13, .value = run_with, CSV_ONLY },
 	{ "metrics", 15, .spread = spread_others, CSV_ONLY },
 	{ "against", 16, .value = baseline },
+	{ "shared_lines", 0, .value = shared_lines },
+	{ "copies", 18, OF(COPIES, tasks), CSV_ONLY },
+	{ "threads", 19, OF(THREADS, tasks), CSV_ONLY },
 	{ "causes", 17, .value = causes, CSV_ONLY },
 	ENDING
 };

@@ -64,14 +64,14 @@ void export_folded(FILE *out, const struct view *view)
 	     row++) {
 		AUTO_TREE *first = export_tree(view, row, 0),
 			  *second = nr_sides > 1 ? export_tree(view, row, 1) : NULL;
-		AUTO_FREE char *stack = with_frame("", row->name);
+		AUTO_FREE char *title = row_title(row->name, row->tasks),
+			       *stack = with_frame("", title);
 
 		/* The format has no way to say "not known", and 0 would be wrong. */
 		if (first && (second || nr_sides == 1))
 			print_stacks(out, stack, (const struct node *[]){ first, second },
 				     nr_sides);
 		else if (first || second)
-			say_warning("%s is left out, since only one side has counted it",
-				    row->name);
+			say_warning("%s is left out, since only one side has counted it", title);
 	}
 }

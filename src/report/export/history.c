@@ -1,6 +1,7 @@
 /* The steps of a history as JSON and CSV. */
 #include "report/history.h"
 
+#include "analysis/metrics/shared.h"
 #include "report/export/export.h"
 #include "report/head.h"
 
@@ -27,6 +28,14 @@ static json_t *changed(const void *item)
 	return json_words(&names);
 }
 
+static json_t *shared_data(const void *item)
+{
+	const json_t *difference = ((const struct line *)item)->step.shared;
+	AUTO_FREE char *summary = difference ? shared_summary(difference) : NULL;
+
+	return json_text(summary);
+}
+
 static const struct export_field fields[] = {
 	{ "name", 1, OF(TEXT, name) },
 	{ "copies", 2, OF(COPIES, tasks) },
@@ -50,6 +59,7 @@ static const struct export_field fields[] = {
 	{ "event", 17, OF(TEXT, event), .part = OF_STEP },
 	{ "function", 18, OF(TEXT, function), .part = OF_STEP },
 	{ "functions", 0, OF(JSON, step.functions), .part = OF_STEP },
+	{ "shared", 20, .value = shared_data, .part = OF_STEP },
 	{ 0 },
 };
 

@@ -17,6 +17,7 @@ static void add_columns(struct table *table)
 	table_column(table, "instructions", "instructions", COLUMN_RIGHT);
 	table_column(table, "range", NULL, COLUMN_RIGHT);
 	table_column(table, "of them deferred", "deferred", COLUMN_RIGHT | COLUMN_OPTIONAL);
+	table_column(table, "shared lines", NULL, COLUMN_RIGHT | COLUMN_OPTIONAL);
 	table_column(table, NULL, "low", 0);
 	table_column(table, NULL, "high", 0);
 	table_column(table, NULL, "exact", 0);
@@ -62,6 +63,7 @@ static void add_cells(struct table *table, const struct listing *listing, const 
 			  : row->count		   ? "one boot"
 						   : NULL);
 	table_number(table, deferred, deferred > 0 ? amount_text(deferred).text : "");
+	table_text(table, amount_text(metric_of_row(&metrics[AT_SHARED_LINES], row)).text);
 	table_number(table, total.low, "");
 	table_number(table, total.high, "");
 	table_text(table, !row->count ? NULL : exact ? "true" : "false");

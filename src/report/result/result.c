@@ -61,6 +61,8 @@ void result_records(struct table *table, const struct listing *listing)
 		if (field->use & USE_CSV_LATE)
 			table_column(table, NULL, field->key, 0);
 	table_column(table, NULL, "threaded", 0);
+	if (result->counted)
+		table_column(table, NULL, metrics[AT_SHARED_LINES].name, 0);
 	for (size_t nth = 0; nth < listing->count; nth++) {
 		const struct row *row = listing->rows[nth];
 
@@ -77,6 +79,9 @@ void result_records(struct table *table, const struct listing *listing)
 			if (field->use & USE_CSV_LATE)
 				table_value(table, field_json(field, result, row));
 		table_value(table, json_boolean(row->tasks.threaded));
+		if (result->counted)
+			table_value(table,
+				    json_number(metric_of_row(&metrics[AT_SHARED_LINES], row)));
 	}
 }
 

@@ -18,7 +18,8 @@ struct section {
 };
 
 extern const struct section times_section, scaling_section, indexes_section, latency_section,
-	counters_section, profile_section, counts_section, counted_functions_section;
+	counters_section, profile_section, counts_section, counted_functions_section,
+	own_shared_section, other_shared_section;
 
 void result_blocks(struct blocks *blocks, const struct listing *listing);
 void result_records(struct table *table, const struct listing *listing);

@@ -112,7 +112,8 @@ int guest_derive(struct side *copy, const char *append, struct error *err)
 	json_incref(guest->preparation);
 	describe(copy);
 	if (guest->counted) {
-		guest->plugin = plugin_create(guest->counted, err);
+		guest->vcpus = copy->nr_cpus;
+		guest->plugin = plugin_create(guest->counted, guest->vcpus > 1, err);
 		return guest->plugin ? 0 : -1;
 	}
 	return qemu_check(copy, err);

@@ -3,6 +3,7 @@
 #include "side/guest/guest.h"
 #include "util/capture.h"
 #include "util/clock.h"
+#include "util/file.h"
 #include "util/spawn.h"
 #include "worker/own.h"
 
@@ -200,11 +201,28 @@ static void release(struct side *side)
 		close(guest->console);
 }
 
+/* The guest's own list names no variables without CONFIG_KALLSYMS_ALL. */
+static void find_variables(struct counted_kernel *kernel, const json_t *host)
+{
+	AUTO_FREE char *path = xasprintf(FD_PATH, kernel->vmlinux_fd);
+	struct symbols functions = { .variables = &kernel->variables };
+	struct error ignored;
+
+	if (!kernel->variables.count && kernel->vmlinux_fd >= 0 &&
+	    !vmlinux_check(kernel, host, &ignored))
+		image_symbols(&functions, path, &ignored);
+	symbols_free(&functions);
+}
+
 static int prove(struct side *side, const json_t *host, int64_t timeout_ns, struct error *err)
 {
 	const struct guest *guest = side->settings;
 
-	return proof_demand(guest->plugin, side, host, timeout_ns, err);
+	if (proof_demand(guest->plugin, side, host, timeout_ns, err))
+		return -1;
+	if (guest->vcpus > 1)
+		find_variables(guest->counted, host);
+	return 0;
 }
 
 static int ready_count(struct side *side, struct error *err)
@@ -222,6 +240,13 @@ static json_t *take_count(struct side *side, double ops, bool deferred, struct e
 	return sample ? sample_count(sample, guest->counted, ops, deferred) : NULL;
 }
 
+static json_t *take_shared(struct side *side)
+{
+	const struct guest *guest = side->settings;
+
+	return samples_shared(guest->plugin->ledger, guest->counted);
+}
+
 static void finish_count(struct side *side, struct result *result)
 {
 	const struct guest *guest = side->settings;
@@ -231,7 +256,8 @@ static void finish_count(struct side *side, struct result *result)
 
 static const struct launcher in_turns = { start, stop, give_turn, explain, release, "guest" };
 static const struct launcher at_once = { start, stop, NULL, explain, release, "guest" };
-static const struct count_hooks counting = { prove, ready_count, take_count, finish_count };
+static const struct count_hooks counting = { prove, ready_count, take_count, take_shared,
+					     finish_count };
 
 #define GUEST \
 	.review = guest_review, .derive = guest_derive, .free_settings = guest_free, .boots = true

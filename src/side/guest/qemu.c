@@ -195,7 +195,7 @@ void qemu_load_plugin(const struct plugin *plugin, struct error *said)
 int qemu_check_counts(struct error *err)
 {
 	struct counted_kernel kernel = { 0 };
-	struct plugin *plugin = check_installed(err) ? NULL : plugin_create(&kernel, err);
+	struct plugin *plugin = check_installed(err) ? NULL : plugin_create(&kernel, false, err);
 	const int ret = plugin ? plugin_agree_version(plugin, qemu_load_plugin, err) : -1;
 
 	plugin_free(plugin);

@@ -99,15 +99,17 @@ static void add_table(struct symbols *symbols, const char *bytes, size_t size, E
 		memcpy(&symbol, bytes + table.sh_offset + at, sizeof(symbol));
 
 		const Elf64_Shdr home = section_at(bytes, size, symbol.st_shndx);
+		struct symbols *list = home.sh_flags & SHF_EXECINSTR ? symbols
+				       : home.sh_flags & SHF_ALLOC   ? symbols->variables
+								     : NULL;
 
-		if ((home.sh_flags & SHF_EXECINSTR) && symbol.st_name &&
-		    symbol.st_name < names.sh_size)
-			symbols_add(symbols, symbol.st_value, home.sh_addr + home.sh_size,
+		if (list && symbol.st_name && symbol.st_name < names.sh_size)
+			symbols_add(list, symbol.st_value, home.sh_addr + home.sh_size,
 				    bytes + names.sh_offset + symbol.st_name);
 	}
 }
 
-void elf_add_functions(struct symbols *symbols, const char *bytes, size_t size)
+void elf_add_symbols(struct symbols *symbols, const char *bytes, size_t size)
 {
 	for (size_t i = 0; i < SHN_LORESERVE; i++)
 		if (section_at(bytes, size, i).sh_type == SHT_SYMTAB)

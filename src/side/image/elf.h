@@ -16,8 +16,8 @@ struct elf_summary {
 bool elf_summarise(struct elf_summary *summary, const char *bytes, size_t size);
 /* Writes the loaded part as a file without sections. Returns 0 or -errno. */
 int elf_write_stripped(int fd, const char *bytes, const struct elf_summary *summary);
-/* Adds the symbols of its code, for a file that elf_summarise() has accepted. */
-void elf_add_functions(struct symbols *symbols, const char *bytes, size_t size);
+/* For a file that elf_summarise() has accepted. */
+void elf_add_symbols(struct symbols *symbols, const char *bytes, size_t size);
 bool elf_has_lines(const char *bytes, size_t size);
 /* As a host's description has it: a new string, or NULL. */
 char *elf_build_id(const char *bytes, size_t size);

@@ -212,7 +212,7 @@ static int read_symbols(struct symbols *symbols, const struct mapping *file, str
 	if (is_bzimage(file))
 		return error_set(err, "a bzImage has none; give System.map or vmlinux");
 	if (elf_summarise(&elf, file->bytes, file->size)) {
-		elf_add_functions(symbols, file->bytes, file->size);
+		elf_add_symbols(symbols, file->bytes, file->size);
 		return symbols_finish(symbols, err)
 			       ? error_set(err, "%s; is it stripped?", err->text)
 			       : 0;

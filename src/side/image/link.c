@@ -16,6 +16,8 @@
 #define USUAL_FLAGS "-O2 -g -Wall -falign-functions=64 -pthread"
 /* Only for files that use our headers. Empty, it agrees with a file's own. */
 #define FOR_OUR_HEADERS " -D_GNU_SOURCE="
+/* For the copy of a case that is counted. */
+#define STEPPING " -w -fsanitize-coverage=trace-pc"
 /* objcopy has to find the symbols in the object. */
 #define NEEDED_FLAGS "-fno-lto -fno-common -x c"
 
@@ -27,6 +29,7 @@ struct build {
 	char *headers;
 	struct words compiler, compile_flags, link_flags;
 	struct words paths, hashes, modes; /* of the files; a mode is how to compile one */
+	struct words cases;		   /* the paths of those that may have a testcase() */
 	uint64_t libraries;		   /* the hash of the user's own in $LDLIBS, or 0 */
 	uint64_t key;
 };
@@ -173,6 +176,8 @@ static int add_file(struct build *build, const char *file, struct error *err)
 		return -1;
 	build->key = text_hash(build->key, text);
 	words_add(&build->modes, strstr(text, "/include/syscost/") ? "-c" FOR_OUR_HEADERS : "-c");
+	if (strstr(text, *case_symbols))
+		words_add(&build->cases, "%s", path);
 	words_add(&build->hashes, "%012" PRIx64,
 		  (source_hash(text, build->headers) ^ build->libraries) >> 16);
 	build->key = text_hash(build->key, build->hashes.at[build->hashes.count - 1]);
@@ -181,19 +186,31 @@ static int add_file(struct build *build, const char *file, struct error *err)
 }
 
 /* Files can then use any names, each other's and syscost's too. syscost/own.h has the new ones. */
-static int isolate(const char *object, size_t index, struct error *err)
+static int isolate(const char *object, const char *prefix, size_t index, struct error *err)
 {
 	struct words argv = { 0 };
 
-	words_add(&argv, "objcopy");
-	words_add(&argv, "--rename-section=syscost_benches=own_%zu", index);
+	words_split(&argv, "objcopy --redefine-sym=__sanitizer_cov_trace_pc=own_case_block", " ");
+	words_add(&argv, "--rename-section=syscost_benches=%s_%zu", prefix, index);
 	for (size_t i = 0; i < ARRAY_SIZE(case_symbols); i++) {
-		words_add(&argv, "--redefine-sym=%s=own_%zu_%s", case_symbols[i], index,
+		words_add(&argv, "--redefine-sym=%s=%s_%zu_%s", case_symbols[i], prefix, index,
 			  case_symbols[i]);
-		words_add(&argv, "--keep-global-symbol=own_%zu_%s", index, case_symbols[i]);
+		words_add(&argv, "--keep-global-symbol=%s_%zu_%s", prefix, index, case_symbols[i]);
 	}
 	words_add(&argv, "%s", object);
 	return run(&argv, NULL, "failed", "objcopy", err);
+}
+
+static int add_object(struct words *objects, const struct build *build, const char *dir,
+		      size_t index, bool stepped, struct error *err)
+{
+	const char *prefix = stepped ? "stepped" : "own";
+	AUTO_FREE char *how = xasprintf("%s%s", build->modes.at[index], stepped ? STEPPING : "");
+	char *object = xasprintf("%s/%s-%zu.o", dir, prefix, index);
+
+	words_give(objects, object);
+	return compile(build, build->paths.at[index], how, object, NULL, err)
+		       ?: isolate(object, prefix, index, err);
 }
 
 static int write_list(const struct build *build, const char *path, struct error *err)
@@ -220,21 +237,19 @@ static int write_list(const struct build *build, const char *path, struct error 
 static int make_program(const char *dir, void *context, struct error *err)
 {
 	const struct build *build = context;
-	AUTO_FREE char *list = xasprintf("%s/list.c", dir);
+	AUTO_FREE char *list = xasprintf("%s/list.c", dir), *object = xasprintf("%s/list.o", dir);
 	AUTO_WORDS argv = { 0 };
-	int ret = write_list(build, list, err);
+	int ret = write_list(build, list, err)
+			  ?: compile(build, list, "-c" FOR_OUR_HEADERS, object, NULL, err);
 
 	words_append(&argv, &build->compiler);
 	words_add(&argv, "-o%s/syscost", dir);
-	for (size_t i = 0; !ret && i <= build->paths.count; i++) {
-		char *object = xasprintf("%s/%zu.o", dir, i);
-
-		ret = compile(build, build->paths.at[i] ?: list,
-			      build->modes.at[i] ?: "-c" FOR_OUR_HEADERS, object, NULL, err);
-		if (!ret && build->paths.at[i])
-			ret = isolate(object, i, err);
-		words_give(&argv, object);
+	for (size_t i = 0; !ret && i < build->paths.count; i++) {
+		ret = add_object(&argv, build, dir, i, false, err);
+		if (!ret && words_have(&build->cases, build->paths.at[i]))
+			ret = add_object(&argv, build, dir, i, true, err);
 	}
+	words_add(&argv, "%s", object);
 	words_append(&argv, &build->link_flags);
 	ret = ret
 		      ?: run(&argv, NULL, "do not link; $LDLIBS names further libraries",
@@ -262,5 +277,6 @@ char *link_own_program(const struct words *files, struct error *err)
 	words_free(&build.paths);
 	words_free(&build.hashes);
 	words_free(&build.modes);
+	words_free(&build.cases);
 	return program;
 }

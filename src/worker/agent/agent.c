@@ -139,9 +139,12 @@ static int place(struct agent *agent, struct placed_row *row, struct error *err)
 	if (row->tasks.threaded && !row->bench->threads)
 		return error_set(err, "it cannot run as threads, which share their variables, "
 				      "signals and children; --copies works");
-	if ((flags & BENCH_ENDLESS) && !row->window)
+	if ((flags & BENCH_ENDLESS) && !row->window && !row->counting)
 		return error_set(err,
 				 "its loop never ends, so single operations cannot be told apart");
+	if (row->counting && row->tasks.count > agent->topology.count)
+		return error_set(err, "the kernel uses only one CPU; the second takes CONFIG_SMP "
+				      "and CONFIG_ACPI");
 	if ((flags & BENCH_FILES) && !agent->scratch.path)
 		return error_set(err, "%s", agent->no_scratch.text);
 	if (row->tasks.count > agent->topology.count && pauses_in_window(row->bench))
@@ -163,6 +166,7 @@ static json_t *open_row(struct agent *agent, const json_t *request, int64_t time
 			   json_true_at(request, "threaded") },
 		.nr_counters = (size_t)message_count(request, "counters", NR_COUNTERS),
 		.window = json_true_at(request, "window"),
+		.counting = json_true_at(request, "counting"),
 	};
 	struct error err;
 
