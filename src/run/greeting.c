@@ -34,7 +34,7 @@ static void record_description(struct result *result, const json_t *reply)
 		result->tool = object_at(reply, "tool");
 		result->filesystem = object_at(reply, "filesystem");
 		result_note_emulation(result);
-	} else if (results_differ(both, 2, OTHER_KERNEL)) {
+	} else if (!(result->counted && more_cpus > 0) && results_differ(both, 2, OTHER_KERNEL)) {
 		notices_add(&result->notices, "unsteady-kernel",
 			    "the kernel's settings or mitigations were not the same in every "
 			    "round; those of the first are shown");

@@ -35,6 +35,8 @@ void count_spin(void)
 {
 	for (int i = 0; i < SPINS; i++)
 		__asm__ volatile(".rept 64\nnop\n.endr");
+	/* Before QEMU 8.1, a second CPU would not even get its ticks. */
+	__asm__ volatile("pause");
 }
 
 static void await_ticks(int ticks)

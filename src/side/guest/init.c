@@ -5,6 +5,7 @@
 #include "side/guest/guest.h"
 #include "util/file.h"
 #include "util/json.h"
+#include "util/spawn.h"
 #include "worker/agent/agent.h"
 
 #include <errno.h>
@@ -113,6 +114,25 @@ static void use_up_first_pids(void)
 	}
 }
 
+/*
+ * Before QEMU 8.1, the second CPU runs only while the first is idle or pauses. Up to Linux 6.4 the
+ * first does neither as it waits for the second to start, so a child pauses for it. If this fails,
+ * the rows that need that CPU say so.
+ */
+static void start_second_cpu(void)
+{
+	const pid_t child = fork();
+
+	while (!child)
+		__asm__ volatile("pause");
+
+	const int fd = open("/sys/devices/system/cpu/cpu1/online", O_WRONLY | O_CLOEXEC);
+
+	write_all(fd, "1", 1);
+	close(fd);
+	spawn_kill(child);
+}
+
 static void send_symbols(void)
 {
 	const int fd = open(KALLSYMS, O_RDONLY | O_CLOEXEC);
@@ -135,6 +155,8 @@ static int serve(void)
 	};
 	struct error why, unprepared;
 
+	if (json_true_at(orders, "wide"))
+		start_second_cpu();
 	if (!options.no_disk) {
 		options.disk_driver = guest_mount_disk(&why);
 		options.no_disk = options.disk_driver ? NULL : why.text;

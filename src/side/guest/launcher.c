@@ -22,9 +22,10 @@
 static int make_initramfs(const struct side *side, const char *no_disk, struct error *err)
 {
 	const struct guest *guest = side->settings;
-	AUTO_JSON *orders = json_pack("{so so sb}", "with", json_text(side->with), "no_disk",
+	AUTO_JSON *orders = json_pack("{so so sb sb}", "with", json_text(side->with), "no_disk",
 				      json_text(no_disk), "send_symbols",
-				      guest->plugin && !guest->counted->symbols.count);
+				      guest->plugin && !guest->counted->symbols.count, "wide",
+				      guest->plugin && guest->vcpus > 1);
 
 	json_object_update(orders, guest->preparation);
 

@@ -29,6 +29,9 @@
  */
 #define COUNT_ARGUMENTS "nokaslr noreplace-smp norandmaps slub_max_order=0 "
 
+/* The guest's init starts the second CPU. */
+#define WIDE_ARGUMENTS "maxcpus=1 "
+
 /*
  * With it the guest's clock follows its instructions, whatever else the host is doing. At 8 ns for
  * each, ticks are still rare, and the delays of a boot are soon over.
@@ -50,8 +53,9 @@ static char *kernel_command_line(const struct side *side)
 	if (!side->emulated)
 		return xasprintf(BOOT_ARGUMENTS " %s", guest->append);
 	/* The emulated TSC is the host's. Any other clock is a device, and takes microseconds. */
-	return xasprintf(BOOT_ARGUMENTS " tsc=reliable tsc_early_khz=%u %s%s", guest->tsc_khz,
-			 guest->counted ? COUNT_ARGUMENTS : "", guest->append);
+	return xasprintf(BOOT_ARGUMENTS " tsc=reliable tsc_early_khz=%u %s%s%s", guest->tsc_khz,
+			 guest->counted ? COUNT_ARGUMENTS : "",
+			 guest->counted && guest->vcpus > 1 ? WIDE_ARGUMENTS : "", guest->append);
 }
 
 static int check_length(const struct side *side, struct error *err)
