@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define FEWEST_UNDISTURBED 3
-#define STEPS 64
+#define STEPS 1024
 
 static int by_instructions(const void *a, const void *b)
 {

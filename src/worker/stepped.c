@@ -7,10 +7,9 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 
 #define STACK_BYTES ((size_t)8 << 20)
-#define JUMP_WORDS 5
+#define SAVED_REGISTERS 6
 
 static const struct placed_row *the_row;
 static const struct endless_case *the_case;
@@ -20,41 +19,33 @@ PER_TASK struct {
 	unsigned long long count, seen;
 	unsigned int task;
 	bool has_returned;
-	void *harness[JUMP_WORDS], *loop[JUMP_WORDS];
+	void *harness, *loop; /* their stack pointers, while the other runs */
 } own;
 
-/* It may not be in the function that has set the place. */
-__attribute__((noinline, noreturn)) static void jump(void **to)
-{
-	__builtin_longjmp(to, 1);
-}
-
-__attribute__((noinline)) static void pass(void **from, void **to)
-{
-	if (!__builtin_setjmp(from))
-		jump(to);
-}
+void stepped_pass(void **from, void *to);
+__asm__(".pushsection .text\n"
+	".globl stepped_pass\n"
+	"stepped_pass:\n"
+	"push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+	"mov %rsp, (%rdi)\n"
+	"mov %rsi, %rsp\n"
+	"pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+	"ret\n"
+	".popsection");
 
 void own_case_block(void)
 {
 	if (own.count == own.seen)
 		return;
 	own.seen = own.count;
-	pass(own.loop, own.harness);
+	stepped_pass(&own.loop, own.harness);
 }
 
 static void run_loop(void)
 {
 	the_case->loop(&own.count, own.task);
 	own.has_returned = true;
-	jump(own.harness);
-}
-
-static int check_loop(struct bench_ctx *ctx)
-{
-	return own.has_returned
-		       ? bench_fail(ctx, "its testcase() returned, and should loop for ever")
-		       : 0;
+	stepped_pass(&own.loop, own.harness);
 }
 
 static int take_steps(struct bench_ctx *ctx, uint64_t n)
@@ -62,8 +53,9 @@ static int take_steps(struct bench_ctx *ctx, uint64_t n)
 	const uint64_t first = own.count, step = context_of(ctx)->ops_per_step;
 
 	for (uint64_t i = 0; i < n && !own.has_returned; i++)
-		pass(own.harness, own.loop);
-	TRY(check_loop(ctx));
+		stepped_pass(&own.harness, own.loop);
+	if (own.has_returned)
+		return bench_fail(ctx, "its testcase() returned, and should loop for ever");
 	if (step && own.count - first != n * step)
 		return bench_skip(ctx, "its counter does not advance in equal steps");
 	return 0;
@@ -84,15 +76,13 @@ static int share(struct bench_ctx *ctx)
 	return 0;
 }
 
-__attribute__((noinline)) static void start_loop(void *stack)
+/* As if run_loop() had been called, and were about to be resumed. */
+static void *first_frame(void *stack)
 {
-	ucontext_t start;
+	uintptr_t *top = (uintptr_t *)((char *)stack + STACK_BYTES);
 
-	getcontext(&start);
-	start.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = STACK_BYTES };
-	makecontext(&start, run_loop, 0);
-	if (!__builtin_setjmp(own.harness))
-		setcontext(&start);
+	top[-2] = (uintptr_t)run_loop;
+	return top - 2 - SAVED_REGISTERS;
 }
 
 /* The first step includes the case's own setting up. */
@@ -107,7 +97,8 @@ static int setup(struct bench_ctx *ctx)
 	if (ctx->threaded)
 		pthread_once(&once, prepare_case);
 	own.task = ctx->task;
-	start_loop(stack);
+	own.loop = first_frame(stack);
+	TRY(take_steps(ctx, 1));
 
 	const uint64_t first = own.count;
 

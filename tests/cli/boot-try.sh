@@ -4,7 +4,7 @@
 # shellcheck disable=SC2016 # for make
 # shellcheck source=../toy-tree.sh
 . "$(dirname "$0")/../toy-tree.sh"
-use_real_qemu
+use_real_qemu 6.1
 
 printf 'struct layout {\n\tint a;\n};\n' >tree/layout.h
 commit layout
