@@ -60,7 +60,8 @@ struct bench {
 	const char *summary; /* what one operation is, with any shortcut that it cannot avoid */
 	/*
 	 * The system calls of one operation, children included, separated by spaces: "read",
-	 * "read*2" for two, "futex?" where the count varies, "..." for those of another program.
+	 * "read*2" for two, "futex?" where the count varies, a final "!" for one that may
+	 * fail, "..." for those of another program.
 	 */
 	const char *calls;
 	/* Separated by spaces. Groups syscall and entry are in "syscalls", unless in "extras". */

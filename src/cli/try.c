@@ -162,14 +162,9 @@ static void add_pairs(struct plan *plan, const struct trial *trial)
 		plan_add_row(plan, all->at[i], as_copies(1));
 		plan_add_row(plan, all->at[i], as_threads(2));
 	}
-	for (struct planned_row *row = plan->rows; row < plan->rows + plan->nr_rows; row++) {
-		const bool always =
-			of_structures && (trial->has_own_patterns || own_of(row->bench) ||
-					  bench_in_suite(row->bench, "scale"));
-
+	for (struct planned_row *row = plan->rows; row < plan->rows + plan->nr_rows; row++)
 		if (row->tasks.count == 1 && !(row->bench->flags & (BENCH_LONG | BENCH_TWO_CPUS)))
-			row->paired = always ? PAIRED_ALWAYS : PAIRED_IF_REACHING;
-	}
+			row->paired = of_structures ? PAIRED_ALWAYS : PAIRED_IF_REACHING;
 }
 
 /* The command that repeats it is try's own. */

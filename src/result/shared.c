@@ -92,6 +92,19 @@ unsigned int shared_likeness(const json_t *item, const json_t *other)
 			: 0);
 }
 
+void shared_absorb(json_t *known, const json_t *item)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(roles); i++)
+		for (size_t j = 0; j < json_array_size(json_at(item, roles[i])); j++)
+			names_add(json_at(known, roles[i]), name_at(json_at(item, roles[i]), j));
+	json_object_update_missing(json_at(known, SHARED_PLACES), json_at(item, SHARED_PLACES));
+	if (json_true_at(item, "true_sharing"))
+		json_object_set_new(known, "true_sharing", json_true());
+	if (json_number_at_index(json_at(item, SHARED_BYTES), 0) >
+	    json_number_at_index(json_at(known, SHARED_BYTES), 0))
+		json_object_set(known, SHARED_BYTES, json_at(item, SHARED_BYTES));
+}
+
 void shared_add(json_t *items, json_t *item, bool adds_line)
 {
 	json_t *known;
@@ -101,17 +114,7 @@ void shared_add(json_t *items, json_t *item, bool adds_line)
 		if (!(shared_likeness(known, item) & ALL_WRITERS) ||
 		    !agree_in(known, item, "symbol"))
 			continue;
-		for (size_t i = 0; i < ARRAY_SIZE(roles); i++)
-			for (size_t j = 0; j < json_array_size(json_at(item, roles[i])); j++)
-				names_add(json_at(known, roles[i]),
-					  name_at(json_at(item, roles[i]), j));
-		json_object_update_missing(json_at(known, SHARED_PLACES),
-					   json_at(item, SHARED_PLACES));
-		if (json_true_at(item, "true_sharing"))
-			json_object_set_new(known, "true_sharing", json_true());
-		if (json_number_at_index(json_at(item, SHARED_BYTES), 0) >
-		    json_number_at_index(json_at(known, SHARED_BYTES), 0))
-			json_object_set(known, SHARED_BYTES, json_at(item, SHARED_BYTES));
+		shared_absorb(known, item);
 		totals_add(known, "lines", adds_line);
 		json_decref(item);
 		return;

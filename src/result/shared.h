@@ -50,6 +50,8 @@ size_t shared_nr_steady(const json_t *shared);
 /* A new one, without functions or a name. */
 json_t *shared_item(bool is_static);
 void shared_name(json_t *item, const char *symbol, uint64_t offset, uint64_t alignment);
+/* Gives an item the functions of another. */
+void shared_absorb(json_t *known, const json_t *item);
 /* Takes an item of one sample, which adds a line unless it is the second on its own. */
 void shared_add(json_t *items, json_t *item, bool adds_line);
 

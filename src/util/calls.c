@@ -15,8 +15,9 @@ const struct call *calls_find(const struct calls *calls, const char *name)
 
 static void add_call(struct calls *calls, const char *word)
 {
-	const size_t length = strcspn(word, "*?");
-	struct call call = { .count = !word[length] };
+	const size_t length = strcspn(word, "*?!");
+	struct call call = { .count = !word[length] || word[length] == '!',
+			     .fails = strchr(word, '!') };
 
 	snprintf(call.name, sizeof(call.name), "%.*s", (int)length, word);
 	if (word[length] == '*')

@@ -7,6 +7,7 @@
 struct call {
 	char name[32];
 	unsigned int count; /* 0 where it varies */
+	bool fails;	    /* it may */
 };
 
 struct calls {

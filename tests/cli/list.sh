@@ -13,6 +13,9 @@ lists 'syscall/getpid' syscall/getpid
 lists 'syscall/dup syscall/dup2 syscall/dup3' 'syscall/dup*'
 lists 'syscall/umask syscall/dup' syscall/umask syscall/dup syscall/umask
 lists 'syscall/mkdir' syscall/rmdir
+lists 'paths/deep-path syscall/umask' DEEP syscall/umask
+expect 0 syscost list tcp --format json
+holds out '[.benchmarks[].name] | contains(["paths/tcp-stream", "paths/epoll-server"])'
 expect 0 syscost list syscalls --format json
 holds out '[.benchmarks[].name | split("/")[0]] | unique == ["entry", "syscall"]'
 holds out '[.benchmarks[].calls[]] | unique | length >= 280'

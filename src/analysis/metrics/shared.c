@@ -263,7 +263,10 @@ void shared_gather(json_t *map, json_t *item, const char *name, struct tasks tas
 	AUTO_FREE char *title = shared_title(item), *row = row_title(name, tasks);
 
 	if (!json_object_get(map, title))
-		json_object_set_new(map, title, json_pack("{sO s{}}", "item", item, "rows"));
+		json_object_set_new(map, title,
+				    json_pack("{so s{}}", "item", json_deep_copy(item), "rows"));
+	else if (json_at(item, "data"))
+		shared_absorb(json_at(json_object_get(map, title), "item"), item);
 	json_object_set_new(json_at(json_object_get(map, title), "rows"), row, json_null());
 }
 

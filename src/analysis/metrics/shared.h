@@ -20,8 +20,8 @@ char *shared_summary(const json_t *difference);
 const struct change *change_of_shared(const struct change *change);
 
 /*
- * Gathers items by their title: {"title": {"item": the first, "rows": {"row": null}}}. The other
- * adds the titles, those with the most rows first.
+ * Gathers items by their title: {"title": {"item": the first, with the functions of all if it has a
+ * name, "rows": {"row": null}}}. The other adds the titles, those with the most rows first.
  */
 void shared_gather(json_t *map, json_t *item, const char *name, struct tasks tasks);
 void shared_by_rows(struct words *titles, json_t *map);

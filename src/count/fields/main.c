@@ -235,6 +235,15 @@ static struct field field_in(Dwarf_Die *scopes, int count, uint64_t address, con
 	return calls && !is_lock(&field) ? (struct field){ 0 } : field;
 }
 
+/* Otherwise a variable claims its register even where that holds something else. */
+static bool tracks_variables(Dwarf_Die *unit)
+{
+	Dwarf_Attribute attribute;
+	const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+
+	return producer && !strstr(producer, "-fno-var-tracking ");
+}
+
 static void print_field(Dwarf *dwarf, uint64_t address)
 {
 	Dwarf_Die unit, *inner = NULL, *scopes = NULL;
@@ -244,7 +253,8 @@ static void print_field(Dwarf *dwarf, uint64_t address)
 	/* The first list leaves an inlined function for where it was written, and not where it
 	 * lies. */
 	if (read_code(dwarf_getelf(dwarf), address, code, sizeof(code)) &&
-	    dwarf_addrdie(dwarf, address, &unit) && dwarf_getscopes(&unit, address, &inner) > 0) {
+	    dwarf_addrdie(dwarf, address, &unit) && tracks_variables(&unit) &&
+	    dwarf_getscopes(&unit, address, &inner) > 0) {
 		const int count = dwarf_getscopes_die(inner, &scopes);
 
 		field = field_in(scopes, count, address, code);

@@ -12,12 +12,13 @@ static int check_errors(struct audit *audit, const struct calls *listed,
 {
 	for (size_t i = 0; i < seen->count; i++) {
 		const struct tally_entry *entry = &seen->at[i];
+		const struct call *call = calls_find(listed, entry->name);
 		int error = entry->error;
 
 		/* Other programs, and the search for them, probe for files as they like. */
 		if (listed->open_ended)
-			error = calls_find(listed, entry->name) ? entry->own_error : 0;
-		if (error)
+			error = call ? entry->own_error : 0;
+		if (error && !(call && call->fails))
 			return audit_fail(audit, "%s failed in the timed region: %s", entry->name,
 					  strerror(error));
 	}
