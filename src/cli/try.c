@@ -71,7 +71,8 @@ static void add_cheap_rows(struct words *patterns)
 		AUTO_FREE char *group = xstrndup(bench->name, group_length(bench->name));
 		AUTO_FREE char *stem = xstrndup(bench->name, strcspn(bench->name, "="));
 
-		if (own_of(bench) || (bench->flags & (BENCH_LONG | BENCH_TWO_CPUS)) ||
+		if (own_of(bench) ||
+		    (bench->flags & (BENCH_LONG | BENCH_TWO_CPUS | BENCH_UNPINNED)) ||
 		    text_lists(GROUPS_LEFT_OUT, group) || strstr(bench->name, "-shared") ||
 		    words_have(&sweeps, stem))
 			continue;

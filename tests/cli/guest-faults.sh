@@ -73,3 +73,8 @@ expect 128 syscost ab --bisect control/integer
 expect 128 syscost ab --bisect=yes
 expect 128 syscost abb --bisect
 expect 128 bash -c '"$@" >/dev/full' bash "${bisect[@]}"
+
+# An oops is shown from its start, without the registers.
+expect 1 syscost run --accel tcg --kernel bzImage --append mock.oops syscall/getpid
+has err 'kernel BUG at fs/a.c:7!'
+lacks err RAX

@@ -15,7 +15,7 @@ fi
 expect 0 syscost list --format json sweeps
 mapfile -t sweeps < <(jq -r '[.benchmarks[].name] | group_by(sub("=[^=]*$"; ""))[] |
 	map(select(endswith("=0") | not)) | min_by(sub(".*="; "") | tonumber)' out)
-expect 0 syscost list --format json syscalls extras core "${sweeps[@]}"
+expect 0 syscost list --format json syscalls extras core paths "${sweeps[@]}"
 jq -r '.benchmarks[].name' out >names
 
 # A row takes a fixed time and its number is of no interest, so several can run side by side.

@@ -11,12 +11,16 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #define EXIT_PATIENCE_NS (5 * NS_PER_S)
 #define THREADS_PATIENCE_NS (2 * NS_PER_S)
 #define LAST_LINES 30
+#define OOPS_MARK " [#1]"
+#define LINES_BEFORE_MARK 5
+#define OOPS_LINES 40
 #define PANIC "Kernel panic - not syncing: "
 
 static int make_initramfs(const struct side *side, const char *no_disk, struct error *err)
@@ -173,13 +177,40 @@ static void explain_kernel(const struct side *side, struct error *err)
 			     err->text);
 }
 
+static bool shows_registers(const char *line)
+{
+	for (const char *const *name = WORDS("Code: ", "RSP: ", "RAX: ", "RDX: ", "RBP: ", "R10: ",
+					     "R13: ", "FS:  ", "CS:  ", "CR2: ");
+	     *name; name++)
+		if (strstr(line, *name))
+			return true;
+	return false;
+}
+
+/* An oops starts with its cause, and is far longer than a screen. */
+static void keep_last_words(struct words *kept, int console)
+{
+	AUTO_WORDS lines = { 0 };
+	size_t mark = 0;
+
+	capture_tail(console, SIZE_MAX, &lines);
+	while (mark < lines.count && !strstr(lines.at[mark], OOPS_MARK))
+		mark++;
+	if (mark == lines.count)
+		capture_tail(console, LAST_LINES, kept);
+	for (size_t i = mark - MIN(mark, LINES_BEFORE_MARK);
+	     mark < lines.count && i < lines.count && kept->count < OOPS_LINES; i++)
+		if (!shows_registers(lines.at[i]))
+			words_add(kept, "%s", lines.at[i]);
+}
+
 static void explain(struct side *side, struct error *err)
 {
 	struct guest *guest = side->settings;
 
 	if (interrupted())
 		return;
-	capture_tail(guest->console, LAST_LINES, &side->last_words);
+	keep_last_words(&side->last_words, guest->console);
 	if (side->failure == CHANNEL_GARBAGE) {
 		error_format(err, "something other than syscost wrote to the guest's second serial "
 				  "port; keep consoles off ttyS1, and QEMU off stdio");
