@@ -42,7 +42,7 @@ COMMAND(count, .name = "count", .operands = "--kernel IMAGE [PATTERN...]",
 		   "with their lines if a vmlinux with debug information lies beside:\n\n"
 		   "  syscost count --kernel old/bzImage --kernel new/bzImage syscalls\n"
 		   "  syscost count --kernel bzImage --append pti=off --append pti=on\n"
-		   "  syscost count --kernel bzImage --copies 2 scale   # what does not scale\n\n"
+		   "  syscost count --kernel bzImage --copies 2 scale\n\n"
 		   "Counts are not time; ab measures that.",
 	.order = 22,
 	.options = { OPT_KERNEL,    OPT_APPEND,	   OPT_WITH,   OPT_SYMBOLS,  OPT_FAIL_ON,

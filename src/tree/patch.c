@@ -147,6 +147,7 @@ static void look_into(struct built *built, const char *kernel)
 		       *path = xasprintf("%s/.config", kernel);
 	struct counted_kernel *code = counted_kernel_create();
 
+	code->symbols.variables = NULL;
 	built->config = read_file(path, MOST_CONFIG_BYTES, NULL);
 	code->vmlinux_fd = image_debug_file(image, NULL, &code->vmlinux_id);
 	if (code->vmlinux_fd < 0)

@@ -57,6 +57,8 @@ judged same "$lock | .data = null | .symbol = null" "$lock"
 expect 0 syscost show base.json
 has out 'CONFIG_KALLSYMS_ALL'
 judged inconclusive "$count" 'heap("renamed")'
+judged inconclusive "$count" 'heap("renamed")' '.shared.boots = 1'
+first '.shared_lines.reason | test("it takes 3 boots")'
 judged inconclusive "$lock" 'variable("renamed"; "take")'
 
 # It has to be in every boot of one side, in none of the other, and in enough.

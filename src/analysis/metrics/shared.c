@@ -107,8 +107,8 @@ static void cancel_renames(json_t *difference)
 		for (size_t j = json_array_size(gone); j--;) {
 			if (!may_be_renamed(json_array_get(new, i), json_array_get(gone, j)))
 				continue;
-			add_title(difference, "doubtful", json_array_get(new, i));
-			add_title(difference, "doubtful", json_array_get(gone, j));
+			add_title(difference, "renamed", json_array_get(new, i));
+			add_title(difference, "renamed", json_array_get(gone, j));
 			json_array_remove(new, i);
 			json_array_remove(gone, j);
 			break;
@@ -118,8 +118,8 @@ static void cancel_renames(json_t *difference)
 
 json_t *shared_difference(const json_t *before, const json_t *after)
 {
-	json_t *difference = json_pack("{s[] s[] s[] s[] s[] s[]}", "new", "gone", "joined", "left",
-				       "placed", "doubtful");
+	json_t *difference = json_pack("{s[] s[] s[] s[] s[] s[] s[]}", "new", "gone", "joined",
+				       "left", "placed", "doubtful", "renamed");
 
 	find_own(difference, "new", "joined", after, before);
 	find_own(difference, "gone", "left", before, after);
@@ -139,7 +139,8 @@ enum verdict shared_verdict(const json_t *difference)
 		return VERDICT_MORE;
 	if (has(difference, "gone") || has(difference, "left"))
 		return VERDICT_FEWER;
-	return has(difference, "doubtful") ? VERDICT_INCONCLUSIVE : VERDICT_SAME;
+	return has(difference, "doubtful") || has(difference, "renamed") ? VERDICT_INCONCLUSIVE
+									 : VERDICT_SAME;
 }
 
 void shared_titles(struct words *titles, const json_t *difference, const char *key)
@@ -193,15 +194,19 @@ static void judge(struct change *change, size_t nr_changes)
 	change->verdict = change->obstacle ? VERDICT_INCONCLUSIVE : shared_verdict(difference);
 	if (change->obstacle)
 		return;
-	if (change->verdict == VERDICT_INCONCLUSIVE) {
-		change->reason = summary_of(
-			difference, WORDS("doubtful", "not in every boot, or perhaps renamed:"));
-	} else if (change->verdict != VERDICT_SAME && change->samples < needed) {
+	/* What seems renamed may be a new line, and one that was there by chance. */
+	if (change->samples < needed &&
+	    (has(difference, "renamed") ||
+	     (change_is_settled(change) && change->verdict != VERDICT_SAME))) {
 		change->suspect = change->verdict == VERDICT_MORE;
 		change->verdict = VERDICT_INCONCLUSIVE;
 		want_samples(change, needed);
 		return;
 	}
+	if (change->verdict == VERDICT_INCONCLUSIVE)
+		change->reason =
+			summary_of(difference, WORDS("renamed", "perhaps only renamed:", "doubtful",
+						     "not in every boot:"));
 	change->shared = json_incref(difference);
 	if (change_is_settled(change))
 		change->difference.value = change->after - change->before;

@@ -5,9 +5,10 @@
 #include "result/shared.h"
 
 /*
- * A new object with six arrays. The items in "new" and "gone" are always on one side and never on
- * the other. "joined" and "left" have such bystanders, and list only those. "placed" has the titles
- * of what differs only by where the linker put it, and "doubtful" of what may or may not differ.
+ * A new object of arrays. The items in "new" and "gone" are always on one side and never on the
+ * other. Those in "joined" and "left" have such bystanders, and list only them. The rest have
+ * titles: "placed" of what differs only by where the linker put it, "doubtful" of what one side has
+ * only sometimes, and "renamed" of new and gone items that may be the same.
  */
 json_t *shared_difference(const json_t *before, const json_t *after);
 enum verdict shared_verdict(const json_t *difference);

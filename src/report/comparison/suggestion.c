@@ -131,9 +131,9 @@ void add_scaling_command(struct blocks *blocks, const struct view *view)
 	if (!names.count)
 		return;
 
-	AUTO_FREE char *tasks = xasprintf("--vcpus N%s%s", copies ? " --copies all" : "",
-					  threads ? " --threads all" : "");
+	AUTO_FREE char *tasks =
+		xasprintf("%s%s", copies ? " --copies all" : "", threads ? " --threads all" : "");
 
-	add_note(blocks, "To measure how they scale, with as many CPUs as you have:");
+	add_note(blocks, "To measure how they scale, with --vcpus for more than two CPUs:");
 	add_ab(blocks, view, tasks, &names);
 }

@@ -137,6 +137,35 @@ static void add_blame(struct table *table, const struct move *moves, size_t room
 	}
 }
 
+static char **cause_in(struct table_row *row)
+{
+	return row->nr_cells > 1 && row->cells[row->nr_cells - 1].text
+		       ? &row->cells[row->nr_cells - 1].text
+		       : NULL;
+}
+
+/* Causes go below their rows if some name is too long, which would cut the table in two. */
+static bool lower_causes(struct table *table, size_t room)
+{
+	AUTO_WORDS names = { 0 };
+	bool fits = true;
+
+	for (size_t i = 0; i < table->nr_rows; i++)
+		words_split(&names, cause_in(&table->rows[i]) ? *cause_in(&table->rows[i]) : "",
+			    " ,");
+	for (size_t i = 0; i < names.count; i++)
+		fits &= strlen(names.at[i]) <= room;
+	for (size_t i = 0; !fits && i < table->nr_rows; i++) {
+		char **cause = cause_in(&table->rows[i]);
+
+		if (cause) {
+			words_give(&table->rows[i].details, *cause);
+			*cause = NULL;
+		}
+	}
+	return !fits;
+}
+
 static void add_move_table(struct blocks *blocks, const struct view *view, const struct move *moves,
 			   size_t count)
 {
@@ -168,8 +197,11 @@ static void add_move_table(struct blocks *blocks, const struct view *view, const
 	struct table *plain = change_table_finish(&table);
 
 	if (blames && count) {
-		add_blame(plain, moves, room_left(plain), COLUMN_NARROW);
-		add_blame(plain, moves, SIZE_MAX, COLUMN_WIDE);
+		const size_t room = room_left(plain);
+
+		add_blame(plain, moves, room, COLUMN_NARROW);
+		if (!lower_causes(plain, room))
+			add_blame(plain, moves, SIZE_MAX, COLUMN_WIDE);
 	}
 	add_table_if_any(blocks, plain, true);
 }
