@@ -229,12 +229,6 @@ static char *grounds(const struct change *change)
 	return shared_summary(change->shared);
 }
 
-static char *blame(const struct change *change, size_t room)
-{
-	(void)room;
-	return grounds(change);
-}
-
 static void details(struct words *lines, const struct change *change, const char *side_title)
 {
 	AUTO_FREE char *summary = grounds(change),
@@ -260,7 +254,6 @@ const struct rules shared_rules = {
 	.text = whole_text,
 	.change = change_in_lines,
 	.details = details,
-	.blame = blame,
 };
 
 void shared_gather(json_t *map, json_t *item, const char *name, struct tasks tasks)
