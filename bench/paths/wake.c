@@ -1,5 +1,4 @@
-/* Threads that sleep on futexes, and tasks whose policy changes. All share their benchmark's CPU.
- */
+/* Threads that sleep on futexes, and tasks whose policy changes, all on one CPU. */
 #include "paths.h"
 
 #include <linux/futex.h>

@@ -125,7 +125,8 @@ void comparison_find_reach(struct comparison *comparison)
 {
 	comparison->reaches = json_pack("[n]");
 	for (size_t side = 1; side < comparison->nr_sides; side++)
-		json_array_append_new(comparison->reaches, find_reach(comparison, side) ?: json_null());
+		json_array_append_new(comparison->reaches,
+				      find_reach(comparison, side) ?: json_null());
 }
 
 json_t *reach_of_side(const struct comparison *comparison, size_t side)

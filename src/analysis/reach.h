@@ -17,8 +17,8 @@ const json_t *side_patch(const struct comparison *comparison, size_t side);
 /* Whether the row runs, on either side, a function that the patch was compiled into. */
 bool change_meets_patch(const struct change *change);
 /*
- * The patch's changes, with "side", "rows", "unreached_lines" and "unreached_removed_lines". NULL if
- * that is not known.
+ * The patch's changes, with "side", "rows", "unreached_lines" and "unreached_removed_lines". NULL
+ * if that is not known.
  */
 json_t *reach_of_side(const struct comparison *comparison, size_t side);
 enum reach reach_outcome(const json_t *reach);

@@ -124,6 +124,8 @@ char *name_by_time(void);
 void options_for_kernels(struct options *options, const char *command, const struct options *given,
 			 unsigned int left_out, const struct words *images,
 			 const struct words *labels, const struct words *patterns);
+/* For a try's guests: under systemd or in a container, every program runs in one. */
+void default_to_cgroup(struct options *options);
 /* Fails if --time could not be carried out. */
 int try_check_time(const struct options *options, struct error *err);
 /* Times what a count of two kernels has found, and adds that to its document. Gives an exit status.

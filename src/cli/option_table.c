@@ -60,9 +60,10 @@ const struct option_entry option_table[NR_OPTIONS] = {
 	[OPT_WRAP] = { "wrap", "CMD",
 		       "start the workers behind this command, such as 'setpriv --no-new-privs'",
 		       .traits = NAMES_FILES | PER_SIDE | SENT },
-	[OPT_WITH] = { "with", "SETTING", "none, seccomp, seccomp-args, ssbd or stibp",
+	[OPT_WITH] = { "with", "SETTING", "none, seccomp, seccomp-args, ssbd, stibp or cgroup",
 		       .traits = PER_SIDE | SENT, .parse = parse_setting,
-		       .choices = LIST("none", "seccomp", "seccomp-args", "ssbd", "stibp") },
+		       .choices =
+			       LIST("none", "seccomp", "seccomp-args", "ssbd", "stibp", "cgroup") },
 	[OPT_DIR] = { "dir", "DIR",
 		      "where file benchmarks write (default " DEFAULT_SCRATCH_PARENT ")",
 		      .traits = PER_SIDE | SENT, .usual = DEFAULT_SCRATCH_PARENT,

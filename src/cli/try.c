@@ -57,6 +57,13 @@ void options_for_kernels(struct options *options, const char *command, const str
 	words_append(&options->operands, patterns);
 }
 
+void default_to_cgroup(struct options *options)
+{
+	if (!option_given(options, OPT_WITH) && !option_given(options, OPT_HOST))
+		*PUSH(options->given, options->nr_given) =
+			(struct given_option){ OPT_WITH, .text = "cgroup" };
+}
+
 /* These groups take long, or run no kernel code that the others do not. */
 #define GROUPS_LEFT_OUT "control disk tlb unixbench workload"
 
@@ -205,6 +212,7 @@ static int count_and_time(const struct trial *trial, const struct options *given
 
 	options_for_kernels(&options, "count", given, 0, &trial->images, &trial->labels,
 			    &trial->patterns);
+	default_to_cgroup(&options);
 	if (count_prepare(&measurement, &options, &pick, &err))
 		return exit_with(EXIT_USAGE, &err);
 
@@ -266,6 +274,8 @@ COMMAND(try, .name = "try", .operands = "[RANGE] [-- PATTERN...]",
 		      { OPT_FAIL_ON,
 			"exit with status 1 if a row does more work, or if nothing ran the change",
 			.value = "more" },
+		      { OPT_WITH, .help = "cgroup (the default in guests), none, seccomp, "
+					  "seccomp-args, ssbd or stibp" },
 		      { OPT_THRESHOLD,
 			.help = "let a smaller rise in instructions pass --fail-on (default 0)" },
 		      { OPT_BOOTS,

@@ -1,5 +1,4 @@
-/* The counts that `try` keeps beside each kernel, so that the next need not boot it for them again.
- */
+/* The counts that `try` keeps beside each kernel, so that the next need not boot it again. */
 #include "cli/cli.h"
 #include "import/import.h"
 #include "result/store.h"

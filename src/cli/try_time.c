@@ -23,7 +23,8 @@ int try_check_time(const struct options *options, struct error *err)
 		return error_set(err, "--time takes two kernels; find the commit with --each, and "
 				      "then time that one");
 	if (option_number(options, OPT_PAIRS) < (double)pairs_needed(MOST_ROWS))
-		return error_set(err, "--time may have %d rows to time, which takes at least %zu pairs",
+		return error_set(err,
+				 "--time may have %d rows to time, which takes at least %zu pairs",
 				 MOST_ROWS, pairs_needed(MOST_ROWS));
 	if (option_given(options, OPT_PAIRS) && option_given(options, OPT_BUDGET))
 		return error_set(err, BUDGET_OR_PAIRS);
@@ -69,6 +70,7 @@ int try_time(struct measurement *counted, const struct options *given, const str
 	options_for_kernels(&options, "ab", given,
 			    SHAPES_OUTPUT | (option_given(given, OPT_HOST) ? FOR_GUEST : 0), images,
 			    labels, &rows);
+	default_to_cgroup(&options);
 	if (sides_from_options(&measurement.plan, &options, true, &err) ||
 	    measurement_prepare(&measurement, &options, NULL, &err))
 		return exit_with(EXIT_USAGE, &err);

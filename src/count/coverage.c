@@ -124,7 +124,8 @@ json_t *code_at_lines(const struct counted_kernel *kernel, json_t *lines, struct
 		if (i && places.of_addresses[i] == places.of_addresses[i - 1])
 			continue;
 
-		const size_t length = place_chain(chain, places.names, places.list, places.of_addresses[i]);
+		const size_t length =
+			place_chain(chain, places.names, places.list, places.of_addresses[i]);
 
 		for (size_t depth = 0; depth < length; depth++)
 			add_place(found, &chain[depth], chain->function);

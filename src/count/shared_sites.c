@@ -1,5 +1,4 @@
-/* From the addresses at which shared lines are used to lines of source, and to the data's fields.
- */
+/* From the addresses at which shared lines are used to lines of source, and to fields. */
 #include "count/places.h"
 #include "result/code.h"
 #include "result/shared.h"

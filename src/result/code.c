@@ -28,7 +28,8 @@ static size_t chain_length(const json_t *places, size_t place)
 	return length;
 }
 
-size_t place_chain(struct place chain[MOST_INLINED], const json_t *names, const json_t *places, size_t place)
+size_t place_chain(struct place chain[MOST_INLINED], const json_t *names, const json_t *places,
+		   size_t place)
 {
 	const size_t length = chain_length(places, place);
 
@@ -57,7 +58,8 @@ struct spots spots_of(const json_t *code, const json_t *count)
 			struct place chain[MOST_INLINED];
 
 			spot->length = place_chain(chain, names, places, index_at(numbers, at));
-			spot->chain = memcpy(xmalloc(spot->length * sizeof(*chain)), chain, spot->length * sizeof(*chain));
+			spot->chain = memcpy(xmalloc(spot->length * sizeof(*chain)), chain,
+					     spot->length * sizeof(*chain));
 			spot->instructions = json_number_at_index(numbers, at + list->width - 1);
 			if (list == lists)
 				continue;

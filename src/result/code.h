@@ -40,7 +40,8 @@ struct spots {
 #define AUTO_SPOTS AUTO(spots_free) struct spots
 
 /* Fills the chain as a spot has it, and gives its length. That is 0 for place 0. */
-size_t place_chain(struct place chain[MOST_INLINED], const json_t *names, const json_t *places, size_t place);
+size_t place_chain(struct place chain[MOST_INLINED], const json_t *names, const json_t *places,
+		   size_t place);
 /* They borrow the texts of the code. There are none without debug information. */
 struct spots spots_of(const json_t *code, const json_t *count);
 void spots_free(struct spots *spots);

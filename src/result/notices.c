@@ -42,7 +42,8 @@ static void check_latency(struct notices *notices, const struct row *row)
 static void check_series(struct notices *notices, const struct result *result,
 			 const struct row *row)
 {
-	const struct row *single = row->tasks.count > 1 && !result->counted ? row_alone(result, row) : NULL;
+	const struct row *single =
+		row->tasks.count > 1 && !result->counted ? row_alone(result, row) : NULL;
 
 	if (single && single->tasks.threaded != row->tasks.threaded)
 		notices_add(notices, "methods",

@@ -174,5 +174,6 @@ void shared_check(struct reader *reader, const json_t *shared)
 	read_typed(reader, shared, SHARED_SOMETIMES, JSON_ARRAY);
 	if (shared_item_at(shared, MOST_SHARED))
 		reader_fail(reader, "it has more than the limit of %d shared items", MOST_SHARED);
-	for_each_shared(item, reader->failed ? NULL : shared) check_item(reader, item.at);
+	for_each_shared(item, reader->failed ? NULL : shared)
+		check_item(reader, item.at);
 }

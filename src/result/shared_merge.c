@@ -41,8 +41,7 @@ static void add_observation(struct clusters *clusters, const json_t *shared, siz
 	const size_t nr_known = clusters->count;
 
 	for (unsigned int least = ALL_WRITERS; least; least >>= 1) {
-		for_each_shared(item, shared)
-		{
+		for_each_shared(item, shared) {
 			for (size_t i = 0; !placed[item.index] && i < nr_known; i++) {
 				struct cluster *cluster = &clusters->at[i];
 
@@ -56,8 +55,7 @@ static void add_observation(struct clusters *clusters, const json_t *shared, siz
 			}
 		}
 	}
-	for_each_shared(item, shared)
-	{
+	for_each_shared(item, shared) {
 		if (placed[item.index])
 			continue;
 		PUSH(clusters->at, clusters->count)->items = json_array();

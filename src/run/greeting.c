@@ -24,8 +24,7 @@ static void record_description(struct result *result, const json_t *reply)
 	const double more_cpus = json_number_at(reply, "host.cpu.online") -
 				 json_number_at(result->host, "cpu.online");
 
-	/* A count has guests of two sizes, and is described by the smaller, whichever came first.
-	 */
+	/* A count has guests of two sizes, and is described by the smaller. */
 	if (result->counted && more_cpus < 0) {
 		json_decref(result->host);
 		result->host = object_at(reply, "host");
@@ -51,7 +50,7 @@ static int check_baseline(const struct plan *plan, const json_t *reply, struct e
 		const char *with = plan->sides[i].with;
 		const char *effect = with ? setting_effect(with) : NULL;
 
-		if (effect && words_have(&inherited, effect))
+		if (effect && !text_is(with, plan->sides->with) && words_have(&inherited, effect))
 			ret = error_set(err, "--with %s: the baseline has %s in force already",
 					with, effect);
 	}

@@ -141,6 +141,14 @@ static int outcome(int ret, const char *path, struct error *err)
 	return ret ? error_set(err, "cannot write %s: %s", path, strerror(-ret)) : 0;
 }
 
+int write_attribute(const char *text, const char *format, ...)
+{
+	AUTO_FREE char *path = FORMAT_ARGUMENTS(format);
+	AUTO_CLOSE const int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+	return fd < 0 ? -errno : write_all(fd, text, strlen(text));
+}
+
 int check_writable(const char *path, struct error *err)
 {
 	struct draft draft;

@@ -21,8 +21,9 @@ char *read_file(const char *path, size_t limit, size_t *length);
 /* A small file such as a sysfs attribute, without trailing white space; NULL if unreadable. */
 PRINTF(1) char *read_attribute(const char *format, ...);
 
-/* Returns 0 or -errno. */
+/* These return 0 or -errno. */
 int write_all(int fd, const void *data, size_t length);
+PRINTF(2) int write_attribute(const char *text, const char *format, ...);
 
 /* Finds out now, leaving no trace, whether replace_file() would be able to write here. */
 int check_writable(const char *path, struct error *err);

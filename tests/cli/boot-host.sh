@@ -29,5 +29,13 @@ has messages 'EXT4-fs (nvme0n1): mounted'
 lacks messages 'recovery complete'
 state | diff before - || fail "the machine was not left as it was"
 
+# A cgroup is made only where both controllers are handed down, and none stays.
+in_cgroup=(syscost run "${host[@]}" --quick --rounds 1 --with cgroup syscall/getpid)
+refused 'systemd-run --user --scope' "${in_cgroup[@]}"
+on_machine 'mount -t cgroup2 none /sys/fs/cgroup && cd /sys/fs/cgroup && mkdir syscost-agent.99999 &&
+	echo +memory +cpu >cgroup.subtree_control'
+expect 0 "${in_cgroup[@]}"
+[[ ! $(on_machine 'find /sys/fs/cgroup -mindepth 1 -type d') ]] || fail "a cgroup is left"
+
 : >known_hosts
 refused 'Host key verification failed' syscost host "${host[@]}"

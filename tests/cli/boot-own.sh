@@ -14,11 +14,12 @@ printf '#!/bin/sh\ngrep ^vmxnet3 /proc/modules | tee /tmp/loaded\n' >prepare
 chmod +x prepare
 
 expect 0 "${run[@]}" --vcpus 2 --copies 1 --threads 2 --modules "$module" --setup ./prepare --bench mine.c \
-	--command 'grep -q vmxnet3 /tmp/loaded' example syscall/getpid
+	--with cgroup --command 'grep -q vmxnet3 /tmp/loaded' example syscall/getpid
 holds out '[.results[] | select(.status == "measured") | [.name, .threads]]
 	== [["example/record-lock", 1], ["syscall/getpid", 1], ["syscall/getpid", 2], ["command/1", 1]]'
 holds out '.side | (.modules | startswith("vmxnet3.ko")) and .setup == "./prepare"'
 
+refused 'CONFIG_MEMCG' "${run[@]}" --vcpus 1 --with cgroup --append cgroup_disable=memory syscall/getpid
 refused 'setup failed in the guest: it exited with status 3: oops' "${run[@]}" --vcpus 1 \
 	--setup 'sh -c "echo oops; exit 3"' syscall/getpid
 cp mine.c bad.ko

@@ -29,6 +29,7 @@ holds try.json '[.sides[1].patch.changes[] | [.file, .kind, .function, .lines, .
 	["step.h", "code", "step", [5], [5], null, ["start_kernel"]]] and .reach == null
 	and .sides[1].patch.structures == ["struct layout"]'
 holds try.json ".sides[0].side.commit == \"$(git -C tree rev-parse HEAD)\" and .sides[1].side.commit == null"
+holds try.json 'all(.sides[].side; .with == "cgroup")'
 ! grep -F "$WORK" try.json || fail "the result has a directory of the user's"
 if have jsonschema; then
 	strict_schema >strict.json

@@ -13,8 +13,9 @@ static const char *const files[][2] = {
 	{ "fs/ext4/Makefile", "obj-$(CONFIG_EXT4) += ext4.o\next4-y := inode.o\n"
 			      "ext4-$(CONFIG_ACL) += acl.o\n" },
 	{ "net/Makefile", "obj-$(CONFIG_ON) += socket.o\n" },
-	{ "fs/stat.c", "a\n#ifdef CONFIG_COMPAT\nb\n# if IS_ENABLED(CONFIG_X32)\nc\n#endif\n#else\nd\n"
-		       "#endif\n#ifndef CONFIG_MMU\ne\n#endif\n#ifdef CONFIG_ON\nf\n#endif\n" },
+	{ "fs/stat.c",
+	  "a\n#ifdef CONFIG_COMPAT\nb\n# if IS_ENABLED(CONFIG_X32)\nc\n#endif\n#else\nd\n"
+	  "#endif\n#ifndef CONFIG_MMU\ne\n#endif\n#ifdef CONFIG_ON\nf\n#endif\n" },
 };
 
 static void make_tree(const char *dir)
@@ -64,7 +65,8 @@ static void names_the_options_that_are_off(void **state)
 
 	assert_non_null(tree);
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		AUTO_FREE char *needs = kbuild_obstacle(dir, tree, "\nCONFIG_ON=y\nCONFIG_EXT4=m\n", cases[i].file, cases[i].line);
+		AUTO_FREE char *needs = kbuild_obstacle(dir, tree, "\nCONFIG_ON=y\nCONFIG_EXT4=m\n",
+							cases[i].file, cases[i].line);
 
 		assert_string_equal(needs ?: "", cases[i].needs);
 	}

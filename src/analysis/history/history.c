@@ -152,7 +152,8 @@ static void add_point(struct history *history, const struct row *row, size_t wor
 	json_t *last = track->nr_points ? track->points[track->nr_points - 1].shared : NULL;
 
 	/* Without the lines of source, most runs have what the one before had. */
-	for_each_shared(item, shared) json_object_clear(json_at(item.at, SHARED_PLACES));
+	for_each_shared(item, shared)
+		json_object_clear(json_at(item.at, SHARED_PLACES));
 	*PUSH(track->points, track->nr_points) = (struct point){
 		.figure = row->count ? count_total(row->count)
 				     : (struct estimate){ row->ns_per_op, row->low, row->high },

@@ -12,8 +12,7 @@ static const json_t *find_like(const json_t *shared, const json_t *wanted, bool 
 {
 	const json_t *best = NULL;
 
-	for_each_shared(item, shared)
-	{
+	for_each_shared(item, shared) {
 		if (shared_likeness(item.at, wanted) > (best ? shared_likeness(best, wanted) : 0)) {
 			best = item.at;
 			*is_steady = item.index < shared_nr_steady(shared);
@@ -38,12 +37,13 @@ static bool is_placement(const json_t *item)
 
 static bool touches_like(const json_t *shared, const json_t *like, const char *function)
 {
-	for_each_shared(
-		item,
-		shared) for (const char *const *role = WORDS(SHARED_WRITERS, SHARED_READERS,
-							     SHARED_BYSTANDERS, SHARED_PASSERS);
-			     shared_likeness(item.at, like) && *role;
-			     role++) if (names_have(json_at(item.at, *role), function)) return true;
+	const char *const *roles =
+		WORDS(SHARED_WRITERS, SHARED_READERS, SHARED_BYSTANDERS, SHARED_PASSERS);
+
+	for_each_shared(item, shared)
+		for (size_t i = 0; shared_likeness(item.at, like) && roles[i]; i++)
+			if (names_have(json_at(item.at, roles[i]), function))
+				return true;
 	return false;
 }
 
@@ -89,8 +89,7 @@ static void find_own(json_t *difference, const char *key, const char *of_bystand
 	}
 }
 
-/* Data without a name goes by its writers, and a variable by its name. A patch may rename either.
- */
+/* A variable goes by its name, and other data by its writers. A patch may rename either. */
 static bool may_be_renamed(const json_t *item, const json_t *other)
 {
 	if (json_true_at(item, "static") != json_true_at(other, "static"))

@@ -27,6 +27,7 @@
 #define SYSLOG_ACTION_CONSOLE_LEVEL 8
 #define ERRORS_ONLY 4
 #define PIDS_OF_ONE_NODE 64
+#define CGROUPS "/sys/fs/cgroup"
 
 bool is_guest_init(const char *argv0)
 {
@@ -125,12 +126,19 @@ static void start_second_cpu(void)
 
 	while (!child)
 		__asm__ volatile("pause");
-
-	const int fd = open("/sys/devices/system/cpu/cpu1/online", O_WRONLY | O_CLOEXEC);
-
-	write_all(fd, "1", 1);
-	close(fd);
+	write_attribute("1", "/sys/devices/system/cpu/cpu1/online");
 	spawn_kill(child);
+}
+
+/* Only on a side that asks, since the first memory cgroup turns on accounting in many calls. */
+static int offer_cgroups(struct error *err)
+{
+	mount("cgroup2", CGROUPS, "cgroup2", 0, NULL);
+	if (write_attribute("+memory +cpu", CGROUPS "/cgroup.subtree_control"))
+		return error_set(err, "--with cgroup: the guest's kernel lacks CONFIG_MEMCG or "
+				      "CONFIG_FAIR_GROUP_SCHED, or has them disabled; merge "
+				      "guest.config, or give --with none");
+	return 0;
 }
 
 static void send_symbols(void)
@@ -169,7 +177,8 @@ static int serve(void)
 		use_up_first_pids();
 	}
 	raise_loopback();
-	if (preparation_carry_out(orders, &unprepared))
+	if (preparation_carry_out(orders, &unprepared) ||
+	    (text_is(options.with, "cgroup") && offer_cgroups(&unprepared)))
 		options.refusal = unprepared.text;
 	if (json_true_at(orders, "send_symbols"))
 		send_symbols();

@@ -4,6 +4,7 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/spawn.h"
+#include "worker/agent/cgroup.h"
 #include "worker/agent/setting.h"
 #include "worker/agent/supervisor.h"
 #include "worker/agent/watch.h"
@@ -46,8 +47,6 @@ static int choose_cpus(struct agent *agent, struct error *err)
 	if (cpus_choose(&agent->allowed, agent->options->cpus, err))
 		return -1;
 	topology_read(&agent->topology, "", &agent->allowed);
-	/* Workers then start where they will run, with their memory on that node. */
-	cpus_pin(0, agent->topology.order[0]);
 	return 0;
 }
 
@@ -83,6 +82,8 @@ static json_t *hello(struct agent *agent, const json_t *request)
 	if (json_true_at(request, "describe"))
 		describe(agent, reply);
 	if (!choose_cpus(agent, &err) && !(with && setting_apply(with, &err))) {
+		/* Workers then start where they will run, with their memory on that node. */
+		cpus_pin(0, agent->topology.order[0]);
 		json_set_number(reply, "cpu", agent->topology.order[0]);
 		return reply;
 	}
@@ -218,6 +219,7 @@ int agent_serve(const struct agent_options *options)
 	supervisor_stop(&agent.supervisor);
 	free(agent.supervisor.dir);
 	scratch_destroy(&agent.scratch);
+	cgroup_leave();
 	topology_free(&agent.topology);
 	symbols_free(&agent.symbols);
 	reference_free(&agent.reference);

@@ -1,6 +1,7 @@
 #include "worker/agent/setting.h"
 
 #include "util/file.h"
+#include "worker/agent/cgroup.h"
 
 #include <errno.h>
 #include <linux/filter.h>
@@ -27,10 +28,11 @@ enum effect {
 	SECCOMP,
 	SSBD,
 	STIBP,
+	CGROUP,
 	NR_EFFECTS,
 };
 
-static const char *const effect_names[] = { "seccomp", "ssbd", "stibp", NULL };
+static const char *const effect_names[] = { "seccomp", "ssbd", "stibp", "cgroup", NULL };
 
 struct setting {
 	const char *name;
@@ -61,6 +63,8 @@ static bool in_force(enum effect effect)
 		return prctl(PR_GET_SECCOMP, 0, 0, 0, 0) > 0;
 	if (effect == SSBD)
 		return speculation_disabled(STORE_BYPASS);
+	if (effect == CGROUP)
+		return cgroup_accounts();
 	/* The prctl speaks for IBPB too, and only sysfs tells the two apart. */
 	return spectre_v2_says("STIBP: forced") || spectre_v2_says("STIBP: always-on") ||
 	       (spectre_v2_says("STIBP: conditional") && speculation_disabled(INDIRECT_BRANCH));
@@ -101,12 +105,19 @@ static int disable_speculation(int which, struct error *err)
 	return 0;
 }
 
+static int enter_cgroup(int unused, struct error *err)
+{
+	(void)unused;
+	return cgroup_enter(err);
+}
+
 static const struct setting settings[] = {
 	{ "none", NULL, 0, NR_EFFECTS },
 	{ "seccomp", apply_filter, false, SECCOMP },
 	{ "seccomp-args", apply_filter, true, SECCOMP },
 	{ "ssbd", disable_speculation, STORE_BYPASS, SSBD },
 	{ "stibp", disable_speculation, INDIRECT_BRANCH, STIBP },
+	{ "cgroup", enter_cgroup, 0, CGROUP },
 };
 
 static const struct setting *find(const char *name)
@@ -156,7 +167,8 @@ static int apply_and_verify(const struct setting *setting, struct error *err)
 
 	for (enum effect effect = 0; effect < NR_EFFECTS; effect++)
 		before[effect] = in_force(effect);
-	if (before[setting->effect])
+	/* A cgroup of its own is new even to a process that is in one. */
+	if (before[setting->effect] && setting->effect != CGROUP)
 		return error_set(err, "%s is in force already, so there is nothing to compare",
 				 effect_names[setting->effect]);
 	if (setting->apply(setting->arg, err))
