@@ -47,6 +47,11 @@ static void await_ticks(int ticks)
 	}
 }
 
+void await_deferred_work(void)
+{
+	await_ticks(2 * DRAIN_TICKS);
+}
+
 static int sample_operation(struct context *context, uint64_t n)
 {
 	TRY(context_prepare(context, n));

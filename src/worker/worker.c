@@ -1,6 +1,7 @@
 #include "worker/worker.h"
 
 #include "util/clock.h"
+#include "util/file.h"
 #include "worker/delay.h"
 #include "worker/latency.h"
 #include "worker/own.h"
@@ -9,6 +10,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -24,12 +26,37 @@ struct worker {
 	struct delay delay;
 };
 
+/*
+ * Only now, and once the last row's cgroup has gone: what the kernel charges in batches then
+ * depends on this row alone.
+ */
+static int enter_cgroup(const struct placed_row *row, int fd, struct error *err)
+{
+	if (!fd)
+		return 0;
+	if (row->counting)
+		await_deferred_work();
+
+	int ret = write_attribute("0", FD_PATH "/cgroup.procs", fd);
+
+	/*
+	 * A limit below one batch of pages empties the CPU's stocks, in which this cgroup would
+	 * otherwise be searched for behind any number of earlier ones.
+	 */
+	if (!ret && row->counting)
+		ret = write_attribute("64K", FD_PATH "/memory.high", fd)
+			      ?: write_attribute("max", FD_PATH "/memory.high", fd);
+	close(fd);
+	return ret ? error_set(err, "cannot enter its cgroup: %s", strerror(-ret)) : 0;
+}
+
 static json_t *open_row(struct worker *worker, const json_t *request)
 {
 	struct placed_row *row = &worker->row;
 	struct error err;
 
-	if (placed_row_from_json(&worker->row, request, &err))
+	if (placed_row_from_json(&worker->row, request, &err) ||
+	    enter_cgroup(row, (int)message_count(request, "cgroup_fd", INT32_MAX), &err))
 		return message_refusal(false, "%s", err.text);
 	if (row->counting && (row->bench->flags & BENCH_ENDLESS))
 		row->bench = stepped_bench(row);

@@ -38,6 +38,8 @@ void own_case_block(void);
 int64_t tick_ns(void);
 /* Makes half a millisecond of the guest's time pass, several times as fast as sleeping would. */
 void count_spin(void);
+/* In a counted guest: until what earlier calls have left for later has run. */
+void await_deferred_work(void);
 
 /* Known work for the plugin in QEMU to follow, so that syscost can see whether it is able to. */
 

@@ -67,6 +67,11 @@ holds both.json 'length == 5 and all(.[]; (map(.low) | max) <= (map(.high) | min
 holds plain.json "$of"'all(.results | of("syscall/brk", "syscall/mlock").count; .program)
 	and (.results | of("syscall/getpid").count.program == null)'
 
+# In a cgroup a file is charged for, and alike however many rows have had theirs before.
+expect 0 syscost count --kernel "$KERNEL" --append pti=off --with cgroup --quick --format json syscall/open{,at,at2}
+holds out '[.results[].count.functions | with_entries(select(.key | test("obj_stock|memcg_slab")))]
+	| length == 3 and (unique | length == 1 and .[0] != {})'
+
 # A second method: under -icount a nanosecond is an instruction, those of the loop included.
 # Interrupts add to some batches, and QEMU may stop the clock of a guest that halts.
 expect 0 syscost run --accel tcg --vcpus 1 --rounds 1 --quick --kernel "$KERNEL" --qemu-args '-icount shift=3' \

@@ -9,7 +9,7 @@ need cc objcopy
 export XDG_CACHE_HOME=$WORK/cache
 
 refused 'a count takes --copies 1 or 2' syscost count --kernel "$KERNEL" --copies 4
-expect 0 syscost count --kernel "$KERNEL" --append mitigations=off --with cgroup --quick --copies 2 --threads 2 -o shared.json \
+expect 0 syscost count --kernel "$KERNEL" --append mitigations=off --quick --copies 2 --threads 2 -o shared.json \
 	--bench "$SYSCOST_SOURCE/tests/data/own/faulting.c" syscall/getpid scale/{dup,pipe-private,pipe-shared,mprotect} \
 	syscall/socket will-it-scale
 fits out
@@ -22,8 +22,6 @@ holds shared.json "$of"'of("scale/pipe-shared"; 1) | .shared.own_objects == fals
 holds shared.json "$of"'of("scale/dup"; 2) | any(writers[]; test("alloc_fd"))'
 holds shared.json "$of"'of("will-it-scale/faulting"; 1) | any(writers[]; test("dput|legitimize"))'
 holds shared.json "$of"'all(.results[].count | writers[]; test("_raw_spin|mutex_lock|lockref|apic") | not)'
-# In a cgroup, the kernel charges for what it allocates.
-holds shared.json "$of"'any(of("syscall/socket"; 1).functions | keys[]; test("obj_stock"))'
 # What one thread makes the other CPU do is counted, and so is deferred work.
 holds shared.json "$of"'of("scale/mprotect"; 2).functions.asm_sysvec_call_function_single > 0 and of("syscall/socket"; 1).deferred > 0'
 if have jsonschema; then

@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <net/if.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
@@ -27,6 +28,7 @@
 #define SYSLOG_ACTION_CONSOLE_LEVEL 8
 #define ERRORS_ONLY 4
 #define PIDS_OF_ONE_NODE 64
+#define EARLY_FILES 512
 #define CGROUPS "/sys/fs/cgroup"
 
 bool is_guest_init(const char *argv0)
@@ -141,6 +143,26 @@ static int offer_cgroups(struct error *err)
 	return 0;
 }
 
+/*
+ * In Linux 7.3, a slab from before the first memory cgroup keeps its accounts elsewhere, which
+ * takes other instructions. A child holds what is free of those for files.
+ */
+static void use_up_early_slabs(void)
+{
+	if (mkdir(CGROUPS "/first", 0755))
+		return;
+
+	const pid_t child = fork();
+
+	if (!child) {
+		for (int i = 0; i < EARLY_FILES; i++)
+			open("/", O_PATH);
+		for (;;)
+			raise(SIGSTOP);
+	}
+	waitpid(child, NULL, WUNTRACED);
+}
+
 static void send_symbols(void)
 {
 	const int fd = open(KALLSYMS, O_RDONLY | O_CLOEXEC);
@@ -180,6 +202,8 @@ static int serve(void)
 	if (preparation_carry_out(orders, &unprepared) ||
 	    (text_is(options.with, "cgroup") && offer_cgroups(&unprepared)))
 		options.refusal = unprepared.text;
+	if (options.worker && text_is(options.with, "cgroup"))
+		use_up_early_slabs();
 	if (json_true_at(orders, "send_symbols"))
 		send_symbols();
 	await_final_clock();

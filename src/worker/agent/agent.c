@@ -47,7 +47,19 @@ static int choose_cpus(struct agent *agent, struct error *err)
 	if (cpus_choose(&agent->allowed, agent->options->cpus, err))
 		return -1;
 	topology_read(&agent->topology, "", &agent->allowed);
+	/* Workers then start where they will run, with their memory on that node. */
+	cpus_pin(0, agent->topology.order[0]);
 	return 0;
+}
+
+static int apply_setting(struct agent *agent, struct error *err)
+{
+	const char *with = agent->options->with;
+
+	if (!text_is(with, "cgroup"))
+		return with ? setting_apply(with, err) : 0;
+	agent->supervisor.cgroup = cgroup_choose(err);
+	return agent->supervisor.cgroup ? 0 : -1;
 }
 
 static void describe(const struct agent *agent, json_t *reply)
@@ -68,7 +80,6 @@ static void describe(const struct agent *agent, json_t *reply)
 
 static json_t *hello(struct agent *agent, const json_t *request)
 {
-	const char *with = agent->options->with;
 	json_t *reply = REPLY(WIRE_HELLO, "so", "inherited", settings_in_force());
 	struct error err;
 
@@ -81,9 +92,7 @@ static json_t *hello(struct agent *agent, const json_t *request)
 	/* First, so that neither our pinning nor our setting is reported as a disturbance. */
 	if (json_true_at(request, "describe"))
 		describe(agent, reply);
-	if (!choose_cpus(agent, &err) && !(with && setting_apply(with, &err))) {
-		/* Workers then start where they will run, with their memory on that node. */
-		cpus_pin(0, agent->topology.order[0]);
+	if (!choose_cpus(agent, &err) && !apply_setting(agent, &err)) {
 		json_set_number(reply, "cpu", agent->topology.order[0]);
 		return reply;
 	}
@@ -219,7 +228,7 @@ int agent_serve(const struct agent_options *options)
 	supervisor_stop(&agent.supervisor);
 	free(agent.supervisor.dir);
 	scratch_destroy(&agent.scratch);
-	cgroup_leave();
+	free(agent.supervisor.cgroup);
 	topology_free(&agent.topology);
 	symbols_free(&agent.symbols);
 	reference_free(&agent.reference);

@@ -1,6 +1,7 @@
 #include "worker/agent/cgroup.h"
 
 #include "host/mounts.h"
+#include "util/clock.h"
 #include "util/file.h"
 #include "util/words.h"
 
@@ -11,9 +12,7 @@
 #include <sys/stat.h>
 
 #define PREFIX "syscost-agent."
-
-/* Like the membership itself, these belong to the process. */
-static char *origin, *made;
+#define EMPTYING_MS 1000
 
 /* The directories of this process's cgroup and of those around it, from the inside out. */
 static void list_enclosing(struct words *dirs)
@@ -82,45 +81,38 @@ static void sweep(const char *parent)
 	closedir(dir);
 }
 
-static int move_to(const char *dir)
-{
-	return write_attribute("0", "%s/cgroup.procs", dir);
-}
-
-int cgroup_enter(struct error *err)
+char *cgroup_choose(struct error *err)
 {
 	AUTO_WORDS dirs = { 0 };
-	size_t at = 0;
 
 	list_enclosing(&dirs);
-	while (at < dirs.count && !can_hold_ours(dirs.at[at]))
-		at++;
-	/* Where it could not go back, it could not remove its own. */
-	if (at == dirs.count || !allows(*dirs.at, "cgroup.procs", W_OK))
-		return error_set(
-			err,
-			"it takes a cgroup of version 2 around syscost that you may write, "
-			"with memory and cpu in its cgroup.subtree_control. To get one, put "
-			"'systemd-run --user --scope -p CPUWeight=100 -p MemoryAccounting=yes' "
-			"before the command, as root without --user; or use a guest, with "
-			"--kernel");
-	sweep(dirs.at[at]);
-	origin = xstrdup(*dirs.at);
-	made = xasprintf("%s/" PREFIX "%d", dirs.at[at], getpid());
-
-	const int ret = mkdir(made, 0755) ? -errno : move_to(made);
-
-	return ret ? error_set(err, "cannot make and enter %s: %s", made, strerror(-ret)) : 0;
+	for (size_t i = 0; i < dirs.count; i++) {
+		if (!can_hold_ours(dirs.at[i]))
+			continue;
+		sweep(dirs.at[i]);
+		return xasprintf("%s/" PREFIX "%d", dirs.at[i], getpid());
+	}
+	error_format(err,
+		     "--with cgroup takes a cgroup of version 2 around syscost that you may write, "
+		     "with memory and cpu in its cgroup.subtree_control. To get one, put "
+		     "'systemd-run --user --scope -p CPUWeight=100 -p MemoryAccounting=yes' before "
+		     "the command, as root without --user; or use a guest, with --kernel");
+	return NULL;
 }
 
-void cgroup_leave(void)
+int cgroup_make(const char *dir)
 {
-	if (!made)
-		return;
-	move_to(origin);
-	if (rmdir(made) && errno != ENOENT)
-		say_warning("cannot remove %s: %s", made, strerror(errno));
-	free(origin);
-	free(made);
-	origin = made = NULL;
+	return mkdir(dir, 0755) ? -1 : open(dir, O_PATH | O_CLOEXEC);
+}
+
+/* A task can be reaped a moment before it has left its cgroup. */
+void cgroup_remove(const char *dir)
+{
+	for (int ms = 0; rmdir(dir) && errno != ENOENT; ms++) {
+		if (errno != EBUSY || ms == EMPTYING_MS) {
+			say_warning("cannot remove %s: %s", dir, strerror(errno));
+			return;
+		}
+		sleep_ns(NS_PER_MS);
+	}
 }

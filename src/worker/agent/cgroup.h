@@ -1,4 +1,4 @@
-/* A cgroup for the agent and its workers, with the memory and cpu controllers: --with cgroup. */
+/* A cgroup for each worker, with the memory and cpu controllers: --with cgroup. */
 #pragma once
 
 #include "util/error.h"
@@ -8,9 +8,10 @@
 /* Whether one of those controllers accounts for this process apart from the rest of the machine. */
 bool cgroup_accounts(void);
 /*
- * Makes one in the nearest cgroup around this process that it may write and that hands both
- * controllers down, and moves there. It changes no cgroup that was there before.
+ * A new string: the directory for this agent's, in the nearest cgroup around it that it may write
+ * and that hands both controllers down. NULL if there is none.
  */
-int cgroup_enter(struct error *err);
-/* Moves back and removes it, if there is one. */
-void cgroup_leave(void);
+char *cgroup_choose(struct error *err);
+/* Gives its descriptor, or -1 and errno. */
+int cgroup_make(const char *dir);
+void cgroup_remove(const char *dir);

@@ -105,19 +105,13 @@ static int disable_speculation(int which, struct error *err)
 	return 0;
 }
 
-static int enter_cgroup(int unused, struct error *err)
-{
-	(void)unused;
-	return cgroup_enter(err);
-}
-
 static const struct setting settings[] = {
 	{ "none", NULL, 0, NR_EFFECTS },
 	{ "seccomp", apply_filter, false, SECCOMP },
 	{ "seccomp-args", apply_filter, true, SECCOMP },
 	{ "ssbd", disable_speculation, STORE_BYPASS, SSBD },
 	{ "stibp", disable_speculation, INDIRECT_BRANCH, STIBP },
-	{ "cgroup", enter_cgroup, 0, CGROUP },
+	{ "cgroup", NULL, 0, CGROUP }, /* each worker enters one of its own */
 };
 
 static const struct setting *find(const char *name)
@@ -167,8 +161,7 @@ static int apply_and_verify(const struct setting *setting, struct error *err)
 
 	for (enum effect effect = 0; effect < NR_EFFECTS; effect++)
 		before[effect] = in_force(effect);
-	/* A cgroup of its own is new even to a process that is in one. */
-	if (before[setting->effect] && setting->effect != CGROUP)
+	if (before[setting->effect])
 		return error_set(err, "%s is in force already, so there is nothing to compare",
 				 effect_names[setting->effect]);
 	if (setting->apply(setting->arg, err))

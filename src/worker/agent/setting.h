@@ -14,7 +14,6 @@ const char *setting_effect(const char *name);
 
 /*
  * Applies the setting to this process and its future children, and reads it back. Fails if it was
- * in force already, if the kernel did not apply it, or if another came with it. The caller ends
- * with cgroup_leave().
+ * in force already, if the kernel did not apply it, or if another came with it.
  */
 int setting_apply(const char *name, struct error *err);

@@ -2,8 +2,10 @@
 
 #include "util/capture.h"
 #include "util/clock.h"
+#include "util/file.h"
 #include "util/spawn.h"
 #include "worker/agent/agent.h"
+#include "worker/agent/cgroup.h"
 #include "worker/scratch.h"
 
 #include <dirent.h>
@@ -59,6 +61,8 @@ int supervisor_stop(struct supervisor *supervisor)
 		free(supervisor->dir);
 		supervisor->dir = NULL;
 	}
+	if (supervisor->cgroup)
+		cgroup_remove(supervisor->cgroup);
 	supervisor->pid = 0;
 	return status;
 }
@@ -124,7 +128,7 @@ json_t *supervisor_ask(struct supervisor *supervisor, json_t *request, int64_t t
 	return reply;
 }
 
-static int start_worker(struct supervisor *supervisor, bool own, struct error *err)
+static int start_worker(struct supervisor *supervisor, bool own, int cgroup, struct error *err)
 {
 	struct words argv = { 0 };
 	int ends[2];
@@ -145,13 +149,14 @@ static int start_worker(struct supervisor *supervisor, bool own, struct error *e
 		supervisor->log = MAX(0, log);
 	}
 
+	const int kept[] = { MAX(home, cgroup), MIN(home, cgroup) };
 	const struct spawn how = {
 		.argv = argv.at,
 		.in = ends[1],
 		.out = ends[1],
 		.err = supervisor->log,
-		.kept = &home,
-		.nr_kept = home >= 0,
+		.kept = kept,
+		.nr_kept = (size_t)(home >= 0) + (cgroup >= 0),
 		.dir = supervisor->dir ? supervisor->dir : NOWHERE,
 		.own_group = true,
 		.death_signal = SIGKILL,
@@ -184,14 +189,20 @@ json_t *supervisor_open(struct supervisor *supervisor, const struct placed_row *
 					       strerror(errno));
 	}
 	placed.dir = supervisor->dir;
-	if (start_worker(supervisor, own_of(row->bench), &err)) {
+
+	AUTO_CLOSE const int cgroup = supervisor->cgroup ? cgroup_make(supervisor->cgroup) : -1;
+	const int ret = supervisor->cgroup && cgroup < 0
+				? error_set(&err, "cannot make its cgroup: %s", strerror(errno))
+				: start_worker(supervisor, own_of(row->bench), cgroup, &err);
+
+	if (ret) {
 		supervisor_stop(supervisor);
 		return message_refusal(false, "%s", err.text);
 	}
 
-	json_t *request = placed_row_to_json(&placed);
-	json_t *reply = supervisor_ask(supervisor, request, timeout_ns);
+	AUTO_JSON *request = placed_row_to_json(&placed);
 
-	json_decref(request);
-	return reply;
+	if (cgroup >= 0)
+		json_set_number(request, "cgroup_fd", cgroup);
+	return supervisor_ask(supervisor, request, timeout_ns);
 }

@@ -14,6 +14,7 @@ struct supervisor {
 	int log;	     /* the stderr of a user's own row; 0 for any other */
 	struct words elders; /* children that the agent had before that row, from a wrapper */
 	char *dir;
+	char *cgroup; /* is made anew for each worker; NULL for none */
 	bool uses_files;
 	bool cleans_up; /* in a process that outlives the worker */
 };
