@@ -185,6 +185,25 @@ static void a_rep_is_one_instruction_even_if_interrupted(void **state)
 	expect("events.rep_bytes", "128");
 }
 
+static void an_instruction_that_has_ended_owns_no_access(void **state)
+{
+	struct block *copy = block(WORK, 3, KIND_REP_WRITE), *next = block(WORK + 3, 2, KIND_PLAIN);
+	const struct instruction *rep = &copy->at[2];
+
+	(void)state;
+	follow_mark(&follower, MARK_BEGIN);
+	run(copy);
+	assert_true(follow_owns(&follower, rep, TEXT));
+	assert_false(follow_owns(&follower, rep - 1, TEXT));
+	assert_false(follow_owns(&follower, rep, 0xfffffe0000000ec0)); /* the timer's gate */
+	assert_false(follow_owns(&follower, rep, TEXT));
+	run(copy);
+	assert_true(follow_owns(&follower, rep, TEXT));
+	run(next);
+	assert_false(follow_owns(&follower, rep, TEXT));
+	follow_mark(&follower, MARK_END);
+}
+
 static void only_callbacks_are_deferred_work(void **state)
 {
 	struct block *work = block(WORK, 10, KIND_PLAIN), *timer = block(TIMER, 50, KIND_PLAIN);
@@ -287,6 +306,7 @@ UNIT("plugin")
 		cmocka_unit_test(a_count_that_swaps_sheaves_covers_one_that_does_not),
 		TEST(a_block_counts_as_far_as_it_ran),
 		TEST(a_rep_is_one_instruction_even_if_interrupted),
+		TEST(an_instruction_that_has_ended_owns_no_access),
 		TEST(only_callbacks_are_deferred_work),
 		TEST(a_dispatcher_is_seen_only_if_it_calls_back),
 		TEST(another_process_marks_its_last_operation),

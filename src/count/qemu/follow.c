@@ -6,6 +6,10 @@
 /* These are roles of a function's first instruction alone. */
 #define ROLES_OF_ENTRIES (ROLE_TIMER | ROLE_SWITCH | ROLE_THUNK)
 
+/* Every interrupt begins by reading it. */
+#define INTERRUPT_TABLE UINT64_C(0xfffffe0000000000)
+#define INTERRUPT_TABLE_BYTES 4096
+
 static bool is_rep(const struct instruction *instruction)
 {
 	return instruction->kind == KIND_REP_READ || instruction->kind == KIND_REP_WRITE;
@@ -160,12 +164,26 @@ void follow_block(struct follower *follower, struct block *block)
 	follow_callbacks(follower, follower->on.from, last, block);
 	follower->seen |= block->roles & ~(unsigned int)ROLES_DISPATCHING;
 	follower->on.current = block;
+	follower->on.interrupted = false;
 	follower->on.counting = is_counted(follower);
 	if (!follower->on.counting)
 		return;
 	use(follower, block);
 	if (!block->caller && last && last->kind == KIND_CALL)
 		block->caller = last->address;
+}
+
+/*
+ * QEMU 7.2 goes on calling back for an instruction that has ended, with what a later one accesses
+ * through a helper, as xsave does, or with the frame of an interrupt.
+ */
+bool follow_owns(struct follower *follower, const struct instruction *instruction, uint64_t address)
+{
+	const struct block *block = follower->on.current;
+
+	follower->on.interrupted |= address - INTERRUPT_TABLE < INTERRUPT_TABLE_BYTES;
+	return follower->phase && block && !follower->on.interrupted &&
+	       instruction + 1 == block->at + *follower->started;
 }
 
 void follow_rep(struct follower *follower, uint64_t bytes)

@@ -1,5 +1,4 @@
-/* Follows the kernel of a guest with one CPU or two, block by block, and writes samples to the
- * ledger. */
+/* Follows a kernel on one CPU or two, block by block, and writes samples to the ledger. */
 #pragma once
 
 #include "count/qemu/shared.h"
@@ -30,6 +29,7 @@ struct course {
 	const struct block *from;	/* the one before, once that is left */
 	const struct instruction *last; /* of that, to run; or NULL */
 	bool counting;			/* the current block */
+	bool interrupted;		/* likewise */
 	bool in_timer;
 	uint64_t callback_return;    /* where the callback that is running will return, or 0 */
 	uint64_t interrupted_return; /* the same, of one that the timer has interrupted */
@@ -50,8 +50,8 @@ struct follower {
 	unsigned int seen; /* as in struct sample_head */
 
 	struct shared shared;
-	struct sample_touch
-		*accesses; /* of the current block, whose callers are known once it is left */
+	/* Of the current block, whose callers are known once it is left. */
+	struct sample_touch *accesses;
 	size_t nr_accesses, accesses_room;
 };
 
@@ -59,6 +59,9 @@ struct follower {
 void follow_cpu(struct follower *follower, unsigned int cpu);
 /* Before the block's first instruction. */
 void follow_block(struct follower *follower, struct block *block);
+/* Whether an access that QEMU reports is really that instruction's. Ask for every one. */
+bool follow_owns(struct follower *follower, const struct instruction *instruction,
+		 uint64_t address);
 void follow_rep(struct follower *follower, uint64_t bytes);
 void follow_access(struct follower *follower, uint64_t site, uint64_t address, size_t size,
 		   bool writes);

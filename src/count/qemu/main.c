@@ -63,8 +63,9 @@ static void on_rep(unsigned int cpu, uint32_t access, uint64_t address, void *da
 {
 	const struct instruction *rep = data;
 
-	(void)cpu, (void)address;
-	if (follower.phase && qemu_plugin_mem_is_store(access) == (rep->kind == KIND_REP_WRITE))
+	(void)cpu;
+	if (follow_owns(&follower, rep, address) &&
+	    qemu_plugin_mem_is_store(access) == (rep->kind == KIND_REP_WRITE))
 		follow_rep(&follower, UINT64_C(1) << qemu_plugin_mem_size_shift(access));
 }
 
@@ -82,7 +83,7 @@ static void on_memory(unsigned int cpu, uint32_t access, uint64_t address, void 
 
 	(void)cpu;
 	if (follower.phase != PHASE_OPERATION || address < FIRST_KERNEL_ADDRESS ||
-	    !follower.on.counting)
+	    !follower.on.counting || !follow_owns(&follower, instruction, address))
 		return;
 
 	const bool writes = qemu_plugin_mem_is_store(access);
@@ -92,10 +93,14 @@ static void on_memory(unsigned int cpu, uint32_t access, uint64_t address, void 
 			      (size_t)1 << qemu_plugin_mem_size_shift(access), writes);
 }
 
-static void on_switch(unsigned int cpu, uint32_t access, uint64_t address, void *task)
+static void on_switch(unsigned int cpu, uint32_t access, uint64_t address, void *data)
 {
+	const struct instruction *move = data;
+
 	(void)cpu, (void)access;
-	*(uint64_t *)task = address;
+	if (follow_owns(&follower, move, address))
+		*(move->kind == KIND_SAVE_STACK ? &stacks.leaving_task : &stacks.next_task) =
+			address;
 }
 
 static void on_byte(unsigned int cpu, uint32_t access, uint64_t address, void *data)
@@ -187,9 +192,8 @@ static void watch_kernel(struct qemu_block *from)
 			qemu_plugin_register_vcpu_mem_cb(instruction, on_rep, QEMU_NO_REGISTERS,
 							 QEMU_ANY_ACCESS, &block->at[i]);
 		if (kind == KIND_SAVE_STACK || kind == KIND_LOAD_STACK)
-			qemu_plugin_register_vcpu_mem_cb(
-				instruction, on_switch, QEMU_NO_REGISTERS, QEMU_ANY_ACCESS,
-				kind == KIND_SAVE_STACK ? &stacks.leaving_task : &stacks.next_task);
+			qemu_plugin_register_vcpu_mem_cb(instruction, on_switch, QEMU_NO_REGISTERS,
+							 QEMU_ANY_ACCESS, &block->at[i]);
 	}
 }
 
