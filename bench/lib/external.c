@@ -122,7 +122,8 @@ int external_start(struct bench_ctx *ctx, const char *const *argv, const char *i
 
 	const long in = CHECK(sys2(SYS_open, input ? input : "/dev/null", O_RDONLY | O_CLOEXEC));
 
-	/* A new file: ext4 takes truncating an old one as a reason to flush it when it is closed.
+	/*
+	 * A new file: ext4 takes truncating an old one as a reason to flush it when it is closed.
 	 */
 	unlink(output_name(argv[0]));
 

@@ -1,4 +1,5 @@
-/* Rows for the paths on which real regressions were found, and which no call's easiest case takes.
+/*
+ * Rows for the paths on which real regressions were found, and which no call's easiest case takes.
  */
 #pragma once
 

@@ -94,7 +94,8 @@ static int start_server(struct bench_ctx *ctx)
 {
 	TRY(external_run(ctx, ARGV("nginx", "-h"), NULL));
 
-	/* Without this option, new in 1.19.5, nginx opens the system's log until it has read ours.
+	/*
+	 * Without this option, new in 1.19.5, nginx opens the system's log until it has read ours.
 	 */
 	const char *log = strstr(external_output("nginx"), "-e filename") ? "-estderr" : NULL;
 

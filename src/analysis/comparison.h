@@ -53,7 +53,8 @@ struct change {
 	enum verdict verdict;
 	size_t samples;		  /* pairs; or runs or boots, on the side that has fewer */
 	size_t samples_to_settle; /* a forecast for an inconclusive row; 0 if out of reach */
-	/* Of an inconclusive time: the largest change, either way, that its pairs leave possible.
+	/*
+	 * Of an inconclusive time: the largest change, either way, that its pairs leave possible.
 	 */
 	double could_hide;
 	bool screened;	/* it got too few pairs for an interval; that bound is then for it alone */

@@ -85,8 +85,10 @@ static json_t *find_reach(const struct comparison *comparison, size_t side)
 	json_t *reach, *entry;
 	size_t index;
 
-	/* Without lines, every row would seem to miss it, and so would those that were never
-	 * counted. */
+	/*
+	 * Without lines, every row would seem to miss it, and so would those that were never
+	 * counted.
+	 */
 	if (!json_is_array(entries) || comparison->partial ||
 	    notices_have(&before->notices, NOTICE_NO_LINES) ||
 	    notices_have(&after->notices, NOTICE_NO_LINES))

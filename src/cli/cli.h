@@ -119,8 +119,10 @@ char *name_by_time(void);
 
 /* `try` */
 
-/* Those of its options that the command of this name has, but for the traits; then the kernels and
- * patterns. */
+/*
+ * Those of its options that the command of this name has, but for the traits; then the kernels and
+ * patterns.
+ */
 void options_for_kernels(struct options *options, const char *command, const struct options *given,
 			 unsigned int left_out, const struct words *images,
 			 const struct words *labels, const struct words *patterns);
@@ -128,7 +130,8 @@ void options_for_kernels(struct options *options, const char *command, const str
 void default_to_cgroup(struct options *options);
 /* Fails if --time could not be carried out. */
 int try_check_time(const struct options *options, struct error *err);
-/* Times what a count of two kernels has found, and adds that to its document. Gives an exit status.
+/*
+ * Times what a count of two kernels has found, and adds that to its document. Gives an exit status.
  */
 int try_time(struct measurement *counted, const struct options *given, const struct words *images,
 	     const struct words *labels);

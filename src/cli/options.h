@@ -141,7 +141,8 @@ struct option_entry {
 	const char *name;  /* without the dashes */
 	const char *value; /* "FILE", or NULL for a flag */
 	const char *help;
-	/* Checks a value, and gives its number or its place among the choices. NULL takes any text.
+	/*
+	 * Checks a value, and gives its number or its place among the choices. NULL takes any text.
 	 */
 	int (*parse)(const struct option_entry *option, const char *text, double *number,
 		     struct error *err);

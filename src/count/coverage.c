@@ -12,7 +12,8 @@
 #include <string.h>
 
 #define MOST_OUTPUT ((size_t)1 << 30)
-/* A line that only calls something inlined need not be listed, but one near it in its function is.
+/*
+ * A line that only calls something inlined need not be listed, but one near it in its function is.
  */
 #define NEARBY_LINES 40
 /* Beyond that, as for a header that is inlined everywhere, only the listed addresses are tried. */
@@ -80,7 +81,8 @@ static void choose_addresses(struct places *places, const struct symbols *symbol
 			*PUSH(places->addresses, places->nr_addresses) = address;
 }
 
-/* A compiler gives some instructions the line of another function, so the most frequent name wins.
+/*
+ * A compiler gives some instructions the line of another function, so the most frequent name wins.
  */
 static void add_place(json_t *found, const struct place *place, const char *symbol)
 {

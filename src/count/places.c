@@ -43,7 +43,8 @@ static uint64_t first_function(const struct symbols *symbols)
 	return 0;
 }
 
-/* Runs a program on the vmlinux, with these addresses as its input. program is a descriptor, or -1.
+/*
+ * Runs a program on the vmlinux, with these addresses as its input. program is a descriptor, or -1.
  */
 static char *ask(struct words *argv, int program, const uint64_t *first,
 		 const struct places *places, const struct counted_kernel *kernel,
@@ -121,7 +122,8 @@ int fields_find(struct places *fields, const struct counted_kernel *kernel, stru
 	return 0;
 }
 
-/* Reads the frames of one address, the innermost first. Gives their number, or 0 if one is unknown.
+/*
+ * Reads the frames of one address, the innermost first. Gives their number, or 0 if one is unknown.
  */
 static size_t read_frames(struct frame frames[MOST_INLINED], char **text)
 {

@@ -26,7 +26,8 @@ size_t places_at(const struct places *places, uint64_t address);
 size_t places_name(struct places *places, const char *name);
 void places_free(struct places *places);
 
-/* The same for a result's shared lines. The first adds their addresses; the other needs no lines.
+/*
+ * The same for a result's shared lines. The first adds their addresses; the other needs no lines.
  */
 void shared_add_sites(struct places *places, const struct result *result);
 void shared_describe_sites(struct result *result, const struct places *places,

@@ -60,7 +60,8 @@ static const char *pasted(const struct paste *paste, const char *field)
 static char *pasted_cpuinfo(const struct paste *paste)
 {
 	const char *flags = pasted(paste, "Flags");
-	/* A flag that is missing from a shortened list says nothing. Every x86-64 has the late one.
+	/*
+	 * A flag that is missing from a shortened list says nothing. Every x86-64 has the late one.
 	 */
 	const bool whole =
 		text_lists(flags, "lahf_lm") && !strstr(flags, "..") && !strstr(flags, "\u2026");

@@ -36,7 +36,8 @@ bool mitigation_moved(const struct mitigation *mitigation, const json_t *before,
 
 /* Adds KPTI's and the retpolines' states, and the names of all else that ordinary calls pay for. */
 void mitigations_paid(struct words *names, const json_t *host);
-/* Adds those that no guest can switch: all of them, or unless NULL those that the arguments name.
+/*
+ * Adds those that no guest can switch: all of them, or unless NULL those that the arguments name.
  */
 void mitigations_of_host_only(struct words *names, const char *arguments);
 /* Adds the files that call the host vulnerable. */

@@ -52,7 +52,8 @@ static inline json_t *boolean_if(bool known, bool value)
 /* Like json_set_text(), but frees the text, and the empty is not known. */
 void set_owned_text(json_t *object, const char *key, char *text);
 
-/* Enough digits to tell texts apart, and too few to recover one. Frees the text; NULL gives NULL.
+/*
+ * Enough digits to tell texts apart, and too few to recover one. Frees the text; NULL gives NULL.
  */
 char *short_hash(char *text, int digits);
 

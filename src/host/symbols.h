@@ -1,5 +1,7 @@
-/* The kernel's functions, or its variables, by address, from /proc/kallsyms, a System.map or any
- * other list. */
+/*
+ * The kernel's functions, or its variables, by address, from /proc/kallsyms, a System.map or any
+ * other list.
+ */
 #pragma once
 
 #include "util/error.h"

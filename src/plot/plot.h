@@ -16,7 +16,8 @@ struct plot_kind {
 	const char *title;
 	const char *script;
 	size_t max_cells; /* rows times sides */
-	/* How much it draws unless --top is given: lines, or else rows with a panel each. 0 is all.
+	/*
+	 * How much it draws unless --top is given: lines, or else rows with a panel each. 0 is all.
 	 */
 	size_t page_lines, page_rows;
 	/* Whether the view has what this kind shows; NULL if any has. */

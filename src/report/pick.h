@@ -1,4 +1,5 @@
-/* What --only, --changed, --sort, --top and --ignore do to any list of rows, and how much is said.
+/*
+ * What --only, --changed, --sort, --top and --ignore do to any list of rows, and how much is said.
  */
 #pragma once
 

@@ -24,6 +24,8 @@ struct history_view;
 void add_page(struct blocks *blocks, const struct view *view, const struct history_view *history,
 	      struct blocks *pictures);
 
-/* Adds the rows whose counts moved: those with new stalls or the largest share first, since timing
- * finds them soonest. */
+/*
+ * Adds the rows whose counts moved: those with new stalls or the largest share first, since timing
+ * finds them soonest.
+ */
 void moved_rows(struct words *names, const struct changes *changes);

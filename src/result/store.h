@@ -15,7 +15,8 @@ struct outline {
 	bool broken; /* a piece is not JSON: only parsing the whole can say where */
 };
 
-/* The tree, or NULL. In each row, the rounds after the first give way to their place in the text.
+/*
+ * The tree, or NULL. In each row, the rounds after the first give way to their place in the text.
  */
 json_t *outline_load(struct outline *outline);
 /* The round at that place, which then moves on. NULL after the last, and if it is broken. */

@@ -29,8 +29,10 @@ struct pace {
 	unsigned int slow_turns;
 	int64_t batch_ns;
 	int64_t deferred_ns; /* the batch of a deferred row */
-	/* Rows leave as they settle, so the rounds are only the most, and the intervals allow for
-	 * it. */
+	/*
+	 * Rows leave as they settle, so the rounds are only the most, and the intervals allow for
+	 * it.
+	 */
 	bool adaptive;
 	int64_t budget_ns; /* if set, it ends within this time, and rows share that by their doubt
 			    */

@@ -1,4 +1,5 @@
-/* Hodges and Lehmann's estimate of a shift, with the interval that inverts Mann and Whitney's test.
+/*
+ * Hodges and Lehmann's estimate of a shift, with the interval that inverts Mann and Whitney's test.
  */
 #include "stats/stats.h"
 

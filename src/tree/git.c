@@ -12,8 +12,10 @@ char *git_in(const char *dir, const char *const *words, struct error *err)
 {
 	AUTO_WORDS argv = { 0 };
 
-	/* A hook or 'git rebase -x' sets these, and they would lead every command to the user's
-	 * tree. */
+	/*
+	 * A hook or 'git rebase -x' sets these, and they would lead every command to the user's
+	 * tree.
+	 */
 	words_split(&argv, "env -u GIT_DIR -u GIT_WORK_TREE -u GIT_INDEX_FILE GIT_OPTIONAL_LOCKS=0",
 		    " ");
 	for (; *words && text_starts(*words, "GIT_"); words++)

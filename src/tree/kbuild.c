@@ -1,4 +1,5 @@
-/* Which option keeps a line out of a kernel, according to the Makefiles and the #ifdefs around it.
+/*
+ * Which option keeps a line out of a kernel, according to the Makefiles and the #ifdefs around it.
  */
 #include "tree/tree.h"
 
@@ -29,7 +30,8 @@ static void require(struct search *search, const char *at)
 		words_add_once(&search->needed, setting + 1);
 }
 
-/* A new string: the left of the line of a Makefile that lists this, preferring one that is built.
+/*
+ * A new string: the left of the line of a Makefile that lists this, preferring one that is built.
  */
 static char *variable_listing(struct search *search, char *makefile, const char *target)
 {
@@ -62,8 +64,10 @@ static char *variable_listing(struct search *search, char *makefile, const char 
 	return variable;
 }
 
-/* An object may be part of another, as in "ext4-y += inode.o" and "obj-$(CONFIG_EXT4_FS) +=
- * ext4.o". */
+/*
+ * An object may be part of another, as in "ext4-y += inode.o" and "obj-$(CONFIG_EXT4_FS) +=
+ * ext4.o".
+ */
 static bool follow_makefile(struct search *search, const char *directory, const char *first)
 {
 	AUTO_FREE char *makefile =

@@ -8,7 +8,8 @@
 
 /* Git */
 
-/* Runs it there, after "NAME=VALUE" words if any. Gives a new string without its last line break.
+/*
+ * Runs it there, after "NAME=VALUE" words if any. Gives a new string without its last line break.
  */
 char *git_in(const char *dir, const char *const *words, struct error *err);
 
@@ -76,8 +77,10 @@ struct workspace {
 /* Waits while another syscost is building there. */
 int workspace_open(struct workspace *workspace, const struct recipe *recipe, const char *top,
 		   struct error *err);
-/* A new string: a commit on top of HEAD that only the workspace has, of the user's files as they
- * are. */
+/*
+ * A new string: a commit on top of HEAD that only the workspace has, of the user's files as they
+ * are.
+ */
 char *workspace_snapshot(const struct workspace *workspace, struct error *err);
 /* Runs a step of a build at the top of the source, and adds what it prints to the log. */
 int workspace_run(const struct workspace *workspace, const struct words *command, int log,
@@ -115,7 +118,9 @@ char *workspace_log(const struct workspace *workspace);
  */
 char *kbuild_obstacle(const char *dir, const char *commit, const char *config, const char *file,
 		      long line);
-/* A new array, with one for each kernel as result/patch.h has it. It is null for the first, and
- * where a kernel has no lines. */
+/*
+ * A new array, with one for each kernel as result/patch.h has it. It is null for the first, and
+ * where a kernel has no lines.
+ */
 json_t *patches_describe(const struct workspace *workspace, const struct revisions *revisions,
 			 const struct words *kernels, struct error *err);

@@ -202,8 +202,10 @@ bool is_directory(const char *path)
 void walk_tree(const char *path, void (*visit)(const char *path))
 {
 	char *roots[] = { xstrdup(path), NULL };
-	/* Unlike nftw(), this compares the devices of directories only: overlayfs has others for
-	 * files. */
+	/*
+	 * Unlike nftw(), this compares the devices of directories only: overlayfs has others for
+	 * files.
+	 */
 	FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
 
 	for (const FTSENT *entry; tree && (entry = fts_read(tree));)

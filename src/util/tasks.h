@@ -1,4 +1,5 @@
-/* How many run a benchmark at once, and as what. With a row's name, it tells the row from others.
+/*
+ * How many run a benchmark at once, and as what. With a row's name, it tells the row from others.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* One copy's part in a shared window, or each of its threads', and the memory that they all share.
+/*
+ * One copy's part in a shared window, or each of its threads', and the memory that they all share.
  */
 #pragma once
 

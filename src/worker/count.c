@@ -16,8 +16,10 @@
 #define DEFERRED_SAMPLES 5
 /* By the guest's clock, which follows its instructions. */
 #define PATIENCE_NS (20 * NS_PER_MS)
-/* An RCU callback waits for a grace period to start and to end, and each takes a tick or two for
- * each CPU. */
+/*
+ * An RCU callback waits for a grace period to start and to end, and each takes a tick or two for
+ * each CPU.
+ */
 #define DRAIN_TICKS 5
 #define SPINS 1000
 /* At each place. They are enough to make the tree of mappings one level deeper. */

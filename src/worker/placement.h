@@ -24,7 +24,8 @@ void topology_free(struct topology *topology);
 /* The allowed hardware threads of this CPU's core. */
 struct cpus core_around(const char *root, int cpu, const struct cpus *allowed);
 
-/* What a hardware event's config needs besides, to be counted on this CPU. 0 unless cores differ.
+/*
+ * What a hardware event's config needs besides, to be counted on this CPU. 0 unless cores differ.
  */
 unsigned long long pmu_of_cpu(const char *root, int cpu);
 

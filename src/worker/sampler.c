@@ -127,7 +127,8 @@ bool sampler_next(struct sampler *sampler, struct sighting *sighting)
 
 		if (tail == head)
 			return false;
-		/* The kernel tells of a loss only with the next sample, which may be another run's.
+		/*
+		 * The kernel tells of a loss only with the next sample, which may be another run's.
 		 */
 		sampler->has_gaps |= head - tail + 2 * sizeof(record) > RING_BYTES;
 		for (size_t i = 0; i < sizeof(record); i++)

@@ -98,8 +98,10 @@ static int start_copies(struct window *window)
 		return -1;
 	}
 	for (unsigned int i = 0; i < nr_copies(window->row->tasks); i++) {
-		/* For a second, the kernel goes on flushing the TLB of any CPU that a process ran
-		 * on. */
+		/*
+		 * For a second, the kernel goes on flushing the TLB of any CPU that a process ran
+		 * on.
+		 */
 		if (window->row->counting)
 			cpus_pin(0, window->row->seats[i].cpu);
 		window->pids[i] = fork();

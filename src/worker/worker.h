@@ -6,7 +6,8 @@
 #include "worker/timing.h"
 
 /* Answers the requests on stdin until it is closed or the benchmark gives up. */
-/* For a user's own row, home is a descriptor of the user's directory, and stderr is kept. Else -1.
+/*
+ * For a user's own row, home is a descriptor of the user's directory, and stderr is kept. Else -1.
  */
 int worker_serve(int home);
 

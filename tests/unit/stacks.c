@@ -55,7 +55,8 @@ static int tear_down(void **state)
 	return 0;
 }
 
-/* "a+3:c" is the fourth instruction of a, and a call. A switch also has its two tasks: "x+0:s12".
+/*
+ * "a+3:c" is the fourth instruction of a, and a call. A switch also has its two tasks: "x+0:s12".
  */
 static void follow(const char *word)
 {

@@ -149,7 +149,8 @@ static void add_inlined(struct frames *frames, const struct frame *outer, const 
 	}
 }
 
-/* The innermost function that has most of the change, in all the places that it was inlined into.
+/*
+ * The innermost function that has most of the change, in all the places that it was inlined into.
  */
 static const struct frame *find_edit(struct frames *frames, double change)
 {

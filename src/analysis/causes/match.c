@@ -38,8 +38,10 @@ struct pairing {
 	struct measures booked[2];
 	json_t *by_origin;
 	json_t *calls[2]; /* by callee */
-	/* The side's less the baseline's, of its own instructions and of the callees that only one
-	 * has. */
+	/*
+	 * The side's less the baseline's, of its own instructions and of the callees that only one
+	 * has.
+	 */
 	double own, one_sided, one_sided_calls;
 	double parting; /* the place of the first callee that is not matched, or NAN */
 };

@@ -142,7 +142,8 @@ static void locate_all(json_t *causes, const struct change *change, struct node 
 			json_boolean(sizes[0] > 0 && sizes[1] > 0 && sizes[0] != sizes[1]));
 		if (same_build)
 			json_object_del(cause, "parting");
-		/* Its lines are those of all its calls, of which some may belong to another cause.
+		/*
+		 * Its lines are those of all its calls, of which some may belong to another cause.
 		 */
 		cause_locate(cause, spots, totals_at(before, name) == totals_at(after, name));
 	}

@@ -48,8 +48,10 @@ struct rules {
 	struct figures (*value)(const struct change *change, bool of_side);
 	struct figure (*brief)(const struct change *change);
 	struct figures (*change)(const struct change *change);
-	/* Of a main metric: "time" and "times", the title of an axis, and what its reader must
-	 * know. */
+	/*
+	 * Of a main metric: "time" and "times", the title of an axis, and what its reader must
+	 * know.
+	 */
 	const char *one, *several, *quantity, *caveat;
 
 	/* Optional: the lines under a row, and its causes in about so many characters. */

@@ -30,7 +30,8 @@ struct activity {
 
 #define EMPTY_ACTIVITY ((struct activity){ .busy_cpus = NAN, .faults = NAN, .switches = NAN })
 
-/* Adds the counts of every table of strace -c, perf trace -s or syscount, and ignores other text.
+/*
+ * Adds the counts of every table of strace -c, perf trace -s or syscount, and ignores other text.
  */
 int activity_read_summary(struct activity *activity, const char *pasted, size_t length,
 			  struct error *err);

@@ -38,12 +38,16 @@ struct bisection {
 
 /* Adds the .ko files of --modules, and the other files that a build has to leave. */
 void bisection_list_products(struct bisection *bisection);
-/* Builds both commits, by their places in the list, and compares them with as many pairs as it
- * takes. */
+/*
+ * Builds both commits, by their places in the list, and compares them with as many pairs as it
+ * takes.
+ */
 enum outcome bisection_step(struct bisection *bisection, size_t baseline, size_t commit);
 
-/* From the last step, which was of the ends: sets the growth or the threshold. False if no row
- * decides. */
+/*
+ * From the last step, which was of the ends: sets the growth or the threshold. False if no row
+ * decides.
+ */
 bool bisection_choose_rule(struct bisection *bisection);
 /* Of the last step, by that growth. */
 enum outcome bisection_judge_growth(const struct bisection *bisection);

@@ -1,4 +1,5 @@
-/* What makes a commit bad: half of what the ends differ by, which leaves the most room for noise.
+/*
+ * What makes a commit bad: half of what the ends differ by, which leaves the most room for noise.
  */
 #include "analysis/metrics/instructions.h"
 #include "analysis/metrics/shared.h"

@@ -207,8 +207,10 @@ static void set_aside(const char *stem, size_t tries)
 	}
 }
 
-/* The workspace is free while kernels are measured. Asking for a kernel again keeps it from being
- * pruned. */
+/*
+ * The workspace is free while kernels are measured. Asking for a kernel again keeps it from being
+ * pruned.
+ */
 static int build_side(struct bisection *bisection, struct words *sides,
 		      const struct revision *revision, const char *label, struct error *err)
 {

@@ -250,8 +250,10 @@ static void print_field(Dwarf *dwarf, uint64_t address)
 	uint8_t code[LONGEST_INSTRUCTION];
 	struct field field = { 0 };
 
-	/* The first list leaves an inlined function for where it was written, and not where it
-	 * lies. */
+	/*
+	 * The first list leaves an inlined function for where it was written, and not where it
+	 * lies.
+	 */
 	if (read_code(dwarf_getelf(dwarf), address, code, sizeof(code)) &&
 	    dwarf_addrdie(dwarf, address, &unit) && tracks_variables(&unit) &&
 	    dwarf_getscopes(&unit, address, &inner) > 0) {

@@ -56,7 +56,8 @@ struct sample_entry {
 	enum kind kind;
 };
 
-/* One function under one chain of callers. The first of a sample is the root, and stands for none.
+/*
+ * One function under one chain of callers. The first of a sample is the root, and stands for none.
  */
 struct sample_node {
 	uint32_t parent, span;

@@ -19,8 +19,10 @@ static struct qemu_scoreboard *scoreboard;
 static uint64_t own_id;
 static int reading; /* what the callbacks of blocks and marks need */
 
-/* Watching the kernel would make its boot take half as long again, so that starts at the first
- * mark. */
+/*
+ * Watching the kernel would make its boot take half as long again, so that starts at the first
+ * mark.
+ */
 static enum {
 	BOOTING,
 	RESETTING,

@@ -40,7 +40,8 @@ static bool is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
-/* Reports have one decimal, so a comma before three digits groups them, and otherwise is a point.
+/*
+ * Reports have one decimal, so a comma before three digits groups them, and otherwise is a point.
  */
 static const char *take_number(const char *at, double *number)
 {

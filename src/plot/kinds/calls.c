@@ -187,7 +187,8 @@ static void draw(struct chart *chart, const struct view *view)
 	const struct view_row *row = choose(view, &side);
 	const struct change *change =
 		side ? comparison_at(view->comparison, row->index, side) : NULL;
-	/* A row that is held back for its boots, or for what it ran, shows no change here either.
+	/*
+	 * A row that is held back for its boots, or for what it ran, shows no change here either.
 	 */
 	const bool compares =
 		change && !change->obstacle && !change->samples_to_settle && change->samples > 1;

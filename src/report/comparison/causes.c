@@ -175,7 +175,8 @@ static void add_inlining(struct blocks *blocks, const struct view *view, size_t 
 			words_take_some(&phrases, allowances[room].callees);
 }
 
-/* A little in every row, a new stall, or much of a small row can matter more than a larger cause.
+/*
+ * A little in every row, a new stall, or much of a small row can matter more than a larger cause.
  */
 static double prominence(const json_t *cause)
 {

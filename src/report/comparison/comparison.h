@@ -64,7 +64,8 @@ void value_column(struct change_table *table, const struct comparison *compariso
 		  unsigned int flags);
 /* Of the baseline that this side is set against. */
 void baseline_column(struct change_table *table, const struct comparison *comparison, size_t side);
-/* With the details that the rules give. A change without a metric is a mean, and has only a ratio.
+/*
+ * With the details that the rules give. A change without a metric is a mean, and has only a ratio.
  */
 void change_row(struct change_table *table, const struct change *change, bool detailed);
 /* Leaves a plain table. */

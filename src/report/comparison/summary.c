@@ -61,8 +61,10 @@ static struct move *find_moves(const struct changes *changes, size_t *count)
 		struct move move = { .index = i };
 
 		move.rank = rank_of_change(changes->at[i], &move.change);
-		/* Shared lines are told in words, and would stand under the title of another
-		 * figure. */
+		/*
+		 * Shared lines are told in words, and would stand under the title of another
+		 * figure.
+		 */
 		if (move.change->metric->kind == METRIC_SHARED_LINES) {
 			move.change = changes->at[i];
 			move.rank = rules_of(move.change->metric)->rank(move.change);

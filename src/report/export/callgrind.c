@@ -134,8 +134,10 @@ static void print_function(const struct profile *profile, const char *file_key,
 static void print_call(const struct profile *profile, const char *callee, double calls)
 {
 	print_function(profile, "cfi=", "cfn=", callee);
-	/* One that began before the sample has none, and with 0 its cost would pass for the
-	 * caller's. */
+	/*
+	 * One that began before the sample has none, and with 0 its cost would pass for the
+	 * caller's.
+	 */
 	fprintf(profile->out, "calls=%.0f 0\n", fmax(EXPORTED_OPS * calls, 1));
 }
 

@@ -16,7 +16,8 @@ struct image {
 
 /* A bzImage, or a vmlinux that QEMU can boot. Of anything else, the error says what it is. */
 int image_of_kernel(struct image *image, const char *path, struct error *err);
-/* What is loaded of an x86_64 program or library. *loader is a new string, or NULL if it has none.
+/*
+ * What is loaded of an x86_64 program or library. *loader is a new string, or NULL if it has none.
  */
 int image_of_program(struct image *image, const char *path, char **loader, struct error *err);
 bool program_is_static(const char *path);

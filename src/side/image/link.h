@@ -16,8 +16,10 @@ char *link_own_program(const struct words *files, struct error *err);
 
 /* A new string: the directory that holds them all, or NULL. */
 char *cache_root(struct error *err);
-/* Gives the path of the one with this key, after having make fill it if it is new, or if the
- * program in it is no longer as it was made. */
+/*
+ * Gives the path of the one with this key, after having make fill it if it is new, or if the
+ * program in it is no longer as it was made.
+ */
 char *cache_get(uint64_t key, const char *program,
 		int (*make)(const char *dir, void *context, struct error *err), void *context,
 		struct error *err);

@@ -3,14 +3,18 @@
 
 #include "util/words.h"
 
-/* Tells a kernel on trial from the machine's own, whatever else they share. No module has this
- * name. */
+/*
+ * Tells a kernel on trial from the machine's own, whatever else they share. No module has this
+ * name.
+ */
 #define TRIAL_MARK "syscost.boot=trial"
 
 /* A new string with the machine's own, where each argument of ours replaces its namesakes. */
 char *arguments_merge(const char *own, const char *ours);
-/* The same for a boot that may go wrong: marked, without BOOT_IMAGE=, and a panic resets the
- * machine. */
+/*
+ * The same for a boot that may go wrong: marked, without BOOT_IMAGE=, and a panic resets the
+ * machine.
+ */
 char *arguments_for_trial(const char *own, const char *ours);
 /* Adds the name of each argument, once. */
 void arguments_names(struct words *names, const char *line);

@@ -11,7 +11,8 @@ struct journal {
 	bool resumed;
 };
 
-/* Directories of runs are called PREFIX*.boots. Adds those that are not complete, the newest first.
+/*
+ * Directories of runs are called PREFIX*.boots. Adds those that are not complete, the newest first.
  */
 void journal_find(struct words *dirs, const char *prefix);
 /* Nothing is written until journal_save(). */

@@ -29,8 +29,10 @@ int machine_init(struct machine *machine, const char *destination, const char *s
 int machine_connect(struct machine *machine, int64_t patience_ns, struct error *err);
 /* Fails if another syscost has it. Otherwise syscost is there afterwards. */
 int machine_claim(struct machine *machine, struct error *err);
-/* Puts the image into our directory, unless that has a file of this name. NULL is the script that
- * starts a syscost with libraries. */
+/*
+ * Puts the image into our directory, unless that has a file of this name. NULL is the script that
+ * starts a syscost with libraries.
+ */
 int machine_put(struct machine *machine, const char *name, const struct image *image,
 		struct error *err);
 /* Adds each word that a function of far.sh prints, once. */

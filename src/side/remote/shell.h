@@ -29,7 +29,8 @@ struct exchange {
 	size_t length;
 };
 
-/* ssh is the whole command, with the destination. The script is run first, and may print anything.
+/*
+ * ssh is the whole command, with the destination. The script is run first, and may print anything.
  */
 int shell_open(struct shell *shell, const struct words *ssh, const char *script,
 	       int64_t patience_ns, struct error *err);

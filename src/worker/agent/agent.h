@@ -30,8 +30,10 @@ int agent_serve(const struct agent_options *options);
 
 /* The kernel refines the TSC's frequency a second into the boot, and changes clocks to do so. */
 void await_final_clock(void);
-/* Until the CPUs have been all but idle for so long. False if they never were. Calls back each
- * second. */
+/*
+ * Until the CPUs have been all but idle for so long. False if they never were. Calls back each
+ * second.
+ */
 bool await_quiet(double quiet_s, void (*still_waiting)(const char *line));
 
 /*

@@ -6,7 +6,8 @@
 /* Fails, naming the settings that there are, unless this is one. */
 int setting_check_name(const char *name, struct error *err);
 
-/* Which of "seccomp", "ssbd", "stibp" and "cgroup" are in force for this process, as a JSON array.
+/*
+ * Which of "seccomp", "ssbd", "stibp" and "cgroup" are in force for this process, as a JSON array.
  */
 json_t *settings_in_force(void);
 /* The one of those that a setting turns on; NULL for "none". */
