@@ -44,7 +44,7 @@ size_t shared_nr_steady(const json_t *shared);
 	for (struct {                 \
 		     size_t index;    \
 		     json_t *at;      \
-	     } item = { 0 };          \
+	     }(item) = { 0 };         \
 	     ((item).at = shared_item_at(shared, (item).index)); (item).index++)
 
 /* A new one, without functions or a name. */

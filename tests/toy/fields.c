@@ -18,6 +18,7 @@ void start_kernel(struct file *file);
 long of_union(const struct file *file);
 long of_array(const long *numbers);
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it */
 static inline void increment(long *counter)
 {
 	__atomic_add_fetch(counter, 1, __ATOMIC_SEQ_CST);

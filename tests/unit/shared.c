@@ -154,7 +154,7 @@ static void writes_two_variables(unsigned int turn)
 	(void)turn;
 	writes(FIRST, DATA);
 	writes(SECOND, DATA + 8);
-	writes(FIRST, DATA + 3 * LINE_BYTES - 4);
+	writes(FIRST, DATA + 3UL * LINE_BYTES - 4);
 }
 
 static void lines_are_counted_once_and_variables_named_apart(void **state)

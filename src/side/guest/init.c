@@ -126,8 +126,9 @@ static void start_second_cpu(void)
 {
 	const pid_t child = fork();
 
-	while (!child)
-		__asm__ volatile("pause");
+	if (!child)
+		for (;;)
+			__asm__ volatile("pause");
 	write_attribute("1", "/sys/devices/system/cpu/cpu1/online");
 	spawn_kill(child);
 }
