@@ -36,12 +36,28 @@ if have jsonschema; then
 	expect 0 jsonschema -i try.json strict.json
 fi
 
-# The counts of a kernel are kept, so the same try boots nothing. These kernels have no vmlinux.
-export BUILD='cp "$KERNEL" bzImage'
+# From here the patch makes another kernel of it. These have no vmlinux.
+export OLDER=$KERNEL
+use_real_qemu
+export BUILD='if grep -q cli step.h; then cp "$KERNEL" bzImage; else cp "$OLDER" bzImage; fi'
 expect 0 try -- syscall/getpid
+has out '1 more, 0 fewer, 0 same'
+
+# The counts of a kernel are kept, so the same try counts nothing. A mock gives the times.
 mkdir bin
-printf '#!/bin/sh\ncase "$*" in *-kernel*) exit 1 ;; esac\nexec %s "$@"\n' "$(type -P qemu-system-x86_64)" >bin/qemu-system-x86_64
+cat >bin/qemu-system-x86_64 <<-END
+	#!/bin/sh
+	case "\$*" in
+	*-plugin*-kernel* | *-kernel*-plugin*) exit 1 ;;
+	*-kernel*) exec "$SYSCOST_SOURCE/tests/mock-qemu" "\$@" ;;
+	esac
+	exec $(type -P qemu-system-x86_64) "\$@"
+END
 chmod +x bin/*
-PATH=$WORK/bin:$PATH expect 0 try -- syscall/getpid
-has out '0 more, 0 fewer, 1 same'
-PATH=$WORK/bin:$PATH expect 1 try --append pti=off -- syscall/getpid
+PATH=$WORK/bin:$PATH
+expect 1 try --append pti=off -- syscall/getpid
+expect 0 try --time --accel tcg --pairs 8 -o ../timed.json -- syscall/getpid
+fits out
+grep -Eq '^syscall/getpid +\+[0-9.]+% +\+?0\.0% .* same$' out || fail "the work is not beside the time"
+has out 'These times are emulated'
+holds timed.json '[.timed.comparisons[] | [.name, .samples]] == [["syscall/getpid", 8]]'
