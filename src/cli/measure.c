@@ -90,9 +90,14 @@ int measurement_pace(struct measurement *measurement, const struct options *opti
 static json_t *typed_json(const struct options *options, size_t nr_sides)
 {
 	json_t *sides = json_array();
+	AUTO_WORDS rows = { 0 };
 
+	for (size_t i = 0; i < option_given(options, OPT_BENCH); i++)
+		words_add_all(&rows, WORDS("--bench", option_nth(options, OPT_BENCH, i)));
+	for (size_t i = 0; i < option_given(options, OPT_COMMAND); i++)
+		words_add_all(&rows, WORDS("--command", option_nth(options, OPT_COMMAND, i)));
 	for (size_t side = 0; side < nr_sides; side++) {
-		json_t *own = json_object();
+		json_t *own = json_pack("{so}", "rows", json_words(&rows));
 
 		for (enum option_id id = 0; id < NR_OPTIONS; id++)
 			if (option_table[id].traits & PER_SIDE)

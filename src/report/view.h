@@ -22,7 +22,8 @@ struct view {
 	struct pick pick;
 	/*
 	 * If the results have just been measured, what they do not keep: the command with its
-	 * relative paths, and for each side an object with its options as they were typed.
+	 * relative paths, and for each side an object with its options as they were typed. Its
+	 * "rows" are the words that add the user's own.
 	 */
 	const char *command;
 	const json_t *typed;

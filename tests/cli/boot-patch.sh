@@ -25,6 +25,7 @@ expect 1 syscost count --kernel "$KERNEL" --modules old/meter.ko --modules new/m
 has out '1 more, 0 fewer, 1 same, 0 inconclusive (new against old)'
 has out 'meter_account: +3, +1 locked'
 has out '--modules old/meter.ko --modules new/meter.ko'
+has out tests/module/reader.c
 has err 'meter/read x2 (+3 instructions, +1 locked)'
 holds patch.json '.comparisons[] | select(.name == "meter/read") | .functions == [{name: "meter_account", change: 3}]'
 has out 'patched_reads: newly shared between CPUs written by meter_account'

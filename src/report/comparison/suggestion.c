@@ -66,9 +66,15 @@ static void add_option(struct words *words, const struct view *view,
 	}
 }
 
-/* A result keeps neither the files' names nor the commands as they were typed. */
-static void add_own_rows(struct words *words, const struct result *result)
+/* A saved result keeps neither the files' names nor the commands as they were typed. */
+static void add_own_rows(struct words *words, const struct view *view)
 {
+	const struct result *result = view->sides->at[0].result;
+
+	if (view->typed) {
+		json_argv_at(json_array_get(view->typed, 0), "rows", words);
+		return;
+	}
 	for (const struct row *row = result->rows; row < result->rows + result->nr_rows; row++) {
 		if (row_is_command(row))
 			words_split(words, "--command CMD", " ");
@@ -98,7 +104,7 @@ static void add_ab(struct blocks *blocks, const struct view *view, const char *t
 	words_split(words, "syscost ab", " ");
 	for (size_t i = 0; i < ARRAY_SIZE(side_options); i++)
 		add_option(words, view, &side_options[i]);
-	add_own_rows(words, view->sides->at[0].result);
+	add_own_rows(words, view);
 	words_split(words, tasks, " ");
 	for (size_t i = 0; i < names->count && i < MOST_ROWS; i++)
 		words_add(words, "%s", names->at[i]);
