@@ -14,6 +14,9 @@ struct file {
 	struct mutex lock;
 };
 
+/* The second reaches past the end of the file. */
+long init_task = 1, zeros[1 << 20];
+
 void start_kernel(struct file *file);
 long of_union(const struct file *file);
 long of_array(const long *numbers);

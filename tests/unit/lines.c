@@ -3,9 +3,11 @@
 
 #include "count/places.h"
 #include "result/code.h"
+#include "side/image/elf.h"
 #include "side/image/image.h"
 #include "util/file.h"
 
+#include <elf.h>
 #include <stdlib.h>
 
 static struct counted_kernel *toy_kernel(void)
@@ -112,12 +114,35 @@ static void an_instruction_has_the_field_that_it_uses(void **state)
 	counted_kernel_free(kernel);
 }
 
+static void variables_are_named_in_bss_and_in_data_that_is_marked_as_code(void **state)
+{
+	AUTO_FREE char *path = xasprintf("%s/tests/vmlinux-fields", getenv("SYSCOST_BUILD"));
+	size_t size, found = 0;
+	AUTO_FREE char *bytes = read_file(path, 1 << 22, &size);
+	const Elf64_Ehdr *header = (const void *)bytes;
+	Elf64_Shdr *sections = (void *)(bytes + header->e_shoff);
+	struct counted_kernel *kernel = counted_kernel_create();
+	struct error err;
+
+	(void)state;
+	for (size_t i = 0; i < header->e_shnum; i++)
+		if (sections[i].sh_type == SHT_PROGBITS && (sections[i].sh_flags & SHF_WRITE))
+			sections[i].sh_flags |= SHF_EXECINSTR;
+	elf_add_symbols(&kernel->symbols, bytes, size);
+	assert_int_equal(symbols_finish(&kernel->symbols, &err), 0);
+	for (size_t i = 0; i < kernel->variables.count; i++)
+		found += text_lists("init_task zeros", kernel->variables.at[i].name);
+	assert_int_equal(found, 2);
+	counted_kernel_free(kernel);
+}
+
 UNIT("lines")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_line_has_its_inlined_callers_and_no_directory_of_the_users),
 		cmocka_unit_test(another_build_gives_no_lines),
 		cmocka_unit_test(an_instruction_has_the_field_that_it_uses),
+		cmocka_unit_test(variables_are_named_in_bss_and_in_data_that_is_marked_as_code),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,8 +75,8 @@ int elf_write_stripped(int fd, const char *bytes, const struct elf_summary *summ
 	return ret ?: write_all(fd, bytes + sizeof(header), summary->loaded_size - sizeof(header));
 }
 
-/* Empty if the file has no such section, or not all of it. */
-static Elf64_Shdr section_at(const char *bytes, size_t size, size_t index)
+/* Empty if the file has no such section. */
+static Elf64_Shdr header_at(const char *bytes, size_t size, size_t index)
 {
 	Elf64_Ehdr header;
 	Elf64_Shdr section = { 0 };
@@ -85,6 +85,14 @@ static Elf64_Shdr section_at(const char *bytes, size_t size, size_t index)
 	if (index < header.e_shnum &&
 	    lies_within(header.e_shoff, (index + 1) * sizeof(section), size))
 		memcpy(&section, bytes + header.e_shoff + index * sizeof(section), sizeof(section));
+	return section;
+}
+
+/* Also empty if it lacks some of its bytes. */
+static Elf64_Shdr section_at(const char *bytes, size_t size, size_t index)
+{
+	const Elf64_Shdr section = header_at(bytes, size, index);
+
 	return lies_within(section.sh_offset, section.sh_size, size) ? section : (Elf64_Shdr){ 0 };
 }
 
@@ -98,10 +106,14 @@ static void add_table(struct symbols *symbols, const char *bytes, size_t size, E
 	for (size_t at = 0; at + sizeof(symbol) <= table.sh_size; at += sizeof(symbol)) {
 		memcpy(&symbol, bytes + table.sh_offset + at, sizeof(symbol));
 
-		const Elf64_Shdr home = section_at(bytes, size, symbol.st_shndx);
-		struct symbols *list = home.sh_flags & SHF_EXECINSTR ? symbols
-				       : home.sh_flags & SHF_ALLOC   ? symbols->variables
-								     : NULL;
+		const Elf64_Shdr home = header_at(bytes, size, symbol.st_shndx);
+		/* Where the kernel's .data holds a few stubs, all of it is marked as code. */
+		const bool is_data = !(home.sh_flags & SHF_EXECINSTR) ||
+				     ((home.sh_flags & SHF_WRITE) &&
+				      ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT);
+		struct symbols *list = !is_data			   ? symbols
+				       : home.sh_flags & SHF_ALLOC ? symbols->variables
+								   : NULL;
 
 		if (list && symbol.st_name && symbol.st_name < names.sh_size)
 			symbols_add(list, symbol.st_value, home.sh_addr + home.sh_size,
