@@ -55,6 +55,12 @@ tree base.json '0 entry 1 300, 1 privs 1 20, 1 wait 1 [900,500,1500], 2 sleep [1
 tree new.json '0 entry 1 300, 1 privs 1 162, 1 wait 1 [1400,600,1500], 2 sleep 2 160, 1 refill [0,0,1] [0,0,70]'
 causes 'privs 142'
 holds out '.comparisons[0].verdict == "inconclusive"'
+# An event on a path that varies is named only if the row has gained it too.
+tree base.json '0 entry 1 300, 1 alloc 1 [207,155,207]' '.results[0].count.ranges.events.locked = [0, 4]'
+tree new.json '0 entry 1 300, 1 alloc 1 [214,162,214], 2 refill 1 46 0 1'
+causes ''
+tree base.json '0 entry 1 300, 1 alloc 1 [207,155,207]'
+causes 'alloc 0'
 
 # Lines. Three were added further up, and one that calls within a function that is inlined.
 tree base.json '0 entry 1 300, 1 write 1 30' \

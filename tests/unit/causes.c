@@ -60,7 +60,7 @@ static void the_causes_add_up_to_the_change(void **state)
 		grow(&rng, roots[0], (int)(seed % 13));
 		grow(&rng, roots[1], (int)(seed % 17));
 
-		AUTO_JSON *causes = trees_match(roots, true);
+		AUTO_JSON *causes = trees_match(roots, true, NULL);
 
 		json_object_foreach(causes, name, cause)
 			sum += json_number_at(cause, "change");
@@ -93,7 +93,7 @@ static void a_rename_is_no_cause_and_hides_none(void **state)
 			renamed->name = "new_name";
 		}
 
-		AUTO_JSON *causes = trees_match(roots, true);
+		AUTO_JSON *causes = trees_match(roots, true, NULL);
 		const bool has_edit = edited->name && edited != renamed;
 
 		assert_int_equal(json_object_size(causes), has_edit);

@@ -39,7 +39,10 @@ void sort_by_size(json_t *list, const char *number, const char *text);
 
 /* The steps of causes_of_change(). */
 
-/* Gives the causes by name. With only_exact, any that varies between boots is left out. */
-json_t *trees_match(struct node *const roots[2], bool only_exact);
+/*
+ * Gives the causes by name. With only_exact, any that varies between boots is left out. row_events
+ * are those that have changed in the row as a whole.
+ */
+json_t *trees_match(struct node *const roots[2], bool only_exact, const json_t *row_events);
 /* Gives the cause its file and line, and the name of an inlined function if it lies in one. */
 void cause_locate(json_t *cause, const struct spots spots[2], bool alone);

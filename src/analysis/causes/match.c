@@ -29,6 +29,7 @@ struct parts {
 struct matching {
 	json_t *causes;
 	bool only_exact;
+	const json_t *row_events;
 };
 
 /* One function under one chain of callers, on both sides. */
@@ -199,11 +200,26 @@ static bool dissolve(struct pairing *pairing)
 	return any;
 }
 
+static bool is_exact(const struct pairing *pairing, size_t measure)
+{
+	const struct estimate before = pairing->booked[0].of[measure],
+			      after = pairing->booked[1].of[measure];
+
+	return before.low == before.high && after.low == after.high;
+}
+
+/*
+ * A function whose instructions vary takes its path by chance, as an allocator does. An event on
+ * that path can repeat by luck, and so counts only if the whole row has it.
+ */
 static double difference(const struct pairing *pairing, size_t measure)
 {
 	const struct estimate before = pairing->booked[0].of[measure],
 			      after = pairing->booked[1].of[measure];
-	const bool exact = before.low == before.high && after.low == after.high;
+	const bool is_in_row = measure < NR_COSTLY_EVENTS &&
+			       json_at(pairing->matching->row_events, count_events[measure].key);
+	const bool exact =
+		is_exact(pairing, measure) && (is_in_row || is_exact(pairing, MEASURE_OWN));
 
 	return counts_are_apart(before, after) && (exact || !pairing->matching->only_exact)
 		       ? after.value - before.value
@@ -364,9 +380,9 @@ static void match_relocated(struct matching *matching, struct node *const roots[
 	free(unmatched[1].at);
 }
 
-json_t *trees_match(struct node *const roots[2], bool only_exact)
+json_t *trees_match(struct node *const roots[2], bool only_exact, const json_t *row_events)
 {
-	struct matching matching = { json_object(), only_exact };
+	struct matching matching = { json_object(), only_exact, row_events };
 
 	for (size_t side = 0; side < 2; side++) {
 		unsigned int place = 0;

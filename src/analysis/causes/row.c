@@ -172,7 +172,7 @@ static void add_from_trees(json_t *causes, const struct change *change)
 	trees_of_change(change, &before, &after);
 
 	struct node *const roots[2] = { before, after };
-	AUTO_JSON *by_name = trees_match(roots, !count_total_is_settled(change));
+	AUTO_JSON *by_name = trees_match(roots, !count_total_is_settled(change), change->events);
 
 	json_object_foreach(by_name, name, found) {
 		AUTO_JSON *cause = finished(name, found);
