@@ -52,11 +52,14 @@ static void draw(struct chart *chart, const struct view *view)
 	chart_say(chart, CHART_SUBTITLE,
 		  "Kernel data whose cache line moves between two CPUs, although each task has "
 		  "objects of its own. Beside each is one of its rows.");
-	if (titles.count > MOST_DATA && !view->pick.top)
+
+	const size_t most = view->pick.top == TOP_ALL ? titles.count : MOST_DATA;
+
+	if (titles.count > most)
 		chart_say(chart, CHART_SUBTITLE, "These are %d of %zu; --top all draws the rest.",
 			  MOST_DATA, titles.count);
 	view_add_legend(view, chart);
-	for (size_t i = 0; i < titles.count && (i < MOST_DATA || view->pick.top); i++) {
+	for (size_t i = 0; i < titles.count && i < most; i++) {
 		rows_add(&rows, titles.at[i]);
 		for (size_t side = 0; side < view->sides->count; side++)
 			add_bar(&rows, json_object_get(json_array_get(maps, side), titles.at[i]),
