@@ -19,12 +19,13 @@ try() {
 
 cp -r "$SYSCOST_SOURCE/tests/toy" tree
 git init -q -b trunk tree
-printf '%s\n' .config bzImage vmlinux '*.o' >tree/.gitignore
+printf '%s\n' .config bzImage vmlinux modules.builtin '*.o' >tree/.gitignore
 cat >tree/build.sh <<-'END'
 	set -e
 	wc -l <init/main.c >>"$WORK/built"
 	cc -O2 -g -fno-pie -mcmodel=kernel -nostdlib -static -no-pie -o vmlinux init/*.c \
 		-Wl,--build-id,-e,start_kernel,-Ttext-segment=0xffffffff81000000
+	echo kernel/toy.ko >modules.builtin
 	cp "$KERNEL" bzImage
 END
 commit base

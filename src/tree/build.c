@@ -200,8 +200,9 @@ static int keep(const struct build *build, const char *kernel)
 		if (copy(build, from, to))
 			return BUILD_FAILED;
 	}
-	words_give(&others, in_objects(build, "vmlinux"));
-	words_give(&others, in_objects(build, ".config"));
+	for (const char *const *name = WORDS("vmlinux", ".config", "modules.builtin"); *name;
+	     name++)
+		words_give(&others, in_objects(build, *name));
 	words_add(&others, "%s", log);
 	for (size_t i = 0; i < others.count; i++)
 		if (!access(others.at[i], F_OK) && copy(build, others.at[i], draft))

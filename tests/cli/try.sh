@@ -36,6 +36,9 @@ refused 'has no commit that' try three..one
 [[ ! -e built ]] || fail "it built before it refused"
 
 builds '12 13'
+# With it, --host knows which drivers are built in.
+[[ $(cat cache/syscost/kernel-*/modules.builtin | xargs) == 'kernel/toy.ko kernel/toy.ko' ]] ||
+	fail "modules.builtin is not beside each image"
 builds '10' base..three
 builds '11' --each base..three
 git -C tree checkout -q -b fork one
