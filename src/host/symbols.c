@@ -3,13 +3,27 @@
 #include "host/landmarks.h"
 #include "util/words.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define LONGEST_FUNCTION 65536
 #define PAGE_MASK 4095
 
-void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, const char *name)
+/* clang puts a function's name and a dot before that of a static variable in it. */
+static size_t without_suffixes(const char *name, bool is_variable)
+{
+	const size_t length = 1 + strcspn(name + 1, ".");
+	const char *next = name + length + 1;
+
+	if (!is_variable || !name[length] || isdigit((unsigned char)*next) ||
+	    text_starts(next, "llvm."))
+		return length;
+	return length + 1 + strcspn(next, ".");
+}
+
+static void add(struct symbols *symbols, uint64_t address, uint64_t limit, const char *name,
+		bool is_variable)
 {
 	if (address < FIRST_KERNEL_ADDRESS || address > UINT64_MAX - LONGEST_FUNCTION)
 		return;
@@ -18,7 +32,7 @@ void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, cons
 	if (name && text_starts(name, ALIAS_PREFIX) && name[strlen(ALIAS_PREFIX)])
 		name += strlen(ALIAS_PREFIX);
 
-	char *folded = name ? xstrndup(name, 1 + strcspn(name + 1, ".")) : NULL;
+	char *folded = name ? xstrndup(name, without_suffixes(name, is_variable)) : NULL;
 
 	for (char *c = folded; c && *c; c++)
 		if (*c < '!' || *c > '~')
@@ -28,6 +42,18 @@ void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, cons
 		.to = limit - address < LONGEST_FUNCTION ? limit : address + LONGEST_FUNCTION,
 		.name = folded,
 	};
+}
+
+void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, const char *name)
+{
+	add(symbols, address, limit, name, false);
+}
+
+void symbols_add_variable(struct symbols *symbols, uint64_t address, uint64_t limit,
+			  const char *name)
+{
+	if (symbols->variables)
+		add(symbols->variables, address, limit, name, true);
 }
 
 /*
@@ -120,8 +146,8 @@ int symbols_parse(struct symbols *symbols, char *text, struct error *err)
 
 		hidden |= code && !address;
 		symbols_add(symbols, address, limit, code ? name : NULL);
-		if (symbols->variables && strchr("bBdD", *type))
-			symbols_add(symbols->variables, address, limit, name);
+		if (strchr("bBdD", *type))
+			symbols_add_variable(symbols, address, limit, name);
 	}
 	if (!symbols_finish(symbols, err))
 		return 0;

@@ -27,6 +27,8 @@ struct symbols {
 
 /* The symbol can reach no further than to the limit. NULL names where functions end. */
 void symbols_add(struct symbols *symbols, uint64_t address, uint64_t limit, const char *name);
+void symbols_add_variable(struct symbols *symbols, uint64_t address, uint64_t limit,
+			  const char *name);
 /* After the last: keeps one name for each address, and finds the ends. Fails if there is none. */
 int symbols_finish(struct symbols *symbols, struct error *err);
 /* Both of those, for lines of "ADDRESS TYPE NAME [MODULE]". It changes the text. */

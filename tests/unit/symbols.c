@@ -120,11 +120,33 @@ static void a_clock_cannot_see_behind_masked_interrupts(void **state)
 				  "\"[interrupts off, until do_syscall_64]\": 3}");
 }
 
+static void a_static_variable_keeps_its_name_under_either_compiler(void **state)
+{
+	static const char *const wanted[] = { "init_task", "calls", "vfs_stat.calls",
+					      "vfs_stat.lock", "table" };
+	char text[] = "ffffffff81000000 T start\n"
+		      "ffffffff81000100 D init_task\n"
+		      "ffffffff81000200 b calls.0\n"
+		      "ffffffff81000300 b vfs_stat.calls\n"
+		      "ffffffff81000400 d vfs_stat.lock.llvm.77\n"
+		      "ffffffff81000500 d table.llvm.1234\n";
+	struct symbols variables = { 0 }, symbols = { .variables = &variables };
+	struct error err;
+
+	(void)state;
+	assert_int_equal(symbols_parse(&symbols, text, &err), 0);
+	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
+		assert_string_equal(name_at(&variables, TEXT + 0x100 * (i + 1)), wanted[i]);
+	symbols_free(&symbols);
+	symbols_free(&variables);
+}
+
 UNIT("symbols")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_address_has_one_plain_name),
 		cmocka_unit_test(no_alias_hides_a_function_that_syscost_looks_for),
+		cmocka_unit_test(a_static_variable_keeps_its_name_under_either_compiler),
 		cmocka_unit_test(a_list_without_addresses_says_why),
 		cmocka_unit_test(a_clock_cannot_see_behind_masked_interrupts),
 	};

@@ -111,13 +111,11 @@ static void add_table(struct symbols *symbols, const char *bytes, size_t size, E
 		const bool is_data = !(home.sh_flags & SHF_EXECINSTR) ||
 				     ((home.sh_flags & SHF_WRITE) &&
 				      ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT);
-		struct symbols *list = !is_data			   ? symbols
-				       : home.sh_flags & SHF_ALLOC ? symbols->variables
-								   : NULL;
 
-		if (list && symbol.st_name && symbol.st_name < names.sh_size)
-			symbols_add(list, symbol.st_value, home.sh_addr + home.sh_size,
-				    bytes + names.sh_offset + symbol.st_name);
+		if ((home.sh_flags & SHF_ALLOC) && symbol.st_name && symbol.st_name < names.sh_size)
+			(is_data ? symbols_add_variable : symbols_add)(
+				symbols, symbol.st_value, home.sh_addr + home.sh_size,
+				bytes + names.sh_offset + symbol.st_name);
 	}
 }
 
