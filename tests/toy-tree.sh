@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# In place of guests.sh, for the tests of a git tree. Its build compiles a toy vmlinux, takes
+# In place of hosts.sh, for the tests of a git tree. Its build compiles a toy vmlinux, takes
 # $KERNEL for its image, and adds the lines of init/main.c to the file built.
-# shellcheck source=guests.sh
-. "$(dirname "${BASH_SOURCE[0]}")/guests.sh"
+# shellcheck source=hosts.sh
+. "$(dirname "${BASH_SOURCE[0]}")/hosts.sh"
 need git cc readelf addr2line mke2fs
 export XDG_CACHE_HOME=$WORK/cache WORK KERNEL
 export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_NAME=test GIT_{AUTHOR,COMMITTER}_EMAIL=test@example.org

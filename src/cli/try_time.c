@@ -5,12 +5,13 @@
 #include "side/guest/guest.h"
 
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 
 #define MOST_ROWS 6
 
-static const enum option_id of_time[] = { OPT_ACCEL,  OPT_PAIRS,  OPT_BUDGET,	 HOST_OPTIONS,
-					  OPT_REBOOT, OPT_INITRD, OPT_BOOT_WITH, OPT_BOOT_TIMEOUT };
+static const enum option_id of_time[] = { OPT_ACCEL, OPT_PAIRS, OPT_BUDGET, HOST_OPTIONS,
+					  REBOOT_OPTIONS };
 
 int try_check_time(const struct options *options, struct error *err)
 {
@@ -71,6 +72,14 @@ int try_time(struct measurement *counted, const struct options *given, const str
 			    SHAPES_OUTPUT | (option_given(given, OPT_HOST) ? FOR_GUEST : 0), images,
 			    labels, &rows);
 	default_to_cgroup(&options);
+
+	/* Otherwise they would be saved in the user's tree, and become part of the next patch. */
+	const char *image = images->at[images->count - 1];
+	AUTO_FREE char *boots = xasprintf("%.*sboots/", (int)(basename(image) - image), image);
+
+	if (option_given(given, OPT_HOST))
+		*PUSH(options.given, options.nr_given) =
+			(struct given_option){ OPT_OUTPUT, .text = boots };
 	if (sides_from_options(&measurement.plan, &options, true, &err) ||
 	    measurement_prepare(&measurement, &options, NULL, &err))
 		return exit_with(EXIT_USAGE, &err);

@@ -61,3 +61,18 @@ fits out
 grep -Eq '^syscall/getpid +\+[0-9.]+% +\+?0\.0% .* same$' out || fail "the work is not beside the time"
 has out 'These times are emulated'
 holds timed.json '[.timed.comparisons[] | [.name, .samples]] == [["syscall/getpid", 8]]'
+
+# On another machine it can go on after an interruption, and leaves nothing in the tree.
+use_mock_machine
+there=(env -C tree syscost try --build "$BUILD" --image bzImage --time "${HOST[@]}" --reboot --settle 0 --pairs 8
+	-o ../timed.json)
+git -C tree status --short --ignored >before
+"${there[@]}" -- syscall/getpid &>log &
+eventually grep -q 'boot 2 of 16' log
+kill $!
+wait $! || true
+expect 0 "${there[@]}" --resume -- syscall/getpid
+lacks err 'boot 1 of 16'
+holds timed.json '[.timed.comparisons[] | [.name, .samples]] == [["syscall/getpid", 8]]'
+git -C tree status --short --ignored | diff before - || fail "the tree has changed"
+left_as_found
