@@ -200,14 +200,6 @@ static bool dissolve(struct pairing *pairing)
 	return any;
 }
 
-static bool is_exact(const struct pairing *pairing, size_t measure)
-{
-	const struct estimate before = pairing->booked[0].of[measure],
-			      after = pairing->booked[1].of[measure];
-
-	return before.low == before.high && after.low == after.high;
-}
-
 /*
  * A function whose instructions vary takes its path by chance, as an allocator does. An event on
  * that path can repeat by luck, and so counts only if the whole row has it.
@@ -218,8 +210,9 @@ static double difference(const struct pairing *pairing, size_t measure)
 			      after = pairing->booked[1].of[measure];
 	const bool is_in_row = measure < NR_COSTLY_EVENTS &&
 			       json_at(pairing->matching->row_events, count_events[measure].key);
-	const bool exact =
-		is_exact(pairing, measure) && (is_in_row || is_exact(pairing, MEASURE_OWN));
+	const bool exact = counts_are_exact(before, after) &&
+			   (is_in_row || counts_are_exact(pairing->booked[0].of[MEASURE_OWN],
+							  pairing->booked[1].of[MEASURE_OWN]));
 
 	return counts_are_apart(before, after) && (exact || !pairing->matching->only_exact)
 		       ? after.value - before.value

@@ -22,6 +22,11 @@ size_t boots_needed(size_t nr_rows)
 	return boots;
 }
 
+bool counts_are_exact(struct estimate before, struct estimate after)
+{
+	return before.low == before.high && after.low == after.high;
+}
+
 /* A few boots do not show the whole of a range, so the gap has to be wider than either. */
 bool counts_are_apart(struct estimate before, struct estimate after)
 {
@@ -127,9 +132,8 @@ static bool repeats_across_patch(const struct change *change, json_t *functions)
 	const struct estimate before = count_total(change->baseline->count),
 			      after = count_total(change->row->count);
 
-	return side_patch(change->comparison, change->side) && before.low == before.high &&
-	       after.low == after.high && !json_object_size(functions) &&
-	       !change_meets_patch(change);
+	return side_patch(change->comparison, change->side) && counts_are_exact(before, after) &&
+	       !json_object_size(functions) && !change_meets_patch(change);
 }
 
 static void judge(struct change *change, const struct comparison *comparison)

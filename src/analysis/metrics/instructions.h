@@ -9,6 +9,7 @@ size_t boots_needed(size_t nr_rows);
 /* Says so, of a difference that has too few. */
 void want_samples(struct change *change, size_t needed);
 
+bool counts_are_exact(struct estimate before, struct estimate after);
 bool counts_are_apart(struct estimate before, struct estimate after);
 bool is_same_build(const json_t *host, const json_t *other);
 bool uses_its_thunks(const json_t *host);

@@ -39,8 +39,7 @@ static struct line line_for(const struct drawing *drawing, const struct node *co
 {
 	const struct estimate none = { 0 }, before = both[0] ? node_inclusive(both[0]) : none;
 	const struct estimate after = both[1] ? node_inclusive(both[1]) : none;
-	const bool exact =
-		drawing->compares && before.low == before.high && after.low == after.high;
+	const bool exact = drawing->compares && counts_are_exact(before, after);
 	const double change = exact || (drawing->compares && counts_are_apart(before, after))
 				      ? after.value - before.value
 				      : NAN;
