@@ -68,8 +68,7 @@ static void take_over(struct measurement *measurement, const json_t *state, bool
 
 	AUTO_FREE char *output = measurement->output;
 
-	measurement->output = xasprintf("%.*s%s", (int)(basename(output) - output), output,
-					basename(json_text_at(state, "result")));
+	measurement->output = path_beside(output, basename(json_text_at(state, "result")));
 }
 
 int open_journal(struct journal *journal, struct measurement *measurement,
@@ -77,9 +76,7 @@ int open_journal(struct journal *journal, struct measurement *measurement,
 {
 	const char *output = measurement->output;
 	const bool in_directory = is_directory(hosts_output(options));
-	AUTO_FREE char *prefix = in_directory
-					 ? xstrndup(output, (size_t)(basename(output) - output))
-					 : xasprintf("%s.", output);
+	AUTO_FREE char *prefix = in_directory ? path_beside(output, "") : xasprintf("%s.", output);
 	AUTO_WORDS earlier = { 0 };
 	int ret;
 

@@ -3,9 +3,9 @@
 #include "cli/cli.h"
 #include "report/export/export.h"
 #include "side/guest/guest.h"
+#include "util/file.h"
 
 #include <math.h>
-#include <string.h>
 #include <strings.h>
 
 #define MOST_ROWS 6
@@ -74,8 +74,7 @@ int try_time(struct measurement *counted, const struct options *given, const str
 	default_to_cgroup(&options);
 
 	/* Otherwise they would be saved in the user's tree, and become part of the next patch. */
-	const char *image = images->at[images->count - 1];
-	AUTO_FREE char *boots = xasprintf("%.*sboots/", (int)(basename(image) - image), image);
+	AUTO_FREE char *boots = path_beside(images->at[images->count - 1], "boots/");
 
 	if (option_given(given, OPT_HOST))
 		*PUSH(options.given, options.nr_given) =

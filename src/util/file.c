@@ -192,6 +192,11 @@ int replace_file(const char *path, const void *data, size_t length, struct error
 	return outcome(ret, path, err);
 }
 
+char *path_beside(const char *path, const char *name)
+{
+	return xasprintf("%.*s%s", (int)(basename(path) - path), path, name);
+}
+
 bool is_directory(const char *path)
 {
 	struct stat st;

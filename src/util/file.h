@@ -30,6 +30,8 @@ int check_writable(const char *path, struct error *err);
 /* Readers see the old contents or the new, never a part. Devices and pipes are written to. */
 int replace_file(const char *path, const void *data, size_t length, struct error *err);
 
+/* A new string: the name in the directory that holds the path. "" gives that, with its slash. */
+char *path_beside(const char *path, const char *name);
 bool is_directory(const char *path);
 /* Visits a directory after its contents. Follows no link and stays on one file system. */
 void walk_tree(const char *path, void (*visit)(const char *path));

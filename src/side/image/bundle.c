@@ -78,8 +78,7 @@ static int add_libraries(struct bundle *bundle, const char *loader, const char *
 		if (text_starts(basename(paths.at[i]), "libc.so"))
 			libc = paths.at[i];
 	for (size_t i = 0; !ret && i < paths.count; i++) {
-		AUTO_FREE char *to = xasprintf("%.*s%s", (int)(basename(libc) - libc), libc,
-					       basename(paths.at[i]));
+		AUTO_FREE char *to = path_beside(libc, basename(paths.at[i]));
 
 		ret = carry_library(bundle, paths.at[i], to, err);
 	}
@@ -117,7 +116,7 @@ int bundle_of_syscost(struct bundle *bundle, const char *other, struct error *er
 	if (!own)
 		return error_set(err, "cannot find the syscost program itself");
 
-	AUTO_FREE char *beside = xasprintf("%.*ssyscost-static", (int)(basename(own) - own), own);
+	AUTO_FREE char *beside = path_beside(own, "syscost-static");
 	const bool take_beside =
 		!program_is_static(own) && program_is_static(beside) && is_of_this_build(beside);
 

@@ -21,7 +21,7 @@
 /* What lies there is executed, so nobody else may be able to write there. */
 static bool is_usable(const char *path)
 {
-	AUTO_FREE char *parent = xstrndup(path, (size_t)(basename(path) - path));
+	AUTO_FREE char *parent = path_beside(path, "");
 	struct statvfs system;
 	struct stat st;
 

@@ -160,7 +160,7 @@ char *journal_boot_path(const struct journal *journal, size_t side, const char *
 
 int journal_save_boot(const char *path, const char *text, struct error *err)
 {
-	AUTO_FREE char *parent = xstrndup(path, (size_t)(basename(path) - path));
+	AUTO_FREE char *parent = path_beside(path, "");
 
 	/* If this fails, writing the file says why. */
 	mkdir(parent, 0777);
