@@ -14,8 +14,11 @@ pasted() {
 }
 
 long="env LONG='--- $(printf '%s' {a..z}{0..3}) # it'\\''s \$(touch ran) é'"
-expect 0 syscost ab --quick --pairs 6 --wrap env --wrap "$long" --label '# old' --label '--- new' --dir "$WORK" \
-	--threshold 90 --fail-on slower --sort --top 1 --only core --format commit -o ab.json syscall/getpid
+status=0
+syscost ab --quick --pairs 6 --wrap env --wrap "$long" --label '# old' --label '--- new' --dir "$WORK" --threshold 90 \
+	--fail-on slower --sort --top 1 --only core --format commit -o ab.json syscall/getpid >out 2>err || status=$?
+# On a busy machine the row gets no verdict, and then the gate fails.
+holds ab.json "$status"' == if .comparisons[0].verdict | IN("same", "faster") then 0 else 1 end'
 is_safe
 has out '(--- new against # old)'
 has out 'Differs: --wrap: env -> env LONG='
