@@ -43,6 +43,10 @@ if have gnuplot; then
 	expect 0 syscost plot new.json
 	has out 'Shared cache lines'
 	has out 'a_lock'
+	has out 'written by get'
+	expect 0 syscost plot new.json --top 1
+	has out 'a_lock'
+	lacks out 'written by get'
 	expect 0 syscost plot base.json new.json
 	has out 'new: a_lock'
 fi
