@@ -63,6 +63,11 @@ foreach(script ${scripts})
   else()
     set_tests_properties(cli/${name} PROPERTIES LABELS cli)
   endif()
+  # These do something in the plain build that they cannot in the sanitized one.
+  file(STRINGS ${script} signs REGEX "sanitized|syscost-static|bench-audit|--bench")
+  if(signs)
+    set_property(TEST cli/${name} APPEND PROPERTY LABELS plain)
+  endif()
 endforeach()
 # These load the machine on purpose, or assert on real times, so no two run at once.
 foreach(name ab budget contention copies getpids metrics profile remote run scale threads)

@@ -44,6 +44,15 @@ use_real_qemu() {
 	[[ -f $KERNEL ]] || skip "scripts/test-kernel has not fetched Linux ${1:-at its newest}"
 }
 
+# For tests with many boots. These two each save a fifth of one.
+export BRIEF='init_on_alloc=0 initcall_blacklist=tracer_init_tracefs,trace_eval_init,load_system_certificate_list'
+
+use_unpacked_kernel() {
+	use_real_qemu
+	KERNEL=${KERNEL%/*}/unpacked
+	[[ -f $KERNEL ]] || skip "scripts/test-kernel has not unpacked the newest Linux"
+}
+
 # In place of the one that is installed.
 use_newest_qemu() {
 	local directory=$SYSCOST_SOURCE/.cache/qemu-newest/path

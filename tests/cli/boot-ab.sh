@@ -2,10 +2,10 @@
 # A real kernel under QEMU's emulation, with KPTI off and on.
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
-use_real_qemu
+use_unpacked_kernel
 
-expect 0 syscost ab --accel tcg --vcpus 1 --quick --kernel "$KERNEL" --append pti=off \
-	--append pti=on syscall/getpid control/integer -o ab.json
+expect 0 syscost ab --accel tcg --vcpus 1 --quick --kernel "$KERNEL" --append "$BRIEF pti=off" \
+	--append "$BRIEF pti=on" syscall/getpid control/integer -o ab.json
 fits out
 has out "emulated"
 lacks err "pinned"

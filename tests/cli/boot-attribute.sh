@@ -1,13 +1,11 @@
 # shellcheck shell=bash
 # attribute on a real kernel. Some mitigations are off from the start, to save their boots.
-# The others are a quarter shorter without ACPI, tracing and certificates.
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
-use_real_qemu
-brief='acpi=off init_on_alloc=0 initcall_blacklist=tracer_init_tracefs,trace_eval_init,load_system_certificate_list'
+use_unpacked_kernel
 
 expect 0 syscost attribute --accel tcg --vcpus 1 --quick --kernel "$KERNEL" syscall/getpid \
-	--append "$brief nospectre_v1 spectre_v2=off indirect_target_selection=off" -o costs.json
+	--append "$BRIEF acpi=off nospectre_v1 spectre_v2=off indirect_target_selection=off" -o costs.json
 fits out
 has out "the largest cost is KPTI"
 holds costs.json '[.attribution.switches[].mitigation] | contains(["KPTI", "MDS"])'

@@ -6,7 +6,7 @@
 use_real_qemu 6.1
 
 export SYSCOST=$SYSCOST_BUILD/syscost KERNEL
-commit_arguments before=pti=off culprit=pti=on
+commit_arguments before="$BRIEF pti=off" culprit="$BRIEF pti=on"
 
 # shellcheck disable=SC2016 # for the build's shell
 expect 0 env -C tree "$SYSCOST_SOURCE/scripts/bisect" before culprit --count --build 'cp "$KERNEL" bzImage' \

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016 # the variables in filters are jq's
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
-use_real_qemu
+use_unpacked_kernel
 use_newest_qemu
 need cc objcopy
 export XDG_CACHE_HOME=$WORK/cache
@@ -11,7 +11,7 @@ export XDG_CACHE_HOME=$WORK/cache
 # These go through the mappings of their process, the disks, or two objects of one slab.
 sensitive=(syscall/{brk,mmap,mlock,sysinfo,sched_setaffinity})
 
-expect 1 syscost count --kernel "$KERNEL" --append pti=off --append pti=on --fail-on more -o kpti.json \
+expect 1 syscost count --kernel "$KERNEL" --append "$BRIEF pti=off" --append "$BRIEF pti=on" --fail-on more -o kpti.json \
 	syscall/getpid pipe/throughput control/integer syscall/socket process/fork \
 	"${sensitive[@]}"
 fits out
@@ -54,7 +54,7 @@ fi
 
 # A count does not depend on the rows beside it, of which one here uses files.
 syscost starter >mine.c
-expect 0 syscost count --kernel "$KERNEL" --append pti=off --quick --bench mine.c --command true \
+expect 0 syscost count --kernel "$KERNEL" --append "$BRIEF pti=off" --quick --bench mine.c --command true \
 	--bench "$SYSCOST_SOURCE/tests/data/own/faulting.c" -o own.json "${sensitive[@]}" example will-it-scale \
 	sched/pingpong-cross
 holds own.json "$of"'.results | of("example/record-lock").count.functions.fcntl_setlk > 0
@@ -68,12 +68,12 @@ holds plain.json "$of"'all(.results | of("syscall/brk", "syscall/mlock").count; 
 	and (.results | of("syscall/getpid").count.program == null)'
 
 # In a cgroup a file is charged for, and alike however many rows have had theirs before.
-expect 0 syscost count --kernel "$KERNEL" --append pti=off --with cgroup --quick --format json syscall/open{,at,at2}
+expect 0 syscost count --kernel "$KERNEL" --append "$BRIEF pti=off" --with cgroup --quick --format json syscall/open{,at,at2}
 holds out '[.results[].count.functions | with_entries(select(.key | test("obj_stock|memcg_slab")))]
 	| length == 3 and (unique | length == 1 and .[0] != {})'
 
 # A second method: under -icount a nanosecond is an instruction, those of the loop included.
 # Interrupts add to some batches, and QEMU may stop the clock of a guest that halts.
 expect 0 syscost run --accel tcg --vcpus 1 --rounds 1 --quick --kernel "$KERNEL" --qemu-args '-icount shift=3' \
-	--append 'pti=off tsc_early_khz=1000000 idle=poll' --format json syscall/getpid
+	--append "$BRIEF pti=off tsc_early_khz=1000000 idle=poll" --format json syscall/getpid
 holds kpti.json "$of$(jq '.results[0].rounds[0] | (.elapsed_ns | min) / .ops[0] / 8' out)"' - count(0; "syscall/getpid").instructions | . > 0 and . < 12'

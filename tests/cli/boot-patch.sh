@@ -20,8 +20,9 @@ build() {
 
 build old ''
 build new -DPATCHED
-expect 1 syscost count --kernel "$KERNEL" --modules old/meter.ko --modules new/meter.ko --label old --label new \
-	--bench "$SYSCOST_SOURCE/tests/module/reader.c" meter syscall/getpid --copies 2 --fail-on more -o patch.json
+expect 1 syscost count --kernel "$KERNEL" --append "$BRIEF" --modules old/meter.ko --modules new/meter.ko \
+	--label old --label new --bench "$SYSCOST_SOURCE/tests/module/reader.c" meter syscall/getpid --copies 2 \
+	--fail-on more -o patch.json
 has out '1 more, 0 fewer, 1 same, 0 inconclusive (new against old)'
 has out 'meter_account: +3, +1 locked'
 has out '--modules old/meter.ko --modules new/meter.ko'

@@ -3,13 +3,13 @@
 # shellcheck disable=SC2016 # the variables in filters are jq's
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
-use_real_qemu
+use_unpacked_kernel
 use_newest_qemu
 need cc objcopy
 export XDG_CACHE_HOME=$WORK/cache
 
 refused 'a count takes --copies 1 or 2' syscost count --kernel "$KERNEL" --copies 4
-expect 0 syscost count --kernel "$KERNEL" --append mitigations=off --quick --copies 2 --threads 2 -o shared.json \
+expect 0 syscost count --kernel "$KERNEL" --append "$BRIEF mitigations=off" --quick --copies 2 --threads 2 -o shared.json \
 	--bench "$SYSCOST_SOURCE/tests/data/own/faulting.c" syscall/getpid scale/{dup,pipe-private,pipe-shared,mprotect} \
 	syscall/socket will-it-scale
 fits out

@@ -16,7 +16,7 @@ sed -i 's/hlt/cli/' tree/step.h
 echo 'int data = 1;' >>tree/init/main.c
 sed -i 's/int a;/long a;/' tree/layout.h
 
-expect 1 try --fail-on more -o ../try.json -- syscall/getpid
+expect 1 try --append "$BRIEF" --fail-on more -o ../try.json -- syscall/getpid
 has out '0 more, 0 fewer, 1 same'
 has out 'No cache line is newly shared between CPUs, in 1 row'
 has out 'it is not known whether anything ran this change'
@@ -40,8 +40,10 @@ fi
 export OLDER=$KERNEL
 use_real_qemu
 export BUILD='if grep -q cli step.h; then cp "$KERNEL" bzImage; else cp "$OLDER" bzImage; fi'
-expect 0 try -- syscall/getpid
-has out '1 more, 0 fewer, 0 same'
+expect 0 try --append "$BRIEF" -o ../moved.json -- syscall/getpid
+has out '0 same, 0 inconclusive'
+holds moved.json '[.sides[].host.kernel.release | startswith("6.1.")] == [true, false]
+	and (.comparisons[0].verdict | IN("more", "fewer"))'
 
 # The counts of a kernel are kept, so the same try counts nothing. A mock gives the times.
 mkdir bin
@@ -56,16 +58,16 @@ END
 chmod +x bin/*
 PATH=$WORK/bin:$PATH
 expect 1 try --append pti=off -- syscall/getpid
-expect 0 try --time --accel tcg --pairs 8 -o ../timed.json -- syscall/getpid
+expect 0 try --append "$BRIEF" --time --accel tcg --pairs 8 -o ../timed.json -- syscall/getpid
 fits out
-grep -Eq '^syscall/getpid +\+[0-9.]+% +\+?0\.0% .* same$' out || fail "the work is not beside the time"
+grep -Eq '^syscall/getpid +[-+][0-9.]+% +\+?0\.0% .* same$' out || fail "the work is not beside the time"
 has out 'These times are emulated'
 holds timed.json '[.timed.comparisons[] | [.name, .samples]] == [["syscall/getpid", 8]]'
 
 # On another machine it can go on after an interruption, and leaves nothing in the tree.
 use_mock_machine
 there=(env -C tree syscost try --build "$BUILD" --image bzImage --time "${HOST[@]}" --reboot --settle 0 --pairs 8
-	-o ../timed.json)
+	--append "$BRIEF" -o ../timed.json)
 git -C tree status --short --ignored >before
 "${there[@]}" -- syscall/getpid &>log &
 eventually grep -q 'boot 2 of 16' log

@@ -2,7 +2,7 @@
 # A kernel whose count would be wrong is refused.
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
-use_real_qemu
+use_unpacked_kernel
 
 # uncountable MESSAGE OPTION...
 uncountable() {
