@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(syscost VERSION 0.2.0 LANGUAGES C DESCRIPTION "What each Linux system call costs")
+project(syscost VERSION 0.3.0 LANGUAGES C DESCRIPTION "What each Linux system call costs")
 
 option(SYSCOST_TESTS "Build the tests (needs cmocka)" OFF)
 option(SYSCOST_WERROR "Treat warnings as errors" OFF)
