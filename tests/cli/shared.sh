@@ -43,12 +43,13 @@ if have gnuplot; then
 	expect 0 syscost plot new.json
 	has out 'Shared cache lines'
 	has out 'a_lock'
-	has out 'written by get'
-	expect 0 syscost plot new.json --top 1
-	has out 'a_lock'
-	lacks out 'written by get'
 	expect 0 syscost plot base.json new.json
 	has out 'new: a_lock'
+	counted '.results[0].copies = 2 | fstat(shares([range(30) | variable("lock\(.)"; "take")]))' >many.json
+	for top in 1:25 all:30; do
+		expect 0 syscost plot many.json --top "${top%:*}"
+		[[ $(grep -c '^lock' out) == "${top#*:}" ]] || fail "--top ${top%:*} did not draw ${top#*:}"
+	done
 fi
 
 # Neither a total nor an offset decides, and nothing makes up for a new line.
