@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "host/host.h"
 #include "side/guest/guest.h"
 #include "tree/tree.h"
 #include "util/spawn.h"
@@ -247,6 +248,7 @@ static int try_patch(const struct options *options)
 	    recipe_complete(&recipe, trial.revisions.top, option_text(options, OPT_CONFIG), &err))
 		return exit_with(EXIT_USAGE, &err);
 	interrupt_catch();
+	host_keep_load();
 	return build(&trial, &recipe, &err) ? exit_with(EXIT_FAILED, &err)
 					    : count_and_time(&trial, options);
 }

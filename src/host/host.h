@@ -13,6 +13,8 @@
 json_t *host_describe(const char *sysroot);
 /* The same from pasted output of lscpu or of the vulnerability files; NULL on failure. */
 json_t *host_describe_paste(const char *text, struct error *err);
+/* Later descriptions go by the load average as it is now, before our own work adds to it. */
+void host_keep_load(void);
 
 /*
  * The file system that holds dir: "type", "options" (one string), "rotational" (a boolean),

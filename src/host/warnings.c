@@ -54,10 +54,17 @@ static void check_cpu_speed(const char *root, struct notices *notices)
 			    "this CPU has fast and slow cores; choose one kind with --cpu");
 }
 
+static double kept_load = NAN;
+
+void host_keep_load(void)
+{
+	kept_load = sysroot_number(NULL, "/proc/loadavg");
+}
+
 static void check_competition(const struct probe *probe, const struct mounts *mounts,
 			      struct notices *notices)
 {
-	const double load = sysroot_number(probe->root, "/proc/loadavg");
+	const double load = isnan(kept_load) ? sysroot_number(probe->root, "/proc/loadavg") : kept_load;
 	const double online = json_number_at(probe->host, "cpu.online");
 	const double quota = quota_cpus(probe->root, mounts);
 	struct host_ticks ticks;

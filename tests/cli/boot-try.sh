@@ -49,6 +49,7 @@ holds moved.json '[.sides[].host.kernel.release | startswith("6.1.")] == [true, 
 mkdir bin
 cat >bin/qemu-system-x86_64 <<-END
 	#!/bin/sh
+	echo 99 >"$WORK/load"
 	case "\$*" in
 	*-plugin*-kernel* | *-kernel*-plugin*) exit 1 ;;
 	*-kernel*) exec "$SYSCOST_SOURCE/tests/mock-qemu" "\$@" ;;
@@ -58,14 +59,19 @@ END
 chmod +x bin/*
 PATH=$WORK/bin:$PATH
 expect 1 try --append pti=off -- syscall/getpid
-expect 0 try --append "$BRIEF" --time --accel tcg --pairs 8 -o ../timed.json -- syscall/getpid
+use_mock_machine
+expect 0 unshare -rm sh -c 'echo 0 >load && mount --bind load /proc/loadavg && cd tree && exec "$@"' sh \
+	syscost try --build "$BUILD" --image bzImage --append "$BRIEF" --time --accel tcg --pairs 8 -o ../timed.json \
+	-- syscall/getpid
+# The load that it made itself is no competition.
+has load 99
+lacks err 'load average'
 fits out
 grep -Eq '^syscall/getpid +[-+][0-9.]+% +\+?0\.0% .* same$' out || fail "the work is not beside the time"
 has out 'These times are emulated'
 holds timed.json '[.timed.comparisons[] | [.name, .samples]] == [["syscall/getpid", 8]]'
 
 # On another machine it can go on after an interruption, and leaves nothing in the tree.
-use_mock_machine
 there=(env -C tree syscost try --build "$BUILD" --image bzImage --time "${HOST[@]}" --reboot --settle 0 --pairs 8
 	--append "$BRIEF" -o ../timed.json)
 git -C tree status --short --ignored >before
