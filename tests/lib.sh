@@ -112,6 +112,13 @@ strict_schema() {
 		then .additionalProperties = false else . end)' "$SYSCOST_SOURCE/docs/result.schema.json"
 }
 
+# described FILE DEFINITION: the JSON is what that part of the schema says.
+described() {
+	have jsonschema || return 0
+	strict_schema | jq "{definitions, \"\$ref\": \"#/definitions/$2\"}" >part.json
+	jsonschema -i "$1" part.json || fail "$1 is no $2 of the schema"
+}
+
 # Tables must paste into a commit message.
 fits() {
 	[[ -s $1 ]] || fail "$1 is empty"

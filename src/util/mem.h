@@ -11,7 +11,7 @@
 #define VPRINTF(at) __attribute__((format(printf, at, 0)))
 #define NONNULL __attribute__((returns_nonnull))
 
-/* Before a declaration: its variables are released as their block ends. */
+/* Before a declaration: its variables are released as their block ends, whoever else holds them. */
 #define AUTO(release) __attribute__((cleanup(release)))
 #define AUTO_FREE AUTO(free_at)
 

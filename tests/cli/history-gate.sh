@@ -58,6 +58,7 @@ failing() {
 fails='.results[0] |= {name, copies, status: "failed", reason: "it crashed"}'
 nights d 20 "if \$i >= 10 and \$i % 2 == 0 then $fails else . end"
 failing '10 intermittent open'
+described out history
 failing '' --accept cn18.json
 nights d 20 "if \$i >= 12 and \$i < 17 then $fails else . end"
 failing ''

@@ -34,6 +34,7 @@ expect 0 syscost predict a.json b.json "${saved[@]}" --format json
 holds out '.baseline_s == 2 and (.extra_s - 0.11 | fabs) < 1e-9 and .entry_share == 0.2'
 holds out '.extra_low_s < .extra_s and .extra_s < .extra_high_s and .paired == false'
 holds out '[.terms[].name] == ["read", "openat+close", "ioctl"]'
+described out prediction
 expect 0 syscost predict ab.json "${saved[@]}" --format json
 holds out '(.extra_s - 0.11 | fabs) < 1e-9 and .paired'
 expect 0 syscost predict abc.json --side 3 "${saved[@]}" --busy-cpus 2 --format json

@@ -100,6 +100,7 @@ done
 nights d 9 "$SHARES counted(shares([$count, ($lock | select(\$i == 1 or \$i >= 6))]) | .shared.boots = 2)"
 steps '6 more open'
 holds out '.steps[0] | .event == "shared_lines" and .shared == "new: a_lock"'
+described out history
 expect 1 syscost history d --fail-on more
 fits out
 has out 'Shared lines of syscall/a: new: a_lock'

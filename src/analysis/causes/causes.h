@@ -25,8 +25,8 @@ json_t *causes_of_change(const struct change *change);
 void trees_of_change(const struct change *change, struct node **before, struct node **after);
 
 /*
- * Those of all rows of a side, as docs/result-format.md has them: the largest first, each followed
- * by those that follow from it. With moved, it gives those that are none.
+ * Those of all rows of a side, as docs/result.schema.json has them: the largest first, each
+ * followed by those that follow from it. With moved, it gives those that are none.
  */
 json_t *causes_of_side(const struct change *const *changes, size_t count, size_t side, bool moved);
 /* Their sums: [{"side", "directory", "causes", "percent"}], the largest first. */
