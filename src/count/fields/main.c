@@ -222,7 +222,7 @@ static struct field field_in(Dwarf_Die *scopes, int count, uint64_t address, con
 {
 	const bool calls = *code == CALL;
 	struct field field = { 0 };
-	struct pointer used;
+	struct pointer used = { 0 };
 	bool known = !calls && decode(code, &used);
 	Dwarf_Die child;
 
