@@ -34,7 +34,7 @@ if(SYSCOST_SANITIZE)
     # As shared libraries they make every start a quarter longer.
     list(APPEND sanitizers -static-libasan -static-libubsan)
   endif()
-  target_compile_options(options INTERFACE ${sanitizers} -O1 -fno-omit-frame-pointer)
+  target_compile_options(options INTERFACE ${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
   target_link_options(options INTERFACE ${sanitizers})
 endif()
 
