@@ -14,7 +14,9 @@ void help_print_overview(FILE *out)
 	for (const struct command *const *at = commands_all(); *at; at++)
 		if ((*at)->summary)
 			fprintf(out, "  %-11s%s\n", (*at)->name, (*at)->summary);
-	fputs("\nStart with 'syscost run'. 'syscost COMMAND --help' gives the options.\n", out);
+	fputs("\nStart with 'syscost try' in a kernel's tree, or 'syscost run' anywhere.\n"
+	      "'syscost COMMAND --help' gives the options.\n",
+	      out);
 }
 
 static void print_option(FILE *out, const struct option_entry *option)

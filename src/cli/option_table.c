@@ -41,7 +41,7 @@ const struct option_entry option_table[NR_OPTIONS] = {
 			 "boot with this (default: the machine's own; '' for none)",
 			 .traits = NAMES_FILES | PER_SIDE | FOR_REBOOT, .secret = SECRET_FILE,
 			 .naming = BY_PATH },
-	[OPT_APPEND] = { "append", "ARGS", "its boot arguments, such as pti=off",
+	[OPT_APPEND] = { "append", "ARGS", "the kernel's boot arguments, such as pti=off",
 			 .traits = PER_SIDE | FOR_BOOT, .usual = "", .secret = SECRET_ARGUMENTS },
 	[OPT_ACCEL] = { "accel", "kvm|tcg",
 			"kvm is the default; tcg emulates, and shows direction only",
@@ -174,7 +174,8 @@ const struct option_entry option_table[NR_OPTIONS] = {
 			"build by this shell command, in a copy of the tree that has --config or "
 			"else your .config",
 			.traits = NAMES_FILES, .secret = SECRET_COMMAND },
-	[OPT_IMAGE] = { "image", "PATH", .help = "what that leaves (default " DEFAULT_IMAGE ")",
+	[OPT_IMAGE] = { "image", "PATH",
+			.help = "the image that --build makes (default " DEFAULT_IMAGE ")",
 			.usual = DEFAULT_IMAGE },
 	[OPT_TIME] = { "time", NULL,
 		       .help = "then time the rows that moved or run the change, in guests or on "

@@ -1,6 +1,8 @@
 #include "plot/plot.h"
 #include "cli/cli.h"
 
+#include <string.h>
+
 /* kind is NULL to choose one. */
 static int chart_sides(struct chart *chart, const struct plot_kind *kind,
 		       const struct options *options, struct error *err)
@@ -26,6 +28,18 @@ static int chart_history(struct chart *chart, const struct options *options, str
 	       history_open(&history, &view, options, err) || history_chart(chart, &view, err);
 }
 
+static int refuse_pictures(const struct words *operands, struct error *err)
+{
+	for (size_t i = 0; i < operands->count; i++) {
+		const char *ending = strrchr(operands->at[i], '.');
+
+		if (text_is(ending, ".svg") || text_is(ending, ".png") || text_is(ending, ".pdf"))
+			return error_set(err, "'%s' is no result; the picture's name goes after -o",
+					 operands->at[i]);
+	}
+	return 0;
+}
+
 static int run(const struct options *options)
 {
 	const char *kind_name = option_text(options, OPT_KIND);
@@ -33,7 +47,8 @@ static int run(const struct options *options)
 	const struct plot_kind *kind = kind_name ? plot_kind_named(kind_name, &err) : NULL;
 	AUTO_CHART chart = { 0 };
 
-	if ((kind_name && !kind) || chart_check_path(option_text(options, OPT_OUTPUT), &err))
+	if ((kind_name && !kind) || refuse_pictures(&options->operands, &err) ||
+	    chart_check_path(option_text(options, OPT_OUTPUT), &err))
 		return exit_with(EXIT_USAGE, &err);
 
 	/* Unless a trend is asked for, a directory is drawn merged. */

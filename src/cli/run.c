@@ -24,7 +24,7 @@ static int run(const struct options *options)
 
 COMMAND(run, .name = "run", .operands = "[PATTERN...]", .summary = "Measure what operations cost",
 	.details = "Measures benchmarks. A PATTERN is a name, a group, a glob or a suite:\n"
-		   "core (the default), syscalls, extras, sweeps, scale, unixbench,\n"
+		   "core (the default), syscalls, extras, paths, sweeps, scale, unixbench,\n"
 		   "workloads or all. With --bench or --command, those rows are the default.",
 	.order = 10,
 	.options = { RESULT_OPTIONS, OPT_FORMAT, ROW_OPTIONS, OPT_ROUNDS, METRIC_OPTIONS,

@@ -110,6 +110,9 @@ int fields_find(struct places *fields, const struct counted_kernel *kernel, stru
 	AUTO_FREE char *output = ask(&argv, program, NULL, fields, kernel, side, err);
 	char *text = output;
 
+	if (!output && strstr(err->text, "libdw.so"))
+		return error_set(err,
+				 "libdw is missing; install libdw1t64, libdw1 or elfutils-libs");
 	if (!output)
 		return -1;
 	places_start(fields, NULL);

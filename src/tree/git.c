@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define MOST_OUTPUT ((size_t)1 << 30)
 #define MOST_COMMITS 31
@@ -168,12 +169,30 @@ int revisions_start(struct revisions *revisions, struct error *err)
 	return revisions->top ? 0 : error_set(err, "run it in a kernel's git tree: %s", err->text);
 }
 
+static bool is_only_a_file(const char *top, const char *name)
+{
+	struct error ignored;
+	struct stat file;
+
+	if (stat(name, &file) || !S_ISREG(file.st_mode))
+		return false;
+
+	AUTO_FREE char *commit = commit_of(top, name, &ignored);
+
+	return !commit;
+}
+
 int revisions_choose(struct revisions *revisions, const char *range, bool each, struct error *err)
 {
 	const char *dots = range ? strstr(range, "..") : NULL;
 
 	if (revisions_start(revisions, err))
 		return -1;
+	if (range && is_only_a_file(revisions->top, range))
+		return error_set(err,
+				 "'%s' is a file; apply a patch with git apply or git am, and then "
+				 "run syscost try without it",
+				 range);
 	if (dots) {
 		AUTO_FREE char *from = xstrndup(range, (size_t)(dots - range));
 

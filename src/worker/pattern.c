@@ -50,8 +50,15 @@ static int no_match(const char *pattern, const struct words *names, const char *
 	patterns_of(&patterns, names);
 
 	const char *nearest = words_nearest(&patterns, pattern);
+	AUTO_FREE char *glob = xasprintf("*%s*", pattern);
 
-	if (nearest)
+	for (size_t i = 0; !(nearest && strstr(nearest, pattern)) && i < names->count; i++)
+		if (*pattern && strstr(names->at[i], pattern))
+			nearest = glob;
+	if (text_is(strrchr(pattern, '.'), ".c"))
+		error_format(err, "'%s' is no %s; a file of benchmarks goes after --bench", pattern,
+			     noun);
+	else if (nearest)
 		error_format(err, "no %s matches '%s'; did you mean '%s'?", noun, pattern, nearest);
 	else
 		error_format(err, "no %s matches '%s'%s", noun, pattern, advice);

@@ -28,6 +28,7 @@ refused() {
 refused "name a result file"
 refused "none.json" none.json
 refused "end the name with .svg" a.json -o a.jpg
+refused "goes after -o" a.json a.svg
 refused "cannot write" a.json -o none/a.svg
 refused "the kinds are cost, bars" a.json --kind pie
 refused "did you mean 'syscall/getpid'" a.json --only syscall/getpdi

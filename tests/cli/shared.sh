@@ -20,7 +20,7 @@ expect 1 syscost compare base.json new.json --fail-on more
 fits out
 has out 'In shared cache lines: 1 more, 0 fewer, 0 same'
 has out 'a_lock: newly shared between CPUs written by take (fs/locks.c:7) syscall/fstat x2'
-has out 'can no longer scale freely, but this gives no size'
+has out 'can no longer scale freely; counts cannot say how badly'
 has out '--copies all'
 lacks out 'instructions change'
 has err 'syscall/fstat x2 shared lines (new: a_lock)'

@@ -21,6 +21,8 @@ fingerprint() {
 
 refused 'HEAD has no parent' try
 refused "'nowhere' is no commit; benchmarks go after --" try nowhere
+touch a.patch
+refused "'../a.patch' is a file; apply a patch" try ../a.patch
 refused '--each needs a range' try --each
 refused '--pairs is for --time' try --pairs 5
 refused "run it in a kernel's git tree" env GIT_CEILING_DIRECTORIES="${WORK%/*}" syscost try

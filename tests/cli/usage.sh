@@ -23,6 +23,8 @@ refused "not 'nan'" run --timeout nan
 refused "did you mean 'syscall/getpid'" run syscall/getpdi
 refused "did you mean 'syscall/getpid'" run getpid
 refused "did you mean 'core'" run coer
+refused "did you mean '*tcp*'" run tcp
+refused "goes after --bench" run mine.c
 refused "see 'syscost list'" run qqqqqqqqqqqqqqqq
 for copies in 0 -1 1,x '' 99999 4294967297; do
 	refused "--copies takes" run --copies "$copies"

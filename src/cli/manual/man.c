@@ -63,7 +63,8 @@ void manual_print_man(FILE *out)
 	      "\\fBsyscost\\fR \\fICOMMAND\\fR [\\fIOPTION\\fR...] [\\fIARGUMENT\\fR...]\n"
 	      ".SH DESCRIPTION\n"
 	      "syscost times system calls on x86_64 Linux, records the CPU and its mitigations,\n"
-	      "and compares kernels and settings. Start with \\fBsyscost run\\fR.\n"
+	      "and compares kernels and settings. Start with \\fBsyscost try\\fR in a\n"
+	      "kernel's git tree, or with \\fBsyscost run\\fR anywhere.\n"
 	      "Data goes to standard output, and progress and warnings to standard error.\n"
 	      ".SH COMMANDS\n",
 	      out);

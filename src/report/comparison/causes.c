@@ -72,7 +72,7 @@ static void add_callees(struct words *phrases, const json_t *cause, enum room ro
 	const char *last = NULL;
 	struct words all = { 0 };
 
-	for (size_t i = 0; i < json_array_size(callees) && (room != ROOM_COMMIT || !i); i++) {
+	for (size_t i = 0; i < json_array_size(callees); i++) {
 		const json_t *callee = json_array_get(callees, i);
 		const double before = json_number_at(callee, "baseline_calls"),
 			     after = json_number_at(callee, "calls");

@@ -86,7 +86,8 @@ size_t add_shared(struct blocks *blocks, const struct view *view, size_t side, e
 	for (size_t i = 0; i < ARRAY_SIZE(findings); i++)
 		count += add_finding(blocks, view, side, &findings[i], room);
 	if (count_with(&view->shown, side, VERDICT_MORE))
-		add_note(blocks, "Those rows can no longer scale freely, but this gives no size.");
+		add_note(blocks,
+			 "Those rows can no longer scale freely; counts cannot say how badly.");
 	for (size_t i = 0; room != ROOM_COMMIT && i < view->others.count; i++)
 		if (view->others.at[i]->side == side)
 			shared_titles(&placed, view->others.at[i]->shared, "placed");
