@@ -16,6 +16,8 @@ fits out
 has out 'privs: +142, +1 locked now calls getxattr (+112), lock (+8) syscall/write +15.3%'
 has out 'give --symbols a vmlinux'
 lacks out resolve
+expect 0 syscost compare base.json new.json --format commit
+has out 'now calls getxattr (+112), lock (+8)'
 expect 0 syscost compare base.json new.json --full
 has out 'resolve +92'
 has out 'what differs'

@@ -66,6 +66,10 @@ judged inconclusive "$count" 'heap("renamed")'
 judged inconclusive "$count" 'heap("renamed")' '.shared.boots = 1'
 first '.shared_lines.reason | test("it takes 3 boots")'
 judged inconclusive "$lock" 'variable("renamed"; "take")'
+both='(heap("get") | .writers += ["stamp"])' seen='.readers = ["complete"]'
+judged inconclusive "$both, (heap(\"stamp\") | $seen)" "$both, (heap(\"earlier\") | $seen)"
+judged inconclusive "$both, (heap(\"earlier\") | $seen)" "$both, (heap(\"stamp\") | $seen)"
+judged more "(heap(\"stamp\") | $seen)" "(heap(\"stamp\", \"earlier\") | $seen)"
 
 # It has to be in every boot of one side, in none of the other, and in enough.
 judged same '' '' ".shared.sometimes = [$lock]"

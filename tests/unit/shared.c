@@ -207,6 +207,21 @@ static void the_tasks_may_differ_and_the_address_may_change(void **state)
 	assert_int_equal(samples_typical(follower.ledger)->instructions, 2);
 }
 
+/* Only the sleeper makes calls on that page. */
+static void wakes_other(unsigned int turn)
+{
+	writes(FIRST, HEAP + 128);
+	writes(SECOND, HEAP + 4096);
+	if (turn % 2)
+		shared_note_stack(&follower.shared, HEAP + 4088);
+}
+
+static void a_stack_is_not_shared_but_the_next_page_is(void **state)
+{
+	(void)state;
+	expect(wakes_other, "writers", "[1,['second']]");
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 UNIT("shared")
@@ -216,6 +231,7 @@ UNIT("shared")
 		TEST(a_lock_is_its_callers_and_a_neighbour_is_no_bystander),
 		TEST(lines_are_counted_once_and_variables_named_apart),
 		TEST(a_bystander_touches_only_other_bytes),
+		TEST(a_stack_is_not_shared_but_the_next_page_is),
 		TEST(the_tasks_may_differ_and_the_address_may_change),
 	};
 

@@ -70,6 +70,33 @@ static void compare_bystanders(json_t *difference, const char *key, json_t *item
 		json_array_append(json_at(difference, key), copy);
 }
 
+static bool has_writers_of(const json_t *shared, const json_t *wanted)
+{
+	for_each_shared(item, shared)
+		if (shared_likeness(item.at, wanted) & ALL_WRITERS)
+			return true;
+	return false;
+}
+
+/*
+ * Of data that the other CPU only reads, just the first writer is known. The other side has such an
+ * item, whose writer here may still write other lines, and so does not seem to have gone.
+ */
+static bool has_other_first_writer(const json_t *item, const json_t *shared,
+				   const json_t *other_side)
+{
+	const json_t *readers = json_at(item, SHARED_READERS);
+
+	if (json_at(item, "symbol") || !json_array_size(readers))
+		return false;
+	for_each_shared(other, other_side)
+		if (!json_at(other.at, "symbol") &&
+		    json_equal(json_at(other.at, SHARED_READERS), readers) &&
+		    !has_writers_of(shared, other.at))
+			return true;
+	return false;
+}
+
 static void find_own(json_t *difference, const char *key, const char *of_bystanders,
 		     const json_t *shared, const json_t *other_side)
 {
@@ -84,6 +111,8 @@ static void find_own(json_t *difference, const char *key, const char *of_bystand
 			add_title(difference, "placed", item);
 		else if (like)
 			add_title(difference, "doubtful", item);
+		else if (has_other_first_writer(item, shared, other_side))
+			add_title(difference, "renamed", item);
 		else
 			json_array_append(json_at(difference, key), item);
 	}

@@ -235,8 +235,8 @@ static void write_sample(struct follower *follower)
 	struct sample_head *sample = (struct sample_head *)(ledger->bytes + ledger->used);
 	const struct stacks *stacks = follower->stacks;
 	const size_t tree_bytes = stacks->nr_nodes * sizeof(*stacks->nodes);
-	const size_t nr_touches = follower->shared.touches.count;
-	const size_t tail_bytes = tree_bytes + nr_touches * sizeof(struct sample_touch);
+	const size_t tail_bytes =
+		tree_bytes + follower->shared.touches.count * sizeof(struct sample_touch);
 	size_t most = 0;
 
 	for (const struct block *block = follower->first_used; block; block = block->next_used)
@@ -244,16 +244,16 @@ static void write_sample(struct follower *follower)
 	if (!has_room(ledger, sizeof(*sample) + most * sizeof(struct sample_entry) + tail_bytes))
 		return;
 	*sample = (struct sample_head){ .nr_nodes = stacks->nr_nodes,
-					.nr_touches = nr_touches,
 					.cpu = follower->cpu,
 					.seen = follower->seen };
 	for (const struct block *block = follower->first_used; block; block = block->next_used)
 		add_entries(sample, block);
 
 	char *tree = memcpy(sample->entries + sample->nr_entries, stacks->nodes, tree_bytes);
+	struct sample_touch *touches = (struct sample_touch *)(tree + tree_bytes);
 
-	shared_end_turn(&follower->shared, (struct sample_touch *)(tree + tree_bytes));
-	ledger->used = (size_t)(tree + tail_bytes - ledger->bytes);
+	sample->nr_touches = shared_end_turn(&follower->shared, touches);
+	ledger->used = (size_t)((char *)(touches + sample->nr_touches) - ledger->bytes);
 }
 
 static void start_afresh(struct follower *follower, enum phase phase)

@@ -90,7 +90,9 @@ static void on_memory(unsigned int cpu, uint32_t access, uint64_t address, void 
 
 	const bool writes = qemu_plugin_mem_is_store(access);
 
-	if (!writes || !is_of_device(access, address))
+	if (instruction->kind == KIND_CALL)
+		shared_note_stack(&follower.shared, address);
+	else if (!writes || !is_of_device(access, address))
 		follow_access(&follower, instruction->address, address,
 			      (size_t)1 << qemu_plugin_mem_size_shift(access), writes);
 }
@@ -186,8 +188,8 @@ static void watch_kernel(struct qemu_block *from)
 		block->at[i].kind = kind;
 		block->at[i].end = block->at[i].address + size;
 		count_start(instruction);
-		/* What calls and returns touch is their task's own stack. */
-		if (follower.ledger->wide && kind != KIND_CALL && kind != KIND_RETURN)
+		/* A return touches only a stack, and calls show where those are. */
+		if (follower.ledger->wide && kind != KIND_RETURN)
 			qemu_plugin_register_vcpu_mem_cb(instruction, on_memory, QEMU_NO_REGISTERS,
 							 QEMU_ANY_ACCESS, &block->at[i]);
 		if (kind == KIND_REP_READ || kind == KIND_REP_WRITE)

@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #define FIRST_ROOM 1024
+#define PAGE_OF(address) ((address) & ~UINT64_C(4095))
 
 /* They go into the low bits of a line's address. */
 enum {
 	OF_SECOND_CPU = 1,
 	WRITES = 2,
 	IS_CAUSE = 4,
+	IS_STACK = 8, /* of a whole page */
 };
 
 struct line_entry {
@@ -110,14 +112,27 @@ void shared_follow(struct shared *shared, struct sample_touch access)
 	entry->bytes |= access.bytes;
 }
 
-void shared_end_turn(struct shared *shared, struct sample_touch *touches)
+void shared_note_stack(struct shared *shared, uint64_t address)
 {
+	entry_for(&shared->written, PAGE_OF(address) | IS_STACK, 0);
+}
+
+static bool is_of_stack(const struct shared *shared, uint64_t address)
+{
+	return find(&shared->written, PAGE_OF(address) | IS_STACK, 0) ||
+	       find(&shared->earlier, PAGE_OF(address) | IS_STACK, 0);
+}
+
+size_t shared_end_turn(struct shared *shared, struct sample_touch *touches)
+{
+	size_t count = 0;
+
 	for (size_t i = 0; i < shared->touches.room; i++) {
 		const struct line_entry *entry = &shared->touches.at[i];
 		const uint64_t key = entry->key[0];
 
-		if (key)
-			*touches++ =
+		if (key && !is_of_stack(shared, key))
+			touches[count++] =
 				(struct sample_touch){ key - key % LINE_BYTES, entry->key[1],
 						       entry->bytes,	       key & OF_SECOND_CPU,
 						       key & WRITES,	       key & IS_CAUSE };
@@ -126,6 +141,7 @@ void shared_end_turn(struct shared *shared, struct sample_touch *touches)
 	shared->earlier = shared->written;
 	shared->written = (struct line_table){ 0 };
 	shared_restart(shared);
+	return count;
 }
 
 void shared_free(struct shared *shared)

@@ -19,6 +19,11 @@ struct shared {
 void shared_restart(struct shared *shared);
 /* Of an access whose bytes lie in one line. */
 void shared_follow(struct shared *shared, struct sample_touch access);
-/* Copies the turn's touches, and makes it the last. */
-void shared_end_turn(struct shared *shared, struct sample_touch *touches);
+/*
+ * That page is a stack, and is left out. A waker reaches into the stack of the task that it wakes,
+ * but no third task does, and any patch changes which functions use that line.
+ */
+void shared_note_stack(struct shared *shared, uint64_t address);
+/* Copies the turn's touches, and makes it the last. Returns how many. */
+size_t shared_end_turn(struct shared *shared, struct sample_touch *touches);
 void shared_free(struct shared *shared);
