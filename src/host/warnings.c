@@ -64,7 +64,8 @@ void host_keep_load(void)
 static void check_competition(const struct probe *probe, const struct mounts *mounts,
 			      struct notices *notices)
 {
-	const double load = isnan(kept_load) ? sysroot_number(probe->root, "/proc/loadavg") : kept_load;
+	const double load =
+		isnan(kept_load) ? sysroot_number(probe->root, "/proc/loadavg") : kept_load;
 	const double online = json_number_at(probe->host, "cpu.online");
 	const double quota = quota_cpus(probe->root, mounts);
 	struct host_ticks ticks;
