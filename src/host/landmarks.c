@@ -3,6 +3,7 @@
 #include "util/words.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 #define MOST_NAMES 9
 
@@ -64,13 +65,28 @@ static const struct landmark {
 	    "rep_*_alternative", "copy_user_*", "rb_*", "__rb_*" } },
 };
 
+/* A kernel has 100,000 names, and fnmatch() is slow to refuse them. Its plain text comes first. */
+static bool matches(const char *pattern, const char *name)
+{
+	size_t same = 0;
+
+	while (pattern[same] && pattern[same] == name[same])
+		same++;
+	if (pattern[same] && pattern[same] != '*' && pattern[same] != '?' && pattern[same] != '[')
+		return false;
+	if (*pattern == '*' &&
+	    !memmem(name, strlen(name), pattern + 1, strcspn(pattern + 1, "*?[")))
+		return false;
+	return !fnmatch(pattern, name, 0);
+}
+
 unsigned int function_roles(const char *name)
 {
 	unsigned int roles = text_is(name, ITS_THUNK) ? ROLE_ITS : 0;
 
 	for (const struct landmark *at = landmarks; at < landmarks + ARRAY_SIZE(landmarks); at++)
 		for (const char *const *pattern = at->patterns; *pattern; pattern++)
-			if ((**pattern == '*' || **pattern == *name) && !fnmatch(*pattern, name, 0))
+			if (matches(*pattern, name))
 				roles |= at->role;
 	return roles;
 }
