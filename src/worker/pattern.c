@@ -82,9 +82,10 @@ int pattern_match(struct words *matched, const char *pattern, const struct words
 			return 0;
 	}
 
-	const char *call = text_starts(pattern, CALL_PREFIX) ? pattern + strlen(CALL_PREFIX) : NULL;
-	const struct bench *covering = call ? registry_covering(call) : NULL;
-	const struct omission *omission = call && !covering ? syscall_omission(call) : NULL;
+	const bool is_call = text_starts(pattern, CALL_PREFIX);
+	const char *call = pattern + (is_call ? strlen(CALL_PREFIX) : 0);
+	const struct bench *covering = is_call ? registry_covering(call) : NULL;
+	const struct omission *omission = is_call && !covering ? syscall_omission(call) : NULL;
 
 	if (omission)
 		return error_set(err, "%s has no benchmark (%s: %s)", call, omission->kind,
