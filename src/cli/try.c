@@ -243,12 +243,12 @@ static int try_patch(const struct options *options)
 	AUTO_RECIPE recipe = { .command = option_text(options, OPT_BUILD) };
 	struct error err;
 
+	host_keep_load();
 	words_add(&recipe.products, "%s", option_text(options, OPT_IMAGE));
 	if (check(&trial, options, &err) ||
 	    recipe_complete(&recipe, trial.revisions.top, option_text(options, OPT_CONFIG), &err))
 		return exit_with(EXIT_USAGE, &err);
 	interrupt_catch();
-	host_keep_load();
 	return build(&trial, &recipe, &err) ? exit_with(EXIT_FAILED, &err)
 					    : count_and_time(&trial, options);
 }
