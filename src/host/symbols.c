@@ -64,9 +64,12 @@ static int rank(const char *name)
 {
 	if (!name)
 		return 1000;
-	if (function_roles(name) & ROLE_BOUND)
+
+	const unsigned int roles = function_roles(name);
+
+	if (roles & ROLE_BOUND)
 		return 100;
-	if (function_roles(name) & ROLES_COUNTED)
+	if (roles & ROLES_COUNTED)
 		return -2;
 	return text_starts(name, SYSCALL_PREFIX) ? -1 : (int)strspn(name, "_");
 }
