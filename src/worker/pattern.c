@@ -51,9 +51,10 @@ static int no_match(const char *pattern, const struct words *names, const char *
 
 	const char *nearest = words_nearest(&patterns, pattern);
 	AUTO_FREE char *glob = xasprintf("*%s*", pattern);
+	const bool nearest_has_it = nearest && strstr(nearest, pattern);
 
-	for (size_t i = 0; !(nearest && strstr(nearest, pattern)) && i < names->count; i++)
-		if (*pattern && strstr(names->at[i], pattern))
+	for (size_t i = 0; *pattern && !nearest_has_it && i < names->count; i++)
+		if (strstr(names->at[i], pattern))
 			nearest = glob;
 	if (text_is(strrchr(pattern, '.'), ".c"))
 		error_format(err, "'%s' is no %s; a file of benchmarks goes after --bench", pattern,
