@@ -112,11 +112,14 @@ strict_schema() {
 		then .additionalProperties = false else . end)' "$SYSCOST_SOURCE/docs/result.schema.json"
 }
 
-# described FILE DEFINITION: the JSON is what that part of the schema says.
+# described FILE [DEFINITION]: the JSON is what the schema says, or that part of it.
 described() {
+	local part=.
+
 	have jsonschema || return 0
-	strict_schema | jq "{definitions, \"\$ref\": \"#/definitions/$2\"}" >part.json
-	jsonschema -i "$1" part.json || fail "$1 is no $2 of the schema"
+	[[ ! ${2:-} ]] || part="{definitions, \"\$ref\": \"#/definitions/$2\"}"
+	strict_schema | jq "$part" >strict.json
+	jsonschema -i "$1" strict.json || fail "$1 is not as the schema describes it"
 }
 
 # Tables must paste into a commit message.

@@ -25,8 +25,7 @@ holds ab.json '.comparisons | all(.samples >= 8 and (.screened | not) and .could
 cp out table
 expect 0 syscost show ab.json
 cmp out table || fail "show prints another table than ab did"
-strict_schema >schema.json
-if have jsonschema; then expect 0 jsonschema -i ab.json schema.json; fi
+described ab.json
 
 # with_pairs N: the same file, as if the time had run out then, with the second row 2% to 3% slower.
 with_pairs() {

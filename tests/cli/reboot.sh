@@ -37,8 +37,7 @@ holds out 'any(.metrics[]; .metric == "p50" and .samples == 7 and .verdict == "s
 jq '.sides[1].results[0].rounds[].waiting = 0.3' night/*.json >busy.json
 expect 0 syscost compare busy.json --format json
 holds out '.comparisons[0].verdict == "inconclusive"'
-strict_schema >schema.json
-if have jsonschema; then expect 0 jsonschema -i night/*.json schema.json; fi
+described night/*.json
 expect 0 syscost compare night/*.boots/* --format json
 holds out '.comparisons[0].samples == 7'
 refused 'nothing to resume' "${ab[@]}" --reboot --resume -o night/

@@ -10,8 +10,7 @@ holds out '.results | map([.copies, .threads, .facts.in_mapping, .facts.in_varia
 	== [[1, 1, 1, 1], [3, 1, 7, 1], [1, 1, 1, 1], [1, 3, 7, 3]]'
 holds out '[.results[0, 2].efficiency] == [null, null] and all(.results[1, 3];
 	.slowest_ops_per_s < 67 and .fastest_ops_per_s > .slowest_ops_per_s and .idle >= 0 and .efficiency > 0)'
-strict_schema >schema.json
-if have jsonschema; then expect 0 jsonschema -i sharing.json schema.json; fi
+described sharing.json
 
 expect 1 "${run[@]}" --threads 3 test/tasks/failing test/tasks/crashing process/fork
 holds out '.results | map(.reason) | .[0] == "task 2 gave up" and (.[1] | test("a thread was killed by signal 6"))'
