@@ -144,8 +144,8 @@ static int tell_spans(const struct plugin *plugin, struct error *err)
 	if (!kernel->spans) {
 		kernel->spans = xcalloc(count, sizeof(*kernel->spans));
 		for (size_t i = 0; i < count; i++)
-			kernel->spans[i] =
-				(struct span){ at[i].from, at[i].to, function_roles(at[i].name) };
+			kernel->spans[i] = (struct span){ at[i].from, at[i].to,
+							  function_roles(at[i].name, ALL_ROLES) };
 	}
 	memcpy(plugin->ledger->spans, kernel->spans, count * sizeof(*kernel->spans));
 	plugin->ledger->nr_spans = count;

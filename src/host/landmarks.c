@@ -80,12 +80,13 @@ static bool matches(const char *pattern, const char *name)
 	return !fnmatch(pattern, name, 0);
 }
 
-unsigned int function_roles(const char *name)
+unsigned int function_roles(const char *name, unsigned int wanted)
 {
-	unsigned int roles = text_is(name, ITS_THUNK) ? ROLE_ITS : 0;
+	unsigned int roles = text_is(name, ITS_THUNK) ? wanted & ROLE_ITS : 0;
 
 	for (const struct landmark *at = landmarks; at < landmarks + ARRAY_SIZE(landmarks); at++)
-		for (const char *const *pattern = at->patterns; *pattern; pattern++)
+		for (const char *const *pattern = at->patterns; (at->role & wanted) && *pattern;
+		     pattern++)
 			if (matches(*pattern, name))
 				roles |= at->role;
 	return roles;

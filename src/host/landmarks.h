@@ -23,6 +23,7 @@ enum role {
 	ROLE_HELPER = 1 << 16,	  /* it works on its caller's data, as a lock's functions do */
 };
 
+#define ALL_ROLES (~0U)
 #define ROLES_DEFERRING (ROLE_CALLS_RCU | ROLE_QUEUES_WORK)
 #define ROLES_DISPATCHING (ROLE_RUNS_RCU | ROLE_RUNS_WORK)
 #define ROLES_OF_THUNKS (ROLE_THUNK | ROLE_RETURN_THUNK | ROLE_ITS)
@@ -45,8 +46,8 @@ enum role {
 /* The kernel makes these as it boots, outside its image. */
 #define ITS_THUNK "[ITS thunk]"
 
-/* 0 for most functions. */
-unsigned int function_roles(const char *name);
+/* Those of the wanted roles that it has: 0 for most functions. Each one wanted takes time. */
+unsigned int function_roles(const char *name, unsigned int wanted);
 /* For messages: the name that the function has in current kernels, and what it is for. */
 const char *role_function(enum role role);
 const char *role_purpose(enum role role);

@@ -27,7 +27,7 @@ static void add(struct symbols *symbols, uint64_t address, uint64_t limit, const
 {
 	if (address < FIRST_KERNEL_ADDRESS || address > UINT64_MAX - LONGEST_FUNCTION)
 		return;
-	if (name && (!*name || (function_roles(name) & ROLE_END)))
+	if (name && (!*name || function_roles(name, ROLE_END)))
 		name = NULL;
 	if (name && text_starts(name, ALIAS_PREFIX) && name[strlen(ALIAS_PREFIX)])
 		name += strlen(ALIAS_PREFIX);
@@ -65,7 +65,7 @@ static int rank(const char *name)
 	if (!name)
 		return 1000;
 
-	const unsigned int roles = function_roles(name);
+	const unsigned int roles = function_roles(name, ROLE_BOUND | ROLES_COUNTED);
 
 	if (roles & ROLE_BOUND)
 		return 100;

@@ -52,14 +52,14 @@ bool count_is_exact(const json_t *count)
 
 bool function_is_placement(const char *name)
 {
-	return function_roles(name) & ROLE_ITS;
+	return function_roles(name, ROLE_ITS);
 }
 
 bool function_is_thunk(const char *name)
 {
-	const unsigned int roles = strstr(name, "_thunk") ? function_roles(name) : 0;
+	const unsigned int roles = function_roles(name, ROLES_OF_THUNKS);
 
-	return (roles & ROLES_OF_THUNKS) && !(roles & ROLE_ITS);
+	return roles && !(roles & ROLE_ITS);
 }
 
 const char *result_miscount(const struct result *result)
@@ -98,7 +98,7 @@ static void allow_in_tree(json_t *count)
 	for_each_node(node, root) {
 		struct estimate *own = &node->caller->own.of[MEASURE_OWN];
 
-		if (!(function_roles(node->name) & ROLE_SWAPS_SHEAF))
+		if (!function_roles(node->name, ROLE_SWAPS_SHEAF))
 			continue;
 		own->low = fmax(own->low - node->own.of[MEASURE_OWN].value, 0);
 		tree_widen(node, NULL);
@@ -117,7 +117,7 @@ void count_allow_for_sheaves(json_t *count)
 	json_t *value;
 
 	json_object_foreach(json_at(count, COUNT_FUNCTIONS), name, value)
-		if (function_roles(name) & ROLE_SWAPS_SHEAF)
+		if (function_roles(name, ROLE_SWAPS_SHEAF))
 			swapping += json_number_value(value);
 	/* The callers spend less than as much again. */
 	json_set_number(count, "low", fmax(count_total(count).value - 2 * swapping, 0));

@@ -41,7 +41,7 @@ static bool defers_work(const json_t *count)
 	json_t *value;
 
 	json_object_foreach(json_at(count, COUNT_FUNCTIONS), name, value)
-		if (function_roles(name) & ROLES_DEFERRING)
+		if (function_roles(name, ROLES_DEFERRING))
 			return true;
 	return false;
 }

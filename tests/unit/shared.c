@@ -45,7 +45,7 @@ static int set_up(void **state)
 	for (const struct symbol *at = kernel.symbols.at;
 	     at < kernel.symbols.at + kernel.symbols.count; at++)
 		follower.ledger->spans[follower.ledger->nr_spans++] =
-			(struct span){ at->from, at->to, function_roles(at->name) };
+			(struct span){ at->from, at->to, function_roles(at->name, ALL_ROLES) };
 	return 0;
 }
 

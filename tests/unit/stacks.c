@@ -41,8 +41,8 @@ static int set_up(void **state)
 		const uint64_t from = TEXT + FUNCTION_BYTES * i;
 
 		symbols_add(&kernel.symbols, from, from + FUNCTION_BYTES, names[i]);
-		ledger->spans[i] =
-			(struct span){ from, from + FUNCTION_BYTES, function_roles(names[i]) };
+		ledger->spans[i] = (struct span){ from, from + FUNCTION_BYTES,
+						  function_roles(names[i], ALL_ROLES) };
 	}
 	return symbols_finish(&kernel.symbols, &err);
 }

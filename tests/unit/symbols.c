@@ -73,7 +73,7 @@ static void no_alias_hides_a_function_that_syscost_looks_for(void **state)
 
 	(void)state;
 	assert_int_equal(symbols_parse(&symbols, text, &err), 0);
-	assert_int_equal(function_roles(name_at(&symbols, TEXT)), ROLE_THUNK);
+	assert_int_equal(function_roles(name_at(&symbols, TEXT), ALL_ROLES), ROLE_THUNK);
 	assert_string_equal(name_at(&symbols, TEXT + 0x100), "memcpy");
 	assert_string_equal(name_at(&symbols, TEXT + 0x200), "rcu_do_batch");
 	symbols_free(&symbols);

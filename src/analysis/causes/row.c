@@ -41,8 +41,7 @@ static void fold_thunks(struct node *root, bool code_moved, bool pooled)
 	struct measures pool = { 0 };
 
 	for (struct node *node = root->first, *next; node; node = next) {
-		const bool is_thunk = !node->first && strstr(node->name, "thunk") &&
-				      (function_roles(node->name) & ROLES_OF_THUNKS);
+		const bool is_thunk = !node->first && function_roles(node->name, ROLES_OF_THUNKS);
 
 		next = node_after(node, root, true);
 		if (pooled) {

@@ -41,7 +41,7 @@ static size_t add_function(json_t *samples, const struct symbols *symbols,
 	}
 
 	const size_t masked =
-		symbol && by_clock && (function_roles(symbol->name) & ROLE_UNMASKS) ? peak : 0;
+		symbol && by_clock && function_roles(symbol->name, ROLE_UNMASKS) ? peak : 0;
 
 	if (masked) {
 		char *name = xasprintf(PROFILE_MASKED("%s"), symbol->name);
