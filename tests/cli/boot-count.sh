@@ -47,10 +47,7 @@ done <<-'EOF'
 	syscall/socket;\[deferred\];[a-z_]+;.*free.*
 EOF
 ! grep -m 3 -E '(return|indirect|its)_thunk[a-z0-9_]*;|__switch_to;.*(ret_from_fork|do_syscall_64)' out || fail "a stack goes on too far"
-if have jsonschema; then
-	strict_schema >strict.json
-	expect 0 jsonschema -i kpti.json strict.json
-fi
+described kpti.json
 
 # A count does not depend on the rows beside it, of which one here uses files.
 syscost starter >mine.c

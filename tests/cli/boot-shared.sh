@@ -24,7 +24,4 @@ holds shared.json "$of"'of("will-it-scale/faulting"; 1) | any(writers[]; test("d
 holds shared.json "$of"'all(.results[].count | writers[]; test("_raw_spin|mutex_lock|lockref|apic") | not)'
 # What one thread makes the other CPU do is counted, and so is deferred work.
 holds shared.json "$of"'of("scale/mprotect"; 2).functions.asm_sysvec_call_function_single > 0 and of("syscall/socket"; 1).deferred > 0'
-if have jsonschema; then
-	strict_schema >strict.json
-	expect 0 jsonschema -i shared.json strict.json
-fi
+described shared.json

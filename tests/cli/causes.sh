@@ -96,12 +96,8 @@ tree new.json '0 entry 1 300, 1 write 1 42' \
 	'lines("10 write@fs/rw.c:5, 8 write@fs/rw.c:6 check@include/fs.h:20, 2 write@fs/rw.c:6 check@include/fs.h:24, 12 write@fs/rw.c:8 lock@include/lock.h:3, 10 write@fs/rw.c:10")'
 causes 'write 12'
 holds out '.causes[0] | .file == "fs/rw.c" and .line == 8'
-if have jsonschema; then
-	strict_schema >strict.json
-	mv out compared.json
-	expect 0 jsonschema -i compared.json strict.json
-	expect 0 jsonschema -i new.json strict.json
-fi
+described out
+described new.json
 # A directory has the lines of its first run.
 mkdir runs
 cp new.json runs/1.json
