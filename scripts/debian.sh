@@ -70,3 +70,15 @@ copy_program() {
 		awk '$2 == "=>" && $3 ~ /^all/ && $1 !~ /ld-linux/ { print $3 }' |
 		xargs cp -t "$2/lib"
 }
+
+# wrap_program NAME DIRECTORY [ASSIGNMENTS [OPTIONS]]: makes path/NAME there, which starts the copied
+# program with its own loader. The last two are shell text, in which $tree is the directory.
+wrap_program() {
+	mkdir "$2/path"
+	cat >"$2/path/$1" <<-EOF
+		#!/bin/sh
+		tree=\${0%/*}/..
+		${3:-} exec "\$tree/lib64/ld-linux-x86-64.so.2" --library-path "\$tree/lib" "\$tree/bin/$1" ${4:-} "\$@"
+	EOF
+	chmod +x "$2/path/$1"
+}
