@@ -31,19 +31,16 @@ holds try.json '[.sides[1].patch.changes[] | [.file, .kind, .function, .lines, .
 holds try.json ".sides[0].side.commit == \"$(git -C tree rev-parse HEAD)\" and .sides[1].side.commit == null"
 holds try.json 'all(.sides[].side; .with == "cgroup")'
 ! grep -F "$WORK" try.json || fail "the result has a directory of the user's"
-if have jsonschema; then
-	strict_schema >strict.json
-	expect 0 jsonschema -i try.json strict.json
-fi
+described try.json
 
 # From here the patch makes another kernel of it. These have no vmlinux.
 export OLDER=$KERNEL
-use_real_qemu
+use_real_qemu 6.12
 export BUILD='if grep -q cli step.h; then cp "$KERNEL" bzImage; else cp "$OLDER" bzImage; fi'
 expect 0 try --append "$BRIEF" -o ../moved.json -- syscall/getpid
-has out '0 same, 0 inconclusive'
+has out '0 more, 1 fewer, 0 same'
 holds moved.json '[.sides[].host.kernel.release | startswith("6.1.")] == [true, false]
-	and (.comparisons[0].verdict | IN("more", "fewer"))'
+	and .comparisons[0].verdict == "fewer"'
 
 # The counts of a kernel are kept, so the same try counts nothing. A mock gives the times.
 mkdir bin
@@ -67,7 +64,7 @@ expect 0 unshare -rm sh -c 'echo 0 >load && mount --bind load /proc/loadavg && c
 has load 99
 lacks err 'load average'
 fits out
-grep -Eq '^syscall/getpid +[-+][0-9.]+% +\+?0\.0% .* same$' out || fail "the work is not beside the time"
+grep -Eq '^syscall/getpid +-[0-9.]+% +\+?0\.0% .* same$' out || fail "the work is not beside the time"
 has out 'These times are emulated'
 holds timed.json '[.timed.comparisons[] | [.name, .samples]] == [["syscall/getpid", 8]]'
 
