@@ -64,7 +64,7 @@ foreach(script ${scripts})
     set_tests_properties(cli/${name} PROPERTIES LABELS cli)
   endif()
   # These do something in the plain build that they cannot in the sanitized one.
-  file(STRINGS ${script} signs REGEX "sanitized|syscost-static|bench-audit|--bench")
+  file(STRINGS ${script} signs REGEX "sanitized|syscost-static|bench-audit")
   if(signs)
     set_property(TEST cli/${name} APPEND PROPERTY LABELS plain)
   endif()

@@ -44,8 +44,9 @@ use_real_qemu() {
 	[[ -f $KERNEL ]] || skip "scripts/test-kernel has not fetched Linux ${1:-at its newest}"
 }
 
-# For tests with many boots. These two each save a fifth of one.
+# For tests with many boots. It leaves out slow steps that no test needs.
 export BRIEF='init_on_alloc=0 initcall_blacklist=tracer_init_tracefs,trace_eval_init,load_system_certificate_list'
+BRIEF+=,cmos_init,virtio_pci_driver_init
 
 use_unpacked_kernel() {
 	use_real_qemu

@@ -2,7 +2,7 @@
 # The user's own rows, modules and set-up program in a real guest.
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
-use_real_qemu
+use_unpacked_kernel
 need cc objcopy
 export XDG_CACHE_HOME=$WORK/cache
 module=$(echo "${KERNEL%/*}"/vmxnet3.ko*)

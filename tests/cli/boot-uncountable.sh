@@ -4,17 +4,20 @@
 . "$(dirname "$0")/../guests.sh"
 use_unpacked_kernel
 
-# uncountable MESSAGE OPTION...
+# With one CPU it starts one guest at a time, and the first is enough.
+cpu=$(awk -F '[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
+
+# uncountable MESSAGE BOOT-ARGUMENTS OPTION...
 uncountable() {
-	expect 1 syscost count --kernel "$KERNEL" "${@:2}" syscall/getpid
+	expect 1 taskset -c "$cpu" syscost count --kernel "$KERNEL" --append "$BRIEF $2" "${@:3}" syscall/getpid
 	has err "$1"
 	[[ ! -s out ]] || fail "it printed a count"
 }
 
-uncountable 'its timer interrupts would be counted' --append nolapic
-uncountable 'its deferred work would be lost' --append 'rcu_nocbs=0 rcutree.enable_rcu_lazy=1'
-uncountable 'with --symbols' --append initcall_blacklist=kallsyms_init
-uncountable 'a guest with one CPU' --qemu-args '-smp 2,cores=2'
+uncountable 'its timer interrupts would be counted' nolapic
+uncountable 'its deferred work would be lost' 'rcu_nocbs=0 rcutree.enable_rcu_lazy=1'
+uncountable 'with --symbols' initcall_blacklist=kallsyms_init
+uncountable 'a guest with one CPU' '' --qemu-args '-smp 2,cores=2'
 
 at=0
 for name in asm_sysvec_apic_timer_interrupt __switch_to call_rcu rcu_do_batch __queue_work process_one_work \
@@ -22,4 +25,4 @@ for name in asm_sysvec_apic_timer_interrupt __switch_to call_rcu rcu_do_batch __
 	printf 'ffffffff81%06x T %s\n' $((at++)) $name
 done >wrong.map
 for (( ; at < 0x2000000; at += 0x8000)); do printf 'ffffffff%08x T f\n' $((0x81000000 + at)); done >>wrong.map
-uncountable '--symbols is not of this kernel' --symbols wrong.map
+uncountable '--symbols is not of this kernel' '' --symbols wrong.map
