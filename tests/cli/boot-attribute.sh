@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../guests.sh"
 use_unpacked_kernel
 
-expect 0 syscost attribute --accel tcg --vcpus 1 --quick --pairs 8 --kernel "$KERNEL" syscall/getpid \
+expect 0 syscost attribute --accel tcg --vcpus 1 --quick --kernel "$KERNEL" syscall/getpid \
 	--append "$BRIEF acpi=off nospectre_v1 spectre_v2=off indirect_target_selection=off" -o costs.json
 fits out
 has out "the largest cost is KPTI"
