@@ -2,6 +2,7 @@
  * Runs a will-it-scale case a step of its counter at a time, as a coroutine. Nothing of that enters
  * the kernel, as signals, threads or swapcontext() would.
  */
+#include "util/clock.h"
 #include "worker/window.h"
 #include "worker/worker.h"
 
@@ -10,6 +11,11 @@
 
 #define STACK_BYTES ((size_t)8 << 20)
 #define SAVED_REGISTERS 6
+/* The longest cycle in will-it-scale is over the pages of 128 MiB. */
+#define FIRST_STEPS (32768 + 1024)
+#define STEPS_AT_ONCE 64
+/* For each task, by the guest's clock, which follows the instructions of all. */
+#define FIRST_STEPS_NS (5 * NS_PER_S)
 
 static const struct placed_row *the_row;
 static const struct endless_case *the_case;
@@ -85,6 +91,20 @@ static void *first_frame(void *stack)
 	return top - 2 - SAVED_REGISTERS;
 }
 
+/* A case's first pass over a file allocates or activates its pages, which no later one does. */
+static int reach_steady_state(struct bench_ctx *ctx)
+{
+	const int64_t end_ns = now_ns() + ctx->copies * FIRST_STEPS_NS;
+	int taken = 0;
+
+	for (; taken < FIRST_STEPS && now_ns() < end_ns; taken += STEPS_AT_ONCE)
+		TRY(take_steps(ctx, STEPS_AT_ONCE));
+	if (taken < FIRST_STEPS)
+		bench_warn(ctx, "its steps are so long that it was counted early, perhaps in its "
+				"first pass");
+	return 0;
+}
+
 /* The first step includes the case's own setting up. */
 static int setup(struct bench_ctx *ctx)
 {
@@ -104,7 +124,7 @@ static int setup(struct bench_ctx *ctx)
 
 	TRY(take_steps(ctx, 1));
 	context_of(ctx)->ops_per_step = own.count - first;
-	return 0;
+	return reach_steady_state(ctx);
 }
 
 static int finish(struct bench_ctx *ctx)
