@@ -63,9 +63,9 @@ foreach(script ${scripts})
   else()
     set_tests_properties(cli/${name} PROPERTIES LABELS cli)
   endif()
-  # These do something in the plain build that they cannot in the sanitized one.
-  file(STRINGS ${script} signs REGEX "sanitized|syscost-static|bench-audit")
-  if(signs)
+  # These do something in the plain build that they cannot in the sanitized one, or time its loop.
+  file(STRINGS ${script} signs REGEX "sanitized|syscost-static")
+  if(signs OR name MATCHES "^(ab|run)$")
     set_property(TEST cli/${name} APPEND PROPERTY LABELS plain)
   endif()
 endforeach()
