@@ -25,6 +25,11 @@ jq '.results[0].count.boots = 2' new.json >few.json
 mv few.json new.json
 causes ''
 
+# 3.448% is rounded once, as in the table.
+tree new.json '0 entry 1 300, 1 write 1 132, 2 privs 1 20, 2 copy 1 500, 3 lock 1 8'
+expect 0 syscost compare base.json new.json
+has out 'write: +32 syscall/write +3.4%'
+
 # Code that only moved: by a rename, by inlining, into a wrapper, or to another caller.
 tree new.json '0 entry 1 300, 1 write 1 100, 2 privs 1 20, 2 copy_page 1 500, 3 lock 1 11'
 causes 'lock 3'
@@ -72,7 +77,7 @@ tree new.json '0 entry 1 300, 1 write 1 33, 2 notify 1 50' \
 	"lines(\"$new, 3 write@fs/rw.c:6 check@include/fs.h:25, 50 write@fs/rw.c:6 check@include/fs.h:25 notify 1\")"
 causes 'check 53'
 holds out '.causes[0] | .file == "include/fs.h" and .line == 25 and .inlined_in == ["write"]'
-holds out '[.directories[] | .directory, .percent] == ["include/", 16.06]'
+holds out '[.directories[] | .directory, (100 * .percent | round) / 100] == ["include/", 16.06]'
 expect 0 syscost compare base.json new.json --function check
 fits out
 has out 'write (inlined) syscall/write'

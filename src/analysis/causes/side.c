@@ -124,8 +124,7 @@ static void add_row(json_t *all, const struct change *change, const char *name, 
 	    !events_stall_more(json_at(cause, "events")))
 		json_object_set(cause, "events", json_at(own, "events"));
 	json_set_number(json_at(cause, "rows"), change->title, amount);
-	json_set_number(json_at(cause, "percent"), change->title,
-			rint(1e4 * amount / change->before) / 100);
+	json_set_number(json_at(cause, "percent"), change->title, 100 * amount / change->before);
 	json_object_set(json_at(cause, "partings"), change->title, json_at(own, "parting"));
 	json_object_update(json_at(cause, "inlined_in"), json_at(own, "within"));
 	if (json_true_at(own, "resized"))
@@ -290,10 +289,9 @@ json_t *causes_by_directory(const json_t *causes, const struct comparison *compa
 	totals_names(&names, percents);
 	for (size_t i = 0; i < names.count; i++)
 		json_array_append_new(
-			list,
-			json_pack("{so ss sO so}", "side", json_text(comparison->labels.at[side]),
-				  "directory", names.at[i], "causes",
-				  json_object_get(counts, names.at[i]), "percent",
-				  json_number(rint(100 * totals_at(percents, names.at[i])) / 100)));
+			list, json_pack("{so ss sO so}", "side",
+					json_text(comparison->labels.at[side]), "directory",
+					names.at[i], "causes", json_object_get(counts, names.at[i]),
+					"percent", json_number(totals_at(percents, names.at[i]))));
 	return list;
 }
