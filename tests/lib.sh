@@ -122,6 +122,11 @@ described() {
 	jsonschema -i "$1" strict.json || fail "$1 is not as the schema describes it"
 }
 
+# Of those that this process may use.
+first_cpu() {
+	awk -F '[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status
+}
+
 # Tables must paste into a commit message.
 fits() {
 	[[ -s $1 ]] || fail "$1 is empty"

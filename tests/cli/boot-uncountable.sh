@@ -5,7 +5,7 @@
 use_unpacked_kernel
 
 # With one CPU it starts one guest at a time, and the first is enough.
-cpu=$(awk -F '[-,\t]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
+cpu=$(first_cpu)
 
 # uncountable MESSAGE BOOT-ARGUMENTS OPTION...
 uncountable() {

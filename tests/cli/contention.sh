@@ -64,7 +64,7 @@ verdicts slower ab.json
 paired 0 1000 0.65
 verdicts inconclusive ab.json
 
-cpu=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
+cpu=$(first_cpu)
 neighbours=()
 for _ in 1 2 3; do
 	taskset -c "$cpu" timeout 120 sh -c 'while :; do :; done' &

@@ -76,8 +76,7 @@ refused "takes --append once" "${run[@]}" --append a --append b
 refused "--kernel is given 2 times and --append 3" "${ab[@]}" --kernel{,}=bzImage --append={a,b,c}
 refused "too long" "${run[@]}" --accel tcg --append "$(printf '%02000d' 0)"
 refused "--qemu-args" "${run[@]}" --accel tcg --qemu-args "'open"
-refused "a CPU of its own" "${run[@]}" --cpu "$(awk -F'[-,\t]' '/^Cpus_allowed_list/ { print $2 }' \
-	/proc/self/status)" --vcpus 2
+refused "a CPU of its own" "${run[@]}" --cpu "$(first_cpu)" --vcpus 2
 for size in 0 1 -1G 2T lots nan ''; do
 	refused "--memory takes" "${run[@]}" --accel tcg --memory "$size"
 done

@@ -33,7 +33,7 @@ expect 0 syscost-test run --quick --format json test/paced/twice
 holds out '[.results[].name] == ["test/paced/twice", "test/paced/plain"]'
 holds out '.results[0].ns_per_op >= 20000'
 
-cpu=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
+cpu=$(first_cpu)
 expect 0 syscost run --quick --format json --cpu "$cpu" sched/pingpong sched/pingpong-cross
 holds out ".results[0].cpus == \"$cpu\""
 holds out '.results[1] | .status == "skipped" and (.reason | test("2 CPUs"))'
