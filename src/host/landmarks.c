@@ -84,11 +84,13 @@ unsigned int function_roles(const char *name, unsigned int wanted)
 {
 	unsigned int roles = text_is(name, ITS_THUNK) ? wanted & ROLE_ITS : 0;
 
-	for (const struct landmark *at = landmarks; at < landmarks + ARRAY_SIZE(landmarks); at++)
-		for (const char *const *pattern = at->patterns; (at->role & wanted) && *pattern;
-		     pattern++)
+	for (const struct landmark *at = landmarks; at < landmarks + ARRAY_SIZE(landmarks); at++) {
+		if (!(at->role & wanted))
+			continue;
+		for (const char *const *pattern = at->patterns; *pattern; pattern++)
 			if (matches(*pattern, name))
 				roles |= at->role;
+	}
 	return roles;
 }
 
