@@ -28,6 +28,10 @@ print_machine() {
 		// "unknown design")), \(.cpu.online) CPUs; kernel \(.kernel.release)"'
 }
 
+last_cpu() {
+	awk -F '[-,\t]' '/^Cpus_allowed_list/ { print $NF }' /proc/self/status
+}
+
 # The given quantile of the numbers on stdin.
 quantile() {
 	sort -g | awk -v q="$1" '{ x[NR - 1] = $1 }
