@@ -89,42 +89,6 @@ void count_add_deferred(json_t *count, const json_t *deferred)
 	json_array_extend(json_at(count, COUNT_ADDRESSES), json_at(deferred, COUNT_ADDRESSES));
 }
 
-static void allow_in_tree(json_t *count)
-{
-	AUTO_TREE *root = tree_of(count);
-
-	if (!root)
-		return;
-	for_each_node(node, root) {
-		struct estimate *own = &node->caller->own.of[MEASURE_OWN];
-
-		if (!function_roles(node->name, ROLE_SWAPS_SHEAF))
-			continue;
-		own->low = fmax(own->low - node->own.of[MEASURE_OWN].value, 0);
-		tree_widen(node, NULL);
-	}
-	json_object_set_new(count, COUNT_CALLS, tree_json(root));
-}
-
-/*
- * An operation that takes two objects from a sheaf with one left swaps it, and swaps back as it
- * frees them. That repeats in every boot, but with other rows before it the sheaf is fuller.
- */
-void count_allow_for_sheaves(json_t *count)
-{
-	double swapping = 0;
-	const char *name;
-	json_t *value;
-
-	json_object_foreach(json_at(count, COUNT_FUNCTIONS), name, value)
-		if (function_roles(name, ROLE_SWAPS_SHEAF))
-			swapping += json_number_value(value);
-	/* The callers spend less than as much again. */
-	json_set_number(count, "low", fmax(count_total(count).value - 2 * swapping, 0));
-	if (swapping > 0)
-		allow_in_tree(count);
-}
-
 /* The group's total if name is NULL. */
 static struct estimate range_of(const json_t *counts, const char *group, const char *name)
 {

@@ -7,8 +7,8 @@
  *	 "ranges": {"events": {}, "functions": {"name": [low, high], ...}}, "program": null,
  *	 "calls": [...], "lines": [...], "sites": [...], "shared": null}
  *
- * A count from one process has no ranges. "program" is the hash of the program that ran the row,
- * and is set only if the count depends on that. tree.h, code.h and shared.h describe the last line.
+ * "program" is the hash of the program that ran the row, and is set only if the count depends on
+ * that. tree.h, code.h and shared.h describe the last line.
  */
 #pragma once
 
@@ -74,8 +74,8 @@ const char *result_miscount(const struct result *result);
 
 /* For two counts from one process. */
 void count_add_deferred(json_t *count, const json_t *deferred);
-/* For the whole count of one boot: widens it by what may depend on the state of the allocator. */
-void count_allow_for_sheaves(json_t *count);
+/* For the whole count of one boot: widens it by what may depend on earlier rows. */
+void count_allow_for_history(json_t *count);
 /*
  * From an array of counts of different boots: the median one, with the ranges of all. Or NULL.
  * Lines and sites still refer to the code of that one's result.

@@ -188,6 +188,6 @@ int count_row(const struct plan *plan, struct side *guest, size_t index, bool on
 	*count = ret ? NULL : json_incref(counting.count);
 	json_decref(counting.count);
 	if (*count)
-		count_allow_for_sheaves(*count);
+		count_allow_for_history(*count);
 	return ret < 0 ? -1 : 0;
 }

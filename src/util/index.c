@@ -4,9 +4,7 @@
 
 void index_add(json_t *index, const char *key, const char *member)
 {
-	if (!json_object_get(index, key))
-		json_object_set_new_nocheck(index, key, json_object());
-	json_object_set_new_nocheck(json_object_get(index, key), member, json_null());
+	json_object_set_new_nocheck(json_member(index, key), member, json_null());
 }
 
 char *index_list(json_t *members)

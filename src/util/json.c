@@ -57,6 +57,13 @@ void json_words_at(const json_t *root, const char *path, struct words *words)
 	}
 }
 
+json_t *json_member(json_t *object, const char *key)
+{
+	if (!json_object_get(object, key))
+		json_object_set_new_nocheck(object, key, json_object());
+	return json_object_get(object, key);
+}
+
 json_t *json_text(const char *text)
 {
 	if (!text)

@@ -24,6 +24,9 @@ void json_words_at(const json_t *root, const char *path, struct words *words);
 /* The same with repeats. */
 void json_argv_at(const json_t *root, const char *path, struct words *words);
 
+/* The object under that very key, which is added if it is absent. */
+json_t *json_member(json_t *object, const char *key);
+
 /* NULL gives null; bytes that are not UTF-8 become '?'. */
 json_t *json_text(const char *text);
 /* NAN and infinity give null, and a whole number has no decimal point. */

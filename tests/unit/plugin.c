@@ -279,31 +279,12 @@ static void the_median_of_undisturbed_samples_is_taken(void **state)
 	expect("instructions", "5");
 }
 
-/* The figures are those of sched_setaffinity on Linux 7.3, alone and after other rows. */
-static void a_count_that_swaps_sheaves_covers_one_that_does_not(void **state)
-{
-	json_t *count = json_loads("{\"instructions\": 2499, \"boots\": 7, \"functions\": "
-				   "{\"rest\": 2427}}",
-				   0, NULL);
-
-	(void)state;
-	count_allow_for_sheaves(count);
-	assert_true(count_is_exact(count));
-	totals_add(json_at(count, "functions"), "__pcs_replace_full_main", 37);
-	totals_add(json_at(count, "functions"), "__pcs_replace_empty_main", 35);
-	count_allow_for_sheaves(count);
-	assert_int_equal(count_total(count).low, 2355);
-	assert_int_equal(count_total(count).high, 2499);
-	json_decref(count);
-}
-
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 UNIT("plugin")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(instructions_are_told_apart),
-		cmocka_unit_test(a_count_that_swaps_sheaves_covers_one_that_does_not),
 		TEST(a_block_counts_as_far_as_it_ran),
 		TEST(a_rep_is_one_instruction_even_if_interrupted),
 		TEST(an_instruction_that_has_ended_owns_no_access),

@@ -228,13 +228,6 @@ static bool is_inlining(const struct pairing *pairing, double change)
 		       fmin(CALL_OVERHEAD * pairing->one_sided_calls, 2 * fabs(pairing->own));
 }
 
-static json_t *member(json_t *object, const char *key)
-{
-	if (!json_object_get(object, key))
-		json_object_set_new(object, key, json_object());
-	return json_object_get(object, key);
-}
-
 static void record_callees(json_t *cause, const struct pairing *pairing)
 {
 	const char *name;
@@ -247,7 +240,7 @@ static void record_callees(json_t *cause, const struct pairing *pairing)
 		if (before == after || json_number_value(value) == 0)
 			continue;
 
-		json_t *callee = member(member(cause, "callees"), name);
+		json_t *callee = json_member(json_member(cause, "callees"), name);
 
 		json_set_text(callee, "name", name);
 		totals_add(callee, "change", json_number_value(value));
@@ -275,11 +268,11 @@ static void record(const struct pairing *pairing, const char *name)
 	if (!name || text_is(name, DEFERRED_WORK))
 		totals_names(&origins, pairing->by_origin);
 
-	json_t *cause = member(pairing->matching->causes, origins.count ? origins.at[0] : name ?: DEFERRED_WORK);
+	json_t *cause = json_member(pairing->matching->causes, origins.count ? origins.at[0] : name ?: DEFERRED_WORK);
 
 	totals_add(cause, "change", change);
 	json_set_number(cause, "parting", fmin(json_number_at(cause, "parting"), pairing->parting));
-	totals_merge(member(cause, "events"), events);
+	totals_merge(json_member(cause, "events"), events);
 	if (change != 0)
 		record_callees(cause, pairing);
 	json_object_set_new(cause, "moved",

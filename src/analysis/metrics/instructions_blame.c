@@ -107,9 +107,7 @@ json_t *counts_by_function(const struct change *const *changes, size_t count, si
 
 			if (amount == 0 || change->side != side || !count_total_is_settled(change))
 				continue;
-			if (!json_object_get(rows_by_name, name))
-				json_object_set_new(rows_by_name, name, json_object());
-			json_set_number(json_object_get(rows_by_name, name), change->title, amount);
+			json_set_number(json_member(rows_by_name, name), change->title, amount);
 			totals_add(sizes, name, fabs(amount));
 		}
 	}

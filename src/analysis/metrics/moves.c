@@ -49,9 +49,7 @@ static json_t *families_of(json_t *changes, const json_t *before, const json_t *
 	json_object_foreach(changes, name, value) {
 		const char *anchor = anchor_of(name, before, after) ?: name;
 
-		if (!json_object_get(families, anchor))
-			json_object_set_new(families, anchor, json_object());
-		json_object_set(json_object_get(families, anchor), name, value);
+		json_object_set(json_member(families, anchor), name, value);
 	}
 	return families;
 }
