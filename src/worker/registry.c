@@ -137,20 +137,24 @@ void registry_patterns(struct words *patterns)
 	words_free(&names);
 }
 
-int selection_add(struct selection *selection, const char *pattern, struct error *err)
+static int add_matches(struct selection *selection, const char *pattern, const struct words *names,
+		       struct error *err)
 {
-	struct words names = { 0 }, matched = { 0 };
-
-	selection_names(&names, registry_all());
-
+	AUTO_WORDS matched = { 0 };
 	const int ret =
-		pattern_match(&matched, pattern, &names, "benchmark", "; see 'syscost list'", err);
+		pattern_match(&matched, pattern, names, "benchmark", "; see 'syscost list'", err);
 
 	for (size_t i = 0; i < matched.count; i++)
 		add_once(selection, registry_find(matched.at[i]));
-	words_free(&matched);
-	words_free(&names);
 	return ret;
+}
+
+int selection_add(struct selection *selection, const char *pattern, struct error *err)
+{
+	AUTO_WORDS names = { 0 };
+
+	selection_names(&names, registry_all());
+	return add_matches(selection, pattern, &names, err);
 }
 
 /* Adds the source of each row that the pattern matches, if it matches only rows of files. */
@@ -167,13 +171,14 @@ int selection_choose(struct selection *selection, const struct words *patterns,
 		     const char *fallback, struct error *err)
 {
 	const struct selection *all = registry_all();
-	AUTO_WORDS narrowed = { 0 };
+	AUTO_WORDS names = { 0 }, narrowed = { 0 };
 	int ret = 0;
 
+	selection_names(&names, all);
 	for (size_t i = 0; !ret && i < patterns->count; i++) {
 		AUTO_SELECTION matched = { 0 };
 
-		ret = selection_add(&matched, patterns->at[i], err);
+		ret = add_matches(&matched, patterns->at[i], &names, err);
 		note_narrowed(&narrowed, &matched);
 		for (size_t j = 0; j < matched.count; j++)
 			add_once(selection, matched.at[j]);
