@@ -52,10 +52,11 @@ described kpti.json
 # A count does not depend on the rows beside it, of which one here uses files.
 syscost starter >mine.c
 expect 0 syscost count --kernel "$KERNEL" --append "$BRIEF pti=off" --quick --bench mine.c --command true \
-	--bench "$SYSCOST_SOURCE/tests/data/own/faulting.c" -o own.json "${sensitive[@]}" example will-it-scale \
+	--bench="$SYSCOST_SOURCE/tests/data/own/"{faulting,sleeping}.c -o own.json "${sensitive[@]}" example will-it-scale \
 	sched/pingpong-cross
 holds own.json "$of"'.results | of("example/record-lock").count.functions.fcntl_setlk > 0
 	and (of("will-it-scale/faulting").count.calls | map(select(.[1] == "asm_exc_page_fault")[2]) == [0.5])'
+holds own.json '[.results[] | select(any(.warnings[]?; test("counted early"))).name] == ["will-it-scale/sleeping"]'
 holds own.json "$of"'.host.cpu.online == 1 and (.results | of("sched/pingpong-cross").count.functions.__schedule > 0)'
 jq '.sides[0]' kpti.json >plain.json
 jq -s '[.[].results[] | select(.count)] | group_by(.name) | map(select(length == 2) | map(.count))' \
