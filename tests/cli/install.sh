@@ -15,7 +15,7 @@ git -C origin -c user.name=test -c user.email=test@example.invalid -c commit.gpg
 	commit -qm tree
 
 expect 0 git clone -q "file://$WORK/origin" clone
-expect 0 cmake -S clone -B clone/build -DCMAKE_BUILD_TYPE=None
+expect 0 cmake -S clone -B clone/build -DCMAKE_BUILD_TYPE=None -DCMAKE_RULE_MESSAGES=OFF
 expect 0 cmake --build clone/build -j "$(nproc)"
 expect 0 cmake --install clone/build --prefix "$WORK/a prefix"
 expect 0 cpack --config clone/build/CPackConfig.cmake -B packages
