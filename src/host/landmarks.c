@@ -33,7 +33,7 @@ static const struct landmark {
 	  "the thunks of the ITS mitigation",
 	  { "its_return_thunk", "__x86_indirect_its_thunk*" } },
 	{ ROLE_SWAPS_SHEAF, NULL, { "__pcs_replace_*_main" } },
-	{ ROLE_SEARCHES_DISK, NULL, { "ext4_mb_regular_allocator" } },
+	{ ROLE_FINDS_BLOCKS, NULL, { "ext4_mb_new_blocks" } },
 	{ ROLE_UNMASKS,
 	  NULL,
 	  { "_raw_*_unlock_irq*", "finish_task_switch", "do_syscall_64", "do_int80_*",

@@ -17,11 +17,11 @@ enum role {
 	ROLE_UNMASKS = 1 << 10, /* enables interrupts, and gets the samples that waited for that */
 	ROLE_BOUND = 1 << 11,	/* no function, but the start or end of a stretch of them */
 	ROLE_END = 1 << 12,	/* no code follows it */
-	ROLE_INTERRUPT = 1 << 13,     /* the CPU enters it, whatever else was running */
-	ROLE_STUBS = 1 << 14,	      /* a row of such entries under one name */
-	ROLE_EXCEPTION = 1 << 15,     /* the CPU enters it because of what was running */
-	ROLE_HELPER = 1 << 16,	      /* it works on its caller's data, as a lock's functions do */
-	ROLE_SEARCHES_DISK = 1 << 17, /* the file system looks for free blocks */
+	ROLE_INTERRUPT = 1 << 13,    /* the CPU enters it, whatever else was running */
+	ROLE_STUBS = 1 << 14,	     /* a row of such entries under one name */
+	ROLE_EXCEPTION = 1 << 15,    /* the CPU enters it because of what was running */
+	ROLE_HELPER = 1 << 16,	     /* it works on its caller's data, as a lock's functions do */
+	ROLE_FINDS_BLOCKS = 1 << 17, /* the file system allocates blocks on the disk */
 };
 
 #define ALL_ROLES (~0U)

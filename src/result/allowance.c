@@ -54,23 +54,23 @@ static void lower_parts(json_t *count, const struct node *node)
 }
 
 /*
- * How far ext4 looks for a free block follows from what is on the disk. It does not look at all
- * while blocks are left of those that it set aside for an earlier file.
+ * How far ext4 looks for a free block follows from what is on the disk. It takes another path
+ * altogether while blocks are left of those that it set aside for an earlier file.
  */
 static double allow_for_free_space(json_t *count, struct node *root)
 {
-	double searching = 0;
+	double allocating = 0;
 
 	for_each_node(node, root) {
-		if (!function_roles(node->name, ROLE_SEARCHES_DISK))
+		if (!function_roles(node->name, ROLE_FINDS_BLOCKS))
 			continue;
-		searching += node_inclusive(node).value;
+		allocating += node_inclusive(node).value;
 		lower_parts(count, node);
 		for_each_node(below, node)
 			lower_parts(count, below);
 		tree_widen(node, NULL);
 	}
-	return searching;
+	return allocating;
 }
 
 void count_allow_for_history(json_t *count)

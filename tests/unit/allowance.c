@@ -20,15 +20,14 @@ static void a_count_that_swaps_sheaves_covers_one_that_does_not(void **state)
 	json_decref(count);
 }
 
-/* Those of fallocate, with fewer functions. After fsync it takes 28,649, with 215 locked. */
-static void a_count_that_searches_the_disk_covers_one_that_does_not(void **state)
+/* Those of fallocate alone, with fewer functions. After fsync it takes 28,649, with 215 locked. */
+static void a_count_that_allocates_blocks_covers_any_state_of_the_disk(void **state)
 {
 	AUTO_JSON *count = json_loads(
-		"{\"instructions\": 58391, \"events\": {\"locked\": 220}, \"functions\": "
-		"{\"rest\": 28549, \"_find_next_bit\": 24246, \"ext4_mb_regular_allocator\": "
-		"5596}, "
-		"\"calls\": [[0, \"rest\", 1, 28549, 0, 215], [1, \"_find_next_bit\", 1, 100], "
-		"[1, \"ext4_mb_regular_allocator\", 1, 5596, 0, 5], "
+		"{\"instructions\": 58475, \"events\": {\"locked\": 220}, \"functions\": "
+		"{\"rest\": 24668, \"_find_next_bit\": 24246, \"ext4_mb_new_blocks\": 9561}, "
+		"\"calls\": [[0, \"rest\", 1, 24668, 0, 200], [1, \"_find_next_bit\", 1, 100], "
+		"[1, \"ext4_mb_new_blocks\", 1, 9561, 0, 20], "
 		"[2, \"_find_next_bit\", 11, 24146]]}",
 		0, NULL);
 
@@ -39,20 +38,20 @@ static void a_count_that_searches_the_disk_covers_one_that_does_not(void **state
 	AUTO_TREE *root = tree_of(merged);
 
 	assert_false(count_is_exact(merged));
-	assert_int_equal(count_total(merged).low, 28649);
-	assert_int_equal(count_total(merged).high, 58391);
-	assert_int_equal(node_inclusive(root).low, 28649);
-	assert_int_equal(count_part(merged, COUNT_EVENTS, "locked").low, 215);
+	assert_int_equal(count_total(merged).low, 24768);
+	assert_int_equal(count_total(merged).high, 58475);
+	assert_int_equal(node_inclusive(root).low, 24768);
+	assert_int_equal(count_part(merged, COUNT_EVENTS, "locked").low, 200);
 	assert_int_equal(count_part(merged, COUNT_EVENTS, "locked").high, 220);
 	assert_int_equal(count_part(merged, COUNT_FUNCTIONS, "_find_next_bit").low, 100);
-	assert_int_equal(count_part(merged, COUNT_FUNCTIONS, "rest").low, 28549);
+	assert_int_equal(count_part(merged, COUNT_FUNCTIONS, "rest").low, 24668);
 }
 
 UNIT("allowance")
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_count_that_swaps_sheaves_covers_one_that_does_not),
-		cmocka_unit_test(a_count_that_searches_the_disk_covers_one_that_does_not),
+		cmocka_unit_test(a_count_that_allocates_blocks_covers_any_state_of_the_disk),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
