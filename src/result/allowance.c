@@ -12,15 +12,6 @@
  */
 static double allow_for_sheaves(const json_t *count, struct node *root)
 {
-	double swapping = 0;
-	const char *name;
-	json_t *value;
-
-	json_object_foreach(json_at(count, COUNT_FUNCTIONS), name, value)
-		if (function_roles(name, ROLE_SWAPS_SHEAF))
-			swapping += json_number_value(value);
-	if (swapping <= 0)
-		return 0;
 	for_each_node(node, root) {
 		struct estimate *own = &node->caller->own.of[MEASURE_OWN];
 
@@ -30,7 +21,7 @@ static double allow_for_sheaves(const json_t *count, struct node *root)
 		tree_widen(node, NULL);
 	}
 	/* The callers spend less than as much again. */
-	return 2 * swapping;
+	return 2 * count_of_roles(count, ROLE_SWAPS_SHEAF);
 }
 
 static void lower(json_t *count, const char *group, const char *name, double by)
@@ -75,10 +66,13 @@ static double allow_for_free_space(json_t *count, struct node *root)
 
 void count_allow_for_history(json_t *count)
 {
+	if (count_of_roles(count, ROLE_SWAPS_SHEAF | ROLE_FINDS_BLOCKS) <= 0)
+		return;
+
 	AUTO_TREE *root = tree_of(count) ?: tree_new();
 	const double at_stake = allow_for_sheaves(count, root) + allow_for_free_space(count, root);
 
 	json_set_number(count, "low", fmax(count_total(count).value - at_stake, 0));
-	if (at_stake > 0 && root->first)
+	if (root->first)
 		json_object_set_new(count, COUNT_CALLS, tree_json(root));
 }

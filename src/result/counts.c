@@ -40,6 +40,18 @@ struct estimate count_part(const json_t *count, const char *group, const char *n
 				  range ? json_number_at_index(range, 1) : value };
 }
 
+double count_of_roles(const json_t *count, unsigned int roles)
+{
+	double instructions = 0;
+	const char *name;
+	json_t *value;
+
+	json_object_foreach(json_at(count, COUNT_FUNCTIONS), name, value)
+		if (function_roles(name, roles))
+			instructions += json_number_value(value);
+	return instructions;
+}
+
 double count_boots(const json_t *count)
 {
 	return fmax(json_number_at(count, "boots"), 1);

@@ -62,6 +62,8 @@ extern const struct count_event_names count_events[NR_EVENTS];
 /* These give the value with its range. A name that is not in the group has 0. */
 struct estimate count_total(const json_t *count);
 struct estimate count_part(const json_t *count, const char *group, const char *name);
+/* The instructions of the functions that have any of these roles, which are an enum role's. */
+double count_of_roles(const json_t *count, unsigned int roles);
 double count_boots(const json_t *count);
 bool count_is_exact(const json_t *count);
 /* Whether the function runs or not according to where the linker happened to put other code. */

@@ -37,13 +37,7 @@ struct counting {
 /* It goes by what ran, not by the benchmark's flag, since a patch may start to defer work. */
 static bool defers_work(const json_t *count)
 {
-	const char *name;
-	json_t *value;
-
-	json_object_foreach(json_at(count, COUNT_FUNCTIONS), name, value)
-		if (function_roles(name, ROLES_DEFERRING))
-			return true;
-	return false;
+	return count_of_roles(count, ROLES_DEFERRING) > 0;
 }
 
 static void tie_to_program(const struct counting *counting)
