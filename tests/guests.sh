@@ -49,7 +49,9 @@ export BRIEF='init_on_alloc=0 initcall_blacklist=tracer_init_tracefs,trace_eval_
 BRIEF+=,cmos_init,virtio_pci_driver_init,slab_sysfs_init,slab_late_init,param_sysfs_builtin_init,i8042_init
 # Any of these makes Linux 6.1 parse its BTF.
 BRIEF+=,cubictcp_register,kfunc_init,bpf_prog_test_run_init,bpf_key_sig_kfuncs_init,bpf_rstat_kfunc_init
-BRIEF+=',bpf_tcp_ca_kfunc_init,ftrace_check_for_weak_functions hpet=disable audit=0'
+BRIEF+=,bpf_tcp_ca_kfunc_init
+
+BRIEF+=',ftrace_check_for_weak_functions hpet=disable audit=0'
 
 use_unpacked_kernel() {
 	use_real_qemu

@@ -20,7 +20,7 @@ static void a_count_that_swaps_sheaves_covers_one_that_does_not(void **state)
 	json_decref(count);
 }
 
-/* Those of fallocate alone, with fewer functions. After fsync it takes 28,649, with 215 locked. */
+/* The totals are those of fallocate alone. After fsync it takes 28,649, with 215 locked. */
 static void a_count_that_allocates_blocks_covers_any_state_of_the_disk(void **state)
 {
 	AUTO_JSON *count = json_loads(

@@ -3,7 +3,6 @@
 
 #include "count/count.h"
 #include "count/qemu/follow.h"
-#include "result/counts.h"
 
 #include <stdlib.h>
 
