@@ -71,7 +71,8 @@ holds out '[.results[].count.functions | with_entries(select(.key | test("obj_st
 	| length == 3 and (unique | length == 1 and .[0] != {})'
 
 # A second method: under -icount a nanosecond is an instruction, those of the loop included.
-# Interrupts add to some batches, and QEMU may stop the clock of a guest that halts.
-expect 0 syscost run --accel tcg --vcpus 1 --rounds 1 --quick --kernel "$KERNEL" --qemu-args '-icount shift=3' \
-	--append "$BRIEF pti=off tsc_early_khz=1000000 idle=poll" --format json syscall/getpid
+# The tick adds to some batches, and the scheduler's high-resolution timer can add to all of them.
+# QEMU may stop the clock of a guest that halts.
+expect 0 syscost run --accel tcg --vcpus 1 --rounds 1 --kernel "$KERNEL" --qemu-args '-icount shift=3' \
+	--append "$BRIEF pti=off tsc_early_khz=1000000 highres=off idle=poll" --format json syscall/getpid
 holds kpti.json "$of$(jq '.results[0].rounds[0] | (.elapsed_ns | min) / .ops[0] / 8' out)"' - count(0; "syscall/getpid").instructions | . > 0 and . < 12'
