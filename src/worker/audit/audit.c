@@ -26,9 +26,16 @@ static int check_stop(struct audit *audit, enum stop stop)
 	return -1;
 }
 
-static int step(struct audit *audit)
+static int settle(struct audit *audit)
 {
-	return check_stop(audit, tracees_resume(&audit->tracees));
+	return check_stop(audit, tracees_settle(&audit->tracees));
+}
+
+/* Where calls are counted, each of a partner's has to be on the right side of the breakpoint. */
+static int step(struct audit *audit, bool with_partners)
+{
+	TRY(check_stop(audit, tracees_resume(&audit->tracees)));
+	return with_partners ? settle(audit) : 0;
 }
 
 int audit_begin(struct audit *audit, const struct bench *bench, bool see_calls)
@@ -52,7 +59,7 @@ int audit_begin(struct audit *audit, const struct bench *bench, bool see_calls)
 		subject_main(bench, audit->dir, audit->orders);
 	if (pid < 0)
 		return audit_skip(audit, "cannot trace here: %s", strerror(-pid));
-	return check_stop(audit, tracees_run(&audit->tracees));
+	return check_stop(audit, tracees_run(&audit->tracees)) ?: settle(audit);
 }
 
 int audit_batch(struct audit *audit, uint64_t n, struct call_tally *tally)
@@ -60,14 +67,14 @@ int audit_batch(struct audit *audit, uint64_t n, struct call_tally *tally)
 	const int64_t start_ns = now_ns();
 
 	audit->orders->ops = n;
-	TRY(step(audit));
+	TRY(step(audit, tally));
 	audit->tracees.tally = tally;
 
-	const int ret = step(audit);
+	const int ret = step(audit, tally);
 
 	audit->tracees.tally = NULL;
 	TRY(ret);
-	TRY(step(audit));
+	TRY(step(audit, true));
 	audit->batch_ns = now_ns() - start_ns;
 	return 0;
 }
@@ -75,7 +82,7 @@ int audit_batch(struct audit *audit, uint64_t n, struct call_tally *tally)
 int audit_finish(struct audit *audit)
 {
 	audit->orders->ops = 0;
-	step(audit);
+	step(audit, false);
 	return *audit->verdict.outcome.reason ? -1 : 0;
 }
 

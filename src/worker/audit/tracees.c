@@ -168,7 +168,7 @@ static bool others_asleep(struct tracees *tracees)
 }
 
 /* Two calm looks in a row, since one task may wake another in the middle of a look. */
-static enum stop settle(struct tracees *tracees)
+enum stop tracees_settle(struct tracees *tracees)
 {
 	const int64_t deadline_ns = now_ns() + SETTLE_NS;
 
@@ -213,7 +213,7 @@ enum stop tracees_run(struct tracees *tracees)
 	}
 	alarm(0);
 	signal(SIGALRM, SIG_DFL);
-	return stop == STOP_BREAKPOINT ? settle(tracees) : stop;
+	return stop;
 }
 
 enum stop tracees_resume(struct tracees *tracees)

@@ -32,11 +32,10 @@ enum stop {
 
 /* Like fork(), but the child is traced. -errno if it cannot be. */
 pid_t tracees_fork(struct tracees *tracees);
-/*
- * Lets all run until the leader reaches a breakpoint and the others have fallen asleep, so that
- * each call of a partner is on the right side of it.
- */
+/* Lets all run until the leader reaches a breakpoint. */
 enum stop tracees_run(struct tracees *tracees);
 /* Releases the leader from a breakpoint; then as tracees_run(). */
 enum stop tracees_resume(struct tracees *tracees);
+/* While the leader waits at a breakpoint, lets the others run until they have fallen asleep. */
+enum stop tracees_settle(struct tracees *tracees);
 void tracees_kill(struct tracees *tracees);
