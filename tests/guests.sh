@@ -53,10 +53,11 @@ BRIEF+=,bpf_tcp_ca_kfunc_init
 
 BRIEF+=',ftrace_check_for_weak_functions hpet=disable audit=0'
 
+# shellcheck disable=SC2120
 use_unpacked_kernel() {
-	use_real_qemu
+	use_real_qemu "$@"
 	KERNEL=${KERNEL%/*}/unpacked
-	[[ -f $KERNEL ]] || skip "scripts/test-kernel has not unpacked the newest Linux"
+	[[ -f $KERNEL ]] || skip "scripts/test-kernel has not unpacked Linux ${1:-at its newest}"
 }
 
 # In place of the one that is installed.

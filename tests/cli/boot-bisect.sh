@@ -3,7 +3,7 @@
 # which take the fewest boots; bisect.sh and bisect-count.sh search longer histories, on a mock.
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
-use_real_qemu 6.1
+use_unpacked_kernel 6.1
 
 export SYSCOST=$SYSCOST_BUILD/syscost KERNEL
 commit_arguments before="$BRIEF pti=off" culprit="$BRIEF pti=on"

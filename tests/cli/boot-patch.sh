@@ -4,7 +4,7 @@
 # shellcheck disable=SC2016 # the variables in filters are jq's
 # shellcheck source=../guests.sh
 . "$(dirname "$0")/../guests.sh"
-use_real_qemu 6.1
+use_unpacked_kernel 6.1
 need make cc
 headers=${KERNEL%/*}/build
 [[ -d $headers ]] || skip "scripts/test-kernel has not fetched the headers"
