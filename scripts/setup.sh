@@ -12,6 +12,7 @@ have_program() {
 }
 
 # need THING APT-PACKAGE DNF-PACKAGE, where THING is a program, a header or a path.
+# The apt package may be FIRST|SECOND, for a distribution that lacks the first.
 need() {
 	case $1 in
 	*.h) have_header "$1" && return ;;
@@ -35,15 +36,15 @@ as_root() {
 install_with_apt() {
 	local package available=()
 
-	echo "Installing with apt: ${missing_apt[*]}" >&2
+	echo "Installing with apt: ${missing_apt[*]%|*}" >&2
 	if ((EUID == 0)) || have_program sudo; then
 		as_root apt-get -qq update || echo "Going on with the package lists at hand." >&2
 	fi
 	for package in "${missing_apt[@]}"; do
-		# The build does without libcpuid, so a distribution that lacks it is no obstacle.
-		if [[ $package != libcpuid-dev ]] || apt-cache show "$package" >/dev/null 2>&1; then
-			available+=("$package")
+		if [[ $package == *\|* ]] && ! apt-cache show "${package%|*}" >/dev/null 2>&1; then
+			package=${package#*|}
 		fi
+		[[ ! $package ]] || available+=("${package%|*}")
 	done
 	((!${#available[@]})) || as_root env DEBIAN_FRONTEND=noninteractive \
 		apt-get -qq install -y --no-install-recommends "${available[@]}"
@@ -57,7 +58,7 @@ install_missing() {
 		echo "Installing with dnf: ${missing_dnf[*]}" >&2
 		as_root dnf -q install -y --setopt=strict=0 "${missing_dnf[@]}" >&2
 	else
-		echo "There is neither apt nor dnf here. Install the like of: ${missing_apt[*]}" >&2
+		echo "There is neither apt nor dnf here. Install the like of: ${missing_apt[*]%|*}" >&2
 		return 1
 	fi
 }
@@ -69,7 +70,7 @@ need_build_tools() {
 	need cmake cmake cmake
 	need jansson.h libjansson-dev jansson-devel
 	need unistr.h libunistring-dev libunistring-devel
-	need libcpuid/libcpuid.h libcpuid-dev libcpuid-devel
+	need libcpuid/libcpuid.h 'libcpuid-dev|' libcpuid-devel # the build can do without
 	need zlib.h zlib1g-dev zlib-devel
 	need elfutils/libdw.h libdw-dev elfutils-devel
 	need gnuplot gnuplot-nox gnuplot

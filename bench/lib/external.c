@@ -30,13 +30,13 @@ static const char *locate(const char *program)
 		return access(program, X_OK) ? NULL : program;
 	for (size_t i = 0; i < 2; i++) {
 		for (const char *dir = lists[i]; *dir;) {
-			const size_t length = strcspn(dir, ":");
+			const char *end = strchrnul(dir, ':');
 
-			snprintf(path, sizeof(path), "%.*s/%s", (int)length, dir, program);
+			snprintf(path, sizeof(path), "%.*s/%s", (int)(end - dir), dir, program);
 			/* A relative entry would mean the scratch directory. */
 			if (*dir == '/' && !access(path, X_OK))
 				return path;
-			dir += length + (dir[length] == ':');
+			dir = *end ? end + 1 : end;
 		}
 	}
 	return NULL;

@@ -25,7 +25,8 @@ static char *resolve(const char *root, const char *path)
 
 	AUTO_FREE char *joined = xasprintf("%s%s", root, path);
 	char *top = realpath(root, NULL), *real = realpath(joined, NULL);
-	const bool inside = top && text_starts(real, top) && (!top[1] || real[strlen(top)] == '/');
+	const bool inside =
+		top && real && text_starts(real, top) && (!top[1] || real[strlen(top)] == '/');
 
 	free(top);
 	if (inside)

@@ -32,11 +32,11 @@ unsigned int cpus_count(const struct cpus *cpus)
 
 int cpus_next(const struct cpus *cpus, int from)
 {
-	for (int cpu = from; cpu < MAX_CPUS; cpu = (cpu | 63) + 1) {
+	for (unsigned int cpu = (unsigned int)from; cpu < MAX_CPUS; cpu = (cpu | 63) + 1) {
 		const unsigned long rest = cpus->bits[cpu / 64] >> cpu % 64;
 
 		if (rest)
-			return cpu + __builtin_ctzl(rest);
+			return (int)cpu + __builtin_ctzl(rest);
 	}
 	return -1;
 }

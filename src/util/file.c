@@ -186,6 +186,7 @@ int replace_file(const char *path, const void *data, size_t length, struct error
 
 	if (!ret)
 		ret = write_all(draft.fd, data, length);
+	/* NOLINTNEXTLINE(*.StdCLibraryFunctions): it takes -errno for 0 */
 	if (!ret && (fsync(draft.fd) || rename(draft.path, draft.target)))
 		ret = -errno;
 	draft_close(&draft, !ret);

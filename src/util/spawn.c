@@ -63,7 +63,7 @@ __attribute__((noinline)) static pid_t start_child(const struct spawn *how, vola
 {
 	const pid_t parent = getpid();
 	/* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork) */
-	const pid_t pid = vfork();
+	const pid_t pid = vfork(); /* NOLINT(bugprone-unsafe-functions, cert-msc*) */
 
 	if (!pid) {
 		become(how, parent);

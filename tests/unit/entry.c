@@ -10,6 +10,7 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <time.h>
@@ -79,7 +80,8 @@ static struct outcome outcome_of(const char *name, int (*restrict_child)(void))
 				       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
 	assert_non_null(bench);
-	assert_true(context != MAP_FAILED);
+	if (context == MAP_FAILED)
+		abort();
 
 	const pid_t pid = fork();
 

@@ -2,6 +2,7 @@
 #include "unit.h"
 #include "util/file.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -17,11 +18,9 @@ static void put_file(char *path, char *text)
 		mkdir(path, 0700);
 	}
 
-	FILE *file = fopen(path, "w");
+	AUTO_CLOSE const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
 
-	assert_non_null(file);
-	fprintf(file, "%s\n", text);
-	fclose(file);
+	assert_true(dprintf(fd, "%s\n", text) > 0);
 	free(path);
 	free(text);
 }

@@ -164,7 +164,7 @@ static void *run(uint64_t address, const char *bytes)
 		instruction.on_run(0, instruction.data);
 	if (instruction.counter)
 		++*instruction.counter;
-	return block.data;
+	return block.data; /* NOLINT(*.StackAddressEscape): the plugin made it */
 }
 
 static int install(bool asking)
@@ -180,7 +180,7 @@ static int install(bool asking)
 		0, &(struct qemu_facts){ "x86_64", 0, version, true, 1, 1 }, 1, argv);
 
 	close(fd);
-	assert_int_equal(follower.ledger->interface, version);
+	assert_int_equal(follower.ledger == MAP_FAILED ? 0 : follower.ledger->interface, version);
 	return ret;
 }
 

@@ -58,7 +58,7 @@ static void instructions_are_told_apart(void **state)
 
 #define TEXT 0xffffffff81000000
 enum {
-	ENTRY,
+	ENTRY = 0,
 	WORK = 0x100,
 	TIMER = 0x200,
 	RCU = 0x300,

@@ -11,7 +11,7 @@
 #define TURNS 9
 
 enum function {
-	FIRST,
+	FIRST = 0,
 	SECOND = 0x100,
 	LOCK = 0x200,
 	TIMER = 0x300,

@@ -93,7 +93,8 @@ static void replacing_keeps_links_modes_and_old_readers(void **state)
 	struct stat st;
 
 	(void)state;
-	assert_int_equal(chdir(mkdtemp(dir)), 0);
+	assert_non_null(mkdtemp(dir));
+	assert_int_equal(chdir(dir), 0);
 	assert_int_equal(replace_file("file", "old", 3, &err), 0);
 	assert_int_equal(chmod("file", 0640) | symlink("file", "soft") | link("file", "hard"), 0);
 	assert_int_equal(check_writable("soft", &err) | check_writable("unused", &err), 0);

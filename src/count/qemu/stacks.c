@@ -7,13 +7,15 @@
 
 void *with_room(void *array, size_t count, size_t *room, size_t size)
 {
-	if (count == *room) {
-		*room = 2 * *room + 16;
-		array = realloc(array, *room * size);
-	}
-	if (!array)
+	if (count < *room)
+		return array;
+	*room = 2 * *room + 16;
+
+	void *larger = realloc(array, *room * size);
+
+	if (!larger)
 		abort();
-	return array;
+	return larger;
 }
 
 static uint32_t new_node(struct stacks *stacks, uint32_t parent, uint32_t span, uint64_t site)

@@ -110,7 +110,7 @@ static void align_clocks(void)
 static void use_up_first_pids(void)
 {
 	for (pid_t pid = 1; pid > 0 && pid < PIDS_OF_ONE_NODE; waitpid(pid, NULL, 0)) {
-		/* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork) */
+		/* NOLINTNEXTLINE(*.insecureAPI.vfork, bugprone-unsafe-functions, cert-msc*) */
 		pid = vfork();
 		if (!pid)
 			_exit(0);

@@ -49,6 +49,7 @@ static long entries(const char *path, long *nameless_bytes)
 		if (entry->d_name[0] == '.')
 			continue;
 		count++;
+		/* NOLINTNEXTLINE(*.StdCLibraryFunctions): dirfd() cannot fail on Linux */
 		if (!fstatat(dirfd(dir), entry->d_name, &st, 0) && S_ISREG(st.st_mode) &&
 		    !st.st_nlink)
 			*nameless_bytes += st.st_size;
