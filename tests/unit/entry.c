@@ -10,7 +10,6 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <time.h>
@@ -80,8 +79,7 @@ static struct outcome outcome_of(const char *name, int (*restrict_child)(void))
 				       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
 	assert_non_null(bench);
-	if (context == MAP_FAILED)
-		abort();
+	assert_true(context != MAP_FAILED);
 
 	const pid_t pid = fork();
 

@@ -2,7 +2,6 @@
 #include "unit.h"
 #include "util/file.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -18,9 +17,11 @@ static void put_file(char *path, char *text)
 		mkdir(path, 0700);
 	}
 
-	AUTO_CLOSE const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+	FILE *file = fopen(path, "w");
 
-	assert_true(dprintf(fd, "%s\n", text) > 0);
+	assert_non_null(file);
+	fprintf(file, "%s\n", text);
+	fclose(file);
 	free(path);
 	free(text);
 }

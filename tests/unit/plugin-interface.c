@@ -180,7 +180,8 @@ static int install(bool asking)
 		0, &(struct qemu_facts){ "x86_64", 0, version, true, 1, 1 }, 1, argv);
 
 	close(fd);
-	assert_int_equal(follower.ledger == MAP_FAILED ? 0 : follower.ledger->interface, version);
+	assert_true(follower.ledger != MAP_FAILED);
+	assert_int_equal(follower.ledger->interface, version);
 	return ret;
 }
 

@@ -10,6 +10,14 @@
 #include <math.h>
 #include <string.h>
 
+/* cmocka does not declare that a failed assertion never returns. */
+#ifdef __clang_analyzer__
+#undef assert_true
+#undef assert_non_null
+#define assert_true(condition) ((condition) ? (void)0 : __builtin_abort())
+#define assert_non_null(pointer) assert_true(pointer)
+#endif
+
 #define assert_close(got, want, tolerance)                                     \
 	do {                                                                   \
 		const double got_ = (got), want_ = (want);                     \
